@@ -1,0 +1,1 @@
+//! Reads, lints and edits test catalogs.

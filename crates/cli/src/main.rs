@@ -1,0 +1,42 @@
+//! `unskip`: the command line. Each command parses, calls one use case and prints.
+
+mod commands;
+mod output;
+mod session;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use unskip_engine::ErrorKind;
+
+use crate::{
+    commands::{Answer, Command},
+    session::{GlobalOptions, Session},
+};
+
+/// Gets disabled tests running again.
+#[derive(Parser)]
+#[command(name = "unskip", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    options: GlobalOptions,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    match Session::start(cli.options).and_then(|session| cli.command.run(&session)) {
+        Ok(Answer::Yes) => ExitCode::SUCCESS,
+        Ok(Answer::No) => ExitCode::from(1),
+        Err(error) => {
+            output::error(&error);
+            ExitCode::from(match error.kind {
+                ErrorKind::Refused => 1,
+                ErrorKind::Input => 2,
+                ErrorKind::Source => 3,
+                ErrorKind::Cancelled => 130,
+            })
+        }
+    }
+}

@@ -1,0 +1,11 @@
+#![allow(clippy::unwrap_used)]
+
+mod changes;
+mod ci;
+mod history;
+mod reports;
+mod results;
+mod run;
+mod support;
+mod tickets;
+mod triage;

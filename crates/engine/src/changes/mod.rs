@@ -1,0 +1,3 @@
+//! Edits to a catalog: previewed, written to the work tree, or opened as a pull request.
+
+pub mod settings;

@@ -1,0 +1,3 @@
+//! Results from GitHub Actions.
+
+pub mod settings;

@@ -1,0 +1,42 @@
+//! Finds the decisions that belong to a disable.
+
+use std::collections::HashMap;
+
+use unskip_model::{Decision, Disable, DisableKey};
+use unskip_triage::standing::Standing;
+
+use crate::{Project, Result};
+
+/// All of a project's decisions, by the disable that they name.
+pub struct DecisionLog {
+    by_disable: HashMap<DisableKey, Vec<Decision>>,
+}
+
+impl DecisionLog {
+    pub fn load(project: &Project) -> Result<Self> {
+        let mut by_disable = HashMap::<_, Vec<_>>::new();
+        for decision in project.store.decisions()? {
+            by_disable.entry(decision.disable.clone()).or_default().push(decision);
+        }
+        Ok(Self { by_disable })
+    }
+
+    /// Those made during its present stretch, under any of its names, oldest first.
+    pub fn on(&self, disable: &Disable) -> Vec<&Decision> {
+        let names = disable.aliases.iter().chain([&disable.entry.test]);
+        // A shallow clone does not know when the stretch began, so it can rule nothing out.
+        let in_stretch = |at| disable.since.at_least || at >= disable.since.commit.at;
+        let mut decisions: Vec<_> = names
+            .map(|test| DisableKey { test: test.clone(), ..disable.key() })
+            .filter_map(|key| self.by_disable.get(&key))
+            .flatten()
+            .filter(|decision| in_stretch(decision.at))
+            .collect();
+        decisions.sort_by_key(|decision| (decision.at, &decision.id));
+        decisions
+    }
+
+    pub fn standing(&self, disable: &Disable) -> Standing {
+        Standing::of(&self.on(disable))
+    }
+}

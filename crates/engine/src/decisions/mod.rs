@@ -1,0 +1,5 @@
+//! What triagers chose.
+
+mod log;
+
+pub use log::DecisionLog;

@@ -1,0 +1,95 @@
+//! The one error that the window and the command line report.
+
+use std::{io, path::Path};
+
+use serde::Serialize;
+use ts_rs::TS;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// What went wrong, and the next step where there is one.
+#[derive(Debug, Clone, PartialEq, Serialize, TS, thiserror::Error)]
+#[error("{message}")]
+#[ts(export, rename = "Problem")]
+pub struct Error {
+    pub kind: ErrorKind,
+    pub message: String,
+    pub hint: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(export, rename = "ProblemKind")]
+pub enum ErrorKind {
+    /// The request was understood, and the answer is no.
+    Refused,
+    /// Bad usage or input.
+    Input,
+    /// Git, GitHub, Jira, the disk or the database failed.
+    Source,
+    Cancelled,
+}
+
+impl Error {
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), hint: None }
+    }
+
+    pub fn refused(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Refused, message)
+    }
+
+    pub fn input(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Input, message)
+    }
+
+    pub fn unavailable(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Source, message)
+    }
+
+    /// Tells a library's error together with its causes.
+    pub fn caused_by(kind: ErrorKind, error: &dyn std::error::Error) -> Self {
+        let causes = std::iter::successors(Some(error), |error| error.source());
+        Self::new(kind, causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))
+    }
+
+    pub fn reading(path: &Path, error: &io::Error) -> Self {
+        Self::input(format!("cannot read {}: {error}", path.display()))
+    }
+
+    pub fn writing(path: &Path, error: &io::Error) -> Self {
+        Self::unavailable(format!("cannot write {}: {error}", path.display()))
+    }
+
+    #[must_use]
+    pub fn with_hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+}
+
+impl From<unskip_store::Error> for Error {
+    fn from(error: unskip_store::Error) -> Self {
+        let reported = Self::caused_by(ErrorKind::Source, &error);
+        match error {
+            unskip_store::Error::TooNew { .. } => {
+                reported.with_hint("Upgrade Unskip. The file has not been touched.")
+            }
+            unskip_store::Error::DiskFull => {
+                reported.with_hint("Free some space and try again. Nothing stored was lost.")
+            }
+            _ => reported,
+        }
+    }
+}
+
+impl From<unskip_git::Error> for Error {
+    fn from(error: unskip_git::Error) -> Self {
+        match error {
+            unskip_git::Error::NotARepository(_) => Self::caused_by(ErrorKind::Input, &error)
+                .with_hint("Choose the folder of a git checkout, or try `unskip demo`."),
+            unskip_git::Error::Start(_) => Self::caused_by(ErrorKind::Source, &error)
+                .with_hint("Install git, and make sure that it is on the PATH."),
+            _ => Self::caused_by(ErrorKind::Source, &error),
+        }
+    }
+}

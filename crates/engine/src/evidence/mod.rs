@@ -1,0 +1,1 @@
+//! What jobs prove about disabled tests.

@@ -1,0 +1,1 @@
+//! Catalog history, by meaning.

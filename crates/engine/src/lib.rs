@@ -1,0 +1,28 @@
+//! Unskip's use cases, shared by the window and the command line.
+//!
+//! Each is a blocking function over a [`Project`]. Long ones also take a [`Task`], through which
+//! they report progress and notice cancellation. Nothing here prints.
+
+pub mod board;
+pub mod changes;
+pub mod ci;
+pub mod decisions;
+mod environment;
+mod error;
+pub mod evidence;
+pub mod history;
+pub mod import;
+pub mod lint;
+pub mod local_run;
+mod project;
+pub mod results;
+pub mod settings;
+pub mod sign_in;
+mod task;
+pub mod tickets;
+pub mod watch;
+
+pub use environment::Environment;
+pub use error::{Error, ErrorKind, Result};
+pub use project::{OpenOptions, Project};
+pub use task::{Notice, Task};

@@ -1,0 +1,3 @@
+//! Faults in the work tree's catalog.
+
+pub mod settings;

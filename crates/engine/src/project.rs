@@ -1,0 +1,108 @@
+//! A git checkout, its settings and its database.
+
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+use unskip_git::Repository;
+use unskip_model::{Branch, Time};
+use unskip_store::Store;
+
+use crate::{
+    Environment, Error, Result,
+    settings::{Settings, SettingsFile},
+};
+
+#[derive(Debug, Clone, Default)]
+pub struct OpenOptions {
+    /// Any folder of the checkout.
+    pub dir: PathBuf,
+    pub database: Option<PathBuf>,
+    /// A settings file that replaces the checkout's own, and is trusted.
+    pub config: Option<PathBuf>,
+    pub offline: bool,
+}
+
+/// It holds one database connection, so each thread opens its own.
+pub struct Project {
+    pub(crate) repo: Repository,
+    pub(crate) store: Store,
+    pub(crate) settings: Settings,
+    pub(crate) settings_file: SettingsFile,
+    pub(crate) env: Environment,
+    /// The catalog's branch.
+    pub(crate) branch: Branch,
+    /// This checkout's folder in the user's data folder.
+    pub(crate) data_dir: PathBuf,
+    offline: bool,
+}
+
+impl Project {
+    pub fn open(options: &OpenOptions, env: Environment) -> Result<Self> {
+        let repo = Repository::discover(&options.dir)?;
+        let data_dir = env.data_dir().join("projects").join(folder_name(repo.root()));
+        let settings_file = SettingsFile::find(repo.root(), options.config.as_deref(), &data_dir)?;
+        let settings = settings_file.settings()?;
+        let branch = settings.branch.clone().unwrap_or_else(|| repo.default_branch());
+        let database = options.database.clone().unwrap_or_else(|| data_dir.join("unskip.db"));
+        let store = Store::open(&database)?;
+        let offline = options.offline;
+        Ok(Self { repo, store, settings, settings_file, env, branch, data_dir, offline })
+    }
+
+    pub fn root(&self) -> &Path {
+        self.repo.root()
+    }
+
+    pub fn branch(&self) -> &Branch {
+        &self.branch
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn environment(&self) -> &Environment {
+        &self.env
+    }
+
+    pub fn database(&self) -> &Path {
+        self.store.path()
+    }
+
+    pub fn now(&self) -> Time {
+        self.env.now()
+    }
+
+    /// A number that changes whenever anyone else writes to the database.
+    pub fn revision(&self) -> Result<i64> {
+        Ok(self.store.revision()?)
+    }
+
+    /// Who is triaging, as git knows them.
+    pub fn user(&self) -> String {
+        self.repo
+            .config("user.name")
+            .or_else(|| Some(self.env.variable("USER").or(self.env.variable("USERNAME"))?.into()))
+            .unwrap_or_else(|| "unknown".to_owned())
+    }
+
+    pub fn is_offline(&self) -> bool {
+        self.offline
+    }
+
+    /// The gate before anything that reaches a host, or runs a command, that settings may name.
+    pub(crate) fn allow_network(&self) -> Result<()> {
+        if self.offline {
+            return Err(Error::input("this needs the network, and Unskip is working offline"));
+        }
+        self.settings_file.require_trust()
+    }
+}
+
+/// Readable, and different for two checkouts of the same name.
+fn folder_name(root: &Path) -> String {
+    let name = root.file_name().unwrap_or_default().to_string_lossy();
+    let hash = Sha256::digest(root.as_os_str().as_encoded_bytes());
+    let suffix: String = hash[..6].iter().map(|byte| format!("{byte:02x}")).collect();
+    format!("{name}-{suffix}")
+}

@@ -1,0 +1,3 @@
+//! Stored jobs, and the states of running tests.
+
+pub mod settings;

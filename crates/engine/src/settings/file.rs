@@ -1,0 +1,68 @@
+//! Finding and reading the settings file.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde_yaml::Value;
+
+use super::{Settings, preset};
+use crate::{Error, Result};
+
+const FILE_NAME: &str = "unskip.yaml";
+const MAX_BYTES: u64 = 256 * 1024;
+
+pub(crate) struct SettingsFile {
+    pub(super) path: PathBuf,
+    /// What the file says, without the preset. Null if there is no file.
+    pub(super) own: Value,
+    /// Where the user's approval is kept. A file from outside the checkout needs none.
+    pub(super) approval: Option<PathBuf>,
+}
+
+impl SettingsFile {
+    /// The file that was given, else the checkout's, else the user's own for this project.
+    pub(crate) fn find(root: &Path, given: Option<&Path>, data_dir: &Path) -> Result<Self> {
+        let in_checkout = root.join(FILE_NAME);
+        let (path, approval) = match given {
+            Some(path) => (path.to_owned(), None),
+            None if in_checkout.exists() => (in_checkout, Some(data_dir.join("trusted.txt"))),
+            None => (data_dir.join(FILE_NAME), None),
+        };
+        let own = if given.is_some() || path.exists() { read(&path)? } else { Value::Null };
+        Ok(Self { path, own, approval })
+    }
+
+    pub(crate) fn settings(&self) -> Result<Settings> {
+        preset::beneath(&self.own)
+            .and_then(serde_yaml::from_value)
+            .map_err(|error| invalid(&self.path, &error))
+    }
+}
+
+fn read(path: &Path) -> Result<Value> {
+    let text = read_text(path).map_err(|error| Error::reading(path, &error))?;
+    if text.len() as u64 > MAX_BYTES {
+        let limit = MAX_BYTES / 1024;
+        return Err(Error::input(format!("{} is over {limit} KiB", path.display())));
+    }
+    // Checked as settings before the preset is merged in, so that an error names its own line.
+    serde_yaml::from_str::<Option<Settings>>(&text)
+        .and_then(|_| serde_yaml::from_str(&text))
+        .map_err(|error| invalid(path, &error))
+}
+
+fn read_text(path: &Path) -> io::Result<String> {
+    let mut text = String::new();
+    let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).build(File::open(path)?);
+    decoded.take(MAX_BYTES + 1).read_to_string(&mut text)?;
+    Ok(text)
+}
+
+fn invalid(path: &Path, error: &serde_yaml::Error) -> Error {
+    Error::input(format!("{}: {error}", path.display()))
+        .with_hint("Correct the file. docs/settings.md lists every key.")
+}

@@ -1,0 +1,51 @@
+//! `unskip.yaml`. Each area defines its own section; this module puts them together.
+
+mod file;
+mod preset;
+mod trust;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use unskip_model::Branch;
+use unskip_triage::{proof::ProofRules, queues::QueueRules, states::StateRules, watch::WatchRules};
+
+pub(crate) use file::SettingsFile;
+pub use trust::{awaiting_trust, trust};
+
+use crate::{
+    changes::settings::PullRequestSettings,
+    ci::settings::{CiSettings, CiSource, GithubSettings, LaneRule},
+    lint::settings::LintSettings,
+    results::settings::ResultSettings,
+    tickets::settings::{JiraSite, TicketSettings},
+};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+#[ts(export)]
+pub struct Settings {
+    /// The catalog's branch. By default, the remote's default branch.
+    pub branch: Option<Branch>,
+    /// Other branches whose catalogs are followed too.
+    pub follow: Vec<Branch>,
+    pub github: GithubSettings,
+    pub ci: Vec<CiSource>,
+    pub ci_sync: CiSettings,
+    pub lanes: Vec<LaneRule>,
+    pub results: ResultSettings,
+    pub jira: Vec<JiraSite>,
+    pub tickets: TicketSettings,
+    pub pull_request: PullRequestSettings,
+    pub lint: LintSettings,
+    pub rules: Rules,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+#[ts(export)]
+pub struct Rules {
+    pub queues: QueueRules,
+    pub states: StateRules,
+    pub proof: ProofRules,
+    pub watch: WatchRules,
+}

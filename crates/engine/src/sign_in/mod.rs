@@ -1,0 +1,1 @@
+//! Tokens: finding, testing and keeping them.

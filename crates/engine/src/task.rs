@@ -1,0 +1,90 @@
+//! How long work reports progress and learns that it should stop.
+
+use std::sync::{Arc, OnceLock};
+
+use serde::Serialize;
+use tokio::runtime::Runtime;
+use tokio_util::sync::CancellationToken;
+use ts_rs::TS;
+
+use crate::{Error, ErrorKind, Result};
+
+#[derive(Clone)]
+pub struct Task {
+    listener: Arc<dyn Fn(Notice) + Send + Sync>,
+    cancellation: CancellationToken,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[ts(export)]
+pub enum Notice {
+    Progress {
+        stage: String,
+        done: u64,
+        total: Option<u64>,
+    },
+    Warning {
+        message: String,
+    },
+    /// A line of a running test's output.
+    Output {
+        line: String,
+    },
+}
+
+impl Task {
+    pub fn new(listener: impl Fn(Notice) + Send + Sync + 'static) -> Self {
+        Self { listener: Arc::new(listener), cancellation: CancellationToken::new() }
+    }
+
+    /// One that nobody watches.
+    pub fn silent() -> Self {
+        Self::new(|_| {})
+    }
+
+    pub fn progress(&self, stage: &str, done: u64, total: Option<u64>) {
+        (self.listener)(Notice::Progress { stage: stage.to_owned(), done, total });
+    }
+
+    pub fn warn(&self, message: impl Into<String>) {
+        (self.listener)(Notice::Warning { message: message.into() });
+    }
+
+    pub fn output(&self, line: impl Into<String>) {
+        (self.listener)(Notice::Output { line: line.into() });
+    }
+
+    pub fn cancel(&self) {
+        self.cancellation.cancel();
+    }
+
+    /// Fails once the task has been cancelled. Call it wherever stopping loses nothing.
+    pub fn check(&self) -> Result<()> {
+        if self.cancellation.is_cancelled() { Err(cancelled()) } else { Ok(()) }
+    }
+
+    pub(crate) fn cancellation(&self) -> &CancellationToken {
+        &self.cancellation
+    }
+
+    /// Waits for network work, and drops it if the task is cancelled.
+    pub(crate) fn wait_for<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        runtime()?
+            .block_on(self.cancellation.run_until_cancelled(work))
+            .unwrap_or_else(|| Err(cancelled()))
+    }
+}
+
+fn cancelled() -> Error {
+    Error::new(ErrorKind::Cancelled, "cancelled")
+}
+
+/// Started on first use, so that commands which stay offline never pay for it.
+pub(crate) fn runtime() -> Result<&'static Runtime> {
+    static RUNTIME: OnceLock<Result<Runtime>> = OnceLock::new();
+    RUNTIME
+        .get_or_init(|| Runtime::new().map_err(|error| Error::caused_by(ErrorKind::Source, &error)))
+        .as_ref()
+        .map_err(Clone::clone)
+}

@@ -1,0 +1,3 @@
+//! Tickets, their comments, and their links to disables.
+
+pub mod settings;

@@ -1,0 +1,1 @@
+//! Re-enables that have landed, and their relapses.

@@ -1,0 +1,11 @@
+#![allow(clippy::unwrap_used)]
+
+mod board;
+mod changes;
+mod ci;
+mod evidence;
+mod history;
+mod import;
+mod results;
+mod support;
+mod tickets;

@@ -1,0 +1,26 @@
+//! Unskip's words as types. Every other crate speaks them, and none of them does any work.
+
+#[macro_use]
+mod define;
+
+mod decision;
+mod disable;
+mod event;
+mod names;
+mod results;
+mod ticket;
+mod time;
+mod verdict;
+pub mod wording;
+
+pub use decision::{Action, Decision, DecisionId};
+pub use disable::{
+    Blocker, Commit, Disable, DisableKey, End, EndCause, Entry, Kind, Matching, Since, SourceLines,
+    Stretch,
+};
+pub use event::{Event, EventKind};
+pub use names::{Branch, CatalogId, CommitId, JobKey, RepoName, Target, TestName};
+pub use results::{Attempt, Code, Failure, Job, JobOrigin, Lane, Outcome};
+pub use ticket::{TicketKey, TicketLink, TicketRole, TicketSource, TicketStatus};
+pub use time::{Time, TimeError};
+pub use verdict::{Flag, Proof, Queue, State};

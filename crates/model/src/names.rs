@@ -1,0 +1,60 @@
+//! The names that things go by.
+
+text_type! {
+    /// A test as a catalog or a report spells it, or a catalog's pattern for several.
+    TestName
+}
+
+impl TestName {
+    /// The catalog case that governs this test. Catch2 calls a template's instances `Case - type`.
+    pub fn case(&self) -> &str {
+        self.split_once(" - ").map_or(self, |(case, _)| case)
+    }
+}
+
+text_type! {
+    /// A label in the catalog, as spelled there: `amd_linux`, `asan`, `gfx1201`.
+    Target
+}
+
+text_type! {
+    /// A branch's name with no remote in front: `develop`, `release/therock-7.1`.
+    Branch
+}
+
+text_type! {
+    /// Names one catalog of a repository, and outlives moves and changes of format.
+    CatalogId
+}
+
+text_type! {
+    /// A commit's full hash.
+    CommitId
+}
+
+impl CommitId {
+    pub fn short(&self) -> &str {
+        self.get(..8).unwrap_or(self)
+    }
+}
+
+text_type! {
+    /// A GitHub repository, as `owner/name`.
+    RepoName
+}
+
+text_type! {
+    /// Identifies a job on every machine, so that one seen twice counts once.
+    JobKey
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_template_instance_belongs_to_the_case_before_the_first_dash() {
+        assert_eq!(TestName::from("Unit_Add - pair<a - b>").case(), "Unit_Add");
+        assert_eq!(TestName::from("Unit_Add-fast").case(), "Unit_Add-fast");
+    }
+}

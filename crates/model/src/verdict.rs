@@ -1,0 +1,47 @@
+//! What triage concludes. The rules behind each word are in `docs/rules.md`.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+keyword_type! { "kebab-case",
+    /// Where a disable stands. It is in the first of these that fits.
+    Queue {
+        Inert,
+        ByDesign,
+        Snoozed,
+        TimeBudget,
+        Ready,
+        InTrial,
+        StillFailing,
+        TicketClosed,
+        NoTicket,
+        Stale,
+        Waiting,
+    }
+}
+
+keyword_type! { "kebab-case",
+    /// A fact about a disable that holds whatever its queue.
+    Flag { Stale, NoTicket, NoLane, Blocked, Bounced }
+}
+
+keyword_type! { "kebab-case",
+    /// How a running test is doing, from the worst to the best.
+    State { Regressed, Broken, Flaky, Suspect, Fixed, Unknown, Healthy }
+}
+
+/// The confidence that clean jobs give that a test no longer fails on a target.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[ts(export)]
+pub struct Proof {
+    /// From 0 to 1.
+    pub confidence: f64,
+    pub jobs: u32,
+    pub passes: u32,
+    /// How many jobs like these would complete it, these included.
+    pub jobs_needed: u32,
+    pub machines: u32,
+    pub complete: bool,
+    /// The progress as a sentence: "5 of 8 jobs, 2 machines, 85%". Empty with no evidence.
+    pub summary: String,
+}

@@ -1,0 +1,1 @@
+//! GitHub issues and pull requests as tickets.

@@ -1,0 +1,1 @@
+//! ADF, wiki markup and Markdown as safe text with links.

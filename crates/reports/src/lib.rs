@@ -1,0 +1,1 @@
+//! Reads test reports and console logs into attempts.

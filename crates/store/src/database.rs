@@ -1,0 +1,106 @@
+//! Opening, upgrading and transactions.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior};
+use rusqlite_migration::{M, Migrations};
+
+use crate::{Error, Result};
+
+const MIGRATIONS: &[M<'static>] = &[
+    M::up(include_str!("../../../migrations/01-project.sql")),
+    M::up(include_str!("../../../migrations/02-history.sql")),
+    M::up(include_str!("../../../migrations/03-results.sql")),
+    M::up(include_str!("../../../migrations/04-ci.sql")),
+    M::up(include_str!("../../../migrations/05-tickets.sql")),
+    M::up(include_str!("../../../migrations/06-evidence.sql")),
+    M::up(include_str!("../../../migrations/07-trials.sql")),
+];
+
+/// The window and the command line may write at once; each waits this long for the other.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// One connection to a project's database.
+pub struct Store {
+    pub(crate) db: Connection,
+    path: PathBuf,
+}
+
+impl Store {
+    /// Opens the database, making it or bringing its schema up to date as needed.
+    pub fn open(path: &Path) -> Result<Self> {
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder)
+                .map_err(|source| Error::Write { path: folder.to_owned(), source })?;
+        }
+        let mut db = Connection::open(path)?;
+        db.busy_timeout(BUSY_TIMEOUT)?;
+
+        let found = db.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))?;
+        let (found, known) = (found as usize, MIGRATIONS.len());
+        if found > known {
+            return Err(Error::TooNew { found, known });
+        }
+        if found < known {
+            db.pragma_update(None, "journal_mode", "WAL")?;
+            Migrations::from_slice(MIGRATIONS).to_latest(&mut db)?;
+        }
+        db.pragma_update(None, "foreign_keys", true)?;
+        db.set_prepared_statement_cache_capacity(64);
+        Ok(Self { db, path: path.to_owned() })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Runs `work` as one transaction. Called within another, it becomes part of that one.
+    pub fn transaction<T, E: From<Error>>(
+        &self,
+        work: impl FnOnce() -> std::result::Result<T, E>,
+    ) -> std::result::Result<T, E> {
+        if !self.db.is_autocommit() {
+            return work();
+        }
+        // A deferred transaction that starts to write fails at once, ignoring the busy timeout.
+        let transaction = Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate)
+            .map_err(Error::from)?;
+        let value = work()?;
+        transaction.commit().map_err(Error::from)?;
+        Ok(value)
+    }
+
+    /// A number that changes whenever another connection commits.
+    pub fn revision(&self) -> Result<i64> {
+        Ok(self.db.pragma_query_value(None, "data_version", |row| row.get(0))?)
+    }
+
+    pub(crate) fn execute(&self, sql: &str, params: impl Params) -> Result<usize> {
+        Ok(self.db.prepare_cached(sql)?.execute(params)?)
+    }
+
+    pub(crate) fn query<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut statement = self.db.prepare_cached(sql)?;
+        Ok(statement.query_map(params, read)?.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// The first row, if there is one.
+    pub(crate) fn query_one<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>> {
+        let mut statement = self.db.prepare_cached(sql)?;
+        Ok(statement.query_map(params, read)?.next().transpose()?)
+    }
+}

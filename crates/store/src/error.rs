@@ -1,0 +1,33 @@
+use std::{io, path::PathBuf};
+
+use rusqlite::ErrorCode;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the database is damaged")]
+    Damaged(#[source] rusqlite::Error),
+    #[error("the disk that holds the database is full")]
+    DiskFull,
+    #[error(
+        "the database is from a newer Unskip (its format is {found}; this one reads up to {known})"
+    )]
+    TooNew { found: usize, known: usize },
+    #[error("cannot write {}", .path.display())]
+    Write { path: PathBuf, source: io::Error },
+    #[error("the database could not be upgraded")]
+    Migration(#[from] rusqlite_migration::Error),
+    #[error("the database failed")]
+    Sqlite(#[source] rusqlite::Error),
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged(error),
+            Some(ErrorCode::DiskFull) => Self::DiskFull,
+            _ => Self::Sqlite(error),
+        }
+    }
+}

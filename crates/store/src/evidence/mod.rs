@@ -1,0 +1,1 @@
+//! The hosts of local trials.

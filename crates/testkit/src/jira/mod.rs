@@ -1,0 +1,1 @@
+//! Stateful stand-ins for Jira Cloud and Data Center, on loopback.

@@ -1,0 +1,1 @@
+//! Real Catch2, GoogleTest and CTest programs, built on first use.

@@ -1,0 +1,1 @@
+//! Real git repositories with scripted histories.

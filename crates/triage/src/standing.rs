@@ -1,0 +1,80 @@
+//! What a disable's decisions add up to.
+
+use std::collections::{BTreeSet, HashSet};
+
+use unskip_model::{Action, Decision, DecisionId, JobKey, TicketKey, Time};
+
+/// The decisions in force on one disable.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Standing {
+    pub kept: Option<Decision>,
+    pub snooze: Option<Snooze>,
+    /// A guess from the reason's wording has been overruled.
+    pub debt: bool,
+    pub owner: Option<String>,
+    pub linked: BTreeSet<TicketKey>,
+    pub unlinked: BTreeSet<TicketKey>,
+    pub certain_failure: bool,
+    pub fix_landed_at: Option<Time>,
+    pub excused: BTreeSet<JobKey>,
+    pub last_note: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Snooze {
+    pub from: Time,
+    pub until: Time,
+}
+
+impl Standing {
+    /// Folds decisions, oldest first. Of two that disagree, the later wins.
+    pub fn of(decisions: &[&Decision]) -> Self {
+        let undone = undone(decisions);
+        let mut standing = Self::default();
+        for decision in decisions.iter().filter(|decision| !undone.contains(&decision.id)) {
+            standing.apply(decision);
+        }
+        standing
+    }
+
+    fn apply(&mut self, decision: &Decision) {
+        match &decision.action {
+            Action::Keep => self.kept = Some(decision.clone()),
+            Action::Snooze { until } => {
+                self.kept = None;
+                self.snooze = Some(Snooze { from: decision.at, until: *until });
+            }
+            Action::Debt => {
+                self.kept = None;
+                self.debt = true;
+            }
+            Action::Link { ticket } => {
+                self.unlinked.remove(ticket);
+                self.linked.insert(ticket.clone());
+            }
+            Action::Unlink { ticket } => {
+                self.linked.remove(ticket);
+                self.unlinked.insert(ticket.clone());
+            }
+            Action::Assign { owner } => self.owner = Some(owner.clone()),
+            Action::Note => self.last_note = Some(decision.reason.clone()),
+            Action::CertainFailure => self.certain_failure = true,
+            Action::FixLanded => self.fix_landed_at = Some(decision.at),
+            Action::Excuse { job } => {
+                self.excused.insert(job.clone());
+            }
+            Action::Undo { .. } => {}
+        }
+    }
+}
+
+/// The decisions that an undo names.
+pub fn undone<'a>(decisions: &[&'a Decision]) -> HashSet<&'a DecisionId> {
+    decisions
+        .iter()
+        .filter_map(|decision| match &decision.action {
+            Action::Undo { decision } => Some(decision),
+            _ => None,
+        })
+        .collect()
+}

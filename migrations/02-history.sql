@@ -1,0 +1,1 @@
+-- Catalog history: the stretches in which each test was off.

@@ -1,0 +1,1 @@
+-- What has been read from GitHub Actions, so that a sync resumes.

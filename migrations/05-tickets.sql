@@ -1,0 +1,1 @@
+-- Tickets and their comments, for offline use and search.
