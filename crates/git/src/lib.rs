@@ -1,9 +1,25 @@
 //! The system's git, through its plumbing. Users have blobless and sparse clones, credential
 //! helpers and signing, and only their own git honours them all.
+//!
+//! Nothing here starts a process per commit or per file, and only [`Repository::import`] touches
+//! a work tree.
 
+mod blobs;
 mod command;
+mod commit;
 mod error;
+mod import;
+mod log;
+mod remote;
 mod repository;
+mod revisions;
+mod tree;
 
+pub use blobs::{BlobId, Blobs, MAX_BLOB_BYTES};
+pub use commit::{FileEdit, NewCommit};
 pub use error::{Error, Result};
-pub use repository::Repository;
+pub use import::ScriptedCommit;
+pub use log::LoggedCommit;
+pub use remote::{Lease, RemoteRepo};
+pub use repository::{ORIGIN, Repository};
+pub use tree::{FileChange, TreeFile};

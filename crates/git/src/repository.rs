@@ -1,24 +1,59 @@
-//! Finding a checkout, and what it says about itself.
+//! Finding or making a checkout, and what it says about itself.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use unskip_model::Branch;
 
-use crate::{Error, Result, command};
+use crate::{Error, Result, command::Git};
+
+/// The remote whose branches are followed.
+pub const ORIGIN: &str = "origin";
 
 #[derive(Debug, Clone)]
 pub struct Repository {
     root: PathBuf,
+    offline: bool,
 }
 
 impl Repository {
     /// The checkout that holds `dir`.
     pub fn discover(dir: &Path) -> Result<Self> {
-        match command::output(dir, &["rev-parse", "--show-toplevel"]) {
-            Ok(root) => Ok(Self { root: root.into() }),
-            Err(Error::Failed { .. }) => Err(Error::NotARepository(dir.to_owned())),
+        match Git::new(dir, "rev-parse").args(["--show-toplevel"]).text() {
+            Ok(root) => Ok(Self { root: root.into(), offline: false }),
+            // Git's own message says how to mark another user's checkout as safe.
+            Err(Error::Failed { stderr, .. }) if !stderr.contains("dubious ownership") => {
+                Err(Error::NotARepository(dir.to_owned()))
+            }
             Err(error) => Err(error),
         }
+    }
+
+    /// Makes an empty repository in `dir`.
+    pub fn init(dir: &Path, branch: &Branch) -> Result<Self> {
+        fs::create_dir_all(dir)?;
+        Git::new(dir, "init").args([format!("--initial-branch={branch}")]).run()?;
+        Self::discover(dir)
+    }
+
+    /// Clones commits and trees only, and checks nothing out. Files are fetched as they are read.
+    pub fn clone_blobless(url: &str, dir: &Path) -> Result<Self> {
+        fs::create_dir_all(dir)?;
+        let options = ["--filter=blob:none", "--no-checkout", "--no-tags", "--origin", ORIGIN];
+        Git::new(dir, "clone").args(options).operands([url, "."]).run()?;
+        Self::discover(dir)
+    }
+
+    /// The same checkout, with git kept from every host. Remotes on this machine still work.
+    #[must_use]
+    pub fn offline(self) -> Self {
+        Self { offline: true, ..self }
+    }
+
+    pub(crate) fn is_offline(&self) -> bool {
+        self.offline
     }
 
     pub fn root(&self) -> &Path {
@@ -27,16 +62,36 @@ impl Repository {
 
     /// The default branch of `origin`, else the current one, else `HEAD`.
     pub fn default_branch(&self) -> Branch {
-        let points_at = |name: &str, prefix: &str| {
-            let full = command::output(&self.root, &["symbolic-ref", "--quiet", name]).ok()?;
-            full.strip_prefix(prefix).map(Branch::from)
-        };
-        points_at("refs/remotes/origin/HEAD", "refs/remotes/origin/")
-            .or_else(|| points_at("HEAD", "refs/heads/"))
+        self.points_at("refs/remotes/origin/HEAD", "refs/remotes/origin/")
+            .or_else(|| self.current_branch())
             .unwrap_or_else(|| "HEAD".into())
     }
 
+    /// `None` on a detached head.
+    pub fn current_branch(&self) -> Option<Branch> {
+        self.points_at("HEAD", "refs/heads/")
+    }
+
+    fn points_at(&self, name: &str, prefix: &str) -> Option<Branch> {
+        let full = self.git("symbolic-ref").args(["--quiet", name]).text().ok()?;
+        full.strip_prefix(prefix).map(Branch::from)
+    }
+
     pub fn config(&self, key: &str) -> Option<String> {
-        command::output(&self.root, &["config", "--get", key]).ok()
+        self.git("config").args(["--get", key]).text().ok()
+    }
+
+    /// Sets a key in this repository's own configuration.
+    pub fn set_config(&self, key: &str, value: &str) -> Result<()> {
+        self.git("config").args(["--local"]).operands([key, value]).run()
+    }
+
+    pub(crate) fn git(&self, name: &'static str) -> Git {
+        self.git_configured(&[], name)
+    }
+
+    pub(crate) fn git_configured(&self, settings: &[&str], name: &'static str) -> Git {
+        let git = Git::configured(&self.root, settings, name);
+        if self.offline { git.env("GIT_ALLOW_PROTOCOL", "file") } else { git }
     }
 }

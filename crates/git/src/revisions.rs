@@ -1,0 +1,91 @@
+//! Names of commits, and how commits are related.
+
+use std::{collections::HashSet, fs, io};
+
+use unskip_model::{Branch, CommitId};
+
+use crate::{ORIGIN, Repository, Result};
+
+impl Repository {
+    /// The commit that a hash, tag, branch or expression names, if this clone has it.
+    pub fn resolve(&self, revision: &str) -> Result<Option<CommitId>> {
+        let commit = format!("{revision}^{{commit}}");
+        // A partial clone would ask its remote for every hash that it does not know.
+        let git = self.git("rev-parse").env("GIT_NO_LAZY_FETCH", "1");
+        Ok(git.args(["--verify", "--quiet"]).operands([commit]).answer()?.map(CommitId::from))
+    }
+
+    /// What the team has on a branch: `origin`'s copy as last fetched, else the local branch,
+    /// else the tag or commit of that name.
+    pub fn branch_head(&self, branch: &Branch) -> Result<Option<CommitId>> {
+        if *branch == "HEAD" {
+            return self.resolve(branch);
+        }
+        [&format!("refs/remotes/{ORIGIN}/"), "refs/heads/", ""]
+            .iter()
+            .find_map(|prefix| self.resolve(&format!("{prefix}{branch}")).transpose())
+            .transpose()
+    }
+
+    /// Whether `commit` is `ancestor` or contains it. Both must be in this clone.
+    pub fn is_ancestor(&self, ancestor: &CommitId, commit: &CommitId) -> Result<bool> {
+        let git = self.git("merge-base").args(["--is-ancestor"]).operands([&**ancestor, commit]);
+        Ok(git.answer()?.is_some())
+    }
+
+    pub fn merge_base(&self, one: &CommitId, other: &CommitId) -> Result<Option<CommitId>> {
+        Ok(self.git("merge-base").operands([&**one, other]).answer()?.map(CommitId::from))
+    }
+
+    pub fn parents(&self, commit: &CommitId) -> Result<Vec<CommitId>> {
+        self.rev_list(&["--no-walk=unsorted"], &format!("{commit}^@"))
+    }
+
+    /// The first parents of `head`, itself included, oldest first. With `after`, only those that
+    /// `after` does not contain.
+    pub fn first_parents(
+        &self,
+        after: Option<&CommitId>,
+        head: &CommitId,
+    ) -> Result<Vec<CommitId>> {
+        self.rev_list(&["--first-parent", "--reverse"], &range(after, head))
+    }
+
+    /// Whether `commit` is `head` or one of its first parents. Unlike ancestry, this is false for
+    /// a commit that only arrived through a merge, and for one that this clone no longer has.
+    pub fn is_first_parent(&self, commit: &CommitId, head: &CommitId) -> Result<bool> {
+        if self.resolve(commit)?.is_none() {
+            return Ok(false);
+        }
+        Ok(match self.first_parents(Some(commit), head)?.first() {
+            Some(next) => self.resolve(&format!("{next}^"))?.as_ref() == Some(commit),
+            None => commit == head,
+        })
+    }
+
+    /// The commits up to `head` that contain `commit`, itself included.
+    pub fn descendants(&self, commit: &CommitId, head: &CommitId) -> Result<HashSet<CommitId>> {
+        let later = self.rev_list(&["--ancestry-path"], &range(Some(commit), head))?;
+        Ok(later.into_iter().chain([commit.clone()]).collect())
+    }
+
+    fn rev_list(&self, options: &[&str], revisions: &str) -> Result<Vec<CommitId>> {
+        let text =
+            self.git("rev-list").args(options).operands([revisions]).pathspecs(&[]).text()?;
+        Ok(text.lines().map(CommitId::from).collect())
+    }
+
+    /// The commits at which a shallow clone's history is cut off. A full clone has none.
+    pub fn shallow_boundary(&self) -> Result<HashSet<CommitId>> {
+        let path = self.git("rev-parse").args(["--git-path", "shallow"]).text()?;
+        match fs::read_to_string(self.root().join(path)) {
+            Ok(text) => Ok(text.lines().map(CommitId::from).collect()),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(HashSet::new()),
+            Err(error) => Err(error.into()),
+        }
+    }
+}
+
+pub(crate) fn range(after: Option<&CommitId>, head: &CommitId) -> String {
+    after.map_or_else(|| head.to_string(), |after| format!("{after}..{head}"))
+}
