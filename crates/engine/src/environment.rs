@@ -68,6 +68,10 @@ impl Environment {
         self.variables.get(name).map(String::as_str)
     }
 
+    pub fn variables(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.variables.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
     pub fn data_dir(&self) -> &Path {
         &self.data_dir
     }

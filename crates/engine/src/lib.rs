@@ -7,6 +7,7 @@ pub mod board;
 pub mod changes;
 pub mod ci;
 pub mod decisions;
+pub mod desk;
 mod environment;
 mod error;
 pub mod evidence;

@@ -53,6 +53,16 @@ impl Project {
         self.repo.root()
     }
 
+    /// The checkout's folder name.
+    pub fn name(&self) -> String {
+        self.root().file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// Whether `unskip demo` made it, so that everything in it is invented.
+    pub fn is_demo(&self) -> bool {
+        self.repo.config("unskip.demo").is_some()
+    }
+
     pub fn branch(&self) -> &Branch {
         &self.branch
     }

@@ -6,6 +6,7 @@ mod define;
 mod decision;
 mod disable;
 mod event;
+pub mod markdown;
 mod names;
 mod results;
 mod ticket;

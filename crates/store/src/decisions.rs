@@ -21,6 +21,10 @@ impl Store {
         )
     }
 
+    pub fn decision_count(&self) -> Result<u32> {
+        Ok(self.db.query_one("SELECT count(*) FROM decision", [], |row| row.get(0))?)
+    }
+
     /// Every decision, oldest first, in an order that is the same on every machine.
     pub fn decisions(&self) -> Result<Vec<Decision>> {
         self.query("SELECT * FROM decision ORDER BY at, id", [], |row| {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use unskip_model::{Action, Decision, DecisionId, JobKey, TicketKey, Time};
+use unskip_model::{Action, Decision, JobKey, TicketKey, Time};
 
 /// The decisions in force on one disable.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -29,9 +29,8 @@ pub struct Snooze {
 impl Standing {
     /// Folds decisions, oldest first. Of two that disagree, the later wins.
     pub fn of(decisions: &[&Decision]) -> Self {
-        let undone = undone(decisions);
         let mut standing = Self::default();
-        for decision in decisions.iter().filter(|decision| !undone.contains(&decision.id)) {
+        for decision in in_force(decisions) {
             standing.apply(decision);
         }
         standing
@@ -68,13 +67,13 @@ impl Standing {
     }
 }
 
-/// The decisions that an undo names.
-pub fn undone<'a>(decisions: &[&'a Decision]) -> HashSet<&'a DecisionId> {
-    decisions
-        .iter()
-        .filter_map(|decision| match &decision.action {
-            Action::Undo { decision } => Some(decision),
-            _ => None,
-        })
-        .collect()
+/// Leaves out each undo, and the decision that it names.
+pub fn in_force<'a>(decisions: &[&'a Decision]) -> Vec<&'a Decision> {
+    let mut gone = HashSet::new();
+    for decision in decisions {
+        if let Action::Undo { decision: undone } = &decision.action {
+            gone.extend([&decision.id, undone]);
+        }
+    }
+    decisions.iter().copied().filter(|decision| !gone.contains(&decision.id)).collect()
 }

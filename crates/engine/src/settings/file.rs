@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, Read},
+    io::Read,
     path::{Path, PathBuf},
 };
 
@@ -32,7 +32,11 @@ impl SettingsFile {
             None if in_checkout.exists() => (in_checkout, Some(data_dir.join("trusted.txt"))),
             None => (data_dir.join(FILE_NAME), None),
         };
-        let own = if given.is_some() || path.exists() { read(&path)? } else { Value::Null };
+        let own = if given.is_some() || path.exists() {
+            parse(&path, &read_text(&path)?)?
+        } else {
+            Value::Null
+        };
         Ok(Self { path, own, approval })
     }
 
@@ -43,22 +47,30 @@ impl SettingsFile {
     }
 }
 
-fn read(path: &Path) -> Result<Value> {
-    let text = read_text(path).map_err(|error| Error::reading(path, &error))?;
+/// The settings of a machine that has no checkout: the preset, and the file if one was given.
+pub fn without_checkout(given: Option<&Path>) -> Result<Settings> {
+    let own = given.map(|path| parse(path, &read_text(path)?)).transpose()?.unwrap_or_default();
+    SettingsFile { path: given.unwrap_or(FILE_NAME.as_ref()).into(), own, approval: None }
+        .settings()
+}
+
+pub(super) fn parse(path: &Path, text: &str) -> Result<Value> {
+    // Checked as settings before the preset is merged in, so that an error names its own line.
+    serde_yaml::from_str::<Option<Settings>>(text)
+        .and_then(|_| serde_yaml::from_str(text))
+        .map_err(|error| invalid(path, &error))
+}
+
+pub(super) fn read_text(path: &Path) -> Result<String> {
+    let mut text = String::new();
+    File::open(path)
+        .map(|file| DecodeReaderBytesBuilder::new().strip_bom(true).build(file))
+        .and_then(|decoded| decoded.take(MAX_BYTES + 1).read_to_string(&mut text))
+        .map_err(|error| Error::reading(path, &error))?;
     if text.len() as u64 > MAX_BYTES {
         let limit = MAX_BYTES / 1024;
         return Err(Error::input(format!("{} is over {limit} KiB", path.display())));
     }
-    // Checked as settings before the preset is merged in, so that an error names its own line.
-    serde_yaml::from_str::<Option<Settings>>(&text)
-        .and_then(|_| serde_yaml::from_str(&text))
-        .map_err(|error| invalid(path, &error))
-}
-
-fn read_text(path: &Path) -> io::Result<String> {
-    let mut text = String::new();
-    let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).build(File::open(path)?);
-    decoded.take(MAX_BYTES + 1).read_to_string(&mut text)?;
     Ok(text)
 }
 

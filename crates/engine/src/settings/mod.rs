@@ -2,6 +2,7 @@
 
 mod file;
 mod preset;
+mod save;
 mod trust;
 
 use serde::{Deserialize, Serialize};
@@ -10,12 +11,15 @@ use unskip_model::Branch;
 use unskip_triage::{proof::ProofRules, queues::QueueRules, states::StateRules, watch::WatchRules};
 
 pub(crate) use file::SettingsFile;
+pub use file::without_checkout;
+pub use save::{SettingsForm, form, save};
 pub use trust::{awaiting_trust, trust};
 
 use crate::{
     changes::settings::PullRequestSettings,
     ci::settings::{CiSettings, CiSource, GithubSettings, LaneRule},
     lint::settings::LintSettings,
+    local_run::RunSettings,
     results::settings::ResultSettings,
     tickets::settings::{JiraSite, TicketSettings},
 };
@@ -37,6 +41,7 @@ pub struct Settings {
     pub tickets: TicketSettings,
     pub pull_request: PullRequestSettings,
     pub lint: LintSettings,
+    pub run: RunSettings,
     pub rules: Rules,
 }
 

@@ -2,10 +2,11 @@
 
 use serde_yaml::{Mapping, Value};
 
-const ROCM: [&str; 4] = [
+const ROCM: &[&str] = &[
     include_str!("../../presets/rocm/changes.yaml"),
     include_str!("../../presets/rocm/ci.yaml"),
     include_str!("../../presets/rocm/results.yaml"),
+    include_str!("../../presets/rocm/run.yaml"),
     include_str!("../../presets/rocm/tickets.yaml"),
 ];
 

@@ -19,17 +19,20 @@ pub fn awaiting_trust(project: &Project) -> Vec<String> {
 
 /// Approves them as they stand. A change asks again.
 pub fn trust(project: &Project) -> Result<Vec<String>> {
-    let file = &project.settings_file;
-    let approved = file.unapproved();
-    if let Some(path) = file.approval.as_ref().filter(|_| !approved.is_empty()) {
-        fs::create_dir_all(&project.data_dir)
-            .and_then(|()| fs::write(path, approved.join("\n")))
-            .map_err(|error| Error::writing(path, &error))?;
-    }
-    Ok(approved)
+    project.settings_file.approve()
 }
 
 impl SettingsFile {
+    pub(super) fn approve(&self) -> Result<Vec<String>> {
+        let approved = self.unapproved();
+        if let Some(path) = self.approval.as_ref().filter(|_| !approved.is_empty()) {
+            (path.parent().map_or(Ok(()), fs::create_dir_all))
+                .and_then(|()| fs::write(path, approved.join("\n")))
+                .map_err(|error| Error::writing(path, &error))?;
+        }
+        Ok(approved)
+    }
+
     pub(crate) fn require_trust(&self) -> Result<()> {
         let unapproved = self.unapproved();
         if unapproved.is_empty() {

@@ -1,0 +1,55 @@
+//! What the window keeps between launches: recent projects, and its own documents per project.
+
+use std::{fs, path::PathBuf};
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use unskip_model::Time;
+
+use crate::{Environment, Error, Project, Result};
+
+const MAX_RECENT: usize = 12;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[ts(export)]
+pub struct RecentProject {
+    pub name: String,
+    pub root: PathBuf,
+    pub opened_at: Time,
+    pub demo: bool,
+}
+
+/// The projects that still exist, the latest first. A lost list costs nothing, so it is no error.
+pub fn recent(env: &Environment) -> Vec<RecentProject> {
+    let text = fs::read_to_string(recent_path(env)).unwrap_or_default();
+    let mut projects: Vec<RecentProject> = serde_json::from_str(&text).unwrap_or_default();
+    projects.retain(|project| project.root.is_dir());
+    projects
+}
+
+pub fn remember(project: &Project) -> Result<()> {
+    let mut projects = recent(&project.env);
+    projects.retain(|known| known.root != project.root());
+    let (name, root) = (project.name(), project.root().to_owned());
+    projects
+        .insert(0, RecentProject { name, root, opened_at: project.now(), demo: project.is_demo() });
+    projects.truncate(MAX_RECENT);
+
+    let path = recent_path(&project.env);
+    fs::create_dir_all(project.env.data_dir())
+        .and_then(|()| fs::write(&path, serde_json::to_vec(&projects)?))
+        .map_err(|error| Error::writing(&path, &error))
+}
+
+fn recent_path(env: &Environment) -> PathBuf {
+    env.data_dir().join("recent.json")
+}
+
+/// A document whose shape is the window's own business, such as its tray or its saved views.
+pub fn read(project: &Project, name: &str) -> Result<Option<String>> {
+    Ok(project.store.document(&format!("window/{name}"))?)
+}
+
+pub fn write(project: &Project, name: &str, body: &str) -> Result<()> {
+    Ok(project.store.save_document(&format!("window/{name}"), &body)?)
+}
