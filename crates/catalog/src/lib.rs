@@ -1,1 +1,3 @@
 //! Reads, lints and edits test catalogs.
+
+pub mod references;

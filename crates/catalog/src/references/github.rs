@@ -1,0 +1,110 @@
+//! GitHub issues and pull requests, by address or by number.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+use unskip_model::{RepoName, TicketKey};
+
+use super::{LinkRules, Reference, ReferenceKind, pattern, wording};
+
+static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?-u)(?:https?://)?(?:www\.)?([\w.:-]+)/([\w-]+/[\w.-]+)/(issues|pull)/([0-9]+)")
+});
+static NUMBER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?-u)((?:[\w-]+/)?\w[\w.-]*)?#([1-9][0-9]{0,8})\b"));
+
+const PULL_WORDS: [&str; 4] = ["pr", "prs", "pull", "request"];
+const ISSUE_WORDS: [&str; 12] = [
+    "issue", "issues", "bug", "ticket", "id", "close", "closes", "closed", "fixes", "resolve",
+    "resolves", "resolved",
+];
+/// After these, `#2` counts something.
+const COUNTED_WORDS: [&str; 14] = [
+    "device",
+    "gpu",
+    "test",
+    "case",
+    "thread",
+    "stream",
+    "frame",
+    "run",
+    "attempt",
+    "iteration",
+    "step",
+    "build",
+    "job",
+    "line",
+];
+
+pub(super) fn references(text: &str, rules: &LinkRules) -> Vec<Reference> {
+    let addresses = ADDRESS.captures_iter(text).filter_map(|found| by_address(&found, rules));
+    let numbers = NUMBER.captures_iter(text).filter_map(|found| by_number(&found, text, rules));
+    addresses.chain(numbers).collect()
+}
+
+fn by_address(found: &Captures, rules: &LinkRules) -> Option<Reference> {
+    let (_, [host, repo, page, number]) = found.extract();
+    let mut hosts = rules.github_host.as_deref().into_iter().chain(["github.com"]);
+    let kind = if page == "pull" { ReferenceKind::Pull } else { ReferenceKind::Issue };
+    hosts.any(|known| known.eq_ignore_ascii_case(host)).then(|| Reference {
+        key: key(Some(usual_spelling(repo, rules)), number),
+        range: found.get_match().range(),
+        kind,
+    })
+}
+
+fn by_number(found: &Captures, text: &str, rules: &LinkRules) -> Option<Reference> {
+    let whole = found.get_match();
+    let (prefix, number) = (found.get(1).map_or("", |prefix| prefix.as_str()), &found[2]);
+    // An anchor of an address, or a character of HTML.
+    if text[..whole.start()].ends_with(['/', '&', '=']) || is_in_host(&text[..whole.start()]) {
+        return None;
+    }
+    let named = if prefix.contains('/') {
+        Some(usual_spelling(prefix, rules))
+    } else {
+        known(rules).find(|repo| name(repo).eq_ignore_ascii_case(prefix)).map(RepoName::as_str)
+    };
+    let start = whole.start() + if named.is_some() { 0 } else { prefix.len() };
+    let word = wording::last_word(&text[..start]);
+    let is_one_of = |words: &[&str]| words.iter().any(|listed| listed.eq_ignore_ascii_case(word));
+    let kind = if is_one_of(&PULL_WORDS) {
+        ReferenceKind::Pull
+    } else if is_one_of(&ISSUE_WORDS) {
+        ReferenceKind::Issue
+    } else if named.is_none() && (!prefix.is_empty() || is_count(number, is_one_of(&COUNTED_WORDS)))
+    {
+        return None;
+    } else {
+        ReferenceKind::Number
+    };
+    let key = key(named.or(rules.repo.as_deref()), number);
+    Some(Reference { key, range: start..whole.end(), kind })
+}
+
+/// `example.com/page#12` would otherwise read as the repository `com/page`.
+fn is_in_host(before: &str) -> bool {
+    before.strip_suffix('.').is_some_and(|rest| rest.ends_with(char::is_alphanumeric))
+}
+
+/// `Device #1` is a count, and `flaky test #4111` is not.
+fn is_count(number: &str, follows_counted_word: bool) -> bool {
+    follows_counted_word && number.len() < 3
+}
+
+fn known(rules: &LinkRules) -> impl Iterator<Item = &RepoName> {
+    rules.repo.iter().chain(&rules.repositories)
+}
+
+fn name(repo: &str) -> &str {
+    repo.split_once('/').map_or(repo, |(_, name)| name)
+}
+
+/// GitHub ignores letter case, and one ticket should have one key.
+fn usual_spelling<'a>(repo: &'a str, rules: &'a LinkRules) -> &'a str {
+    known(rules).find(|known| known.eq_ignore_ascii_case(repo)).map_or(repo, RepoName::as_str)
+}
+
+fn key(repo: Option<&str>, number: &str) -> TicketKey {
+    format!("{}#{number}", repo.unwrap_or_default()).into()
+}
