@@ -1,1 +1,26 @@
 //! Reads test reports and console logs into attempts.
+//!
+//! Every reader streams, and works out its format from the content. Where the bytes leave room
+//! for doubt, a reader gives up a pass rather than invent one.
+
+mod console;
+mod error;
+mod excerpt;
+pub mod limits;
+mod output;
+mod reader;
+mod report;
+mod signature;
+mod sink;
+mod status;
+mod text;
+
+pub use error::Error;
+pub use output::Output;
+pub use reader::{Reader, is_zip, read};
+pub use report::{Checkout, Format, Merge, Report};
+pub use signature::signature;
+pub use status::exit_outcome;
+
+/// Stored with each job. Raise it when the same bytes would give other attempts.
+pub const READER_VERSION: u32 = 1;

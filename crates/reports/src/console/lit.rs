@@ -1,0 +1,135 @@
+//! lit's console output.
+
+use unskip_model::Outcome;
+
+use super::Tool;
+use crate::{
+    Format, Output,
+    sink::{Sink, attempt},
+    status::lit_outcome,
+    text::pattern,
+};
+
+const RULE: &str = "********************";
+/// Each try becomes an attempt, so a damaged count must not be believed.
+const MAX_TRIES: u32 = 1000;
+
+#[derive(Default)]
+pub(super) struct Lit {
+    in_run: bool,
+    /// The last result, which a block of output may follow.
+    last: Option<Ended>,
+    in_block: bool,
+    /// How many tests the run has, and the position of its last result.
+    total: Option<u32>,
+    done: u32,
+}
+
+struct Ended {
+    name: String,
+    status: String,
+    outcome: Outcome,
+    tries: u32,
+    output: Output,
+    /// The start of its block, where lit says how the test ended.
+    heading: String,
+}
+
+impl Tool for Lit {
+    fn line(&mut self, text: &str, sink: &mut Sink) {
+        if self.in_block {
+            self.block_line(text);
+        } else if text.starts_with(RULE) && text.contains(" TEST '") {
+            self.in_block = self.in_run;
+        } else if text.starts_with("-- Testing: ") {
+            self.end(sink);
+            sink.recognise(Format::LitLog);
+            self.in_run = true;
+        } else if text.starts_with("Testing Time: ") || text.starts_with("Total Discovered Tests") {
+            self.in_run = false;
+            self.end(sink);
+        } else if text.contains(" :: ") {
+            self.result(text, sink);
+        }
+    }
+
+    fn has_the_floor(&self) -> bool {
+        self.in_run
+    }
+
+    fn in_test(&self) -> bool {
+        self.in_block
+    }
+
+    fn end(&mut self, sink: &mut Sink) {
+        self.deliver(sink);
+        if self.in_run {
+            sink.breaks_off("a lit run");
+        }
+        *self = Self::default();
+    }
+}
+
+impl Lit {
+    fn block_line(&mut self, text: &str) {
+        if text == RULE {
+            self.in_block = false;
+        } else if let Some(test) = &mut self.last {
+            if test.heading.len() < 200 {
+                test.heading.extend([text, "\n"]);
+            }
+            test.output.line(text);
+        }
+    }
+
+    fn result(&mut self, text: &str, sink: &mut Sink) {
+        let result = pattern!(concat!(
+            r"^([A-Z]+): .+? :: (.+) ",
+            r"\(([0-9]+) of ([0-9]+)(?:, ([0-9]+) of [0-9]+ attempts)?\)$"
+        ));
+        let Some(found) = result.captures(text) else { return };
+        let number = |group| found.get(group).and_then(|digits| digits.as_str().parse().ok());
+        let outcome = match &found[1] {
+            "PASS" | "FLAKYPASS" | "FIXED" => Outcome::Pass,
+            "FAIL" => Outcome::Fail,
+            "XFAIL" => Outcome::Xfail,
+            "XPASS" => Outcome::Xpass,
+            "TIMEOUT" => Outcome::Timeout,
+            "UNSUPPORTED" | "SKIPPED" => Outcome::Skip,
+            "UNRESOLVED" | "EXCLUDED" => Outcome::NotRun,
+            _ => return,
+        };
+        // A test that prints a rule ends its block early, and may then print results of its own.
+        let done = number(3).unwrap_or_default();
+        if done <= self.done || self.total.is_some_and(|total| Some(total) != number(4)) {
+            return;
+        }
+        self.deliver(sink);
+        sink.recognise(Format::LitLog);
+        (self.in_run, self.done, self.total) = (true, done, number(4));
+        // Older versions do not say how many tries a flaky pass took.
+        let tries = number(5).unwrap_or(if &found[1] == "FLAKYPASS" { 2 } else { 1 });
+        self.last = Some(Ended {
+            name: found[2].to_owned(),
+            status: found[1].to_owned(),
+            outcome,
+            tries: tries.min(MAX_TRIES),
+            output: Output::default(),
+            heading: String::new(),
+        });
+    }
+
+    fn deliver(&mut self, sink: &mut Sink) {
+        let Some(test) = self.last.take() else { return };
+        let outcome = match test.outcome {
+            Outcome::Fail => lit_outcome(&test.heading).filter(|found| *found != Outcome::Xpass),
+            Outcome::Pass if test.output.has_skip_marker() => Some(Outcome::Skip),
+            _ => None,
+        };
+        for _ in 1..test.tries {
+            sink.push(attempt(&test.name, Outcome::Fail, None, &Output::default(), "FAIL"));
+        }
+        let outcome = outcome.unwrap_or(test.outcome);
+        sink.push(attempt(&test.name, outcome, None, &test.output, &test.status));
+    }
+}

@@ -1,0 +1,68 @@
+//! What a reader found.
+
+use std::fmt;
+
+use unskip_model::{Attempt, CommitId, RepoName, Time};
+
+/// The contents of one report or log.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Report {
+    /// Absent if nothing in the file was recognised. For a log of several tools, the first.
+    pub format: Option<Format>,
+    pub attempts: Vec<Attempt>,
+    /// Sentences about what was damaged, cut off or missing.
+    pub warnings: Vec<String>,
+    /// Every run in the file reached its end.
+    pub complete: bool,
+    pub started_at: Option<Time>,
+    /// The machine's name.
+    pub runner: Option<String>,
+    /// The regular expressions that an echoed `ctest` command excluded, one per alternative.
+    pub exclusions: Vec<String>,
+    /// One item per device that `rocminfo` or `hipInfo` printed.
+    pub gpus: Vec<String>,
+    /// What `actions/checkout` checked out, in order.
+    pub checkouts: Vec<Checkout>,
+    /// Errors that Actions raised, and lines outside any test that match a watched pattern.
+    pub job_errors: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    CtestLog,
+    GtestLog,
+    LitLog,
+    Junit,
+    CtestXml,
+    Catch2Xml,
+    GtestJson,
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::CtestLog => "CTest log",
+            Self::GtestLog => "GoogleTest log",
+            Self::LitLog => "lit log",
+            Self::Junit => "JUnit XML",
+            Self::CtestXml => "CTest Test.xml",
+            Self::Catch2Xml => "Catch2 XML",
+            Self::GtestJson => "GoogleTest JSON",
+        })
+    }
+}
+
+/// One repository that a CI job checked out.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Checkout {
+    pub repo: Option<RepoName>,
+    pub commit: CommitId,
+    /// Present if `commit` is GitHub's trial merge of a pull request.
+    pub merge: Option<Merge>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Merge {
+    pub head: CommitId,
+    pub base: CommitId,
+}

@@ -1,0 +1,118 @@
+//! Where every format's attempts go: they are checked, numbered and handed on.
+
+use std::{
+    collections::HashMap,
+    hash::{BuildHasher, RandomState},
+};
+
+use unskip_model::{Attempt, Outcome, Time, wording::count};
+
+use crate::{Error, Format, Output, Report, limits, text::is_damaged};
+
+const MAX_WARNINGS: usize = 20;
+
+pub(crate) struct Sink<'a> {
+    pub report: Report,
+    deliver: &'a mut dyn FnMut(Attempt),
+    /// Attempts so far by the hash of the test's name, as a million names would not fit.
+    numbers: HashMap<u64, u32>,
+    hasher: RandomState,
+    delivered: usize,
+    unreadable_names: usize,
+}
+
+impl<'a> Sink<'a> {
+    pub fn new(deliver: &'a mut dyn FnMut(Attempt)) -> Self {
+        Self {
+            report: Report { complete: true, ..Report::default() },
+            deliver,
+            numbers: HashMap::new(),
+            hasher: RandomState::new(),
+            delivered: 0,
+            unreadable_names: 0,
+        }
+    }
+
+    pub fn push(&mut self, mut attempt: Attempt) {
+        let name = attempt.test.as_str();
+        let doubtful_pass = attempt.outcome == Outcome::Pass && is_damaged(name);
+        if name.is_empty() || name.len() > limits::NAME_BYTES || doubtful_pass {
+            self.unreadable_names += 1;
+            return;
+        }
+        self.delivered += 1;
+        if self.delivered <= limits::ATTEMPTS {
+            let number = self.numbers.entry(self.hasher.hash_one(name)).or_default();
+            *number += 1;
+            attempt.attempt = *number;
+            (self.deliver)(attempt);
+        }
+    }
+
+    pub fn recognise(&mut self, format: Format) {
+        self.report.format.get_or_insert(format);
+    }
+
+    /// Keeps the first time offered. GoogleTest writes 1970 for "never".
+    pub fn started(&mut self, time: &str) {
+        if self.report.started_at.is_none() {
+            let never = Time::from_unix(0).plus_days(1);
+            self.report.started_at = time.parse().ok().filter(|time| *time > never);
+        }
+    }
+
+    pub fn warn(&mut self, warning: impl Into<String>) {
+        let (warnings, warning) = (&mut self.report.warnings, warning.into());
+        if warnings.len() < MAX_WARNINGS && !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+
+    /// Records that a run, or the file, stops before its end.
+    pub fn breaks_off(&mut self, what: &str) {
+        self.report.complete = false;
+        self.warn(format!("{what} breaks off before its end, so later results are missing"));
+    }
+
+    pub fn finish(mut self) -> Result<Report, Error> {
+        if self.delivered > limits::ATTEMPTS {
+            return Err(Error::TooManyAttempts);
+        }
+        if self.unreadable_names > 0 {
+            let results = count(self.unreadable_names, "result");
+            self.warn(format!("left out {results} with a missing, damaged or overlong test name"));
+        }
+        if self.delivered == 0 {
+            self.report.warnings.push(match self.report.format {
+                Some(format) => format!("no test results: this {format} names no test"),
+                None => "no test results: this is no report or log of a known format".to_owned(),
+            });
+        }
+        Ok(self.report)
+    }
+}
+
+/// An attempt that carries its output if it went wrong. `status` stands in for missing output.
+pub(crate) fn attempt(
+    test: &str,
+    outcome: Outcome,
+    duration_ms: Option<u32>,
+    output: &Output,
+    status: &str,
+) -> Attempt {
+    let went_wrong = outcome.is_failure() || outcome == Outcome::NotRun;
+    let failure = went_wrong.then(|| output.failure(status));
+    Attempt { duration_ms, failure, ..Attempt::new(test, outcome) }
+}
+
+pub(crate) fn disabled(test: &str) -> Attempt {
+    Attempt { disabled: true, ..Attempt::new(test, Outcome::NotRun) }
+}
+
+/// Reads `0.25`, `0.25s`, `0,25` or `1,200.5` seconds.
+pub(crate) fn milliseconds(seconds: &str) -> Option<u32> {
+    let seconds = seconds.trim().trim_end_matches('s');
+    let comma = if seconds.contains('.') { "" } else { "." };
+    let seconds: f64 = seconds.parse().or_else(|_| seconds.replace(',', comma).parse()).ok()?;
+    (seconds.is_finite() && seconds >= 0.0).then(|| (seconds * 1000.0).round() as u32)
+}

@@ -1,0 +1,118 @@
+//! Bytes as valid UTF-8, seen through a bounded window.
+
+use std::io::{self, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use memchr::{memchr2, memmem};
+
+use crate::limits::LINE_BYTES;
+
+const CHUNK: usize = 64 * 1024;
+
+pub(crate) struct Text<'a> {
+    input: Box<dyn Read + 'a>,
+    buffer: Vec<u8>,
+    start: usize,
+    ended: bool,
+    /// What ended the text early. Readers see only an end, and keep what came before it.
+    pub error: Option<io::Error>,
+    pub had_invalid_bytes: bool,
+    pub had_long_lines: bool,
+}
+
+impl<'a> Text<'a> {
+    pub fn new(input: impl Read + 'a) -> Self {
+        let decoder = DecodeReaderBytesBuilder::new()
+            .encoding(Some(encoding_rs::UTF_8))
+            .bom_override(true)
+            .strip_bom(true)
+            .build(input);
+        Self {
+            input: Box::new(decoder),
+            buffer: Vec::new(),
+            start: 0,
+            ended: false,
+            error: None,
+            had_invalid_bytes: false,
+            had_long_lines: false,
+        }
+    }
+
+    /// The unread text: at least `wanted` bytes of it, unless it ends sooner.
+    pub fn window(&mut self, wanted: usize) -> &[u8] {
+        while self.buffer.len() - self.start < wanted && !self.ended {
+            self.refill();
+        }
+        &self.buffer[self.start..]
+    }
+
+    /// Moves past `length` bytes of the window, and returns them.
+    pub fn advance(&mut self, length: usize) -> &[u8] {
+        self.start += length;
+        &self.buffer[self.start - length..self.start]
+    }
+
+    fn refill(&mut self) {
+        self.buffer.drain(..std::mem::take(&mut self.start));
+        let kept = self.buffer.len();
+        match self.input.by_ref().take(CHUNK as u64).read_to_end(&mut self.buffer) {
+            Ok(length) => self.ended = length < CHUNK,
+            Err(error) => (self.ended, self.error) = (true, Some(error)),
+        }
+        let fresh = &self.buffer[kept.saturating_sub(2)..];
+        self.had_invalid_bytes |= memmem::find(fresh, "\u{fffd}".as_bytes()).is_some();
+    }
+
+    /// Replaces `line` with the next line, however it ends. Returns false at the end of the text.
+    pub fn read_line(&mut self, line: &mut Vec<u8>) -> bool {
+        line.clear();
+        loop {
+            let window = self.window(1);
+            if window.is_empty() {
+                return !line.is_empty();
+            }
+            let end = memchr2(b'\n', b'\r', window);
+            let length = end.unwrap_or(window.len());
+            line.extend_from_slice(self.advance(length));
+            if line.len() > LINE_BYTES {
+                // Results stand at the start of a line, or after output that had no newline.
+                line.drain(LINE_BYTES / 2..line.len() - LINE_BYTES / 2);
+                self.had_long_lines = true;
+            }
+            if end.is_some() {
+                let length = if self.window(2).starts_with(b"\r\n") { 2 } else { 1 };
+                self.advance(length);
+                return true;
+            }
+        }
+    }
+}
+
+impl Read for Text<'_> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        let length = self.window(1).len().min(into.len());
+        into[..length].copy_from_slice(self.advance(length));
+        Ok(length)
+    }
+}
+
+/// Whether a name or a keyword holds what no tool would have written there.
+pub(crate) fn is_damaged(text: &str) -> bool {
+    text.chars().any(|c| c == char::REPLACEMENT_CHARACTER || (c.is_control() && !c.is_whitespace()))
+}
+
+/// The start of `text`, at most `bytes` long.
+pub(crate) fn clip(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
+/// A regular expression that is compiled on first use.
+macro_rules! pattern {
+    ($pattern:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+            regex::Regex::new($pattern).expect("a built-in pattern is valid")
+        });
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;
