@@ -1,12 +1,16 @@
 //! What the window keeps between launches: recent projects, and its own documents per project.
 
-use std::{fs, path::PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use unskip_git::Repository;
 use unskip_model::Time;
 
-use crate::{Environment, Error, Project, Result};
+use crate::{Environment, Error, Project, Result, Task};
 
 const MAX_RECENT: usize = 12;
 
@@ -39,6 +43,23 @@ pub fn remember(project: &Project) -> Result<()> {
     fs::create_dir_all(project.env.data_dir())
         .and_then(|()| fs::write(&path, serde_json::to_vec(&projects)?))
         .map_err(|error| Error::writing(&path, &error))
+}
+
+/// Clones into a new folder of `parent`, with file contents left to be fetched as they are needed.
+pub fn clone_project(url: &str, parent: &Path, task: &Task) -> Result<PathBuf> {
+    let url = url.trim().trim_end_matches('/');
+    let name = url.rsplit(['/', '\\', ':']).next().unwrap_or_default().trim_end_matches(".git");
+    if matches!(name, "" | "." | "..") {
+        return Err(Error::input(format!("`{url}` is not the address of a repository")));
+    }
+    let folder = parent.join(name);
+    if folder.exists() {
+        return Err(Error::input(format!("{} already exists", folder.display()))
+            .with_hint("Open that folder, or clone into another."));
+    }
+    task.progress(&format!("Cloning {name}"), 0, None);
+    Repository::clone_blobless(url, &folder)?;
+    Ok(folder)
 }
 
 fn recent_path(env: &Environment) -> PathBuf {

@@ -84,12 +84,18 @@ impl From<unskip_store::Error> for Error {
 
 impl From<unskip_git::Error> for Error {
     fn from(error: unskip_git::Error) -> Self {
-        match error {
-            unskip_git::Error::NotARepository(_) => Self::caused_by(ErrorKind::Input, &error)
-                .with_hint("Choose the folder of a git checkout, or try `unskip demo`."),
-            unskip_git::Error::Start(_) => Self::caused_by(ErrorKind::Source, &error)
-                .with_hint("Install git, and make sure that it is on the PATH."),
-            _ => Self::caused_by(ErrorKind::Source, &error),
-        }
+        use ErrorKind::{Input, Refused, Source};
+        use unskip_git::Error as Git;
+
+        let (kind, hint) = match error {
+            Git::NotARepository(_) => (Input, "Choose a git checkout, or try `unskip demo`."),
+            Git::Start(_) => (Source, "Install git, and make sure that it is on the PATH."),
+            Git::NoIdentity => (Input, "Set user.name and user.email with `git config`."),
+            Git::BranchMoved(_) => (Refused, "Run `unskip sync` and try again."),
+            Git::BlobsNotFetched(_) => (Source, "Run `unskip sync` once without --offline."),
+            Git::BadBranchName(_) | Git::TooLarge(_) => return Self::caused_by(Input, &error),
+            _ => return Self::caused_by(Source, &error),
+        };
+        Self::caused_by(kind, &error).with_hint(hint)
     }
 }

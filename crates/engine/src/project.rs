@@ -39,6 +39,7 @@ pub struct Project {
 impl Project {
     pub fn open(options: &OpenOptions, env: Environment) -> Result<Self> {
         let repo = Repository::discover(&options.dir)?;
+        let repo = if options.offline { repo.offline() } else { repo };
         let data_dir = env.data_dir().join("projects").join(folder_name(repo.root()));
         let settings_file = SettingsFile::find(repo.root(), options.config.as_deref(), &data_dir)?;
         let settings = settings_file.settings()?;
