@@ -5,3 +5,4 @@ pub mod github;
 pub mod issues;
 pub mod jira;
 pub mod rich_text;
+pub mod ticket;

@@ -1,12 +1,106 @@
+//! The `jira` and `tickets` sections of the settings.
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use unskip_model::{RepoName, TicketKey};
+use unskip_remote::jira::Deployment;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 #[ts(export)]
-pub struct JiraSite {}
+pub struct JiraSite {
+    /// The site's address as a browser shows it, with its context path if it has one.
+    pub url: String,
+    /// Where requests go, if not to `url`. A scoped Cloud token needs Atlassian's gateway here.
+    pub api_url: Option<String>,
+    /// The projects that live on this site. A site that lists none takes all the others.
+    pub projects: Vec<String>,
+    /// The variable that holds the token. For an only site, `JIRA_API_TOKEN` by default.
+    pub token_env: Option<String>,
+    /// The variable that holds the account's address on Cloud. `JIRA_EMAIL` by default.
+    pub email_env: Option<String>,
+    /// By default, the site is asked.
+    pub deployment: Option<Deployment>,
+}
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 #[ts(export)]
-pub struct TicketSettings {}
+pub struct TicketSettings {
+    /// Jira projects whose keys are recognised in text, beside those of the `jira` sites.
+    pub projects: Vec<String>,
+    /// Tickets that cover so many tests that their status decides no queue.
+    pub umbrellas: Vec<TicketKey>,
+    /// Keys that stand in for a ticket that was never filed.
+    pub placeholders: Vec<TicketKey>,
+    /// Repositories that text may name without their owner, as in `TheRock#12`.
+    pub repositories: Vec<RepoName>,
+    /// Phrases by which a reason waits for a pull request.
+    pub awaiting_words: Vec<String>,
+    /// Words by which a comment presents a pull request or a commit as the fix.
+    pub fix_words: Vec<String>,
+    /// Resolutions that mean `fixed`. A ticket that is done with any other is `closed`.
+    pub fixed_resolutions: Vec<String>,
+    /// Resolutions by which a ticket takes the status of the one that it duplicates.
+    pub duplicate_resolutions: Vec<String>,
+    /// The types of Jira link that lead from a duplicate to its original.
+    pub duplicate_links: Vec<String>,
+    /// How many GitHub tickets each sync asks for by number, to notice those that were deleted.
+    pub github_spot_checks: usize,
+    /// The type of the Jira tickets that Unskip files.
+    pub issue_type: String,
+    /// The labels of the tickets that Unskip files.
+    pub labels: Vec<String>,
+    /// How long to wait for one answer from Jira.
+    pub timeout_seconds: u32,
+    /// The longest pause that a Jira site may ask for before Unskip gives up on it.
+    pub max_wait_seconds: u32,
+}
+
+impl Default for TicketSettings {
+    fn default() -> Self {
+        let words = |words: &[&str]| words.iter().map(ToString::to_string).collect();
+        Self {
+            projects: Vec::new(),
+            umbrellas: Vec::new(),
+            placeholders: Vec::new(),
+            repositories: Vec::new(),
+            awaiting_words: words(&[
+                "until",
+                "till",
+                "once",
+                "pending",
+                "awaiting",
+                "waiting",
+                "waits",
+                "fixed by",
+                "fixed in",
+                "fix in",
+                "blocked by",
+                "blocked on",
+                "depends on",
+            ]),
+            fix_words: words(&[
+                "fix",
+                "fixes",
+                "fixed",
+                "fixing",
+                "resolves",
+                "resolved",
+                "solved",
+                "addressed",
+                "merged",
+                "landed",
+                "patch",
+            ]),
+            fixed_resolutions: words(&["Fixed", "Done", "Resolved", "Completed"]),
+            duplicate_resolutions: words(&["Duplicate"]),
+            duplicate_links: words(&["Duplicate"]),
+            github_spot_checks: 4,
+            issue_type: "Bug".to_owned(),
+            labels: Vec::new(),
+            timeout_seconds: 60,
+            max_wait_seconds: 120,
+        }
+    }
+}

@@ -1,1 +1,108 @@
-//! Tickets and their comments, for offline use and search.
+//! Tickets as they were last seen. Their facts and bodies are documents that the caller defines.
+
+mod search;
+
+use rusqlite::params;
+pub use search::{Passage, PassageHit};
+use serde::{Serialize, de::DeserializeOwned};
+use unskip_model::{TicketKey, Time};
+
+use crate::{Result, Store, json::Json};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct TicketRecord<Facts> {
+    pub key: TicketKey,
+    pub status_changed_at: Option<Time>,
+    pub facts: Facts,
+}
+
+/// What came of last asking for a key.
+#[derive(Debug, Clone, PartialEq)]
+pub struct LookupRecord {
+    pub key: TicketKey,
+    /// Another key if it has moved, and none if it is missing or forbidden.
+    pub found_as: Option<TicketKey>,
+    pub at: Time,
+}
+
+impl Store {
+    /// Replaces a ticket and its searchable text.
+    pub fn save_ticket(
+        &self,
+        record: &TicketRecord<impl Serialize>,
+        body: &impl Serialize,
+        passages: &[Passage],
+    ) -> Result<()> {
+        self.transaction(|| {
+            self.delete_ticket(&record.key)?;
+            self.execute(
+                "INSERT INTO ticket (key, status_changed_at, facts, body) VALUES (?, ?, ?, ?)",
+                params![record.key, record.status_changed_at, Json(&record.facts), Json(body)],
+            )?;
+            passages.iter().try_for_each(|passage| self.add_passage(passage))
+        })
+    }
+
+    /// Records an answer. A ticket that has moved no longer has a row under its old key.
+    pub fn save_ticket_lookup(
+        &self,
+        LookupRecord { key, found_as, at }: &LookupRecord,
+    ) -> Result<()> {
+        self.transaction(|| {
+            if let Some(new_key) = found_as.as_ref().filter(|found_as| *found_as != key) {
+                self.delete_ticket(key)?;
+                self.execute(
+                    "UPDATE ticket_lookup SET found_as = ? WHERE found_as = ?",
+                    [new_key, key],
+                )?;
+            }
+            self.execute(
+                "INSERT OR REPLACE INTO ticket_lookup (key, found_as, at) VALUES (?, ?, ?)",
+                params![key, found_as, at],
+            )?;
+            Ok(())
+        })
+    }
+
+    fn delete_ticket(&self, key: &TicketKey) -> Result<()> {
+        self.execute("DELETE FROM ticket WHERE key = ?", [key])?;
+        self.execute("DELETE FROM ticket_passage WHERE ticket = ?", [key])?;
+        Ok(())
+    }
+
+    pub fn tickets<Facts: DeserializeOwned>(&self) -> Result<Vec<TicketRecord<Facts>>> {
+        self.query("SELECT key, status_changed_at, facts FROM ticket", [], |row| {
+            let facts = row.get::<_, Json<_>>(2)?.0;
+            Ok(TicketRecord { key: row.get(0)?, status_changed_at: row.get(1)?, facts })
+        })
+    }
+
+    pub fn ticket_body<Body: DeserializeOwned>(&self, key: &TicketKey) -> Result<Option<Body>> {
+        self.query_one("SELECT body FROM ticket WHERE key = ?", [key], |row| {
+            Ok(row.get::<_, Json<_>>(0)?.0)
+        })
+    }
+
+    pub fn ticket_lookups(&self) -> Result<Vec<LookupRecord>> {
+        self.query("SELECT key, found_as, at FROM ticket_lookup", [], |row| {
+            Ok(LookupRecord { key: row.get(0)?, found_as: row.get(1)?, at: row.get(2)? })
+        })
+    }
+
+    /// Removes every Jira ticket, leaving no trace in the index, in free pages or in the log.
+    pub fn erase_jira_tickets(&self) -> Result<()> {
+        // Only GitHub's keys hold a `#`. A source's problem may quote what Jira answered.
+        self.db.execute_batch(
+            "BEGIN IMMEDIATE;
+             DELETE FROM ticket WHERE key NOT LIKE '%#%';
+             DELETE FROM ticket_lookup WHERE key NOT LIKE '%#%';
+             DELETE FROM ticket_passage WHERE ticket NOT LIKE '%#%';
+             DELETE FROM source WHERE name LIKE 'Jira%';
+             INSERT INTO ticket_search (ticket_search) VALUES ('rebuild');
+             COMMIT;
+             VACUUM;
+             PRAGMA wal_checkpoint(TRUNCATE);",
+        )?;
+        Ok(())
+    }
+}

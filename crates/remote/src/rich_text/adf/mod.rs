@@ -1,0 +1,7 @@
+//! Atlassian Document Format, the JSON tree of Jira Cloud.
+
+mod read;
+mod write;
+
+pub use read::read;
+pub use write::write;

@@ -1,0 +1,7 @@
+//! GitHub's Markdown.
+
+mod read;
+mod write;
+
+pub use read::read;
+pub use write::write;

@@ -1,0 +1,71 @@
+//! Full-text search of tickets and their comments.
+
+use rusqlite::{Row, params};
+use unskip_model::{TicketKey, Time};
+
+use crate::{Result, Store};
+
+/// A comment, or a ticket's summary and description, as plain text.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Passage {
+    pub ticket: TicketKey,
+    pub is_comment: bool,
+    pub at: Option<Time>,
+    pub author: Option<String>,
+    pub url: Option<String>,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct PassageHit {
+    pub passage: Passage,
+    /// The words around the match.
+    pub excerpt: String,
+}
+
+impl Store {
+    pub(super) fn add_passage(&self, passage: &Passage) -> Result<()> {
+        let Passage { ticket, is_comment, at, author, url, text } = passage;
+        self.execute(
+            "INSERT INTO ticket_passage (ticket, is_comment, at, author, url, text)
+             VALUES (?, ?, ?, ?, ?, ?)",
+            params![ticket, is_comment, at, author, url, text],
+        )?;
+        Ok(())
+    }
+
+    /// The passages that hold every phrase, best first. A phrase's last word may be cut short.
+    pub fn search_tickets(&self, phrases: &[&str], limit: u32) -> Result<Vec<PassageHit>> {
+        let quoted: Vec<_> = phrases
+            .iter()
+            .filter(|phrase| phrase.contains(char::is_alphanumeric))
+            .map(|phrase| format!("\"{}\"*", phrase.replace(['"', '\0'], " ")))
+            .collect();
+        if quoted.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.query(
+            "SELECT ticket_passage.*, snippet(ticket_search, 0, '', '', '…', 24) AS excerpt
+             FROM ticket_search JOIN ticket_passage ON id = ticket_search.rowid
+             WHERE ticket_search MATCH ? ORDER BY rank, at DESC LIMIT ?",
+            params![quoted.join(" "), limit],
+            |row| Ok(PassageHit { passage: passage(row)?, excerpt: row.get("excerpt")? }),
+        )
+    }
+
+    /// Every passage, oldest first.
+    pub fn ticket_passages(&self) -> Result<Vec<Passage>> {
+        self.query("SELECT * FROM ticket_passage ORDER BY at, id", [], passage)
+    }
+}
+
+fn passage(row: &Row) -> rusqlite::Result<Passage> {
+    Ok(Passage {
+        ticket: row.get("ticket")?,
+        is_comment: row.get("is_comment")?,
+        at: row.get("at")?,
+        author: row.get("author")?,
+        url: row.get("url")?,
+        text: row.get("text")?,
+    })
+}
