@@ -1,9 +1,28 @@
 //! Tells flaky from broken.
+//!
+//! A [`Timeline`] puts one lane's jobs in order and sets aside what the tests did not cause. From
+//! each test's [`Run`]s in it comes a [`Verdict`]. Nothing is carried from one timeline to the
+//! next, so the order in which jobs arrived cannot matter.
 
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+mod classify;
+mod excuses;
+mod machines;
+mod outages;
+mod rules;
+mod sentence;
+mod set_aside;
+mod statistics;
+mod timeline;
+mod window;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
-#[serde(default, deny_unknown_fields)]
-#[ts(export)]
-pub struct StateRules {}
+pub use classify::{Break, Finding, Verdict};
+pub use excuses::{BadSignature, Cause, Excuse, Excuser, InfrastructureSignature};
+pub use machines::{Machine, MachineBias, machine_bias};
+pub use rules::{OutageRules, StateRules};
+pub use set_aside::{Ruling, SetAside};
+pub use statistics::Rate;
+pub use timeline::{LaneJob, Role, Timeline};
+pub use window::{Mark, Run};
+
+/// A test's number, which means nothing outside one database.
+pub type TestId = u32;

@@ -1,0 +1,68 @@
+//! The latest results of disabled tests, for the board. It reads summaries, never jobs.
+
+use std::collections::HashMap;
+
+use roaring::RoaringBitmap;
+use unskip_model::{Disable, Outcome, Time};
+use unskip_triage::states::Mark;
+
+use super::{
+    settle::settle_if_behind,
+    summaries::{Summary, signature, strip},
+};
+use crate::{Project, Result};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Recent {
+    /// One for each of its latest jobs on the lane where it failed most, oldest first.
+    pub outcomes: Vec<Outcome>,
+    /// Of its latest failure there.
+    pub signature: Option<String>,
+    pub runs: u32,
+    pub failures: u32,
+    pub last_run: Option<Time>,
+}
+
+/// One answer for each disable, in the same order. A template answers with its worst instance.
+pub fn recent(project: &Project, disables: &[Disable]) -> Result<Vec<Recent>> {
+    settle_if_behind(project)?;
+    let names = project.store.reported_tests()?;
+    let mut by_name = HashMap::<&str, RoaringBitmap>::new();
+    for (id, name) in &names {
+        for spelling in [name.as_str(), name.case()] {
+            by_name.entry(spelling).or_default().insert(*id);
+        }
+    }
+    let lanes = project.store.result_lanes()?;
+
+    let of_disable = |disable: &Disable| {
+        let names = [&disable.entry.test].into_iter().chain(&disable.aliases);
+        let tests: RoaringBitmap =
+            names.filter_map(|name| by_name.get(name.as_str())).flatten().collect();
+        if tests.is_empty() || disable.branch != project.branch {
+            return Ok(Recent::default());
+        }
+        let mut summaries: Vec<Summary> = Vec::new();
+        for lane in lanes.iter().filter(|lane| lane.lane.target == disable.entry.target) {
+            summaries.extend(project.store.summaries(lane.id, &tests)?);
+        }
+        let worst = summaries.iter().max_by_key(|it| (it.failures, it.last_run));
+        worst.map_or_else(|| Ok(Recent::default()), |worst| from_summary(project, worst))
+    };
+    disables.iter().map(of_disable).collect()
+}
+
+fn from_summary(project: &Project, summary: &Summary) -> Result<Recent> {
+    let outcome = |mark| match mark {
+        Mark::Pass => Some(Outcome::Pass),
+        Mark::Fail | Mark::Mixed => Some(Outcome::Fail),
+        Mark::SetAside => None,
+    };
+    Ok(Recent {
+        outcomes: strip(summary).filter_map(outcome).collect(),
+        signature: signature(project, summary)?,
+        runs: summary.runs,
+        failures: summary.failures,
+        last_run: summary.last_run,
+    })
+}

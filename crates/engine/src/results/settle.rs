@@ -1,0 +1,184 @@
+//! Bringing states up to date. A lane that changed is worked out afresh from all of its jobs.
+
+use std::cell::LazyCell;
+
+use roaring::RoaringBitmap;
+use serde::{Deserialize, Serialize};
+use unskip_model::{Branch, Code, JobOrigin};
+use unskip_store::results::{JobId, JobTests, LaneId, SetAsideRecord, StoredRuling, TimelineJob};
+use unskip_triage::states::{
+    BadSignature, Excuse, Excuser, InfrastructureSignature, LaneJob, Role, Ruling, SetAside,
+    StateRules, Timeline,
+};
+
+use super::summaries::summarize;
+use crate::{Error, Project, Result, Task};
+
+const BASIS: &str = "results.basis";
+
+/// Everything besides jobs that summaries depend on.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Basis {
+    version: String,
+    branch: Branch,
+    rules: StateRules,
+    infrastructure: Vec<InfrastructureSignature>,
+    strip_jobs: u32,
+}
+
+/// Brings states up to date with the stored jobs, the branch's commits and the settings.
+pub fn settle(project: &Project, task: &Task) -> Result<()> {
+    order_commits(project)?;
+    adopt_settings(project)?;
+    let mut lanes = project.store.result_lanes()?;
+    lanes.retain(|lane| !lane.settled);
+    for (done, lane) in (0..).zip(&lanes) {
+        task.check()?;
+        task.progress("Working out states", done, Some(lanes.len() as u64));
+        project.store.transaction(|| settle_lane(project, lane.id))?;
+    }
+    Ok(())
+}
+
+/// For readers: a batch may have been cut short, or the settings edited, since the last settling.
+pub(super) fn settle_if_behind(project: &Project) -> Result<()> {
+    let lanes = project.store.result_lanes()?;
+    if lanes.iter().any(|lane| !lane.settled)
+        || (!lanes.is_empty() && new_basis(project)?.is_some())
+    {
+        settle(project, &Task::silent())?;
+    }
+    Ok(())
+}
+
+fn new_basis(project: &Project) -> Result<Option<serde_json::Value>> {
+    let basis = serde_json::json!(Basis {
+        version: env!("CARGO_PKG_VERSION").to_owned(),
+        branch: project.branch.clone(),
+        rules: project.settings.rules.states.clone(),
+        infrastructure: project.settings.results.infrastructure.clone(),
+        strip_jobs: project.settings.results.strip_jobs,
+    });
+    let stored = project.store.document::<serde_json::Value>(BASIS)?;
+    Ok((stored.as_ref() != Some(&basis)).then_some(basis))
+}
+
+fn adopt_settings(project: &Project) -> Result<()> {
+    let Some(basis) = new_basis(project)? else { return Ok(()) };
+    Excuser::new(&project.settings.results.infrastructure)?;
+    project.store.transaction(|| {
+        project.store.unsettle_all()?;
+        Ok(project.store.save_document(BASIS, &basis)?)
+    })
+}
+
+/// Extends the stored order to the branch's head, or replaces it after a force-push.
+fn order_commits(project: &Project) -> Result<()> {
+    let Project { store, repo, .. } = project;
+    if !store.any_job_has_a_commit()? {
+        return Ok(());
+    }
+    let Some(head) = repo.branch_head(&project.branch)? else { return Ok(()) };
+    let (first, after) = match store.last_ordered_commit()? {
+        Some((last, _)) if last == head => return Ok(()),
+        Some((last, position)) if repo.is_first_parent(&last, &head)? => (position + 1, Some(last)),
+        _ => (0, None),
+    };
+    Ok(store.order_commits(first, &repo.first_parents(after.as_ref(), &head)?)?)
+}
+
+fn settle_lane(project: &Project, lane: LaneId) -> Result<()> {
+    let (jobs, tests) = load_lane(project, lane)?;
+    let timeline = Timeline::new(jobs, &project.settings.rules.states);
+    let set_aside = timeline.set_aside().map(|(job, aside)| {
+        let SetAside { cause, why, tests, overruled } = aside.clone();
+        SetAsideRecord { job: job.id, cause, why, tests, overruled }
+    });
+    project.store.replace_set_aside(lane, set_aside)?;
+    let strip_jobs = project.settings.results.strip_jobs as usize;
+    let summaries =
+        timeline.windows(&tests).map(|(test, runs)| summarize(&timeline, test, &runs, strip_jobs));
+    Ok(project.store.replace_summaries(lane, summaries)?)
+}
+
+/// The jobs that bear on a lane's states, and every test that it has reported.
+fn load_lane(project: &Project, lane: LaneId) -> Result<(Vec<LaneJob>, RoaringBitmap)> {
+    let excuser = LazyCell::new(|| Ok(Excuser::new(&project.settings.results.infrastructure)?));
+    let rulings = project.store.rulings()?;
+    let (mut jobs, mut reported) = (Vec::new(), RoaringBitmap::new());
+    for stored in project.store.timeline::<Vec<Excuse>>(lane, &project.branch)? {
+        let JobTests { passed, failed, mixed, skipped, not_run, disabled, .. } = &stored.tests;
+        for tests in [passed, failed, mixed, &((skipped | not_run) - disabled)] {
+            reported |= tests;
+        }
+        let Some(role) = role(&stored) else { continue };
+        let excuses = match stored.excuses {
+            Some(excuses) => excuses,
+            None if failed.is_empty() && mixed.is_empty() => Vec::new(),
+            None => {
+                let excuser: &Result<Excuser<'_>> = &excuser;
+                let excuser = excuser.as_ref().map_err(Clone::clone)?;
+                find_excuses(project, excuser, stored.id, &(failed | mixed))?
+            }
+        };
+        jobs.push(LaneJob {
+            id: stored.id,
+            role,
+            started_at: stored.started_at,
+            commit: stored.commit,
+            position: stored.position,
+            runner: stored.runner,
+            pool: pool(&stored.labels),
+            passed: stored.tests.passed,
+            failed: stored.tests.failed,
+            mixed: stored.tests.mixed,
+            excuses,
+            rulings: rulings.iter().filter(|it| it.job == stored.id).map(ruling).collect(),
+        });
+    }
+    Ok((jobs, reported))
+}
+
+/// A trial's pull request only edits the catalog, so what it runs is the branch's code.
+fn role<E>(job: &TimelineJob<E>) -> Option<Role> {
+    match (job.code, job.pull_request) {
+        (Code::Branch | Code::Other, Some(number)) => Some(Role::Pull(number)),
+        (Code::Other, None) => None,
+        _ if job.origin == JobOrigin::Local => Some(Role::Trial),
+        _ => Some(Role::Branch),
+    }
+}
+
+/// Runners with the same labels are one pool.
+pub(super) fn pool(labels: &[String]) -> Option<String> {
+    (!labels.is_empty()).then(|| labels.join(", "))
+}
+
+fn ruling(stored: &StoredRuling) -> Ruling {
+    let StoredRuling { test, set_aside, author, reason, at, .. } = stored;
+    let reason = if reason.is_empty() { String::new() } else { format!(": {reason}") };
+    Ruling {
+        test: *test,
+        set_aside: *set_aside,
+        why: format!("{author} ruled so on {}{reason}", at.date()),
+    }
+}
+
+fn find_excuses(
+    project: &Project,
+    excuser: &Excuser<'_>,
+    job: JobId,
+    failed: &RoaringBitmap,
+) -> Result<Vec<Excuse>> {
+    let attempts = project.store.attempts(job, failed)?;
+    let excuses = excuser.excuses(attempts.iter().map(|stored| (stored.test, &stored.attempt)));
+    project.store.save_excuses(job, &excuses)?;
+    Ok(excuses)
+}
+
+impl From<BadSignature> for Error {
+    fn from(BadSignature { pattern, problem }: BadSignature) -> Self {
+        Self::input(format!("cannot use the infrastructure pattern `{pattern}`: {problem}"))
+            .with_hint("Correct it under `results.infrastructure` in the settings.")
+    }
+}

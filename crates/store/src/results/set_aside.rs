@@ -1,0 +1,93 @@
+//! Failures that states leave out, and triagers' rulings on them.
+
+use roaring::RoaringBitmap;
+use rusqlite::params;
+use serde::{Serialize, de::DeserializeOwned};
+use unskip_model::Time;
+
+use super::{JobId, LaneId, TestId, sets::Set};
+use crate::{Result, Store, json::Json};
+
+/// The failures of one job that share the cause `C`.
+pub struct SetAsideRecord<C> {
+    pub job: JobId,
+    pub cause: C,
+    pub why: String,
+    pub tests: RoaringBitmap,
+    /// More with this cause, which a triager ruled to count.
+    pub overruled: RoaringBitmap,
+}
+
+pub struct StoredRuling {
+    pub job: JobId,
+    /// Absent for all of the job's failures.
+    pub test: Option<TestId>,
+    pub set_aside: bool,
+    pub at: Time,
+    pub author: String,
+    pub reason: String,
+}
+
+impl Store {
+    pub fn replace_set_aside<C: Serialize>(
+        &self,
+        lane: LaneId,
+        records: impl IntoIterator<Item = SetAsideRecord<C>>,
+    ) -> Result<()> {
+        self.transaction(|| {
+            self.execute("DELETE FROM set_aside WHERE lane = ?", [lane])?;
+            for SetAsideRecord { job, cause, why, tests, overruled } in records {
+                self.execute(
+                    "INSERT INTO set_aside VALUES (?, ?, ?, ?, ?, ?)",
+                    params![lane, job, Json(cause), why, Set(&tests), Set(&overruled)],
+                )?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Newest first.
+    pub fn set_aside_since<C: DeserializeOwned>(
+        &self,
+        since: Time,
+    ) -> Result<Vec<SetAsideRecord<C>>> {
+        let sql =
+            "SELECT job, cause, why, tests, overruled FROM set_aside CROSS JOIN job ON id = job
+                   WHERE started_at >= ? ORDER BY started_at DESC, key, set_aside.rowid";
+        self.query(sql, [since], |row| {
+            Ok(SetAsideRecord {
+                job: row.get(0)?,
+                cause: row.get::<_, Json<C>>(1)?.0,
+                why: row.get(2)?,
+                tests: row.get::<_, Set<_>>(3)?.0,
+                overruled: row.get::<_, Set<_>>(4)?.0,
+            })
+        })
+    }
+
+    pub fn add_ruling(&self, ruling: &StoredRuling) -> Result<()> {
+        let StoredRuling { job, test, set_aside, at, author, reason } = ruling;
+        self.transaction(|| {
+            self.execute(
+                "INSERT INTO ruling VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                params![job, test, set_aside, at, author, reason],
+            )?;
+            self.unsettle_lane_of(*job)
+        })
+    }
+
+    /// Oldest first.
+    pub fn rulings(&self) -> Result<Vec<StoredRuling>> {
+        let sql = "SELECT job, test, set_aside, at, author, reason FROM ruling ORDER BY id";
+        self.query(sql, [], |row| {
+            Ok(StoredRuling {
+                job: row.get(0)?,
+                test: row.get(1)?,
+                set_aside: row.get(2)?,
+                at: row.get(3)?,
+                author: row.get(4)?,
+                reason: row.get(5)?,
+            })
+        })
+    }
+}

@@ -1,0 +1,116 @@
+//! Sets of test ids, and the names behind them.
+
+use std::collections::HashMap;
+
+use roaring::RoaringBitmap;
+use rusqlite::{
+    Row, ToSql, params,
+    types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef},
+};
+use unskip_model::{TestName, Time};
+
+use super::{JobId, TestId};
+use crate::{Result, Store};
+
+/// How each test of a job ended. A test is in exactly one of the first five sets.
+#[derive(Debug, Default)]
+pub struct JobTests {
+    pub passed: RoaringBitmap,
+    pub failed: RoaringBitmap,
+    /// Both passed and failed.
+    pub mixed: RoaringBitmap,
+    pub skipped: RoaringBitmap,
+    pub not_run: RoaringBitmap,
+    /// The report lists them as disabled.
+    pub disabled: RoaringBitmap,
+    /// Their attempts are rows.
+    pub detailed: RoaringBitmap,
+}
+
+impl JobTests {
+    /// Those of `tests` that the job reports, other than as disabled.
+    pub fn reported(&self, tests: &RoaringBitmap) -> RoaringBitmap {
+        self.listed(tests) - &self.disabled
+    }
+
+    pub(super) fn listed(&self, tests: &RoaringBitmap) -> RoaringBitmap {
+        [&self.passed, &self.failed, &self.mixed, &self.skipped, &self.not_run]
+            .into_iter()
+            .fold(RoaringBitmap::new(), |found, set| found | (set & tests))
+    }
+
+    /// Reads [`SET_COLUMNS`], which start at column `first`.
+    pub(super) fn read(row: &Row<'_>, first: usize) -> rusqlite::Result<Self> {
+        let set = |offset| Ok::<_, rusqlite::Error>(row.get::<_, Set<_>>(first + offset)?.0);
+        Ok(Self {
+            passed: set(0)?,
+            failed: set(1)?,
+            mixed: set(2)?,
+            skipped: set(3)?,
+            not_run: set(4)?,
+            disabled: set(5)?,
+            detailed: set(6)?,
+        })
+    }
+}
+
+pub(super) const SET_COLUMNS: &str = "passed, failed, mixed, skipped, not_run, disabled, detailed";
+
+impl Store {
+    pub fn job_tests(&self, job: JobId) -> Result<JobTests> {
+        let sql = format!("SELECT {SET_COLUMNS} FROM job_tests WHERE job = ?");
+        Ok(self.query_one(&sql, [job], |row| JobTests::read(row, 0))?.unwrap_or_default())
+    }
+
+    /// The jobs of a span of time that report any of `tests`, oldest first, each with those tests.
+    pub fn jobs_reporting(
+        &self,
+        tests: &RoaringBitmap,
+        span: std::ops::Range<Time>,
+    ) -> Result<Vec<(JobId, RoaringBitmap)>> {
+        let sql = format!(
+            "SELECT id, {SET_COLUMNS} FROM job JOIN job_tests ON job = id
+             WHERE started_at >= ? AND started_at < ? ORDER BY started_at, name, key"
+        );
+        let mut jobs = self.query(&sql, params![span.start, span.end], |row| {
+            Ok((row.get(0)?, JobTests::read(row, 1)?.reported(tests)))
+        })?;
+        jobs.retain(|(_, found)| !found.is_empty());
+        Ok(jobs)
+    }
+
+    /// Every test that a job has reported, other than as disabled.
+    pub fn reported_tests(&self) -> Result<HashMap<TestId, TestName>> {
+        let sql = "SELECT id, name FROM test WHERE reported";
+        Ok(self.query(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))?.into_iter().collect())
+    }
+
+    pub fn test_id(&self, name: &TestName) -> Result<Option<TestId>> {
+        self.query_one("SELECT id FROM test WHERE name = ?", [name], |row| row.get(0))
+    }
+
+    pub fn test_name(&self, id: TestId) -> Result<TestName> {
+        let mut select = self.db.prepare_cached("SELECT name FROM test WHERE id = ?")?;
+        Ok(select.query_row([id], |row| row.get(0))?)
+    }
+}
+
+/// A column that holds a set.
+pub(super) struct Set<T>(pub T);
+
+impl ToSql for Set<&RoaringBitmap> {
+    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
+        let mut set = self.0.clone();
+        set.optimize();
+        let mut bytes = Vec::with_capacity(set.serialized_size());
+        set.serialize_into(&mut bytes)
+            .map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?;
+        Ok(bytes.into())
+    }
+}
+
+impl FromSql for Set<RoaringBitmap> {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        RoaringBitmap::deserialize_from(value.as_blob()?).map(Self).map_err(FromSqlError::other)
+    }
+}

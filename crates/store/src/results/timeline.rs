@@ -1,0 +1,72 @@
+//! A lane's jobs, with only what states are worked out from.
+
+use rusqlite::params;
+use serde::{Serialize, de::DeserializeOwned};
+use unskip_model::{Branch, Code, CommitId, JobOrigin, Time};
+
+use super::{JobId, JobTests, LaneId, sets::SET_COLUMNS};
+use crate::{Result, Store, json::Json};
+
+/// `E` is what the caller saved with [`Store::save_excuses`].
+pub struct TimelineJob<E> {
+    pub id: JobId,
+    pub origin: JobOrigin,
+    pub started_at: Time,
+    pub commit: Option<CommitId>,
+    /// Its commit's place on the branch.
+    pub position: Option<u32>,
+    pub code: Code,
+    pub pull_request: Option<u64>,
+    pub runner: Option<String>,
+    pub labels: Vec<String>,
+    pub excuses: Option<E>,
+    pub tests: JobTests,
+}
+
+impl Store {
+    /// The jobs that can speak for a lane on a branch, oldest first.
+    pub fn timeline<E: DeserializeOwned>(
+        &self,
+        lane: LaneId,
+        branch: &Branch,
+    ) -> Result<Vec<TimelineJob<E>>> {
+        let sql = format!(
+            "SELECT id, origin, started_at, commit_id, position, code, pull_request, runner, labels,
+                    excuses, {SET_COLUMNS}
+             FROM job
+             JOIN job_tests ON job_tests.job = id
+             LEFT JOIN job_excuses ON job_excuses.job = id
+             LEFT JOIN commit_order USING (commit_id)
+             WHERE lane = ? AND branch = ? AND disqualified IS NULL
+             ORDER BY started_at, name, key"
+        );
+        self.query(&sql, params![lane, branch], |row| {
+            Ok(TimelineJob {
+                id: row.get(0)?,
+                origin: row.get(1)?,
+                started_at: row.get(2)?,
+                commit: row.get(3)?,
+                position: row.get(4)?,
+                code: row.get(5)?,
+                pull_request: row.get::<_, Option<i64>>(6)?.map(i64::cast_unsigned),
+                runner: row.get(7)?,
+                labels: row.get::<_, Json<_>>(8)?.0,
+                excuses: row.get::<_, Option<Json<E>>>(9)?.map(|excuses| excuses.0),
+                tests: JobTests::read(row, 10)?,
+            })
+        })
+    }
+
+    pub fn save_excuses(&self, job: JobId, excuses: &impl Serialize) -> Result<()> {
+        self.execute("REPLACE INTO job_excuses VALUES (?, ?)", params![job, Json(excuses)])
+            .map(drop)
+    }
+
+    /// Marks everything that was worked out under earlier rules as out of date.
+    pub fn unsettle_all(&self) -> Result<()> {
+        self.transaction(|| {
+            self.execute("DELETE FROM job_excuses", [])?;
+            self.execute("UPDATE lane SET settled = 0", []).map(drop)
+        })
+    }
+}

@@ -1,0 +1,86 @@
+//! The thresholds behind states: `rules.states` in settings.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+#[ts(export)]
+pub struct StateRules {
+    /// How many of a test's latest jobs on a lane its state rests on.
+    pub window: u32,
+    /// With fewer jobs than this and no failure, a test is unknown.
+    pub min_jobs: u32,
+    /// Failing commits in a row that make a break.
+    pub break_commits: u32,
+    /// The most that a test's own failure rate can raise `break_commits` to.
+    pub max_break_commits: u32,
+    /// A run of failing commits is a break once chance would give it no more often than this.
+    pub break_chance: f64,
+    /// A break that has lasted more jobs than this is broken, not regressed.
+    pub regression_jobs: u32,
+    /// Events that make a test flaky when one of them is a mixed verdict.
+    pub flaky_events: u32,
+    /// Blips that make a test flaky with no mixed verdict.
+    pub flaky_blips: u32,
+    /// A flaky test is fixed once its old rate would give its clean jobs less often than this.
+    pub fixed_chance: f64,
+    /// Clean jobs after which a past break is fixed.
+    pub fixed_jobs: u32,
+    /// Failures needed before they can be said to follow a runner or pool.
+    pub machine_failures: u32,
+    /// They follow it if chance would gather them there less often than this.
+    pub machine_chance: f64,
+    pub outage: OutageRules,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+#[ts(export)]
+pub struct OutageRules {
+    /// A failure is a surprise if the test failed under half of this many previous jobs.
+    pub history: u32,
+    /// The fewest surprises in an outage.
+    pub surprises: u32,
+    /// The smallest share of a job's tests that they must be.
+    pub share: f64,
+    /// How many times the median of the jobs around it they must reach.
+    pub times_median: f64,
+    /// How many jobs count as around it.
+    pub neighbours: u32,
+    /// It is a mass regression instead if a rerun or the next job shares this much of them.
+    pub shared: f64,
+}
+
+impl Default for StateRules {
+    fn default() -> Self {
+        Self {
+            window: 100,
+            min_jobs: 10,
+            break_commits: 3,
+            max_break_commits: 8,
+            break_chance: 0.001,
+            regression_jobs: 20,
+            flaky_events: 2,
+            flaky_blips: 3,
+            fixed_chance: 0.01,
+            fixed_jobs: 5,
+            machine_failures: 3,
+            machine_chance: 0.01,
+            outage: OutageRules::default(),
+        }
+    }
+}
+
+impl Default for OutageRules {
+    fn default() -> Self {
+        Self {
+            history: 20,
+            surprises: 10,
+            share: 0.01,
+            times_median: 3.0,
+            neighbours: 40,
+            shared: 0.5,
+        }
+    }
+}

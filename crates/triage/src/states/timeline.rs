@@ -1,0 +1,158 @@
+//! One lane's jobs, in the order of the code that they tested.
+
+use std::collections::HashMap;
+
+use roaring::RoaringBitmap;
+use unskip_model::{CommitId, Time};
+
+use super::{Excuse, Mark, Ruling, SetAside, StateRules, TestId, outages, set_aside};
+
+/// What states need to know of a job.
+#[derive(Debug, Clone)]
+pub struct LaneJob {
+    /// The caller's own handle.
+    pub id: i64,
+    pub role: Role,
+    pub started_at: Time,
+    pub commit: Option<CommitId>,
+    /// Its commit's place on the branch, where git knows it.
+    pub position: Option<u32>,
+    pub runner: Option<String>,
+    pub pool: Option<String>,
+    pub passed: RoaringBitmap,
+    pub failed: RoaringBitmap,
+    /// Tests that both passed and failed within it.
+    pub mixed: RoaringBitmap,
+    pub excuses: Vec<Excuse>,
+    /// Oldest first.
+    pub rulings: Vec<Ruling>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    /// It tested the branch.
+    Branch,
+    /// It tested the branch, on tests chosen for failing. Many failures are no outage here.
+    Trial,
+    /// It tested a pull request, which may have earned its failures.
+    Pull(u64),
+}
+
+impl LaneJob {
+    /// A job of the branch that has run nothing yet.
+    pub fn new(id: i64, started_at: Time) -> Self {
+        Self {
+            id,
+            role: Role::Branch,
+            started_at,
+            commit: None,
+            position: None,
+            runner: None,
+            pool: None,
+            passed: RoaringBitmap::new(),
+            failed: RoaringBitmap::new(),
+            mixed: RoaringBitmap::new(),
+            excuses: Vec::new(),
+            rulings: Vec::new(),
+        }
+    }
+
+    pub(super) fn pull(&self) -> Option<u64> {
+        match self.role {
+            Role::Pull(number) => Some(number),
+            Role::Branch | Role::Trial => None,
+        }
+    }
+
+    pub(super) fn sets(&self) -> [(Mark, &RoaringBitmap); 3] {
+        [(Mark::Pass, &self.passed), (Mark::Fail, &self.failed), (Mark::Mixed, &self.mixed)]
+    }
+
+    /// Tells `visit` how each of `tests` that it ran did.
+    pub(super) fn visit(&self, tests: &RoaringBitmap, mut visit: impl FnMut(TestId, Mark)) {
+        for (mark, set) in self.sets() {
+            if !set.is_empty() {
+                (set & tests).iter().for_each(|test| visit(test, mark));
+            }
+        }
+    }
+}
+
+/// A job in its place.
+#[derive(Debug)]
+pub(super) struct Slot {
+    pub job: LaneJob,
+    /// Jobs of the same code are neighbours and share this number.
+    pub code: usize,
+    pub set_aside: Vec<SetAside>,
+    /// Every test in `set_aside` that was not overruled.
+    pub excused: RoaringBitmap,
+    /// Tests that failed here in a mass regression.
+    pub fell_together: RoaringBitmap,
+}
+
+pub struct Timeline<'a> {
+    pub(super) slots: Vec<Slot>,
+    pub(super) rules: &'a StateRules,
+}
+
+impl<'a> Timeline<'a> {
+    /// Takes jobs in order of time.
+    pub fn new(jobs: Vec<LaneJob>, rules: &'a StateRules) -> Self {
+        let groups = in_commit_order(group_by_code(jobs));
+        let mut slots: Vec<Slot> = (groups.into_iter().enumerate())
+            .flat_map(|(code, jobs)| jobs.into_iter().map(move |job| Slot::new(job, code)))
+            .collect();
+        let crowds = outages::find(&slots, &rules.outage);
+        for (slot, crowd) in slots.iter_mut().zip(crowds) {
+            set_aside::apply(slot, crowd);
+        }
+        Self { slots, rules }
+    }
+
+    /// The job that a [`super::Run`] points at.
+    pub fn job(&self, index: u32) -> &LaneJob {
+        &self.slots[index as usize].job
+    }
+
+    pub fn set_aside(&self) -> impl Iterator<Item = (&LaneJob, &SetAside)> {
+        self.slots.iter().flat_map(|slot| slot.set_aside.iter().map(|aside| (&slot.job, aside)))
+    }
+}
+
+impl Slot {
+    fn new(job: LaneJob, code: usize) -> Self {
+        let none = RoaringBitmap::new;
+        Self { job, code, set_aside: Vec::new(), excused: none(), fell_together: none() }
+    }
+}
+
+/// A job whose commit is unknown stands alone.
+fn group_by_code(jobs: Vec<LaneJob>) -> Vec<Vec<LaneJob>> {
+    let mut groups: Vec<Vec<LaneJob>> = Vec::new();
+    let mut places = HashMap::new();
+    for job in jobs {
+        let place = match &job.commit {
+            Some(commit) => *places.entry((job.pull(), commit.clone())).or_insert(groups.len()),
+            None => groups.len(),
+        };
+        match groups.get_mut(place) {
+            Some(group) => group.push(job),
+            None => groups.push(vec![job]),
+        }
+    }
+    groups
+}
+
+/// Commits that git knows trade places until they are in its order. The rest stay where time put them.
+fn in_commit_order(mut groups: Vec<Vec<LaneJob>>) -> Vec<Vec<LaneJob>> {
+    let position = |group: &[LaneJob]| group[0].position.filter(|_| group[0].pull().is_none());
+    let places: Vec<usize> =
+        (0..groups.len()).filter(|&at| position(&groups[at]).is_some()).collect();
+    let mut known: Vec<_> = places.iter().map(|&at| std::mem::take(&mut groups[at])).collect();
+    known.sort_by_key(|group| position(group));
+    for (place, group) in places.into_iter().zip(known) {
+        groups[place] = group;
+    }
+    groups
+}
