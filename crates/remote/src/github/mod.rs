@@ -1,1 +1,21 @@
-//! GitHub: Actions and pull requests.
+//! GitHub's REST API, on github.com or an Enterprise Server.
+//!
+//! Replies are read into lenient types of our own, since octocrab's are stricter than GitHub's
+//! description and one odd item would fail a whole page.
+
+mod accounts;
+mod client;
+mod comments;
+mod error;
+mod limits;
+mod pulls;
+mod route;
+mod transport;
+
+pub use accounts::{Account, Permissions, Repository};
+pub use client::{GitHub, Tagged};
+pub use comments::Comment;
+pub use error::{Error, Result};
+pub use limits::Patience;
+pub use pulls::{Label, NewPull, Opened, Pull, PullEdit, PullFile, PullSide, PullState, RepoRef};
+pub use route::Route;

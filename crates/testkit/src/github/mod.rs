@@ -1,1 +1,122 @@
-//! A stateful stand-in for GitHub, on loopback.
+//! A stateful stand-in for GitHub on loopback, beside real bare repositories.
+//!
+//! Tests arrange and inspect it through [`GitHub::state`], and break it with [`GitHub::inject`].
+
+mod control;
+mod exchange;
+mod faults;
+mod git;
+mod issues;
+mod pulls;
+mod render;
+mod routes;
+mod server;
+mod state;
+
+use std::{
+    path::Path,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+pub use exchange::{Exchange, Request};
+pub use faults::{Effect, Fault};
+pub use issues::{Comment, Issue, Visibility};
+pub use pulls::Pull;
+pub use state::{Repo, State};
+
+/// The user who may write to every repository, and their token.
+pub const LOGIN: &str = "triager";
+pub const TOKEN: &str = "stand-in-token-of-triager";
+/// Where Unskip looks for the token of any server but github.com.
+pub const TOKEN_VARIABLE: &str = "GH_ENTERPRISE_TOKEN";
+
+/// It stops when dropped.
+pub struct GitHub {
+    state: Arc<Mutex<State>>,
+    repo: String,
+    _server: server::Server,
+}
+
+impl GitHub {
+    /// Serves the bare repository as `repo` (`owner/name`), as github.com would.
+    pub fn start(repo: &str, bare: &Path) -> Self {
+        Self::serving(Repo::beside(repo, bare), false)
+    }
+
+    /// The same as an Enterprise Server, whose API is below `/api/v3`.
+    pub fn start_enterprise(repo: &str, bare: &Path) -> Self {
+        Self::serving(Repo::beside(repo, bare), true)
+    }
+
+    /// For tests that need no commits.
+    pub fn start_without_git(repo: &str) -> Self {
+        Self::serving(Repo::new(repo), false)
+    }
+
+    fn serving(repo: Repo, enterprise: bool) -> Self {
+        let name = repo.name.clone();
+        let (server, state) = server::Server::start(|site| State::new(site, repo), enterprise);
+        Self { state, repo: name, _server: server }
+    }
+
+    pub fn api_url(&self) -> String {
+        self.state().site.api.clone()
+    }
+
+    pub fn web_url(&self) -> String {
+        self.state().site.web.clone()
+    }
+
+    /// The `github:` section of settings that point at this stand-in.
+    pub fn settings(&self) -> String {
+        let (api_url, repo) = (self.api_url(), &self.repo);
+        format!("github:\n  api_url: {api_url}\n  repo: {repo}\n  retry_seconds: 0\n")
+    }
+
+    /// No request is answered while this is held.
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        lock(&self.state)
+    }
+
+    /// Adds an issue or a past pull request, and its repository if that is new.
+    pub fn add_issue(&self, repo: &str, issue: Issue) {
+        self.state().repo(repo).issues.insert(issue.number, issue);
+    }
+
+    pub fn issue(&self, repo: &str, number: u64) -> Issue {
+        self.state().repo(repo).issues[&number].clone()
+    }
+
+    /// The pull requests of the repository that it was started with, oldest first.
+    pub fn pulls(&self) -> Vec<Issue> {
+        let mut state = self.state();
+        state.follow_pushes();
+        state.repo(&self.repo).issues.values().filter(|it| it.pull.is_some()).cloned().collect()
+    }
+
+    /// Squashes a pull request onto its base, as a maintainer would. Gives the new commit.
+    pub fn merge(&self, number: u64) -> String {
+        self.state().merge(&self.repo, number)
+    }
+
+    pub fn inject(&self, fault: Fault) {
+        self.state().faults.push(fault);
+    }
+
+    /// Every request so far, with its reply.
+    pub fn exchanges(&self) -> Vec<Exchange> {
+        self.state().exchanges.clone()
+    }
+
+    /// How many requests had this method, and a path in which the regular expression is found.
+    pub fn count(&self, method: &str, path: &str) -> usize {
+        let path = regex::Regex::new(path).unwrap();
+        let fits = |request: &Request| request.method == method && path.is_match(&request.path);
+        self.state().exchanges.iter().filter(|exchange| fits(&exchange.request)).count()
+    }
+}
+
+/// A test that failed while it held the state should not fail a second time in `drop`.
+fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
+    state.lock().unwrap_or_else(PoisonError::into_inner)
+}

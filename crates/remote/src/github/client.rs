@@ -1,0 +1,174 @@
+//! The client, and the generic calls that every endpoint is built on.
+
+use std::{sync::Arc, time::Duration};
+
+use http::{Method, StatusCode};
+use octocrab::Octocrab;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tokio::{
+    sync::{Mutex, OnceCell},
+    time::Instant,
+};
+use url::Url;
+
+use super::{
+    Error, Patience, Result, Route,
+    transport::{Reply, Request, USER_AGENT},
+};
+use crate::credentials::{Credential, github_variables};
+
+pub(super) const PAGE_SIZE: usize = 100;
+/// Ends a chain of `Link` headers that goes round in a circle.
+const MAX_PAGES: usize = 1000;
+
+/// Reads are retried and writes are not. A rate limit pauses every request of the client
+/// and of its clones.
+#[derive(Clone)]
+pub struct GitHub {
+    api_url: Url,
+    credential: Option<Credential>,
+    pub(super) patience: Patience,
+    pub(super) http: reqwest::Client,
+    pub(super) octocrab: OnceCell<Octocrab>,
+    pub(super) resume_at: Arc<Mutex<Instant>>,
+    pub(super) next_write: Arc<Mutex<Instant>>,
+    pub(super) on_wait: Arc<dyn Fn(Duration) + Send + Sync>,
+}
+
+/// A reply, and the tag with which to ask whether it has changed.
+#[derive(Debug, Clone)]
+pub struct Tagged<T> {
+    pub value: T,
+    pub etag: Option<String>,
+}
+
+impl GitHub {
+    /// Proxies and certificates are the system's.
+    pub fn new(api_url: Url, credential: Option<Credential>, patience: Patience) -> Result<Self> {
+        let http = reqwest::Client::builder()
+            .user_agent(USER_AGENT)
+            .redirect(reqwest::redirect::Policy::none())
+            .connect_timeout(patience.timeout)
+            .read_timeout(patience.timeout)
+            .build()
+            .map_err(|error| Error::network(host_of(&api_url), &error))?;
+        Ok(Self {
+            api_url,
+            credential,
+            patience,
+            http,
+            octocrab: OnceCell::new(),
+            resume_at: Arc::new(Mutex::new(Instant::now())),
+            next_write: Arc::new(Mutex::new(Instant::now())),
+            on_wait: Arc::new(|_| {}),
+        })
+    }
+
+    /// Tells `listener` whenever a rate limit makes the client wait.
+    #[must_use]
+    pub fn on_wait(self, listener: impl Fn(Duration) + Send + Sync + 'static) -> Self {
+        Self { on_wait: Arc::new(listener), ..self }
+    }
+
+    pub fn api_url(&self) -> &Url {
+        &self.api_url
+    }
+
+    pub fn credential(&self) -> Option<&Credential> {
+        self.credential.as_ref()
+    }
+
+    /// Fails before any request where one could only be refused.
+    pub fn require_token(&self) -> Result<()> {
+        if self.credential.is_some() { Ok(()) } else { Err(self.unauthorized()) }
+    }
+
+    pub async fn get<T: DeserializeOwned>(&self, route: Route) -> Result<T> {
+        self.call(Request::get(self.url(&route))).await?.json()
+    }
+
+    /// Gives nothing while `etag` still holds, which costs none of the rate limit.
+    pub async fn get_if_changed<T: DeserializeOwned>(
+        &self,
+        route: Route,
+        etag: Option<&str>,
+    ) -> Result<Option<Tagged<T>>> {
+        let reply = self.call(Request { etag, ..Request::get(self.url(&route)) }).await?;
+        if reply.status == StatusCode::NOT_MODIFIED {
+            return Ok(None);
+        }
+        Ok(Some(Tagged { value: reply.json()?, etag: reply.header("etag").map(str::to_owned) }))
+    }
+
+    /// Every item of a list.
+    pub async fn get_all<T: DeserializeOwned>(&self, route: Route) -> Result<Vec<T>> {
+        Ok(self.get_pages::<Vec<T>>(route).await?.into_iter().flatten().collect())
+    }
+
+    /// Every page of a list that wraps its items in an object.
+    pub async fn get_pages<P: DeserializeOwned>(&self, route: Route) -> Result<Vec<P>> {
+        let mut reply =
+            self.call(Request::get(self.url(&route.query("per_page", PAGE_SIZE)))).await?;
+        let mut pages = vec![reply.json()?];
+        while let Some(url) = next_page(&reply) {
+            if !self.serves(&url) || pages.len() == MAX_PAGES {
+                return Err(reply.unexpected("its next page is on another host, or has no end"));
+            }
+            reply = self.call(Request::get(url)).await?;
+            pages.push(reply.json()?);
+        }
+        Ok(pages)
+    }
+
+    pub async fn post<T: DeserializeOwned>(&self, route: Route, body: Value) -> Result<T> {
+        self.write(Method::POST, self.url(&route), body).await
+    }
+
+    pub async fn patch<T: DeserializeOwned>(&self, route: Route, body: Value) -> Result<T> {
+        self.write(Method::PATCH, self.url(&route), body).await
+    }
+
+    pub(super) async fn write<T: DeserializeOwned>(
+        &self,
+        method: Method,
+        url: Url,
+        body: Value,
+    ) -> Result<T> {
+        self.call(Request { method, url, body: Some(body), etag: None }).await?.json()
+    }
+
+    async fn call(&self, request: Request<'_>) -> Result<Reply> {
+        let reply = self.send(request).await?;
+        match reply.redirect() {
+            Some(url) => Err(reply.unexpected(format!("it redirects to {}", host_of(&url)))),
+            None => Ok(reply),
+        }
+    }
+
+    pub(super) fn url(&self, route: &Route) -> Url {
+        route.below(&self.api_url)
+    }
+
+    pub(super) fn host(&self) -> &str {
+        host_of(&self.api_url)
+    }
+
+    pub(super) fn unauthorized(&self) -> Error {
+        let host = self.host().to_owned();
+        match &self.credential {
+            Some(credential) => Error::BadToken { host, from: credential.source.clone() },
+            None => Error::NoToken { host, variable: github_variables(&self.api_url)[0] },
+        }
+    }
+}
+
+/// Host and port, without any user or password.
+pub(super) fn host_of(url: &Url) -> &str {
+    &url[url::Position::BeforeHost..url::Position::AfterPort]
+}
+
+fn next_page(reply: &Reply) -> Option<Url> {
+    let link = reply.header("link")?.split('<').find(|link| link.contains("rel=\"next\""))?;
+    reply.url.join(link.split_once('>')?.0).ok()
+}

@@ -1,0 +1,202 @@
+//! One request from start to reply: the token, redirects, rate limits and retries.
+
+use std::time::Duration;
+
+use http::{HeaderMap, HeaderValue, Method, StatusCode, header};
+use octocrab::Octocrab;
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::Value;
+use tokio::time::{Instant, sleep, sleep_until};
+use url::Url;
+
+use super::{Error, GitHub, Result, limits::rate_limit};
+use crate::credentials::is_github_com;
+
+const API_VERSION: &str = "2022-11-28";
+const MAX_REDIRECTS: usize = 5;
+const MAX_RATE_LIMITS: u32 = 5;
+/// What github.com asks for between two writes.
+const WRITE_GAP: Duration = Duration::from_secs(1);
+
+pub(super) struct Request<'a> {
+    pub method: Method,
+    pub url: Url,
+    pub body: Option<Value>,
+    pub etag: Option<&'a str>,
+}
+
+impl Request<'_> {
+    pub fn get(url: Url) -> Self {
+        Self { method: Method::GET, url, body: None, etag: None }
+    }
+}
+
+pub(super) struct Reply {
+    pub url: Url,
+    pub status: StatusCode,
+    pub headers: HeaderMap,
+    pub body: String,
+}
+
+impl Reply {
+    /// An empty body reads as `null`, which suits `()` and `Option`.
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
+        let body = if self.body.is_empty() { "null" } else { &self.body };
+        serde_json::from_str(body).map_err(|error| {
+            // The error's own text may quote the body.
+            self.unexpected(format!("unreadable JSON at line {}", error.line()))
+        })
+    }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+
+    pub fn redirect(&self) -> Option<Url> {
+        self.url.join(self.header("location").filter(|_| self.status.is_redirection())?).ok()
+    }
+
+    pub fn unexpected(&self, cause: impl Into<String>) -> Error {
+        Error::Unexpected { path: self.url.path().to_owned(), cause: cause.into() }
+    }
+}
+
+impl GitHub {
+    /// Gives a success, a 304, or a redirect that leaves this server.
+    pub(super) async fn send(&self, request: Request<'_>) -> Result<Reply> {
+        if request.method == Method::GET {
+            return self.retrying(|| self.send_within_limits(&request)).await;
+        }
+        self.require_token()?;
+        let mut next_write = self.next_write.lock().await;
+        sleep_until(*next_write).await;
+        let reply = self.send_within_limits(&request).await;
+        if is_github_com(self.api_url()) {
+            *next_write = Instant::now() + WRITE_GAP;
+        }
+        reply
+    }
+
+    /// Repeats a read for as long as its failures may pass.
+    pub(super) async fn retrying<T, F>(&self, read: impl Fn() -> F) -> Result<T>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        let mut failures = 0;
+        loop {
+            match (read().await, self.patience.pause_after(failures)) {
+                (Err(error), Some(pause)) if error.is_transient() => sleep(pause).await,
+                (result, _) => return result,
+            }
+            failures += 1;
+        }
+    }
+
+    /// A request that met a rate limit had no effect, so even a write is safe to send again.
+    pub(super) async fn send_within_limits(&self, request: &Request<'_>) -> Result<Reply> {
+        let mut limits = 0;
+        loop {
+            let resume_at = *self.resume_at.lock().await;
+            sleep_until(resume_at).await;
+            let reply = self.follow_redirects(request).await?;
+            let Some(wait) = rate_limit(reply.status, &reply.headers, &reply.body, limits) else {
+                return self.accept(reply);
+            };
+            limits += 1;
+            if wait > self.patience.longest_wait || limits > MAX_RATE_LIMITS {
+                return Err(Error::RateLimited { seconds: wait.as_secs() });
+            }
+            (self.on_wait)(wait);
+            let mut resume_at = self.resume_at.lock().await;
+            *resume_at = (*resume_at).max(Instant::now() + wait);
+        }
+    }
+
+    /// A renamed repository redirects within the server. Method and body stay as they were.
+    async fn follow_redirects(&self, request: &Request<'_>) -> Result<Reply> {
+        let mut reply = self.exchange(request, request.url.clone()).await?;
+        for _ in 0..MAX_REDIRECTS {
+            match reply.redirect().filter(|url| self.serves(url)) {
+                Some(url) => reply = self.exchange(request, url).await?,
+                None => return Ok(reply),
+            }
+        }
+        Err(reply.unexpected("it redirects without end"))
+    }
+
+    /// The only place where the token leaves, and only for the server that it was given for.
+    async fn exchange(&self, request: &Request<'_>, url: Url) -> Result<Reply> {
+        let failed = |error: octocrab::Error| Error::network(self.host(), &error);
+        let mut head = http::Request::builder()
+            .method(&request.method)
+            .uri(url.as_str())
+            .header(header::ACCEPT, "application/vnd.github+json");
+        if let Some(credential) = self.credential().filter(|_| self.serves(&url)) {
+            let mut value = HeaderValue::try_from(format!("Bearer {}", credential.token.expose()))
+                .map_err(|_| self.unauthorized())?;
+            value.set_sensitive(true);
+            head = head.header(header::AUTHORIZATION, value);
+        }
+        if let Some(etag) = request.etag {
+            head = head.header(header::IF_NONE_MATCH, etag);
+        }
+        let octocrab =
+            self.octocrab.get_or_try_init(|| async { self.connect() }).await.map_err(failed)?;
+        let request = octocrab.build_request(head, request.body.as_ref()).map_err(failed)?;
+        let response = octocrab.execute(request).await.map_err(failed)?;
+        let (status, headers) = (response.status(), response.headers().clone());
+        let body = octocrab.body_to_string(response).await.map_err(failed)?;
+        Ok(Reply { url, status, headers, body })
+    }
+
+    /// octocrab starts a task, so it is built on first use, inside the runtime. It is compiled
+    /// without its retries and redirects, which would send a write twice or turn it into a read.
+    fn connect(&self) -> octocrab::Result<Octocrab> {
+        Octocrab::builder()
+            .add_header(header::USER_AGENT, USER_AGENT.to_owned())
+            .add_header(header::HeaderName::from_static("x-github-api-version"), API_VERSION.into())
+            .build_with_reqwest(self.http.clone())
+    }
+
+    pub(super) fn serves(&self, url: &Url) -> bool {
+        url.origin() == self.api_url().origin()
+    }
+
+    fn accept(&self, reply: Reply) -> Result<Reply> {
+        match reply.status.as_u16() {
+            ..400 => Ok(reply),
+            401 => Err(self.unauthorized()),
+            status => {
+                let message = complaint(&reply);
+                Err(Error::Status {
+                    status,
+                    path: reply.url.path().to_owned(),
+                    message: self.credential().map(|c| c.token.redact(&message)).unwrap_or(message),
+                    needs: reply.header("x-accepted-github-permissions").map(str::to_owned),
+                })
+            }
+        }
+    }
+}
+
+pub(super) const USER_AGENT: &str = concat!("unskip/", env!("CARGO_PKG_VERSION"));
+
+/// GitHub's message with its details. A proxy's page of HTML gives only the status's name.
+fn complaint(reply: &Reply) -> String {
+    #[derive(Deserialize)]
+    struct Complaint {
+        message: String,
+        #[serde(default)]
+        errors: Vec<Value>,
+    }
+    let Ok(Complaint { message, errors }) = reply.json() else {
+        return reply.status.canonical_reason().unwrap_or("no reason given").to_owned();
+    };
+    errors.iter().fold(message, |all, error| match error["message"].as_str().or(error.as_str()) {
+        Some(detail) => format!("{all}: {detail}"),
+        None => {
+            let part = |key: &str| error[key].as_str().unwrap_or_default();
+            format!("{all}: {} {}", part("field"), part("code"))
+        }
+    })
+}

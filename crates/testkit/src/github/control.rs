@@ -1,0 +1,51 @@
+//! `/_control/…`, through which tests in other languages arrange and inspect the stand-in.
+//!
+//! | Request | Body | Does |
+//! |---|---|---|
+//! | `GET state` | | Gives the whole [`State`] |
+//! | `GET pulls` | | Gives the first repository's pull requests |
+//! | `POST issues` | `{repo, issue}` | Adds or replaces an issue |
+//! | `POST merge` | `{number}` | Merges a pull request of the first repository |
+//! | `POST faults` | a [`Fault`](super::Fault) | Injects it |
+//! | `DELETE faults` | | Removes them all |
+
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::{
+    Issue, Request, State,
+    exchange::{Answer, Reply},
+};
+
+pub(super) fn obey(state: &mut State, command: &str, request: &Request) -> Reply {
+    state.follow_pushes();
+    run(state, command, request).unwrap_or_else(|refusal| refusal)
+}
+
+fn run(state: &mut State, command: &str, request: &Request) -> Answer {
+    let body = &request.body;
+    match (request.method.as_str(), command) {
+        ("GET", "state") => return Ok(Reply::json(200, &json!(state))),
+        ("GET", "pulls") => {
+            let pulls: Vec<_> =
+                state.repos[0].issues.values().filter(|it| it.pull.is_some()).collect();
+            return Ok(Reply::json(200, &json!(pulls)));
+        }
+        ("POST", "issues") => {
+            let issue: Issue = read(&body["issue"])?;
+            state.repo(&read::<String>(&body["repo"])?).issues.insert(issue.number, issue);
+        }
+        ("POST", "merge") => {
+            let repo = state.repos[0].name.clone();
+            state.merge(&repo, read(&body["number"])?);
+        }
+        ("POST", "faults") => state.faults.push(read(body)?),
+        ("DELETE", "faults") => state.faults.clear(),
+        _ => return Err(Reply::not_found()),
+    }
+    Ok(Reply::empty(204))
+}
+
+fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Reply> {
+    T::deserialize(value).map_err(|error| Reply::error(400, &error.to_string()))
+}
