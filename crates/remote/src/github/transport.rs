@@ -164,7 +164,7 @@ impl GitHub {
 
     fn accept(&self, reply: Reply) -> Result<Reply> {
         match reply.status.as_u16() {
-            ..400 => Ok(reply),
+            ..=399 => Ok(reply),
             401 => Err(self.unauthorized()),
             status => {
                 let message = complaint(&reply);
