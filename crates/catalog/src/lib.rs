@@ -1,3 +1,21 @@
-//! Reads, lints and edits test catalogs.
+//! Reads, lints and edits test catalogs. Text goes in and text comes out: nothing here does I/O.
+//!
+//! Each format is a [`Dialect`], in a module of its own and listed in [`DIALECTS`].
 
+mod dialect;
+mod edit;
+mod evaluation;
+mod file;
+pub mod hip_tests;
+mod lint;
+mod matching;
 pub mod references;
+mod text;
+mod yaml;
+
+pub use dialect::{DIALECTS, Dialect, Policy, catalog_of, evaluate, pathspecs};
+pub use edit::{Edit, EditAction, EditError, Edited, Rewrite, StaleReason, edit};
+pub use evaluation::{Evaluation, Part, Problem};
+pub use file::File;
+pub use lint::{Finding, Fixed, RULES, Rule, Safety, Severity, fix, lint};
+pub use matching::{Pattern, matches};

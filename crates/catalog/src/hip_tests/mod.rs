@@ -1,0 +1,64 @@
+//! The hip-tests catalog: YAML groups today, and JSON lists before them.
+//!
+//! Both formats are one catalog, so that a disable keeps its age across the switch.
+
+mod case;
+mod edit;
+mod group;
+mod labels;
+mod layout;
+pub mod legacy;
+mod lint;
+mod read;
+
+use unskip_model::{CatalogId, Target};
+
+use crate::{Dialect, Edit, EditError, Evaluation, File, Finding, Policy, Rewrite};
+
+pub const ID: &str = "hip-tests";
+
+pub(crate) struct HipTests;
+
+impl Dialect for HipTests {
+    fn pathspecs(&self) -> &'static [&'static str] {
+        &[
+            ":(glob)**/config/configs/*.yaml",
+            ":(glob)**/config/configs/unit/*.yaml",
+            ":(glob)**/hipTestMain/config/config_*",
+        ]
+    }
+
+    fn catalog_of(&self, path: &str) -> Option<CatalogId> {
+        (layout::place(path).is_some() || legacy::owns(path)).then(|| ID.into())
+    }
+
+    fn evaluate(&self, files: &[&File]) -> Evaluation {
+        match legacy_files(files).as_slice() {
+            [] => read::evaluate(files),
+            lists => legacy::evaluate(lists),
+        }
+    }
+
+    fn edit(&self, files: &[&File], edits: &[Edit], policy: &Policy) -> Result<Rewrite, EditError> {
+        match legacy_files(files).as_slice() {
+            [] => edit::rewrite(files, edits, policy),
+            _ => Err(EditError::Inexpressible(
+                "this version keeps its catalog in the legacy JSON lists, which are read-only"
+                    .into(),
+            )),
+        }
+    }
+
+    fn covers(&self, wide: &Target, narrow: &Target) -> bool {
+        labels::covers(wide, narrow)
+    }
+
+    fn lint(&self, files: &[&File], policy: &Policy) -> Vec<Finding> {
+        if legacy_files(files).is_empty() { lint::findings(files, policy) } else { Vec::new() }
+    }
+}
+
+/// The JSON lists. While any exist they decide, and the YAML beside them is only a draft.
+fn legacy_files<'a>(files: &[&'a File]) -> Vec<&'a File> {
+    files.iter().copied().filter(|file| legacy::owns(file.path())).collect()
+}

@@ -1,0 +1,35 @@
+//! The rules. Each has a section in `docs/lint.md`.
+
+use super::Severity;
+
+#[derive(Debug)]
+pub struct Rule {
+    pub name: &'static str,
+    pub severity: Severity,
+    pub remedy: &'static str,
+}
+
+macro_rules! rules {
+    ($($constant:ident = $name:literal, $severity:ident, $remedy:literal;)*) => {
+        $(pub(crate) const $constant: Rule =
+            Rule { name: $name, severity: Severity::$severity, remedy: $remedy };)*
+
+        pub const RULES: &[Rule] = &[$($constant),*];
+    };
+}
+
+rules! {
+    SYNTAX = "syntax", Error, "Correct it. Nothing in this file counts until then.";
+    UNKNOWN_LABEL = "unknown-label", Error, "Correct the label, or delete it.";
+    INERT_LABEL = "inert-label", Error, "Use a label that a build has, or delete it.";
+    DUPLICATE_CASE = "duplicate-case", Error, "Keep one definition.";
+    DUPLICATE_KEY = "duplicate-key", Error, "Join the two into one.";
+    REASON_NEEDS_TICKET = "reason-needs-ticket", Error, "Put the Jira key in `reason:`.";
+    NO_TICKET = "no-ticket", Warning, "Name the ticket that tracks the failure, or file one.";
+    PLACEHOLDER_TICKET = "placeholder-ticket", Warning, "File a ticket, and name it instead.";
+    STALE_SCOPE = "stale-scope", Warning, "Delete the comment, or list its target.";
+    DUPLICATE_LABEL = "duplicate-label", Warning, "List it once.";
+    OVERLAPPING_LABELS = "overlapping-labels", Warning, "Keep one: lifting only one enables nothing.";
+    UNKNOWN_KEY = "unknown-key", Warning, "Correct the key, or move what it says to the reason.";
+    MISSING_GROUP = "missing-group", Error, "Give the top key the file's name.";
+}

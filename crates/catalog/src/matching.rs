@@ -1,0 +1,72 @@
+//! Which names in results an entry covers, as each upstream decides it.
+
+use regex::{Regex, RegexBuilder};
+use unskip_model::{Entry, Matching, TestName};
+
+/// The most memory that one compiled pattern may take.
+const MAX_PATTERN_BYTES: usize = 1 << 20;
+
+/// Whether an entry covers a test. To try many names, make a [`Pattern`] once.
+pub fn matches(entry: &Entry, test: &TestName) -> bool {
+    Pattern::new(&entry.test, entry.matching).matches(test)
+}
+
+/// An entry's test or pattern, ready to be compared with names.
+#[derive(Debug, Clone)]
+pub struct Pattern(Comparison);
+
+#[derive(Debug, Clone)]
+enum Comparison {
+    Name(TestName),
+    Case(TestName),
+    Regex(Regex),
+}
+
+impl Pattern {
+    /// An expression that cannot be compiled matches only its own spelling.
+    pub fn new(pattern: &TestName, matching: Matching) -> Self {
+        let expression = match matching {
+            Matching::Exact => return Self(Comparison::Name(pattern.clone())),
+            Matching::Case => return Self(Comparison::Case(pattern.clone())),
+            Matching::Glob => {
+                let escaped = regex::escape(pattern);
+                format!("^{}$", escaped.replace(r"\*", ".*").replace(r"\?", "."))
+            }
+            Matching::Regex => format!("^(?:{pattern})$"),
+            // Upstream appends the anchor as text, so it binds to the last alternative alone.
+            Matching::Suffix => format!("{pattern}$"),
+            Matching::Substring => pattern.to_string(),
+        };
+        let compiled = RegexBuilder::new(&expression).size_limit(MAX_PATTERN_BYTES).build();
+        Self(compiled.map_or_else(|_| Comparison::Name(pattern.clone()), Comparison::Regex))
+    }
+
+    pub fn matches(&self, test: &TestName) -> bool {
+        match &self.0 {
+            Comparison::Name(name) => name == test,
+            Comparison::Case(case) => case == test || *case == test.case(),
+            Comparison::Regex(regex) => regex.is_match(test),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_of_matching_is_anchored_as_upstream_anchors_it() {
+        let names = ["Add", "Add - int", "FastAdd", "Add2"];
+        let covered = |pattern: &str, matching| -> Vec<&str> {
+            let pattern = Pattern::new(&pattern.into(), matching);
+            names.into_iter().filter(|&name| pattern.matches(&name.into())).collect()
+        };
+        assert_eq!(covered("Add", Matching::Exact), ["Add"]);
+        assert_eq!(covered("Add", Matching::Case), ["Add", "Add - int"]);
+        assert_eq!(covered("*Add?", Matching::Glob), ["Add2"]);
+        assert_eq!(covered("A.d|Add2", Matching::Regex), ["Add", "Add2"]);
+        assert_eq!(covered("Add", Matching::Suffix), ["Add", "FastAdd"]);
+        assert_eq!(covered("Add", Matching::Substring), names);
+        assert_eq!(covered("Add(", Matching::Substring), [""; 0]);
+    }
+}

@@ -1,0 +1,121 @@
+//! Lines, byte offsets and splices.
+
+use std::ops::Range;
+
+/// Where each line of a text starts. Lines are numbered from 1.
+#[derive(Debug)]
+pub(crate) struct Lines {
+    starts: Vec<usize>,
+    len: usize,
+}
+
+impl Lines {
+    pub fn new(text: &[u8]) -> Self {
+        let later = memchr::memchr_iter(b'\n', text).map(|at| at + 1);
+        Self { starts: std::iter::once(0).chain(later).collect(), len: text.len() }
+    }
+
+    pub fn number_at(&self, offset: usize) -> u32 {
+        self.starts.partition_point(|&start| start <= offset) as u32
+    }
+
+    /// Past the last line it is one more than the length, which [`apply`] takes as "after the line end".
+    pub fn start(&self, number: u32) -> usize {
+        self.starts.get(number as usize - 1).copied().unwrap_or(self.len + 1)
+    }
+
+    /// The bytes of the lines from `first` to `last`, with their line ends.
+    pub fn span(&self, first: u32, last: u32) -> Range<usize> {
+        self.start(first)..self.start(last + 1)
+    }
+
+    /// The lines from `first` to `last`, without the last line end.
+    pub fn slice<'a>(&self, text: &'a str, first: u32, last: u32) -> &'a str {
+        let Range { start, end } = self.span(first, last);
+        text[start.min(self.len)..end.min(self.len)].trim_end_matches(['\r', '\n'])
+    }
+
+    pub fn column_at(&self, offset: usize) -> usize {
+        offset - self.start(self.number_at(offset))
+    }
+}
+
+/// Replaces some bytes of a text.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Splice {
+    pub range: Range<usize>,
+    pub text: String,
+}
+
+impl Splice {
+    pub fn replace(range: Range<usize>, text: impl Into<String>) -> Self {
+        Self { range, text: text.into() }
+    }
+
+    pub fn insert(at: usize, text: impl Into<String>) -> Self {
+        Self::replace(at..at, text)
+    }
+
+    pub fn delete(range: Range<usize>) -> Self {
+        Self::replace(range, "")
+    }
+}
+
+/// Applies splices, whose deletions may overlap. They may treat every line as ended: a text with
+/// no final line end is lent one, which is taken back afterwards.
+pub(crate) fn apply(text: &str, mut splices: Vec<Splice>) -> String {
+    let lent = if text.ends_with('\n') { "" } else { line_end(text) };
+    let source = [text, lent].concat();
+    let past_end = |at: usize| if at > text.len() { source.len() } else { at };
+    splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
+    let mut result = String::with_capacity(source.len());
+    let mut copied = 0;
+    for Splice { range, text } in splices {
+        result.push_str(&source[copied..past_end(range.start).max(copied)]);
+        result.push_str(&text);
+        copied = past_end(range.end).max(copied);
+    }
+    result.push_str(&source[copied..]);
+    if !lent.is_empty() {
+        result.truncate(
+            result
+                .strip_suffix('\n')
+                .map_or(result.len(), |rest| rest.strip_suffix('\r').unwrap_or(rest).len()),
+        );
+    }
+    result
+}
+
+/// The line end of a text's last whole line.
+pub(crate) fn line_end(text: &str) -> &'static str {
+    if text.rfind('\n').is_some_and(|at| text[..at].ends_with('\r')) { "\r\n" } else { "\n" }
+}
+
+/// Text that fits in a comment: whatever could end a line, or cannot be printed, becomes a space.
+pub(crate) fn one_line(text: &str) -> String {
+    let words = text.split(|letter: char| letter.is_whitespace() || is_unprintable(letter));
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+pub(crate) fn is_unprintable(letter: char) -> bool {
+    letter.is_control()
+        || matches!(letter, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Up to three names that `typed` may be a misspelling or a part of, the nearest first.
+pub(crate) fn near<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    let typed = typed.to_lowercase();
+    let mut scored: Vec<(usize, &str)> = names
+        .into_iter()
+        .filter(|name| typed.len() <= name.len() * 2)
+        .filter_map(|name| {
+            let lower = name.to_lowercase();
+            let distance = strsim::osa_distance(&typed, &lower);
+            let is_part = typed.len() > 2 && lower.contains(&typed);
+            (distance <= 1 + typed.len() / 5 || is_part).then_some((distance, name))
+        })
+        .collect();
+    scored.sort_unstable();
+    scored.dedup();
+    scored.into_iter().take(3).map(|(_, name)| name.to_owned()).collect()
+}
