@@ -6,6 +6,8 @@
 mod console;
 mod error;
 mod excerpt;
+mod gtest_json;
+mod gtest_record;
 pub mod limits;
 mod output;
 mod reader;
@@ -14,6 +16,7 @@ mod signature;
 mod sink;
 mod status;
 mod text;
+mod xml;
 
 pub use error::Error;
 pub use output::Output;

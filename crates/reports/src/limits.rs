@@ -7,6 +7,8 @@ const MIB: usize = 1024 * KIB;
 pub const LINE_BYTES: usize = 16 * KIB;
 /// A longer XML tag is treated as damaged.
 pub const TAG_BYTES: usize = MIB;
+/// One test in a JSON report, or its compressed output in a `Test.xml`.
+pub const TEST_BYTES: usize = 4 * MIB;
 /// How deep XML elements may nest.
 pub const DEPTH: usize = 128;
 /// A test with a longer name is left out.

@@ -7,7 +7,12 @@ use regex::RegexSet;
 use unskip_model::Attempt;
 use zip::ZipArchive;
 
-use crate::{Error, Report, console, limits, sink::Sink, text::Text};
+use crate::{
+    Error, Format, Report, console, gtest_json, limits,
+    sink::Sink,
+    text::{Text, pattern},
+    xml,
+};
 
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 /// Enough of a file to tell its format.
@@ -142,9 +147,35 @@ impl Reader {
         if memchr::memmem::find(head, b"\0ustar").is_some() {
             return Err(Error::Packed("a tar archive"));
         }
-        console::read(text, self.watched.as_ref(), sink);
+        let format = document_format(head);
+        sink.report.format = format;
+        match format {
+            Some(Format::GtestJson) => gtest_json::read(text, sink),
+            Some(format) => xml::read(format, text, sink)?,
+            None => console::read(text, self.watched.as_ref(), sink),
+        }
         Ok(())
     }
+}
+
+/// The format of a file that is not a console log.
+fn document_format(head: &[u8]) -> Option<Format> {
+    // A program that writes its report to standard output may print something first, and a log may
+    // quote a report, so whichever shows itself first decides.
+    let first_sign = pattern!(concat!(
+        r"<(?<root>testsuites?|testcase|Catch2TestRun|Catch|Site)(?:[ \t\r\n>/]|$)",
+        r#"|(?<json>"testsuites" *: *\[|"name" *: *"AllTests")"#,
+        r"|Test project |Start +[0-9]+: |Test +#[0-9]+: |\[==========\]|\[ RUN |-- Testing: ",
+        r"|:[0-9]{2}\.[0-9]{7}Z ",
+    ));
+    let head = String::from_utf8_lossy(head);
+    let sign = first_sign.captures(&head)?;
+    Some(match sign.name("root").map(|root| root.as_str()) {
+        Some("Site") => Format::CtestXml,
+        Some("Catch" | "Catch2TestRun") => Format::Catch2Xml,
+        Some(_) => Format::Junit,
+        None => sign.name("json").map(|_| Format::GtestJson)?,
+    })
 }
 
 /// Fails once it has given out its allowance of bytes.

@@ -7,7 +7,10 @@ use std::{
 
 use unskip_model::{Attempt, Outcome, Time, wording::count};
 
-use crate::{Error, Format, Output, Report, limits, text::is_damaged};
+use crate::{
+    Error, Format, Output, Report, limits,
+    text::{clip, is_damaged},
+};
 
 const MAX_WARNINGS: usize = 20;
 
@@ -58,6 +61,13 @@ impl<'a> Sink<'a> {
         if self.report.started_at.is_none() {
             let never = Time::from_unix(0).plus_days(1);
             self.report.started_at = time.parse().ok().filter(|time| *time > never);
+        }
+    }
+
+    /// Keeps the first real name offered. Catch2 writes `tbd`.
+    pub fn ran_on(&mut self, host: &str) {
+        if self.report.runner.is_none() && !matches!(host, "" | "tbd" | "localhost" | "(empty)") {
+            self.report.runner = Some(clip(host, limits::NAME_BYTES).to_owned());
         }
     }
 

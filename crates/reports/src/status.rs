@@ -46,6 +46,11 @@ pub(crate) fn ctest_cause(cause: &str) -> Outcome {
     }
 }
 
+/// The outcome of a test that CTest's XML calls not run, from the reason that it gives.
+pub(crate) fn ctest_not_run(reason: &str) -> Outcome {
+    if reason.starts_with("SKIP_") { Outcome::Skip } else { Outcome::NotRun }
+}
+
 /// How a failed lit test ended, from the lines that open its output.
 pub(crate) fn lit_outcome(heading: &str) -> Option<Outcome> {
     if heading.trim_start().starts_with("Test has no 'RUN:' line") {

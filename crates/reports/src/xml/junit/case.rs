@@ -1,0 +1,226 @@
+//! One `testcase` element: its attributes and children, and the attempts that they add up to.
+
+use unskip_model::{Attempt, Outcome};
+
+use super::producer::{Producer, Suite};
+use crate::{
+    Output,
+    gtest_record::{NEVER_STARTED, failure_text, never_started},
+    sink::{Sink, attempt, disabled, milliseconds},
+    status::{ctest_cause, ctest_not_run, lit_outcome},
+    text::{clip, is_damaged, pattern},
+    xml::{append, tokens::Tag},
+};
+
+/// Surefire's elements for the failed attempts before a pass, and for those after a failure.
+const EARLIER_ATTEMPTS: [&str; 3] = ["flakyFailure", "flakyError", "rerun"];
+const LATER_ATTEMPTS: [&str; 2] = ["rerunFailure", "rerunError"];
+const MAX_RETRIES: usize = 1000;
+
+#[derive(Default)]
+pub(super) struct Case {
+    pub name: String,
+    pub producer: Producer,
+    pub is_damaged: bool,
+    status: Status,
+    duration_ms: Option<u32>,
+    failed: bool,
+    skipped: bool,
+    expected_to_fail: bool,
+    /// The message of its first `failure` or `error`, or else of its `skipped`.
+    message: String,
+    /// The start of the text of its `failure`, or of each `error`.
+    heading: String,
+    crashed: bool,
+    output: Output,
+    retry: Option<(Output, Option<u32>)>,
+    earlier: Vec<Attempt>,
+    later: Vec<Attempt>,
+}
+
+/// What the `status` and `result` attributes say, often with no child element to repeat it.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd, Eq, Ord)]
+enum Status {
+    #[default]
+    Ran,
+    Unknown,
+    NeverStarted,
+    /// In the file that `--gtest_list_tests` writes.
+    Listed,
+    NotRun,
+    Skipped,
+    Disabled,
+    Failed,
+    TimedOut,
+}
+
+impl Status {
+    fn of(tag: &Tag, producer: Producer) -> Self {
+        let said = Self::parse(&tag.get("status")).max(Self::parse(&tag.get("result")));
+        match producer {
+            Producer::Gtest
+                if tag.has_only(&["name", "file", "line", "value_param", "type_param"]) =>
+            {
+                Self::Listed
+            }
+            Producer::Gtest if said == Self::NotRun => Self::Disabled,
+            Producer::Gtest if never_started(&tag.get("timestamp")) => said.max(Self::NeverStarted),
+            _ if is_damaged(&tag.get("timestamp")) => said.max(Self::Unknown),
+            _ => said,
+        }
+    }
+
+    fn parse(word: &str) -> Self {
+        match word.to_ascii_lowercase().as_str() {
+            "" | "run" | "completed" | "pass" | "passed" | "success" | "successful" | "ok" => {
+                Self::Ran
+            }
+            "notrun" | "not_run" | "not run" | "untested" => Self::NotRun,
+            "skip" | "skipped" | "pending" | "ignored" => Self::Skipped,
+            "disabled" | "suppressed" => Self::Disabled,
+            "fail" | "failed" | "failure" | "error" | "panicked" | "aborted" => Self::Failed,
+            "timeout" | "timedout" => Self::TimedOut,
+            _ => Self::Unknown,
+        }
+    }
+}
+
+impl Case {
+    pub fn new(tag: &Tag, suite: &Suite) -> Self {
+        let (producer, name) = suite.identify(tag);
+        let (status, duration_ms) = (Status::of(tag, producer), milliseconds(&tag.get("time")));
+        Self {
+            name,
+            producer,
+            status,
+            duration_ms,
+            is_damaged: !tag.has("name"),
+            ..Self::default()
+        }
+    }
+
+    pub fn open(&mut self, tag: &Tag, parent: &str) {
+        let message = tag.get("message");
+        match tag.name {
+            _ if self.retry.is_some() => {}
+            "failure" | "error" => self.fail(&message),
+            "skipped" | "skip" => {
+                self.skipped = true;
+                self.expected_to_fail |=
+                    message.ends_with("!mayfail") || tag.get("type") == "pytest.xfail";
+                if !self.failed {
+                    self.message = message.into_owned();
+                }
+            }
+            name if parent == "testcase" && is_retry(name) => {
+                let output = Output::of(&format!("{message}\n"));
+                self.retry = Some((output, milliseconds(&tag.get("time"))));
+            }
+            _ => {}
+        }
+    }
+
+    fn fail(&mut self, message: &str) {
+        if !std::mem::replace(&mut self.failed, true) {
+            clip(message, 1024).clone_into(&mut self.message);
+        }
+        match self.producer {
+            Producer::Gtest if !message.is_empty() => self.output.write(&failure_text(message)),
+            Producer::Ctest | Producer::Catch2 { .. } => {}
+            _ => self.output.write(&format!("{message}\n")),
+        }
+    }
+
+    pub fn text(&mut self, text: &str, element: &str) {
+        match (element, &mut self.retry) {
+            (_, Some((output, _))) => output.write(text),
+            // It repeats the message.
+            ("failure", _) if self.producer == Producer::Gtest && !self.message.is_empty() => {}
+            ("failure" | "error", _) => {
+                append(&mut self.heading, text);
+                self.output.write(text);
+            }
+            ("system-out" | "system-err", _) => self.output.write(text),
+            _ => {}
+        }
+    }
+
+    pub fn close(&mut self, element: &str) {
+        if is_retry(element)
+            && let Some((output, duration_ms)) = self.retry.take()
+        {
+            let is_later = LATER_ATTEMPTS.contains(&element);
+            let attempts = if is_later { &mut self.later } else { &mut self.earlier };
+            if attempts.len() < MAX_RETRIES {
+                attempts.push(attempt(&self.name, Outcome::Fail, duration_ms, &output, "Failed"));
+            }
+        } else if matches!(self.producer, Producer::Catch2 { .. }) {
+            // Only the wording tells a signal from an exception.
+            let fatal = pattern!("(?m)^(?:SIG[A-Z]+ - |Stack overflow|Divide by zero error)");
+            self.crashed |= element == "error" && fatal.is_match(&self.heading);
+            self.heading.clear();
+        }
+    }
+
+    /// Delivers every attempt but the last, which it returns, as a later row may add to it.
+    pub fn finish(mut self, is_whole: bool, sink: &mut Sink) -> Option<Attempt> {
+        let own = self.own_attempt(is_whole, sink);
+        let mut attempts = self.earlier.drain(..).chain(own).chain(self.later.drain(..));
+        let last = attempts.next_back();
+        attempts.for_each(|attempt| sink.push(attempt));
+        last
+    }
+
+    fn own_attempt(&self, is_whole: bool, sink: &mut Sink) -> Option<Attempt> {
+        let said = match self.status {
+            _ if self.failed || !self.later.is_empty() => self.failure(),
+            Status::Failed => Outcome::Fail,
+            Status::TimedOut => Outcome::Timeout,
+            Status::Disabled => return Some(disabled(&self.name)),
+            _ if !is_whole => Outcome::Unfinished,
+            Status::Listed => return None,
+            Status::NotRun if self.producer == Producer::Ctest => ctest_not_run(&self.message),
+            _ if self.expected_to_fail => Outcome::Xfail,
+            _ if self.skipped => Outcome::Skip,
+            Status::Skipped => Outcome::Skip,
+            Status::NotRun | Status::NeverStarted => Outcome::NotRun,
+            Status::Unknown => {
+                sink.warn("tests with a `status` or `result` of unknown meaning are left out");
+                return None;
+            }
+            Status::Ran if self.is_damaged => return None,
+            Status::Ran => Outcome::Pass,
+        };
+        let outcome = match said {
+            _ if self.producer == Producer::Ctest => self.output.judge(said),
+            Outcome::Pass if self.output.has_skip_marker() => Outcome::Skip,
+            _ => said,
+        };
+        if self.producer == Producer::Gtest && self.name.ends_with('.') && !self.failed {
+            return None;
+        }
+        let status = match self.status {
+            _ if !self.message.is_empty() => &self.message,
+            Status::NeverStarted => NEVER_STARTED,
+            _ if outcome == Outcome::Unfinished => "Unfinished",
+            _ if outcome == Outcome::NotRun => "Not Run",
+            _ => "Failed",
+        };
+        Some(attempt(&self.name, outcome, self.duration_ms, &self.output, status))
+    }
+
+    fn failure(&self) -> Outcome {
+        match self.producer {
+            _ if self.crashed => Outcome::Crash,
+            _ if self.expected_to_fail => Outcome::Xfail,
+            _ if self.status == Status::TimedOut => Outcome::Timeout,
+            Producer::Ctest => ctest_cause(&self.message),
+            Producer::Lit => lit_outcome(&self.heading).unwrap_or(Outcome::Fail),
+            _ => Outcome::Fail,
+        }
+    }
+}
+
+fn is_retry(element: &str) -> bool {
+    EARLIER_ATTEMPTS.contains(&element) || LATER_ATTEMPTS.contains(&element)
+}

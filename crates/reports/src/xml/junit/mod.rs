@@ -1,0 +1,96 @@
+//! JUnit XML, which has no standard: each producer names tests and marks results its own way.
+
+mod case;
+mod fold;
+mod producer;
+
+use unskip_model::Outcome;
+
+use self::{case::Case, fold::Folder, producer::Suite};
+use super::{Schema, tokens::Tag};
+use crate::{
+    Output,
+    sink::{Sink, attempt},
+};
+
+#[derive(Default)]
+pub(super) struct Junit {
+    root: Suite,
+    suites: Vec<Suite>,
+    case: Option<Case>,
+    folder: Folder,
+    /// Damage since the last test, which may have been the opening tag of another.
+    follows_damage: bool,
+}
+
+impl Schema for Junit {
+    const CASE: &str = "testcase";
+
+    fn open(&mut self, tag: &Tag, parent: &str, sink: &mut Sink) {
+        if let Some(case) = &mut self.case {
+            return case.open(tag, parent);
+        }
+        let suite = self.suites.last().unwrap_or(&self.root);
+        match tag.name {
+            "testsuites" | "testsuite" => {
+                sink.started(&tag.get("timestamp"));
+                sink.ran_on(&tag.get("hostname"));
+                if tag.name == "testsuite" {
+                    self.suites.push(Suite::new(tag, &self.root));
+                } else {
+                    self.root = Suite::root(tag);
+                }
+            }
+            Self::CASE => {
+                let case = self.case.insert(Case::new(tag, suite));
+                self.folder.announce(&case.name, sink);
+                self.follows_damage = false;
+            }
+            "failure" | "error" if parent == "testsuite" && !self.follows_damage => {
+                let (name, output) = (format!("{}.", suite.name), Output::of(&tag.get("message")));
+                sink.push(attempt(&name, Outcome::Fail, None, &output, "Failed"));
+            }
+            _ => {}
+        }
+    }
+
+    fn text(&mut self, text: &str, element: &str) {
+        self.case.iter_mut().for_each(|case| case.text(text, element));
+    }
+
+    fn close(&mut self, element: &str, sink: &mut Sink) {
+        match element {
+            Self::CASE => self.deliver(true, sink),
+            "testsuite" | "testsuites" => {
+                self.folder.flush(sink);
+                self.suites.pop();
+            }
+            _ => self.case.iter_mut().for_each(|case| case.close(element)),
+        }
+    }
+
+    fn damage(&mut self) {
+        self.case.iter_mut().for_each(|case| case.is_damaged = true);
+        self.folder.damage(self.case.is_none());
+        self.follows_damage = true;
+    }
+
+    fn cut_off(&mut self, sink: &mut Sink) {
+        self.deliver(false, sink);
+        self.folder.damage(true);
+        self.folder.flush(sink);
+    }
+}
+
+impl Junit {
+    fn deliver(&mut self, is_whole: bool, sink: &mut Sink) {
+        let Some(case) = self.case.take() else { return };
+        let producer = case.producer;
+        if let Some(last) = case.finish(is_whole, sink) {
+            self.folder.push(last, producer, sink);
+        }
+        if self.suites.is_empty() {
+            self.folder.flush(sink);
+        }
+    }
+}

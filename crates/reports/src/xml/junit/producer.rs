@@ -1,0 +1,92 @@
+//! Which tool wrote a `testcase`, and what that tool calls the test.
+
+use crate::xml::tokens::Tag;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Producer {
+    Ctest,
+    Catch2 {
+        /// Version 3 writes a row for a case whose assertions are all in sections.
+        writes_parents: bool,
+    },
+    Gtest,
+    Lit,
+    Pytest,
+    #[default]
+    Other,
+}
+
+#[derive(Default)]
+pub(super) struct Suite {
+    pub name: String,
+    /// As far as this element and those around it can tell.
+    producer: Producer,
+}
+
+impl Suite {
+    pub fn root(tag: &Tag) -> Self {
+        let producer = match &*tag.get("name") {
+            "AllTests" => Producer::Gtest,
+            _ if tag.has_only(&["time"]) => Producer::Lit,
+            _ => Producer::Other,
+        };
+        Self { name: String::new(), producer }
+    }
+
+    pub fn new(tag: &Tag, root: &Self) -> Self {
+        let name = tag.get("name").into_owned();
+        let is_like_lits =
+            tag.has("skipped") && tag.has_only(&["name", "tests", "failures", "skipped", "time"]);
+        let producer = match root.producer {
+            _ if tag.get("hostname") == "tbd" => {
+                Producer::Catch2 { writes_parents: tag.has("skipped") }
+            }
+            _ if name == "pytest" => Producer::Pytest,
+            Producer::Lit if !is_like_lits => Producer::Other,
+            producer => producer,
+        };
+        Self { name, producer }
+    }
+
+    /// The producer of a `testcase` in this suite, and the test's name.
+    pub fn identify(&self, tag: &Tag) -> (Producer, String) {
+        let (class, name) = (tag.get("classname"), tag.get("name"));
+        if self.producer == Producer::Lit
+            && let Some(path) = self.lit_path(&class, &name)
+        {
+            return (Producer::Lit, path);
+        }
+        let has_ctest_status =
+            || matches!(&*tag.get("status"), "run" | "fail" | "notrun" | "disabled");
+        let producer = match self.producer {
+            Producer::Lit | Producer::Other if tag.has("result") => Producer::Gtest,
+            Producer::Lit | Producer::Other if class == name && has_ctest_status() => {
+                Producer::Ctest
+            }
+            Producer::Lit | Producer::Other
+                if class.strip_suffix(".global") == Some(&self.name) =>
+            {
+                Producer::Catch2 { writes_parents: false }
+            }
+            Producer::Lit => Producer::Other,
+            producer => producer,
+        };
+        let name = match producer {
+            Producer::Ctest | Producer::Catch2 { .. } => name.into_owned(),
+            // A failure outside any test.
+            _ if name.is_empty() && class.is_empty() => format!("{}.", self.name),
+            _ if class.is_empty() => name.into_owned(),
+            _ => [&class, ".", &name].concat(),
+        };
+        (producer, name)
+    }
+
+    /// lit puts `suite.folder` in the class name, and `suite.suite` for a file at the top.
+    fn lit_path(&self, class: &str, name: &str) -> Option<String> {
+        let folder = class.strip_prefix(&self.name)?.strip_prefix('.')?;
+        if folder == self.name {
+            return Some(name.to_owned());
+        }
+        (name.contains('.') || folder.contains('/')).then(|| format!("{folder}/{name}"))
+    }
+}
