@@ -1,9 +1,25 @@
-//! The confidence that clean jobs give.
+//! The confidence that clean jobs give. `docs/proof.md` states the rules.
 
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+mod assess;
+mod correlation;
+mod family;
+mod fit;
+mod odds;
+mod rules;
+mod summary;
+mod tally;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
-#[serde(default, deny_unknown_fields)]
-#[ts(export)]
-pub struct ProofRules {}
+pub use assess::{Assessment, JobCredit, Newest, RateSource, assess, failure_rate};
+pub use family::Family;
+pub use fit::{Claim, Run, lane_serves, speaks_for};
+pub use odds::Progress;
+pub use rules::ProofRules;
+pub(crate) use summary::percent;
+pub(crate) use tally::{Effect, Tally};
+
+#[cfg(test)]
+pub(crate) mod fixtures;
+#[cfg(test)]
+mod simulation;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,72 @@
+//! AMD's GPU names, in which an `X` stands for any digit.
+
+use std::{collections::BTreeSet, fmt, sync::LazyLock};
+
+use regex::Regex;
+use unskip_model::{Job, Target};
+
+static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)gfx-?([0-9]{2,3}[0-9a-fx])"));
+static PLATFORM: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b(?:amd|nvidia)_(?:linux|windows|wsl)\b"));
+static CLAUSE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"[;\n]|\.\s"));
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is fixed")
+}
+
+/// One GPU (`gfx942`) or a family of them (`gfx94X`).
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Family(String);
+
+impl Family {
+    pub fn named_in(text: &str) -> impl Iterator<Item = Self> {
+        NAME.captures_iter(text).map(|name| Self(name[1].to_lowercase().replace('x', "X")))
+    }
+
+    /// Whether every GPU that `other` may be is one of these.
+    pub fn covers(&self, other: &Self) -> bool {
+        self.0.len() == other.0.len()
+            && self.0.bytes().zip(other.0.bytes()).all(|(own, other)| own == b'X' || own == other)
+    }
+
+    /// Those that a disable's reason names, but for clauses about other targets.
+    pub(super) fn in_reason(reason: &str, target: &Target) -> BTreeSet<Self> {
+        let applies = |clause: &&str| {
+            let mut platforms = PLATFORM.find_iter(clause).peekable();
+            platforms.peek().is_none() || platforms.any(|name| name.as_str() == target.as_str())
+        };
+        CLAUSE_END.split(reason).filter(applies).flat_map(Self::named_in).collect()
+    }
+
+    /// What a job may have run on: the devices that it reported, else what its lane says.
+    pub(super) fn of_job(job: &Job) -> BTreeSet<Self> {
+        let lane = Self::of_lane(job);
+        let devices: BTreeSet<_> = job.gpus.iter().flat_map(|gpu| Self::named_in(gpu)).collect();
+        // A runner may also hold an integrated GPU, which its lane does not test.
+        let in_lane = |device: &Self| lane.as_ref().is_some_and(|lane| lane.covers(device));
+        if devices.iter().any(in_lane) {
+            devices.into_iter().filter(in_lane).collect()
+        } else if devices.is_empty() {
+            lane.into_iter().collect()
+        } else {
+            devices
+        }
+    }
+
+    pub(super) fn of_lane(job: &Job) -> Option<Self> {
+        let lane = job.lane.as_ref()?;
+        let family = lane.family.as_deref().unwrap_or_default();
+        Self::named_in(&lane.target).chain(Self::named_in(family)).next()
+    }
+
+    /// Whether a job that may have run on any of `devices` surely ran on this family.
+    pub(super) fn covers_all(&self, devices: &BTreeSet<Self>) -> bool {
+        !devices.is_empty() && devices.iter().all(|device| self.covers(device))
+    }
+}
+
+impl fmt::Display for Family {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "gfx{}", self.0)
+    }
+}
