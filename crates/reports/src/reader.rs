@@ -1,6 +1,9 @@
 //! The way in: unpacks a file, works out its format and calls that format's reader.
 
-use std::io::{self, BufReader, Read, Seek};
+use std::{
+    collections::HashSet,
+    io::{self, BufReader, Read, Seek},
+};
 
 use flate2::read::MultiGzDecoder;
 use regex::RegexSet;
@@ -65,9 +68,13 @@ impl Reader {
         }
         // The sizes that an archive declares can be false, and its members can be gzipped.
         let (mut unzipped, mut gunzipped) = (limits::EXPANDED_BYTES, limits::EXPANDED_BYTES);
-        for index in 0..archive.len() {
-            let name = archive.name_for_index(index).transpose()?.unwrap_or_default().into_owned();
-            if name.ends_with('/') || name.starts_with("__MACOSX/") {
+        let names: Vec<String> =
+            archive.file_names().map(|name| name.map(Into::into)).collect::<Result<_, _>>()?;
+        let job_logs: HashSet<&str> = names.iter().filter_map(|name| job_of_log(name)).collect();
+        for (index, name) in names.iter().enumerate() {
+            // A workflow run's archive holds each job's log twice: whole, and as a folder of steps.
+            let is_step = name.split_once('/').is_some_and(|(job, _)| job_logs.contains(job));
+            if is_step || name.ends_with('/') || name.starts_with("__MACOSX/") {
                 continue;
             }
             let report = archive.by_index(index).map_err(Error::from).and_then(|member| {
@@ -76,7 +83,7 @@ impl Reader {
             if unzipped == 0 || gunzipped == 0 {
                 return Err(Error::TooLarge);
             }
-            each(&name, report);
+            each(name, report);
         }
         Ok(())
     }
@@ -135,6 +142,7 @@ impl Reader {
         if text.had_long_lines {
             sink.warn(format!("lines over {} KiB lost their middle", limits::LINE_BYTES / 1024));
         }
+        sink.report.digest = text.digest();
         sink.finish()
     }
 
@@ -156,6 +164,12 @@ impl Reader {
         }
         Ok(())
     }
+}
+
+/// `3_Test gfx942.txt` is the log of the job `Test gfx942`.
+fn job_of_log(name: &str) -> Option<&str> {
+    let (number, job) = name.strip_suffix(".txt")?.split_once('_')?;
+    number.parse::<u32>().is_ok().then_some(job)
 }
 
 /// The format of a file that is not a console log.

@@ -25,6 +25,8 @@ pub struct Report {
     pub checkouts: Vec<Checkout>,
     /// Errors that Actions raised, and lines outside any test that match a watched pattern.
     pub job_errors: Vec<String>,
+    /// Identifies the text, however it was encoded or packed.
+    pub digest: [u8; 32],
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

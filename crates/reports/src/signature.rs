@@ -123,5 +123,6 @@ fn mask(line: &str) -> String {
             () => "<n>".to_owned(),
         }
     });
-    masked.split_whitespace().collect::<Vec<_>>().join(" ")
+    let words = masked.split(|c: char| c.is_whitespace() || c.is_control());
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }

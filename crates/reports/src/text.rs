@@ -4,6 +4,7 @@ use std::io::{self, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr2, memmem};
+use sha2::{Digest, Sha256};
 
 use crate::limits::LINE_BYTES;
 
@@ -14,6 +15,7 @@ pub(crate) struct Text<'a> {
     buffer: Vec<u8>,
     start: usize,
     ended: bool,
+    digest: Sha256,
     /// What ended the text early. Readers see only an end, and keep what came before it.
     pub error: Option<io::Error>,
     pub had_invalid_bytes: bool,
@@ -32,6 +34,7 @@ impl<'a> Text<'a> {
             buffer: Vec::new(),
             start: 0,
             ended: false,
+            digest: Sha256::new(),
             error: None,
             had_invalid_bytes: false,
             had_long_lines: false,
@@ -59,8 +62,14 @@ impl<'a> Text<'a> {
             Ok(length) => self.ended = length < CHUNK,
             Err(error) => (self.ended, self.error) = (true, Some(error)),
         }
+        self.digest.update(&self.buffer[kept..]);
         let fresh = &self.buffer[kept.saturating_sub(2)..];
         self.had_invalid_bytes |= memmem::find(fresh, "\u{fffd}".as_bytes()).is_some();
+    }
+
+    /// The SHA-256 of the text so far.
+    pub fn digest(&self) -> [u8; 32] {
+        self.digest.clone().finalize().into()
     }
 
     /// Replaces `line` with the next line, however it ends. Returns false at the end of the text.

@@ -1,1 +1,10 @@
 //! Reports and logs from files.
+
+mod files;
+mod inspect;
+mod job;
+mod store;
+
+pub use inspect::{InspectedAttempt, inspect};
+pub use job::ImportOptions;
+pub use store::{ImportStatus, ImportedFile, import};

@@ -1,3 +1,6 @@
+mod import;
+mod inspect;
+
 use clap::Subcommand;
 use unskip_engine::Result;
 
@@ -5,10 +8,18 @@ use super::Answer;
 use crate::session::Session;
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Show the attempts in a test report or log, and store nothing
+    Inspect(inspect::Inspect),
+    /// Store test reports and logs, each file as one job
+    Import(import::Import),
+}
 
 impl Command {
-    pub fn run(self, _session: &Session) -> Result<Answer> {
-        match self {}
+    pub fn run(self, session: &Session) -> Result<Answer> {
+        match self {
+            Self::Inspect(command) => command.run(session),
+            Self::Import(command) => command.run(session),
+        }
     }
 }

@@ -1,0 +1,46 @@
+//! What a file holds, without storing it and without a project.
+
+use std::{cell::RefCell, path::Path};
+
+use serde::Serialize;
+use unskip_model::Attempt;
+
+use super::files::{self, Found};
+use crate::{Result, Task};
+
+#[derive(Debug, Serialize)]
+pub struct InspectedAttempt<'a> {
+    #[serde(flatten)]
+    pub attempt: &'a Attempt,
+    /// The catalog case that governs the test.
+    pub case: &'a str,
+    pub file: &'a str,
+}
+
+/// Hands over each attempt in a file, an archive or a folder as it is read, so that a log of any
+/// size can be inspected. Damage is reported through `task`.
+pub fn inspect(path: &Path, task: &Task, each: impl FnMut(InspectedAttempt)) -> Result<()> {
+    let each = RefCell::new(each);
+    let show = |attempt: &Attempt, file: &str| {
+        each.borrow_mut()(InspectedAttempt { attempt, case: attempt.test.case(), file });
+    };
+    let mut found_a_report = false;
+    for source in files::sources(&[path.to_owned()], task)? {
+        let file = source.name();
+        let mut stream = |attempt: Attempt| show(&attempt, &file);
+        source.read(task, Some(&mut stream), |Found { name, was_named, report }| {
+            match report {
+                Ok(report) if report.format.is_none() && was_named => {}
+                Ok(report) => {
+                    found_a_report |= report.format.is_some();
+                    report.attempts.iter().for_each(|attempt| show(attempt, &name));
+                    files::warn(&name, &report, task);
+                }
+                Err(error) if was_named => return Err(files::unreadable(&name, &error)),
+                Err(error) => task.warn(files::unreadable(&name, &error).message),
+            }
+            Ok(())
+        })?;
+    }
+    if found_a_report { Ok(()) } else { Err(files::no_report(&path.display().to_string())) }
+}

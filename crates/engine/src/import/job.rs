@@ -1,0 +1,153 @@
+//! The job that a report stands for: what it tested, where and when.
+
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+use ts_rs::TS;
+use unskip_model::{Branch, Code, CommitId, Job, JobKey, JobOrigin, Target, Time, wording::list};
+use unskip_reports::{READER_VERSION, Report};
+
+use crate::{Error, Project, Result, Task};
+
+/// What a report cannot say for itself. Each option overrules the report.
+#[derive(Debug, Clone, Deserialize, TS)]
+#[ts(export, optional_fields = nullable)]
+pub struct ImportOptions {
+    pub target: Target,
+    /// A hash, or any name that git has for the commit.
+    pub commit: Option<String>,
+    /// By default, the catalog's.
+    pub branch: Option<Branch>,
+    /// By default the report's own time, and failing that the file's.
+    pub at: Option<Time>,
+    pub runner: Option<String>,
+}
+
+impl From<Target> for ImportOptions {
+    fn from(target: Target) -> Self {
+        Self { target, commit: None, branch: None, at: None, runner: None }
+    }
+}
+
+/// Makes the jobs of one import.
+pub(super) struct Jobs<'a> {
+    project: &'a Project,
+    options: &'a ImportOptions,
+    task: &'a Task,
+    branch: Branch,
+    /// What `options.commit` names.
+    given: Option<Tested>,
+}
+
+#[derive(Clone)]
+struct Tested {
+    commit: Option<CommitId>,
+    code: Code,
+    base_commit: Option<CommitId>,
+}
+
+impl<'a> Jobs<'a> {
+    pub fn new(project: &'a Project, options: &'a ImportOptions, task: &'a Task) -> Result<Self> {
+        let target = &options.target;
+        if target.is_empty() || target.contains(|c: char| c.is_whitespace() || c == ',') {
+            return Err(Error::input(format!("`{target}` is not a target"))
+                .with_hint("Give one label, spelled as in the catalog, such as amd_linux."));
+        }
+        let branch = options.branch.clone().unwrap_or_else(|| project.branch.clone());
+        let mut jobs = Self { project, options, task, branch, given: None };
+        jobs.given = options.commit.as_deref().map(|name| jobs.named(name.trim())).transpose()?;
+        Ok(jobs)
+    }
+
+    /// `file_time` stands in where neither the options nor the report give a time.
+    pub fn job(&self, name: &str, report: &Report, file_time: Time) -> Result<Job> {
+        let tested = self.given.clone().map_or_else(|| self.checked_out(name, report), Ok)?;
+        let time = self.options.at.or(report.started_at);
+        Ok(Job {
+            key: self.key(report, tested.commit.as_ref(), time),
+            origin: JobOrigin::Import,
+            name: name.to_owned(),
+            lane: Some(self.options.target.clone().into()),
+            started_at: time.unwrap_or(file_time),
+            branch: self.branch.clone(),
+            commit: tested.commit,
+            code: tested.code,
+            pull_request: None,
+            base_commit: tested.base_commit,
+            url: None,
+            runner: self.options.runner.clone().or_else(|| report.runner.clone()),
+            labels: Vec::new(),
+            gpus: report.gpus.clone(),
+            exclusions: report.exclusions.clone(),
+            disqualified: contradiction(&self.options.target, &report.gpus),
+            reader_version: READER_VERSION,
+        })
+    }
+
+    /// A file's name and its own time change when it is copied, so neither is part of the key.
+    fn key(&self, report: &Report, commit: Option<&CommitId>, time: Option<Time>) -> JobKey {
+        let commit = commit.map_or("", CommitId::as_str);
+        let time = time.map(String::from).unwrap_or_default();
+        let facts = format!("{}\n{commit}\n{time}", self.options.target);
+        let hash = Sha256::new_with_prefix(report.digest).chain_update(facts).finalize();
+        let hash: String = hash[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+        format!("import:{hash}").into()
+    }
+
+    fn named(&self, name: &str) -> Result<Tested> {
+        if let Some(commit) = self.project.repo.resolve(name)? {
+            return self.known(commit);
+        }
+        if !(1..=64).contains(&name.len()) || !name.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return Err(Error::input(format!("`{name}` is not a commit"))
+                .with_hint("Give the hash of the commit that was tested, or leave it out."));
+        }
+        self.task.warn(format!("commit {name} is not in this clone, so time will order its jobs"));
+        let commit = Some(name.to_ascii_lowercase().into());
+        Ok(Tested { commit, code: Code::Branch, base_commit: None })
+    }
+
+    fn known(&self, commit: CommitId) -> Result<Tested> {
+        let (repo, branch) = (&self.project.repo, &self.branch);
+        let heads = [repo.branch_head(branch)?, repo.resolve(&format!("refs/heads/{branch}"))?];
+        let mut is_on_branch = heads[0].is_none();
+        for head in heads.iter().flatten() {
+            is_on_branch = is_on_branch || repo.is_ancestor(&commit, head)?;
+        }
+        if !is_on_branch {
+            let commit = commit.short();
+            self.task.warn(format!(
+                "commit {commit} is not on {branch}, so its passes prove nothing there"
+            ));
+        }
+        let code = if is_on_branch { Code::Branch } else { Code::Other };
+        Ok(Tested { commit: Some(commit), code, base_commit: None })
+    }
+
+    /// An Actions log says what it checked out, of this repository and of others.
+    fn checked_out(&self, name: &str, report: &Report) -> Result<Tested> {
+        if let Some(merge) = report.checkouts.iter().find_map(|checkout| checkout.merge.clone()) {
+            self.task
+                .warn(format!("{name}: it tested a pull request, so its passes prove nothing"));
+            let (commit, base_commit) = (Some(merge.head), Some(merge.base));
+            return Ok(Tested { commit, code: Code::Other, base_commit });
+        }
+        for checkout in &report.checkouts {
+            if let Some(commit) = self.project.repo.resolve(&checkout.commit)? {
+                return self.known(commit);
+            }
+        }
+        Ok(Tested { commit: None, code: Code::Branch, base_commit: None })
+    }
+}
+
+/// Why the AMD devices that a log lists cannot speak for `target`.
+fn contradiction(target: &str, gpus: &[String]) -> Option<String> {
+    let is_architecture = |rest: &str| rest.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let names_a_gpu = target.strip_prefix("gfx").is_some_and(is_architecture);
+    let contradicts =
+        target.starts_with("nvidia") || (names_a_gpu && !gpus.iter().any(|gpu| gpu == target));
+    let kinds: BTreeSet<_> = gpus.iter().collect();
+    (contradicts && !gpus.is_empty()).then(|| format!("it ran on {}, not on {target}", list(kinds)))
+}

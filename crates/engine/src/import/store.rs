@@ -1,0 +1,155 @@
+//! Storing each report as one job.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use ts_rs::TS;
+use unskip_model::{
+    Attempt, Job, JobKey, Time,
+    wording::{count, list},
+};
+use unskip_reports::Report;
+
+use super::{
+    files::{self, Found, Source},
+    job::{ImportOptions, Jobs},
+};
+use crate::{
+    Project, Result, Task,
+    results::{self, Recorded},
+};
+
+/// What became of one file, or of one member of an archive.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct ImportedFile {
+    pub file: String,
+    pub status: ImportStatus,
+    pub format: Option<String>,
+    pub job: Option<JobKey>,
+    pub started_at: Option<Time>,
+    pub attempts: usize,
+    /// Attempts that failed, crashed, timed out or never finished.
+    pub failures: usize,
+    /// Why it could not be read.
+    pub problem: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(export)]
+pub enum ImportStatus {
+    Stored,
+    /// It was imported before, for the same target, commit and time.
+    Known,
+    /// It names no test, or it is some other file in a folder or an archive.
+    Empty,
+    Unreadable,
+}
+
+/// Imports files, archives and folders. A file that cannot be read costs only itself.
+pub fn import(
+    project: &Project,
+    paths: &[PathBuf],
+    options: &ImportOptions,
+    task: &Task,
+) -> Result<Vec<ImportedFile>> {
+    let sources = files::sources(paths, task)?;
+    let jobs = Jobs::new(project, options, task)?;
+    let mut import = Import { project, options, task, jobs, files: Vec::new(), undated: 0 };
+    for (done, source) in (0..).zip(&sources) {
+        task.progress("Importing", done, Some(sources.len() as u64));
+        source.read(task, None, |found| import.add(found, source))?;
+    }
+    import.finish(paths)
+}
+
+struct Import<'a> {
+    project: &'a Project,
+    options: &'a ImportOptions,
+    task: &'a Task,
+    jobs: Jobs<'a>,
+    files: Vec<ImportedFile>,
+    undated: usize,
+}
+
+impl Import<'_> {
+    fn add(&mut self, Found { name, was_named, report }: Found, source: &Source) -> Result<()> {
+        let file = match report {
+            Err(error) => ImportedFile::unreadable(&name, files::unreadable(&name, &error).message),
+            Ok(report) if report.format.is_none() && was_named => {
+                ImportedFile::unreadable(&name, files::no_report(&name).message)
+            }
+            Ok(report) => {
+                files::warn(&name, &report, self.task);
+                let format = report.format.map(|format| format.to_string());
+                ImportedFile { format, ..self.record(&name, &report, source)? }
+            }
+        };
+        self.files.push(file);
+        Ok(())
+    }
+
+    fn record(&mut self, name: &str, report: &Report, source: &Source) -> Result<ImportedFile> {
+        if report.attempts.is_empty() {
+            return Ok(ImportedFile::empty(name));
+        }
+        let now = self.project.now();
+        let job =
+            self.jobs.job(name, report, source.modified().map_or(now, |time| time.min(now)))?;
+        if let Some(reason) = &job.disqualified {
+            self.task.warn(format!("{name}: {reason}, so its passes prove nothing"));
+        }
+        let recorded = results::record(self.project, &job, &report.attempts)?;
+        let is_undated = self.options.at.or(report.started_at).is_none();
+        self.undated += usize::from(is_undated && recorded == Recorded::New);
+        Ok(ImportedFile::of_job(name, &job, &report.attempts, recorded))
+    }
+
+    fn finish(self, paths: &[PathBuf]) -> Result<Vec<ImportedFile>> {
+        let is_no_report = |file: &ImportedFile| file.format.is_none() && file.problem.is_none();
+        if self.files.iter().all(is_no_report) {
+            return Err(files::no_report(&list(paths.iter().map(|path| path.display()))));
+        }
+        if self.undated > 0 {
+            let reports = count(self.undated, "report");
+            self.task
+                .warn(format!("{reports} gave no time, so the file's own was used (see --at)"));
+        }
+        results::settle(self.project, self.task)?;
+        Ok(self.files)
+    }
+}
+
+impl ImportedFile {
+    fn empty(name: &str) -> Self {
+        Self {
+            file: name.to_owned(),
+            status: ImportStatus::Empty,
+            format: None,
+            job: None,
+            started_at: None,
+            attempts: 0,
+            failures: 0,
+            problem: None,
+        }
+    }
+
+    fn unreadable(name: &str, problem: String) -> Self {
+        Self { status: ImportStatus::Unreadable, problem: Some(problem), ..Self::empty(name) }
+    }
+
+    fn of_job(name: &str, job: &Job, attempts: &[Attempt], recorded: Recorded) -> Self {
+        Self {
+            status: match recorded {
+                Recorded::New => ImportStatus::Stored,
+                Recorded::Known => ImportStatus::Known,
+            },
+            job: Some(job.key.clone()),
+            started_at: Some(job.started_at),
+            attempts: attempts.len(),
+            failures: attempts.iter().filter(|attempt| attempt.outcome.is_failure()).count(),
+            ..Self::empty(name)
+        }
+    }
+}
