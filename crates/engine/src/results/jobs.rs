@@ -66,14 +66,14 @@ pub fn attempts(project: &Project, key: &JobKey) -> Result<Vec<Attempt>> {
     let Some(job) = project.store.job_id(key)? else { return Ok(Vec::new()) };
     let sets = project.store.job_tests(job)?;
     let tests = sets.passed | sets.failed | sets.mixed | sets.skipped | sets.not_run;
-    attempts_of(project, job, &tests)
+    Ok(attempts_of(project, job, &tests)?)
 }
 
 pub(super) fn attempts_of(
     project: &Project,
     job: JobId,
     tests: &RoaringBitmap,
-) -> Result<Vec<Attempt>> {
+) -> unskip_store::Result<Vec<Attempt>> {
     Ok(project.store.attempts(job, tests)?.into_iter().map(|stored| stored.attempt).collect())
 }
 

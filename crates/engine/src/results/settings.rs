@@ -10,7 +10,7 @@ use unskip_triage::states::InfrastructureSignature;
 pub struct ResultSettings {
     /// Output that blames the machine. Failures that show it are set aside.
     pub infrastructure: Vec<InfrastructureSignature>,
-    /// How many days, back from the newest job, failure groups and set-aside failures cover.
+    /// How many days, back from the newest job, failure groups cover.
     pub recent_days: u32,
     /// How many jobs a test's history strip shows.
     pub strip_jobs: u32,
@@ -20,6 +20,6 @@ pub struct ResultSettings {
 
 impl Default for ResultSettings {
     fn default() -> Self {
-        Self { infrastructure: Vec::new(), recent_days: 14, strip_jobs: 30, grid_commits: 40 }
+        Self { infrastructure: Vec::new(), recent_days: 14, strip_jobs: 30, grid_commits: 100 }
     }
 }

@@ -3,9 +3,9 @@
 use std::cell::LazyCell;
 
 use roaring::RoaringBitmap;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use unskip_model::{Branch, Code, JobOrigin};
-use unskip_store::results::{JobId, JobTests, LaneId, SetAsideRecord, StoredRuling, TimelineJob};
+use unskip_store::results::{JobId, JobTests, LaneId, SetAsideRecord, StoredRuling};
 use unskip_triage::states::{
     BadSignature, Excuse, Excuser, InfrastructureSignature, LaneJob, Role, Ruling, SetAside,
     StateRules, Timeline,
@@ -17,7 +17,7 @@ use crate::{Error, Project, Result, Task};
 const BASIS: &str = "results.basis";
 
 /// Everything besides jobs that summaries depend on.
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Serialize)]
 struct Basis {
     version: String,
     branch: Branch,
@@ -88,7 +88,7 @@ fn order_commits(project: &Project) -> Result<()> {
 }
 
 fn settle_lane(project: &Project, lane: LaneId) -> Result<()> {
-    let (jobs, tests) = load_lane(project, lane)?;
+    let (jobs, tests) = load_lane(project, lane, &project.branch)?;
     let timeline = Timeline::new(jobs, &project.settings.rules.states);
     let set_aside = timeline.set_aside().map(|(job, aside)| {
         let SetAside { cause, why, tests, overruled } = aside.clone();
@@ -102,16 +102,20 @@ fn settle_lane(project: &Project, lane: LaneId) -> Result<()> {
 }
 
 /// The jobs that bear on a lane's states, and every test that it has reported.
-fn load_lane(project: &Project, lane: LaneId) -> Result<(Vec<LaneJob>, RoaringBitmap)> {
+pub(super) fn load_lane(
+    project: &Project,
+    lane: LaneId,
+    branch: &Branch,
+) -> Result<(Vec<LaneJob>, RoaringBitmap)> {
     let excuser = LazyCell::new(|| Ok(Excuser::new(&project.settings.results.infrastructure)?));
     let rulings = project.store.rulings()?;
     let (mut jobs, mut reported) = (Vec::new(), RoaringBitmap::new());
-    for stored in project.store.timeline::<Vec<Excuse>>(lane, &project.branch)? {
+    for stored in project.store.timeline::<Vec<Excuse>>(lane, branch)? {
         let JobTests { passed, failed, mixed, skipped, not_run, disabled, .. } = &stored.tests;
         for tests in [passed, failed, mixed, &((skipped | not_run) - disabled)] {
             reported |= tests;
         }
-        let Some(role) = role(&stored) else { continue };
+        let Some(role) = role(stored.origin, stored.code, stored.pull_request) else { continue };
         let excuses = match stored.excuses {
             Some(excuses) => excuses,
             None if failed.is_empty() && mixed.is_empty() => Vec::new(),
@@ -140,11 +144,11 @@ fn load_lane(project: &Project, lane: LaneId) -> Result<(Vec<LaneJob>, RoaringBi
 }
 
 /// A trial's pull request only edits the catalog, so what it runs is the branch's code.
-fn role<E>(job: &TimelineJob<E>) -> Option<Role> {
-    match (job.code, job.pull_request) {
+pub(super) fn role(origin: JobOrigin, code: Code, pull_request: Option<u64>) -> Option<Role> {
+    match (code, pull_request) {
         (Code::Branch | Code::Other, Some(number)) => Some(Role::Pull(number)),
         (Code::Other, None) => None,
-        _ if job.origin == JobOrigin::Local => Some(Role::Trial),
+        _ if origin == JobOrigin::Local => Some(Role::Trial),
         _ => Some(Role::Branch),
     }
 }

@@ -1,7 +1,9 @@
 //! Between a test's window and the summary that is stored for it.
 
-use unskip_store::results::{self, TestId};
-use unskip_triage::states::{Finding, Mark, Role, Run, Timeline};
+use roaring::RoaringBitmap;
+use unskip_model::TestName;
+use unskip_store::results::{self, JobId, TestId};
+use unskip_triage::states::{Finding, Mark, Role, Run, Timeline, Verdict};
 
 use crate::{Project, Result};
 
@@ -38,6 +40,21 @@ pub(super) fn strip(summary: &Summary) -> impl Iterator<Item = Mark> {
 
 /// The signature of its latest failure.
 pub(super) fn signature(project: &Project, summary: &Summary) -> Result<Option<String>> {
-    let Some(job) = summary.last_failure else { return Ok(None) };
-    Ok(project.store.failures(job, Some(summary.test))?.pop().and_then(|last| last.signature))
+    summary.last_failure.map_or(Ok(None), |job| signature_in(project, job, summary.test))
+}
+
+pub(super) fn signature_in(project: &Project, job: JobId, test: TestId) -> Result<Option<String>> {
+    Ok(project.store.failures(job, Some(test))?.pop().and_then(|last| last.signature))
+}
+
+pub(super) fn verdict(summary: &Summary) -> Verdict {
+    let &Summary { state, runs, failures, set_aside, .. } = summary;
+    Verdict { state, runs, failures, set_aside, finding: summary.finding.clone() }
+}
+
+/// A test and its template instances.
+pub(super) fn instances(project: &Project, test: &TestName) -> Result<RoaringBitmap> {
+    let mut tests = project.store.tests_starting_with(&format!("{test} - "))?;
+    tests.extend(project.store.test_id(test)?);
+    Ok(tests)
 }

@@ -40,6 +40,10 @@ impl Store {
         self.jobs_where("started_at >= ?", [since])
     }
 
+    pub fn newest_job_time(&self) -> Result<Option<Time>> {
+        Ok(self.query_one("SELECT max(started_at) FROM job", [], |row| row.get(0))?.flatten())
+    }
+
     pub fn jobs_of_pull_request(&self, number: u64) -> Result<Vec<StoredJob>> {
         self.jobs_where("pull_request = ?", [number.cast_signed()])
     }

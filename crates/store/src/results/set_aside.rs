@@ -1,7 +1,7 @@
 //! Failures that states leave out, and triagers' rulings on them.
 
 use roaring::RoaringBitmap;
-use rusqlite::params;
+use rusqlite::{Row, params};
 use serde::{Serialize, de::DeserializeOwned};
 use unskip_model::Time;
 
@@ -46,23 +46,20 @@ impl Store {
         })
     }
 
-    /// Newest first.
-    pub fn set_aside_since<C: DeserializeOwned>(
+    /// The latest records, newest first.
+    pub fn latest_set_aside<C: DeserializeOwned>(
         &self,
-        since: Time,
+        limit: u32,
     ) -> Result<Vec<SetAsideRecord<C>>> {
         let sql =
             "SELECT job, cause, why, tests, overruled FROM set_aside CROSS JOIN job ON id = job
-                   WHERE started_at >= ? ORDER BY started_at DESC, key, set_aside.rowid";
-        self.query(sql, [since], |row| {
-            Ok(SetAsideRecord {
-                job: row.get(0)?,
-                cause: row.get::<_, Json<C>>(1)?.0,
-                why: row.get(2)?,
-                tests: row.get::<_, Set<_>>(3)?.0,
-                overruled: row.get::<_, Set<_>>(4)?.0,
-            })
-        })
+                   ORDER BY started_at DESC, key, set_aside.rowid LIMIT ?";
+        self.query(sql, [limit], read_record)
+    }
+
+    pub fn set_aside_in<C: DeserializeOwned>(&self, job: JobId) -> Result<Vec<SetAsideRecord<C>>> {
+        let sql = "SELECT job, cause, why, tests, overruled FROM set_aside WHERE job = ?";
+        self.query(sql, [job], read_record)
     }
 
     pub fn add_ruling(&self, ruling: &StoredRuling) -> Result<()> {
@@ -90,4 +87,14 @@ impl Store {
             })
         })
     }
+}
+
+fn read_record<C: DeserializeOwned>(row: &Row<'_>) -> rusqlite::Result<SetAsideRecord<C>> {
+    Ok(SetAsideRecord {
+        job: row.get(0)?,
+        cause: row.get::<_, Json<C>>(1)?.0,
+        why: row.get(2)?,
+        tests: row.get::<_, Set<_>>(3)?.0,
+        overruled: row.get::<_, Set<_>>(4)?.0,
+    })
 }

@@ -1,6 +1,9 @@
 //! Sets of test ids, and the names behind them.
 
-use std::collections::HashMap;
+use std::{
+    collections::HashMap,
+    ops::{ControlFlow, Range},
+};
 
 use roaring::RoaringBitmap;
 use rusqlite::{
@@ -9,7 +12,7 @@ use rusqlite::{
 };
 use unskip_model::{TestName, Time};
 
-use super::{JobId, TestId};
+use super::{JobId, LaneId, TestId};
 use crate::{Result, Store};
 
 /// How each test of a job ended. A test is in exactly one of the first five sets.
@@ -66,7 +69,7 @@ impl Store {
     pub fn jobs_reporting(
         &self,
         tests: &RoaringBitmap,
-        span: std::ops::Range<Time>,
+        span: Range<Time>,
     ) -> Result<Vec<(JobId, RoaringBitmap)>> {
         let sql = format!(
             "SELECT id, {SET_COLUMNS} FROM job JOIN job_tests ON job = id
@@ -79,6 +82,28 @@ impl Store {
         Ok(jobs)
     }
 
+    /// Shows `visit` a lane's jobs that report any of `tests`, back from `until`, until it breaks.
+    pub fn visit_jobs_reporting(
+        &self,
+        tests: &RoaringBitmap,
+        lane: LaneId,
+        until: Time,
+        mut visit: impl FnMut(JobId, JobTests) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let mut select = self.db.prepare_cached(&format!(
+            "SELECT id, {SET_COLUMNS} FROM job JOIN job_tests ON job = id
+             WHERE lane = ? AND started_at <= ? ORDER BY started_at DESC, name DESC, key DESC"
+        ))?;
+        let mut rows = select.query(params![lane, until])?;
+        while let Some(row) = rows.next()? {
+            let sets = JobTests::read(row, 1)?;
+            if !sets.reported(tests).is_empty() && visit(row.get(0)?, sets)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// Every test that a job has reported, other than as disabled.
     pub fn reported_tests(&self) -> Result<HashMap<TestId, TestName>> {
         let sql = "SELECT id, name FROM test WHERE reported";
@@ -87,6 +112,11 @@ impl Store {
 
     pub fn test_id(&self, name: &TestName) -> Result<Option<TestId>> {
         self.query_one("SELECT id FROM test WHERE name = ?", [name], |row| row.get(0))
+    }
+
+    pub fn tests_starting_with(&self, prefix: &str) -> Result<RoaringBitmap> {
+        let sql = "SELECT id FROM test WHERE name >= ?1 AND name < ?1 || char(0x10ffff)";
+        Ok(self.query(sql, [prefix], |row| row.get::<_, TestId>(0))?.into_iter().collect())
     }
 
     pub fn test_name(&self, id: TestId) -> Result<TestName> {

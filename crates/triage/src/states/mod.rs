@@ -11,7 +11,10 @@ mod outages;
 mod rules;
 mod sentence;
 mod set_aside;
+pub mod simulation;
 mod statistics;
+#[cfg(test)]
+mod tests;
 mod timeline;
 mod window;
 
@@ -21,7 +24,7 @@ pub use machines::{Machine, MachineBias, machine_bias};
 pub use rules::{OutageRules, StateRules};
 pub use set_aside::{Ruling, SetAside};
 pub use statistics::Rate;
-pub use timeline::{LaneJob, Role, Timeline};
+pub use timeline::{LaneJob, Role, Timeline, sort_by_commit};
 pub use window::{Mark, Run};
 
 /// A test's number, which means nothing outside one database.

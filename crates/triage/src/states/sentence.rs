@@ -85,7 +85,7 @@ fn mixed(finding: &Finding) -> String {
 }
 
 impl Break {
-    fn sentence(&self) -> String {
+    pub fn sentence(&self) -> String {
         let (jobs, date) = (count(self.jobs, "job"), self.began_at.date());
         let cause = match (&self.last_good, &self.first_bad) {
             _ if !self.passed_before => {

@@ -99,7 +99,8 @@ pub struct Timeline<'a> {
 impl<'a> Timeline<'a> {
     /// Takes jobs in order of time.
     pub fn new(jobs: Vec<LaneJob>, rules: &'a StateRules) -> Self {
-        let groups = in_commit_order(group_by_code(jobs));
+        let mut groups = group_by_code(jobs);
+        sort_by_commit(&mut groups, |jobs| jobs[0].position.filter(|_| jobs[0].pull().is_none()));
         let mut slots: Vec<Slot> = (groups.into_iter().enumerate())
             .flat_map(|(code, jobs)| jobs.into_iter().map(move |job| Slot::new(job, code)))
             .collect();
@@ -144,15 +145,14 @@ fn group_by_code(jobs: Vec<LaneJob>) -> Vec<Vec<LaneJob>> {
     groups
 }
 
-/// Commits that git knows trade places until they are in its order. The rest stay where time put them.
-fn in_commit_order(mut groups: Vec<Vec<LaneJob>>) -> Vec<Vec<LaneJob>> {
-    let position = |group: &[LaneJob]| group[0].position.filter(|_| group[0].pull().is_none());
+/// Takes items in order of time. Those whose `position` git knows trade places until they are in
+/// its order, and the rest stay where time put them.
+pub fn sort_by_commit<T: Default>(items: &mut [T], position: impl Fn(&T) -> Option<u32>) {
     let places: Vec<usize> =
-        (0..groups.len()).filter(|&at| position(&groups[at]).is_some()).collect();
-    let mut known: Vec<_> = places.iter().map(|&at| std::mem::take(&mut groups[at])).collect();
-    known.sort_by_key(|group| position(group));
-    for (place, group) in places.into_iter().zip(known) {
-        groups[place] = group;
+        (0..items.len()).filter(|&at| position(&items[at]).is_some()).collect();
+    let mut known: Vec<T> = places.iter().map(|&at| std::mem::take(&mut items[at])).collect();
+    known.sort_by_key(position);
+    for (place, item) in places.into_iter().zip(known) {
+        items[place] = item;
     }
-    groups
 }

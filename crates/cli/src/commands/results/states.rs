@@ -1,0 +1,77 @@
+use clap::{
+    Args,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use unskip_engine::{
+    Project, Result,
+    results::{self, TestFilter, TestRow},
+};
+use unskip_model::{State, Target, wording};
+
+use crate::{output, session::Session};
+
+/// Show the state of each test that has results, on each target's worst lane
+#[derive(Args)]
+pub struct Tests {
+    /// Only those in this state
+    #[arg(long, ignore_case = true, value_delimiter = ',', value_parser = state())]
+    state: Vec<State>,
+    /// Only those on this target
+    #[arg(long, value_delimiter = ',')]
+    target: Vec<Target>,
+    /// Only those whose name holds this
+    #[arg(long)]
+    text: Option<String>,
+}
+
+fn state() -> impl TypedValueParser<Value = State> {
+    PossibleValuesParser::new(State::ALL.iter().map(|state| state.as_str()))
+        .try_map(|text| text.parse::<State>())
+}
+
+impl Tests {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let project = session.project()?;
+        let filter = TestFilter { states: self.state, targets: self.target, text: self.text };
+        let rows = results::tests(&project, &filter)?;
+        session.report(&rows, |rows| print(rows));
+        if rows.is_empty() {
+            output::note(why_none(&project, &filter)?);
+        }
+        Ok(())
+    }
+}
+
+fn print(rows: &[TestRow]) {
+    if rows.is_empty() {
+        return;
+    }
+    print_table(rows);
+    let states = rows.chunk_by(|one, other| one.state == other.state);
+    output::note(wording::list(states.map(|rows| format!("{} {}", rows.len(), rows[0].state))));
+    if rows[0].state <= State::Flaky {
+        output::note("`unskip grid TEST` shows a test's failures, and how to disable it.");
+    }
+}
+
+pub(super) fn print_table(rows: &[TestRow]) {
+    let cells = |row: &TestRow| {
+        [row.test.to_string(), row.lane.to_string(), row.state.to_string(), row.why.clone()]
+    };
+    output::table(["test", "lane", "state", "why"], rows.iter().map(cells));
+}
+
+fn why_none(project: &Project, filter: &TestFilter) -> Result<String> {
+    let mut targets: Vec<Target> =
+        results::lanes(project)?.into_iter().map(|row| row.lane.target).collect();
+    targets.dedup();
+    Ok(match filter.targets.iter().find(|target| !targets.contains(target)) {
+        _ if targets.is_empty() => {
+            "No results yet. `unskip sync` and `unskip import` bring them in.".to_owned()
+        }
+        Some(unknown) => {
+            format!("{unknown} has no results; there are some for {}.", wording::list(&targets))
+        }
+        None => format!("No test with results on {} fits.", project.branch()),
+    })
+}
