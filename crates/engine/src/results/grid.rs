@@ -1,11 +1,11 @@
 //! One test's latest jobs, by lane and commit.
 
-use std::{collections::BTreeMap, ops::ControlFlow};
+use std::{cmp::Reverse, collections::BTreeMap, ops::ControlFlow};
 
 use roaring::RoaringBitmap;
 use serde::Serialize;
 use ts_rs::TS;
-use unskip_model::{Attempt, CommitId, Job, Lane, TestName, Time};
+use unskip_model::{Attempt, CommitId, Job, Lane, Outcome, TestName, Time};
 use unskip_store::results::{JobId, JobTests, LaneId};
 use unskip_triage::states::{Cause, Mark, Role, sort_by_commit};
 
@@ -77,15 +77,16 @@ pub fn grid(project: &Project, test: &TestName) -> Result<Grid> {
         found.add_lane(project, lane.id, &tests)?;
     }
     let Found { mut on_branch, mut pull_requests } = found;
-    on_branch.sort_by_key(|it| it.job.started_at);
-    pull_requests.sort_by_key(|it| std::cmp::Reverse(it.job.started_at));
+    on_branch.sort_by_key(|(shown, _)| shown.job.started_at);
+    pull_requests.sort_by_key(|shown| Reverse(shown.job.started_at));
 
-    let columns = columns(project, &on_branch)?;
-    let mut lanes = BTreeMap::<Lane, Vec<Vec<GridJob>>>::new();
-    for job in on_branch {
-        let column = columns.iter().position(|column| column.holds(&job.job));
-        if let (Some(column), Some(lane)) = (column, job.job.lane.clone()) {
-            lanes.entry(lane).or_insert_with(|| vec![Vec::new(); columns.len()])[column].push(job);
+    let columns = columns(project, on_branch.iter().map(|(shown, _)| &shown.job))?;
+    let mut lanes = BTreeMap::<Lane, Vec<Vec<_>>>::new();
+    for (shown, ending) in on_branch {
+        let column = columns.iter().position(|column| column.holds(&shown.job));
+        if let (Some(column), Some(lane)) = (column, shown.job.lane.clone()) {
+            let cells = lanes.entry(lane).or_insert_with(|| vec![Vec::new(); columns.len()]);
+            cells[column].push((shown, ending));
         }
     }
     let lane = |(lane, cells): (_, Vec<_>)| GridLane {
@@ -97,7 +98,7 @@ pub fn grid(project: &Project, test: &TestName) -> Result<Grid> {
 
 #[derive(Default)]
 struct Found {
-    on_branch: Vec<GridJob>,
+    on_branch: Vec<(GridJob, Ending)>,
     pull_requests: Vec<GridJob>,
 }
 
@@ -106,23 +107,27 @@ impl Found {
     fn add_lane(&mut self, project: &Project, lane: LaneId, tests: &RoaringBitmap) -> Result<()> {
         let summaries: Vec<Summary> = project.store.summaries(lane, tests)?;
         let Some(until) = newest(project, &summaries)? else { return Ok(()) };
-        let in_windows = summaries.iter().map(|summary| summary.runs + summary.set_aside);
-        let mut wanted = in_windows.max().unwrap_or(0).max(1);
+        let mut wanted: Vec<_> =
+            summaries.iter().map(|it| (it.test, it.runs + it.set_aside)).collect();
         Ok(project.store.visit_jobs_reporting(tests, lane, until, |id, sets| {
             let job = project.store.job(id)?;
             let speaks = job.branch == project.branch && job.disqualified.is_none();
+            let failed = (&sets.failed | &sets.mixed) & tests;
             match role(job.origin, job.code, job.pull_request).filter(|_| speaks) {
-                Some(Role::Pull(_)) if !((&sets.failed | &sets.mixed) & tests).is_empty() => {
-                    self.pull_requests.push(grid_job(project, id, job, &sets, tests)?);
+                Some(Role::Pull(_)) if !failed.is_empty() => {
+                    self.pull_requests.push(grid_job(project, id, job, &sets, tests)?.0);
                 }
                 Some(Role::Branch | Role::Trial) => {
-                    let job = grid_job(project, id, job, &sets, tests)?;
-                    wanted -= u32::from(job.mark.is_some());
-                    self.on_branch.push(job);
+                    self.on_branch.push(grid_job(project, id, job, &sets, tests)?);
+                    wanted.retain_mut(|(test, jobs)| {
+                        let ran = failed.contains(*test) || sets.passed.contains(*test);
+                        *jobs = jobs.saturating_sub(ran.into());
+                        *jobs > 0
+                    });
                 }
                 Some(Role::Pull(_)) | None => {}
             }
-            Ok(if wanted == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            Ok(if wanted.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?)
     }
 }
@@ -136,49 +141,74 @@ fn newest(project: &Project, summaries: &[Summary]) -> Result<Option<Time>> {
     Ok(newest)
 }
 
+/// How a test's instances ended, in one job or in several.
+#[derive(Clone, Default)]
+struct Ending {
+    passed: RoaringBitmap,
+    failed: RoaringBitmap,
+    set_aside: bool,
+}
+
+impl Ending {
+    /// One instance that passes while another fails is no mixed verdict.
+    fn mark(&self) -> Option<Mark> {
+        let marks = [
+            (Mark::Fail, !self.failed.is_subset(&self.passed)),
+            (Mark::Mixed, !self.failed.is_empty()),
+            (Mark::SetAside, self.set_aside),
+            (Mark::Pass, !self.passed.is_empty()),
+        ];
+        marks.into_iter().find_map(|(mark, fits)| fits.then_some(mark))
+    }
+}
+
 fn grid_job(
     project: &Project,
     id: JobId,
     job: Job,
     sets: &JobTests,
     tests: &RoaringBitmap,
-) -> unskip_store::Result<GridJob> {
-    let mut own_failures = (&sets.failed | &sets.mixed) & tests;
+) -> unskip_store::Result<(GridJob, Ending)> {
+    let mut failed = (&sets.failed | &sets.mixed) & tests;
     let mut set_aside = None;
-    if !own_failures.is_empty() {
+    if !failed.is_empty() {
         for record in project.store.set_aside_in::<Cause>(id)? {
-            if !record.tests.is_disjoint(&own_failures) {
-                own_failures -= record.tests;
+            if !record.tests.is_disjoint(&failed) {
+                failed -= record.tests;
                 set_aside = Some(record.why);
             }
         }
     }
-    let mark = [
-        (Mark::Fail, !sets.failed.is_disjoint(&own_failures)),
-        (Mark::Mixed, !own_failures.is_empty()),
-        (Mark::SetAside, set_aside.is_some()),
-        (Mark::Pass, !sets.passed.is_disjoint(tests)),
-    ];
-    let plain_passes = (&sets.passed & tests) - &sets.detailed;
-    let others = sets.reported(tests) - &plain_passes;
-    let (passes, mut attempts): (Vec<_>, Vec<_>) = attempts_of(project, id, &others)?
-        .into_iter()
-        .partition(|attempt| attempt.outcome == unskip_model::Outcome::Pass);
+    let passed = (&sets.passed & tests) | (&sets.mixed & tests);
+    let plain_passes = &passed - &sets.detailed;
+    let others = attempts_of(project, id, &(sets.reported(tests) - &plain_passes))?;
+    let (passes, mut attempts): (Vec<_>, Vec<_>) =
+        others.into_iter().partition(|attempt| attempt.outcome == Outcome::Pass);
     attempts.sort_by_key(|attempt| !attempt.outcome.is_failure());
     attempts.truncate(ATTEMPTS_SHOWN);
-    Ok(GridJob {
-        job: job.into(),
-        mark: mark.into_iter().find_map(|(mark, fits)| fits.then_some(mark)),
-        set_aside,
-        passes: plain_passes.len() as u32 + passes.len() as u32,
-        attempts,
-    })
+
+    let ending = Ending { passed, failed, set_aside: set_aside.is_some() };
+    let passes = plain_passes.len() as u32 + passes.len() as u32;
+    Ok((GridJob { job: job.into(), mark: ending.mark(), set_aside, passes, attempts }, ending))
+}
+
+fn cell(jobs: Vec<(GridJob, Ending)>) -> GridCell {
+    let mut all = Ending::default();
+    for (_, ending) in &jobs {
+        all.passed |= &ending.passed;
+        all.failed |= &ending.failed;
+        all.set_aside |= ending.set_aside;
+    }
+    GridCell { mark: all.mark(), jobs: jobs.into_iter().map(|(shown, _)| shown).collect() }
 }
 
 /// Takes jobs in order of time.
-fn columns(project: &Project, jobs: &[GridJob]) -> Result<Vec<GridColumn>> {
+fn columns<'a>(
+    project: &Project,
+    jobs: impl Iterator<Item = &'a JobLink>,
+) -> Result<Vec<GridColumn>> {
     let mut columns: Vec<Option<(GridColumn, Option<u32>)>> = Vec::new();
-    for GridJob { job, .. } in jobs {
+    for job in jobs {
         if !columns.iter().rev().flatten().any(|(column, _)| column.holds(job)) {
             let position = job.commit.as_ref().map(|it| project.store.commit_position(it));
             let column = GridColumn { commit: job.commit.clone(), at: job.started_at };
@@ -194,27 +224,4 @@ impl GridColumn {
     fn holds(&self, job: &JobLink) -> bool {
         self.commit == job.commit && (self.commit.is_some() || self.at == job.started_at)
     }
-}
-
-/// Passes and failures are mixed only if they are of one test, not of two instances in two shards.
-fn cell(jobs: Vec<GridJob>) -> GridCell {
-    let has = |mark| jobs.iter().any(|job| job.mark == Some(mark));
-    let rerun_passed = |failed: &GridJob| {
-        jobs.iter().any(|job| {
-            job.mark == Some(Mark::Pass)
-                && (job.job.name == failed.job.name || !is_instance(failed))
-        })
-    };
-    let mark = if jobs.iter().any(|job| job.mark == Some(Mark::Fail) && !rerun_passed(job)) {
-        Some(Mark::Fail)
-    } else if has(Mark::Fail) || has(Mark::Mixed) {
-        Some(Mark::Mixed)
-    } else {
-        [Mark::Pass, Mark::SetAside].into_iter().find(|&mark| has(mark))
-    };
-    GridCell { mark, jobs }
-}
-
-fn is_instance(job: &GridJob) -> bool {
-    job.attempts.iter().any(|attempt| attempt.test != attempt.test.case())
 }

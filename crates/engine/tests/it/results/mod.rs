@@ -1,1 +1,4 @@
-
+mod ci;
+mod states;
+mod storage;
+mod views;

@@ -1,0 +1,140 @@
+use std::fs;
+
+use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng, seq::SliceRandom};
+use unskip_engine::{
+    Task,
+    results::{self, Cause, Overruling, TestFilter},
+};
+use unskip_model::{Attempt, Code, Job, Outcome, State};
+
+use super::ci::{Ci, fail, job, pass, suite};
+
+#[test]
+fn the_order_of_arrival_changes_nothing() {
+    let mut random = ChaCha8Rng::seed_from_u64(4);
+    let mut jobs: Vec<_> = (0..40)
+        .map(|hour| {
+            let failures = if hour == 17 { 25 } else { random.random_range(0..4) };
+            let commit = Some(format!("commit-{}", hour * 2 / 3).into());
+            (Job { commit, ..job(hour) }, suite(failures, "1 != 2"))
+        })
+        .collect();
+    let in_order = Ci::new();
+    jobs.iter().for_each(|(job, attempts)| in_order.record(job, attempts));
+
+    let shuffled = Ci::new();
+    jobs.shuffle(&mut random);
+    for batch in jobs.chunks_mut(7) {
+        for (job, attempts) in batch {
+            attempts.shuffle(&mut random);
+            shuffled.record(job, attempts);
+        }
+        results::settle(&shuffled.project, &Task::silent()).unwrap();
+    }
+    assert_eq!(shuffled.tests(), in_order.tests());
+    assert_eq!((in_order.row("T01").state, in_order.row("T20").set_aside), (State::Flaky, 1));
+}
+
+#[test]
+fn a_regression_is_placed_by_git_even_when_jobs_ran_in_another_order() {
+    let ci = Ci::new();
+    let mut commits: Vec<String> = (0..3).map(|number| ci.commit(number)).collect();
+    ci.history("Earlier", ".", |job, _| job.commit = Some(commits[0].as_str().into()));
+    results::settle(&ci.project, &Task::silent()).unwrap();
+    commits.extend((3..5).map(|number| ci.commit(number)));
+    ci.history("A", "FFF..", |job, hour| job.commit = Some(commits[4 - hour].as_str().into()));
+
+    let row = ci.row("A");
+    assert_eq!(row.state, State::Regressed);
+    assert!(
+        row.why.contains(&format!("{}..{}", &commits[1][..8], &commits[2][..8])),
+        "{}",
+        row.why
+    );
+}
+
+#[test]
+fn only_the_branchs_own_passes_make_a_test_healthy() {
+    let ci = Ci::new();
+    let passes = ".".repeat(10);
+    ci.history("Branch", &passes, |_, _| {});
+    ci.history("Pull", &passes, |job, _| (job.pull_request, job.code) = (Some(1), Code::Other));
+    ci.history("Release", &passes, |job, _| job.branch = "release".into());
+    ci.history("WrongHost", &passes, |job, _| job.disqualified = Some("an NVIDIA GPU".into()));
+    (0..10).for_each(|hour| ci.record(&job(hour), &[Attempt::new("Skipped", Outcome::Skip)]));
+
+    let rows: Vec<_> =
+        ci.tests().iter().map(|it| format!("{} {} {}", it.test, it.state, it.runs)).collect();
+    assert_eq!(rows, ["Pull unknown 0", "Skipped unknown 0", "Branch healthy 10"]);
+}
+
+#[test]
+fn a_target_is_as_bad_as_its_worst_lane() {
+    let ci = Ci::new();
+    for (family, pattern) in [("gfx94X", ".........."), ("gfx950", "F..F..F...")] {
+        ci.history("A", pattern, |job, _| job.lane.as_mut().unwrap().family = Some(family.into()));
+    }
+    let in_state = |state| {
+        let filter = TestFilter { states: vec![state], ..TestFilter::default() };
+        let rows = results::tests(&ci.project, &filter).unwrap();
+        rows.iter().map(|row| row.lane.to_string()).collect::<Vec<_>>()
+    };
+    assert_eq!(in_state(State::Flaky), ["amd_linux gfx950"]);
+    assert!(in_state(State::Healthy).is_empty());
+}
+
+#[test]
+fn the_presets_signatures_excuse_whole_suites_job_after_job() {
+    for (output, excused) in [
+        ("Exit code 0xC0000135", true),
+        ("no ROCm-capable device is detected", true),
+        ("Memory access fault by GPU node-2", false),
+        ("invalid device function", false),
+    ] {
+        let ci = Ci::new();
+        (0..3).for_each(|hour| ci.record(&job(hour), &suite(30, output)));
+        assert_eq!(
+            ci.row("T00").state,
+            if excused { State::Unknown } else { State::Broken },
+            "{output}"
+        );
+    }
+}
+
+#[test]
+fn the_test_that_hung_is_blamed_and_its_followers_are_not_until_overruled() {
+    let ci = Ci::new();
+    ci.record(&job(0), &[pass("Follower"), pass("Hangs")]);
+    let hang = fail("Hangs", "HW Exception by GPU node-2 (Agent handle: 0x55) reason :GPU Hang");
+    ci.record(&job(1), &[hang, Attempt::new("Follower", Outcome::Timeout)]);
+    assert_eq!((ci.row("Hangs").failures, ci.row("Follower").failures), (1, 0));
+    let [shown] = &results::set_aside(&ci.project, 10).unwrap()[..] else { panic!() };
+    assert_eq!(
+        (shown.cause, shown.why.as_str()),
+        (Cause::Cascade, "Hangs hung earlier in the job")
+    );
+
+    let rule = |test: &str, set_aside| {
+        let (job, tests) = (job(1).key, vec![test.into()]);
+        results::overrule(&ci.project, &Overruling { job, tests, set_aside, reason: String::new() })
+    };
+    assert_eq!((rule("Follower", false), rule("Hangs", true)), (Ok(1), Ok(1)));
+    assert_eq!((ci.row("Hangs").failures, ci.row("Follower").failures), (0, 1));
+    assert_eq!(rule("Other", true).unwrap_err().message, "Other did not fail in that job");
+}
+
+#[test]
+fn states_follow_the_settings() {
+    let ci = Ci::new();
+    ci.history("A", "..F..F..", |_, _| {});
+    assert_eq!(ci.row("A").state, State::Suspect);
+    let state_with = |yaml: &str| {
+        fs::write(ci.desk.home.path().join("unskip.yaml"), yaml).unwrap();
+        let rows = results::tests(&ci.desk.open(ci.repo.path()), &TestFilter::default());
+        rows.map(|rows| rows[0].state)
+    };
+    assert_eq!(state_with("rules: {states: {flaky_blips: 2}}"), Ok(State::Flaky));
+    assert_eq!(state_with("results: {infrastructure: [{pattern: '1 != 2'}]}"), Ok(State::Unknown));
+    let problem = state_with("results: {infrastructure: [{pattern: '('}]}").unwrap_err();
+    assert!(problem.message.contains("infrastructure pattern `(`"), "{problem}");
+}
