@@ -28,7 +28,7 @@ pub(super) fn summarize(
         failures: verdict.failures,
         set_aside: verdict.set_aside,
         strip: strip.into_iter().collect(),
-        last_run: latest().next().map(|run| timeline.job(run.job).started_at),
+        last_run: latest().map(|run| timeline.job(run.job).started_at).max(),
         last_failure: last_failure.map(|run| timeline.job(run.job).id),
         finding: verdict.finding,
     }

@@ -24,7 +24,7 @@ impl Ci {
     }
 
     pub fn commit(&self, number: usize) -> String {
-        self.repo.write("code", &number.to_string()).commit("2026-01-02", "Change")
+        self.repo.write("code", number.to_string()).commit("2026-01-02", "Change")
     }
 
     pub fn record(&self, job: &Job, attempts: &[Attempt]) {
