@@ -116,6 +116,11 @@ impl Git {
     }
 }
 
+/// The line that `git version` prints.
+pub fn version() -> Result<String> {
+    Git::new(Path::new("."), "version").text()
+}
+
 /// A running git, which is stopped if its output is no longer wanted.
 pub(crate) struct Stream {
     pub(crate) stdout: BufReader<ChildStdout>,

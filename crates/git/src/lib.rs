@@ -16,6 +16,7 @@ mod revisions;
 mod tree;
 
 pub use blobs::{BlobId, Blobs, MAX_BLOB_BYTES};
+pub use command::version;
 pub use commit::{FileEdit, NewCommit};
 pub use error::{Error, Result};
 pub use import::ScriptedCommit;

@@ -1,13 +1,119 @@
-//! The JSON lists that came before the YAML catalog.
+//! The JSON lists that came before the YAML catalog: one file for each platform and system.
 
-use std::sync::Arc;
+mod builds;
+mod directive;
+mod list;
+mod preprocess;
+mod shape;
+#[cfg(test)]
+mod tests;
 
-use crate::{Evaluation, File};
+use std::collections::{BTreeMap, HashSet};
+
+use unskip_model::{Blocker, Entry, Kind, Matching, SourceLines, Target, TestName};
+
+use self::list::{List, Listing};
+use crate::{Evaluation, File, Part};
+
+const FOLDER: &str = "hipTestMain/config";
+const TARGETS: [&str; 5] =
+    ["amd_linux", "amd_windows", "amd_wsl", "nvidia_linux", "nvidia_windows"];
+
+/// What follows the target in a file's name, newest first. Upstream never loaded `_MI2xx.json`.
+const ENDINGS: [&str; 3] = ["", ".json", "_common.json"];
 
 pub fn owns(path: &str) -> bool {
-    path.contains("hipTestMain/config/config_")
+    target_and_ending(path).is_some()
+}
+
+fn target_and_ending(path: &str) -> Option<(&'static str, usize)> {
+    let (folder, name) = path.rsplit_once('/')?;
+    folder.strip_suffix(FOLDER).filter(|above| above.is_empty() || above.ends_with('/'))?;
+    let name = name.strip_prefix("config_")?;
+    let target = TARGETS.into_iter().find(|target| name.starts_with(target))?;
+    Some((target, ENDINGS.iter().position(|&ending| ending == &name[target.len()..])?))
 }
 
 pub(super) fn evaluate(files: &[&File]) -> Evaluation {
-    files.iter().map(|file| Arc::new(file.problem(1, "JSON lists are not read").into())).collect()
+    let part = |(target, file): (&str, &File)| {
+        file.memo(&[], || match List::read(file, target) {
+            Ok(list) => Part { entries: entries(file, &list, target.into()), ..Part::default() },
+            Err(problem) => problem.into(),
+        })
+    };
+    loaded(files).into_iter().map(part).collect()
+}
+
+/// The one file that upstream loads for each target.
+fn loaded<'a>(files: &[&'a File]) -> BTreeMap<&'static str, &'a File> {
+    let mut named: Vec<_> =
+        files.iter().filter_map(|&file| Some((target_and_ending(file.path())?, file))).collect();
+    named.sort_by_key(|&(rank, _)| rank);
+    named.dedup_by_key(|((target, _), _)| *target);
+    named.into_iter().map(|((target, _), file)| (target, file)).collect()
+}
+
+/// A name that is listed twice for a target has one entry, at its first listing.
+fn entries(file: &File, list: &List, platform: Target) -> Vec<Entry> {
+    let architectures: Vec<Target> = list.architectures.iter().map(|a| a.as_str().into()).collect();
+    let mut seen = HashSet::with_capacity(list.listings.len());
+    let mut entries = Vec::with_capacity(list.listings.len());
+    let (general, particular): (Vec<_>, Vec<_>) =
+        list.listings.iter().partition(|listing| listing.builds.has_unnamed());
+    for listing in general {
+        if seen.insert((&listing.name, &platform)) {
+            let reason = exceptions(list, listing);
+            entries.push(Entry { reason, ..entry(file, list, listing, &platform) });
+        }
+    }
+    for listing in particular {
+        for target in listing.builds.among(&architectures) {
+            if seen.insert((&listing.name, target)) {
+                let covered = seen.contains(&(&listing.name, &platform));
+                let blockers = covered.then(|| blocker(&listing.name, &platform));
+                let blockers = blockers.into_iter().collect();
+                entries.push(Entry { blockers, ..entry(file, list, listing, target) });
+            }
+        }
+    }
+    entries
+}
+
+fn entry(file: &File, list: &List, listing: &Listing, target: &Target) -> Entry {
+    Entry {
+        test: listing.name.clone(),
+        matching: if listing.name.contains('*') { Matching::Glob } else { Matching::Exact },
+        target: target.clone(),
+        kind: Kind::Disabled,
+        file: file.path().to_owned(),
+        line: listing.line,
+        reason: String::new(),
+        heading: listing.heading.as_deref().map(str::to_owned),
+        group: None,
+        tags: Vec::new(),
+        inert: None,
+        by_design: None,
+        blockers: Vec::new(),
+        source: SourceLines { first_line: listing.line, text: list.line(listing).to_owned() },
+    }
+}
+
+/// No label means "every architecture but these", so the reason says it.
+fn exceptions(list: &List, listing: &Listing) -> String {
+    if (!listing.builds).among(&list.architectures).next().is_none() {
+        return String::new();
+    }
+    let same_name = list.listings.iter().filter(|other| other.name == listing.name);
+    let off = same_name.fold(listing.builds, |builds, other| builds | other.builds);
+    match (!off).among(&list.architectures).map(String::as_str).collect::<Vec<_>>().as_slice() {
+        [] => String::new(),
+        spared => format!("Off on every architecture but {}.", spared.join(", ")),
+    }
+}
+
+fn blocker(test: &TestName, platform: &Target) -> Blocker {
+    Blocker {
+        why: format!("It is also listed for every architecture, as {platform}."),
+        lift: Some((test.clone(), platform.clone())),
+    }
 }

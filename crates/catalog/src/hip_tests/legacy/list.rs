@@ -1,0 +1,101 @@
+//! The names in one list, each with the builds that see it.
+
+use std::{collections::BTreeMap, ops::Range, sync::Arc};
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use unskip_model::TestName;
+
+use super::{
+    builds::Builds,
+    preprocess::Preprocessed,
+    shape::{self, Shape},
+};
+use crate::{File, Problem, text::Lines};
+
+pub(super) struct List<'a> {
+    text: &'a str,
+    lines: Lines,
+    /// Those that the file's conditions name.
+    pub architectures: Vec<String>,
+    pub listings: Vec<Listing>,
+}
+
+pub(super) struct Listing {
+    pub name: TestName,
+    pub line: u32,
+    pub builds: Builds,
+    /// The nearest comments above it in its block. They have no end marker, so they may be stale.
+    pub heading: Option<Arc<str>>,
+}
+
+#[derive(Deserialize)]
+struct Document<'a> {
+    #[serde(rename = "DisabledTests", borrow)]
+    strings: Vec<&'a RawValue>,
+}
+
+impl<'a> List<'a> {
+    pub fn read(file: &'a File, target: &str) -> Result<Self, Problem> {
+        let text = file.text()?;
+        let lines = Lines::new(text.as_bytes());
+        let at = |offset: usize, cause: &str| file.problem(lines.number_at(offset), cause);
+        let source = if file.path().ends_with(".json") {
+            Preprocessed::plain(text)
+        } else {
+            Preprocessed::new(text, target == "amd_linux").map_err(|f| at(f.offset, &f.cause))?
+        };
+
+        let mut listings = Vec::new();
+        let (mut heading, mut previous) = (None::<Arc<str>>, None);
+        for span in strings(file, &source)? {
+            let string: String = serde_json::from_str(&text[span.clone()]).map_err(|_| {
+                at(span.start, "DisabledTests holds something that is not a string")
+            })?;
+            let (shape, block) = (shape::of(&string), source.block_at(span.start));
+            if previous.is_none_or(|(_, previous_block)| previous_block != block) {
+                heading = None;
+            }
+            match (shape, &heading) {
+                (Shape::Name, _) => listings.push(Listing {
+                    name: string.into(),
+                    line: lines.number_at(span.start),
+                    builds: source.blocks[block].builds,
+                    heading: heading.clone(),
+                }),
+                (Shape::Comment, Some(above)) if previous == Some((Shape::Comment, block)) => {
+                    heading = Some(format!("{above}\n{}", undecorated(&string)).into());
+                }
+                (Shape::Comment, _) => heading = Some(undecorated(&string).into()),
+                (Shape::Divider, _) => heading = None,
+            }
+            previous = Some((shape, block));
+        }
+        Ok(Self { text, lines, architectures: source.architectures, listings })
+    }
+
+    pub fn line(&self, listing: &Listing) -> &str {
+        self.text[self.lines.span(listing.line, listing.line)].trim_end()
+    }
+}
+
+/// Where the items of `DisabledTests` are. The file must be valid JSON for every build.
+fn strings(file: &File, source: &Preprocessed) -> Result<Vec<Range<usize>>, Problem> {
+    let mut ends = BTreeMap::new();
+    for json in source.outputs() {
+        let document: Document = serde_json::from_str(&json).map_err(|error| {
+            let message = error.to_string();
+            let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+            file.problem(error.line().max(1) as u32, format!("not valid JSON: {cause}"))
+        })?;
+        ends.extend(document.strings.iter().map(|string| {
+            let start = string.get().as_ptr().addr() - json.as_ptr().addr();
+            (start, start + string.get().len())
+        }));
+    }
+    Ok(ends.into_iter().map(|(start, end)| start..end).collect())
+}
+
+fn undecorated(comment: &str) -> &str {
+    comment.trim_matches(['=', ' '])
+}

@@ -1,0 +1,165 @@
+//! Brings the stored history of a branch up to date with local git.
+
+use std::collections::BTreeMap;
+
+use unskip_catalog::{DIALECTS, catalog_of};
+use unskip_git::TreeFile;
+use unskip_model::{Branch, CatalogId, CommitId, wording::count};
+use unskip_store::history::{CatalogHistory, Checkpoint, Fault};
+
+use super::{
+    replay::{self, Backlog},
+    versions,
+};
+use crate::{Error, Project, Result, Task};
+
+/// Raise it when a change here or in a dialect makes the same commits read differently.
+const READER_VERSION: u32 = 1;
+
+/// Past this many, broken versions are counted instead of told one by one.
+const FAULTS_TOLD: usize = 5;
+
+/// Reads the commits that each followed branch has gained, and fetches no branch. It is cheap when
+/// there are none. A followed branch that this clone lacks gives a warning.
+pub fn refresh(project: &Project, task: &Task) -> Result<()> {
+    refresh_branch(project, &project.branch, task)?;
+    for branch in &super::branches(project)[1..] {
+        match project.repo.branch_head(branch)? {
+            Some(head) => refresh_to(project, branch, head, task)?,
+            None => task.warn(format!("the followed branch {branch} is not in this clone")),
+        }
+    }
+    Ok(())
+}
+
+/// The same for one branch, tag or commit, followed or not.
+pub fn refresh_branch(project: &Project, branch: &Branch, task: &Task) -> Result<()> {
+    match project.repo.branch_head(branch)? {
+        Some(head) => refresh_to(project, branch, head, task),
+        // A new repository's branch has no commit yet.
+        None if project.repo.current_branch().as_ref() == Some(branch) => Ok(()),
+        None => Err(Error::input(format!("this clone has no branch, tag or commit `{branch}`"))
+            .with_hint("Check its spelling, or follow it in the settings and run `unskip sync`.")),
+    }
+}
+
+fn refresh_to(project: &Project, branch: &Branch, head: CommitId, task: &Task) -> Result<()> {
+    let goal = Checkpoint { head, reading: reading(project)? };
+    let stored = project.store.history_checkpoint(branch)?;
+    if stored.as_ref() == Some(&goal) {
+        return Ok(());
+    }
+    let after = match &stored {
+        Some(stored) if stored.reading != goal.reading => None,
+        Some(stored) if project.repo.is_first_parent(&stored.head, &goal.head)? => {
+            Some(&stored.head)
+        }
+        Some(_) => {
+            task.warn(format!("{branch} has been rewritten, so its history is read again"));
+            None
+        }
+        None => None,
+    };
+    let backlogs = backlogs(project, branch, after, &goal.head, task)?;
+    let histories = replay::replay(&project.repo, &backlogs, task)?;
+
+    // One transaction, so that a sync which is killed leaves the history as it was.
+    project.store.transaction(|| {
+        if project.store.history_checkpoint(branch)? != stored {
+            // Another process has read these commits in the meantime.
+            return Ok(());
+        }
+        if after.is_none() {
+            project.store.forget_history(branch)?;
+        }
+        project.store.save_history_checkpoint(branch, &goal)?;
+        for (backlog, history) in backlogs.iter().zip(&histories) {
+            save(project, branch, backlog, history)?;
+        }
+        Ok::<_, Error>(())
+    })?;
+    let new_faults = backlogs.iter().zip(&histories).flat_map(|(backlog, history)| {
+        &history.faults[backlog.known.as_ref().map_or(0, |known| known.faults.len())..]
+    });
+    tell_faults(&new_faults.collect::<Vec<_>>(), task);
+    Ok(())
+}
+
+/// What decides a reading besides the commits: the reader, its dialects, and where a shallow
+/// clone is cut off.
+fn reading(project: &Project) -> Result<String> {
+    let mut boundary: Vec<_> = project.repo.shallow_boundary()?.into_iter().collect();
+    boundary.sort();
+    let boundary: Vec<_> = boundary.iter().map(CommitId::as_str).collect();
+    let pathspecs = unskip_catalog::pathspecs();
+    Ok(format!("{READER_VERSION} {}", [pathspecs, boundary].concat().join(" ")))
+}
+
+/// What there is to read of each catalog that changed.
+fn backlogs(
+    project: &Project,
+    branch: &Branch,
+    after: Option<&CommitId>,
+    head: &CommitId,
+    task: &Task,
+) -> Result<Vec<Backlog>> {
+    let files_at = |commit| project.repo.list_files(commit, &unskip_catalog::pathspecs());
+    let before = after.map(files_at).transpose()?.unwrap_or_default();
+    let pathspecs = pathspecs_in_use(&[&before, &files_at(head)?]);
+    if pathspecs.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut base = by_catalog(before);
+    let mut backlogs = Vec::new();
+    for (catalog, mut versions) in versions::read(&project.repo, after, head, &pathspecs, task)? {
+        let known = after.map(|_| project.store.catalog_history(branch, &catalog));
+        let known = known.transpose()?.flatten();
+        if known.is_none() {
+            versions::add_imported(&project.repo, &catalog, &pathspecs, &mut versions, task)?;
+        }
+        let base = base.remove(&catalog).unwrap_or_default();
+        backlogs.push(Backlog { catalog, known, base, versions });
+    }
+    Ok(backlogs)
+}
+
+/// Each further pathspec slows git's walk, so dialects that have no file here are left out.
+fn pathspecs_in_use(trees: &[&Vec<TreeFile>]) -> Vec<&'static str> {
+    let paths = || trees.iter().copied().flatten().map(|file| file.path.as_str());
+    let in_use = DIALECTS.iter().filter(|d| paths().any(|path| d.catalog_of(path).is_some()));
+    in_use.flat_map(|dialect| dialect.pathspecs()).copied().collect()
+}
+
+fn by_catalog(files: Vec<TreeFile>) -> BTreeMap<CatalogId, Vec<TreeFile>> {
+    let mut catalogs = BTreeMap::<_, Vec<_>>::new();
+    for file in files {
+        if let Some(catalog) = catalog_of(&file.path) {
+            catalogs.entry(catalog).or_default().push(file);
+        }
+    }
+    catalogs
+}
+
+fn save(
+    project: &Project,
+    branch: &Branch,
+    backlog: &Backlog,
+    history: &CatalogHistory,
+) -> Result<()> {
+    for version in &backlog.versions {
+        project.store.add_history_commit(&version.commit, &version.body, version.imported)?;
+    }
+    Ok(project.store.save_catalog_history(branch, &backlog.catalog, history)?)
+}
+
+fn tell_faults(faults: &[&Fault], task: &Task) {
+    let (older, newest) = faults.split_at(faults.len().saturating_sub(FAULTS_TOLD));
+    if !older.is_empty() {
+        let versions = count(older.len(), "older version");
+        task.warn(format!("{versions} did not parse: see `unskip history --unreadable`"));
+    }
+    for Fault { commit, file, line, cause } in newest {
+        let (id, date) = (commit.id.short(), commit.at.date());
+        task.warn(format!("{file}:{line}: {cause} (in {id} of {date}; no age is reset)"));
+    }
+}

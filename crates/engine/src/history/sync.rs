@@ -1,0 +1,54 @@
+//! The part of history that needs the network.
+
+use unskip_git::ORIGIN;
+use unskip_model::{Branch, wording::count};
+
+use crate::{Project, Result, Task};
+
+/// Fetches the followed branches and reads what is new. If the remote cannot be reached, what this
+/// clone already has is read before the error is returned. Offline, nothing is fetched.
+pub fn sync(project: &Project, task: &Task) -> Result<()> {
+    let fetched = fetch(project, task);
+    let refreshed = super::refresh(project, task);
+    fetched.and(refreshed)?;
+    warn_of_unpushed_commits(project, &project.branch, task)
+}
+
+fn fetch(project: &Project, task: &Task) -> Result<()> {
+    if project.is_offline() || project.repo.remote_url(ORIGIN).is_none() {
+        return Ok(());
+    }
+    project.allow_network()?;
+    for branch in super::branches(project) {
+        task.check()?;
+        task.progress(&format!("Fetching {branch}"), 0, None);
+        match project.repo.fetch(ORIGIN, &branch) {
+            // A tag, a commit or a local branch is read as this clone has it.
+            Ok(_) | Err(unskip_git::Error::BadBranchName(_)) => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Ok(())
+}
+
+/// History is what the team has, so a user could wonder why their own commit changed nothing.
+fn warn_of_unpushed_commits(project: &Project, branch: &Branch, task: &Task) -> Result<()> {
+    let local = project.repo.resolve(&format!("refs/heads/{branch}"))?;
+    let (Some(local), Some(read)) = (local, super::head(project, branch)?) else { return Ok(()) };
+    if local == read {
+        return Ok(());
+    }
+    let mut unpushed = 0;
+    for logged in project.repo.log(Some(&read), &local, &unskip_catalog::pathspecs())? {
+        let changes = logged?.changes;
+        unpushed +=
+            usize::from(changes.iter().any(|c| unskip_catalog::catalog_of(&c.path).is_some()));
+    }
+    if unpushed > 0 {
+        let commits = count(unpushed, "catalog commit");
+        task.warn(format!(
+            "your {branch} has {commits} that {ORIGIN}/{branch} lacks; only what is pushed counts"
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,73 @@
+//! A stretch that has not ended.
+
+use unskip_model::{CatalogId, Commit, End, Entry, Since, Time};
+use unskip_store::history::{Present, Rename, StretchRecord, StretchState};
+
+use super::difference::EntryRef;
+
+pub(super) struct Open {
+    pub since: Since,
+    pub entry: EntryRef,
+    /// The tracker's clock at the last version that listed it anew.
+    pub seen_at: u32,
+    pub held_by: Option<String>,
+    renames: Vec<Rename>,
+    former_heading: Option<String>,
+}
+
+impl Open {
+    pub fn new(since: Since, entry: EntryRef, seen_at: u32) -> Self {
+        Self { since, entry, seen_at, held_by: None, renames: Vec::new(), former_heading: None }
+    }
+
+    pub fn stored(since: Since, renames: Vec<Rename>, present: Present) -> Self {
+        let Present { entry, former_heading, held_by, .. } = present;
+        Self { since, entry: entry.into(), seen_at: 0, held_by, renames, former_heading }
+    }
+
+    /// A heading's ticket is often the only one, and a change of format leaves it behind.
+    pub fn continue_with(&mut self, entry: EntryRef, clock: u32) {
+        if entry.file != self.entry.file && entry.heading != self.entry.heading {
+            self.former_heading = self.heading();
+        }
+        (self.entry, self.seen_at, self.held_by) = (entry, clock, None);
+    }
+
+    fn heading(&self) -> Option<String> {
+        self.entry.heading.clone().or_else(|| self.former_heading.clone())
+    }
+
+    /// Continues a stretch that went by another name until `commit`.
+    pub fn take_over(&mut self, other: Self, commit: &Commit) {
+        self.inherit_age(&other, commit);
+        self.renames.extend(other.renames);
+        self.renames.push(Rename { from: other.entry.test.clone(), commit: commit.clone() });
+    }
+
+    pub fn inherit_age(&mut self, other: &Self, commit: &Commit) {
+        if self.since.commit.id == commit.id || other.since.commit.at < self.since.commit.at {
+            self.since = other.since.clone();
+            self.former_heading = other.heading();
+        }
+    }
+
+    pub fn end(self, catalog: &CatalogId, end: End) -> StretchRecord {
+        self.record(catalog, StretchState::Ended(end))
+    }
+
+    pub fn present(self, catalog: &CatalogId, last_reenabled: Option<Time>) -> StretchRecord {
+        let present = Present {
+            entry: Entry::clone(&self.entry),
+            former_heading: self.former_heading.clone(),
+            held_by: self.held_by.clone(),
+            last_reenabled,
+        };
+        self.record(catalog, StretchState::Present(Box::new(present)))
+    }
+
+    fn record(self, catalog: &CatalogId, state: StretchState) -> StretchRecord {
+        let ((test, target), kind) = (self.entry.key(), self.entry.kind);
+        let Self { since, renames, .. } = self;
+        StretchRecord { catalog: catalog.clone(), test, target, kind, since, renames, state }
+    }
+}

@@ -1,0 +1,115 @@
+//! The commits that changed each catalog, followed back through imports from other repositories.
+
+use std::collections::{BTreeMap, HashSet};
+
+use unskip_catalog::catalog_of;
+use unskip_git::{FileChange, LoggedCommit, Repository, TreeFile};
+use unskip_model::{CatalogId, Commit, CommitId};
+
+use crate::{Result, Task};
+
+/// What one commit did to one catalog.
+pub(super) struct Version {
+    pub commit: Commit,
+    pub body: String,
+    /// The commit was made in another repository.
+    pub imported: bool,
+    pub changes: Vec<FileChange>,
+}
+
+type Versions = BTreeMap<CatalogId, Vec<Version>>;
+
+/// The versions of each catalog along first parents, oldest first.
+pub(super) fn read(
+    repo: &Repository,
+    after: Option<&CommitId>,
+    head: &CommitId,
+    pathspecs: &[&str],
+    task: &Task,
+) -> Result<Versions> {
+    sort_out(repo.log(after, head, pathspecs)?, "", task)
+}
+
+/// `prefix` is put in front of every path.
+fn sort_out(
+    log: impl Iterator<Item = unskip_git::Result<LoggedCommit>>,
+    prefix: &str,
+    task: &Task,
+) -> Result<Versions> {
+    let mut catalogs = Versions::new();
+    for (done, logged) in (0..).zip(log) {
+        task.check()?;
+        task.progress("Finding catalog commits", done, None);
+        let LoggedCommit { commit, body, changes } = logged?;
+        let mut touched = BTreeMap::<_, Vec<_>>::new();
+        for mut change in changes.into_iter().filter(|change| change.before != change.after) {
+            change.path.insert_str(0, prefix);
+            if let Some(catalog) = catalog_of(&change.path) {
+                touched.entry(catalog).or_default().push(change);
+            }
+        }
+        for (catalog, changes) in touched {
+            let (commit, body) = (commit.clone(), body.clone());
+            let version = Version { commit, body, imported: false, changes };
+            catalogs.entry(catalog).or_default().push(version);
+        }
+    }
+    catalogs.values_mut().for_each(|versions| versions.reverse());
+    Ok(catalogs)
+}
+
+/// While a catalog's first version is a merge, puts the versions of the parent that had it in
+/// front. Their paths are those that the import gave them, so that it changes nothing.
+pub(super) fn add_imported(
+    repo: &Repository,
+    catalog: &CatalogId,
+    pathspecs: &[&str],
+    versions: &mut Vec<Version>,
+    task: &Task,
+) -> Result<()> {
+    'merges: while let Some(merge) = versions.first_mut() {
+        let parents = repo.parents(&merge.commit.id)?;
+        for parent in parents.iter().skip(1) {
+            let files = repo.list_files(parent, pathspecs)?;
+            let prefix = import_prefix(&files, &merge.changes).to_owned();
+            let paths = files.iter().map(|file| (format!("{prefix}{}", file.path), file));
+            let ours: Vec<_> =
+                paths.filter(|(path, _)| catalog_of(path).as_ref() == Some(catalog)).collect();
+            if ours.is_empty() {
+                continue;
+            }
+            let mut catalogs = sort_out(repo.log(None, parent, pathspecs)?, &prefix, task)?;
+            let mut earlier = catalogs.remove(catalog).unwrap_or_default();
+            let imported = merge.imported || repo.merge_base(&parents[0], parent)?.is_none();
+            earlier.iter_mut().for_each(|version| version.imported = imported);
+            remove_left_behind(merge, ours);
+            versions.splice(..0, earlier);
+            continue 'merges;
+        }
+        break;
+    }
+    Ok(())
+}
+
+/// The folder under which a merge put a parent's files. A file that arrived unchanged tells best.
+fn import_prefix<'a>(parent_files: &[TreeFile], arrived: &'a [FileChange]) -> &'a str {
+    let by_path: BTreeMap<_, _> = parent_files.iter().map(|f| (f.path.as_str(), &f.blob)).collect();
+    let candidates = arrived.iter().flat_map(|change| {
+        let cuts = change.path.match_indices('/').map(|(slash, _)| slash + 1).chain([0]);
+        cuts.map(|cut| change.path.split_at(cut)).filter_map(|(prefix, rest)| {
+            Some((change.after.as_ref() != Some(*by_path.get(rest)?), prefix))
+        })
+    });
+    candidates.min().map_or("", |(_, prefix)| prefix)
+}
+
+/// Git compared the merge with its first parent, which shows no file that only the other one had.
+fn remove_left_behind(merge: &mut Version, parent_files: Vec<(String, &TreeFile)>) {
+    let arrived: HashSet<_> = merge.changes.iter().map(|change| change.path.clone()).collect();
+    let left = parent_files.into_iter().filter(|(path, _)| !arrived.contains(path));
+    merge.changes.extend(left.map(|(path, file)| FileChange {
+        path,
+        before: Some(file.blob.clone()),
+        after: None,
+    }));
+}

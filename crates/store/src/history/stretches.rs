@@ -1,0 +1,160 @@
+//! The stretches in which a test was off on a target.
+
+use rusqlite::{Params, Row, params};
+use serde::{Deserialize, Serialize};
+use unskip_model::{Branch, CatalogId, Commit, End, Entry, Kind, Since, Target, TestName, Time};
+
+use super::commits::read_commit;
+use crate::{Result, Store, json::Json};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct StretchRecord {
+    pub catalog: CatalogId,
+    pub test: TestName,
+    pub target: Target,
+    pub kind: Kind,
+    pub since: Since,
+    /// Oldest first.
+    pub renames: Vec<Rename>,
+    pub state: StretchState,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum StretchState {
+    Present(Box<Present>),
+    Ended(End),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Present {
+    pub entry: Entry,
+    /// The heading that it had in a file which it has since left.
+    pub former_heading: Option<String>,
+    /// The file that does not parse and may still hold it. `entry` is then the last one read.
+    pub held_by: Option<String>,
+    pub last_reenabled: Option<Time>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Rename {
+    pub from: TestName,
+    pub commit: Commit,
+}
+
+impl StretchRecord {
+    pub fn end(&self) -> Option<&End> {
+        match &self.state {
+            StretchState::Present(_) => None,
+            StretchState::Ended(end) => Some(end),
+        }
+    }
+}
+
+impl Store {
+    /// Every stretch of a branch: by test, then target, then age.
+    pub fn stretches(&self, branch: &Branch) -> Result<Vec<StretchRecord>> {
+        self.select_stretches("", [branch])
+    }
+
+    pub fn present_stretches(&self, branch: &Branch) -> Result<Vec<StretchRecord>> {
+        self.select_stretches("AND ended IS NULL", [branch])
+    }
+
+    pub fn ended_stretches(&self, branch: &Branch) -> Result<Vec<StretchRecord>> {
+        self.select_stretches("AND ended IS NOT NULL", [branch])
+    }
+
+    /// The stretches of a test, of its template instances, and of the case that it is one of.
+    pub fn stretches_of_test(
+        &self,
+        branch: &Branch,
+        test: &TestName,
+    ) -> Result<Vec<StretchRecord>> {
+        // `!` follows the space in byte order, so the range holds the case and its instances.
+        let filter = "AND test >= ?3 AND test < ?3 || '!'
+            AND (test IN (?2, ?3) OR instr(test, ?2 || ' - ') = 1)";
+        self.select_stretches(filter, params![branch, test, test.case()])
+    }
+
+    /// The names that tests which once went by this one have now.
+    pub fn later_names(&self, branch: &Branch, former: &TestName) -> Result<Vec<TestName>> {
+        self.query(
+            "SELECT DISTINCT test FROM history_stretch, json_each(renames)
+             WHERE branch = ? AND renames != '[]' AND value ->> 'from' = ? ORDER BY test",
+            params![branch, former],
+            |row| row.get(0),
+        )
+    }
+
+    pub(super) fn stretches_of_catalog(
+        &self,
+        branch: &Branch,
+        catalog: &CatalogId,
+    ) -> Result<Vec<StretchRecord>> {
+        self.select_stretches("AND catalog = ?2", params![branch, catalog])
+    }
+
+    fn select_stretches(&self, filter: &str, params: impl Params) -> Result<Vec<StretchRecord>> {
+        let sql = format!(
+            "SELECT catalog, test, target, kind, at_least, renames,
+                    entry, former_heading, held_by, last_reenabled, end_cause,
+                    b.id, b.at, b.author, b.subject, e.id, e.at, e.author, e.subject
+             FROM history_stretch AS s
+             JOIN history_commit AS b ON b.id = began
+             LEFT JOIN history_commit AS e ON e.id = ended
+             WHERE branch = ?1 {filter} ORDER BY test, target, s.rowid"
+        );
+        self.query(&sql, params, read_stretch)
+    }
+
+    pub(super) fn add_stretch(&self, branch: &Branch, stretch: &StretchRecord) -> Result<()> {
+        let StretchRecord { catalog, test, target, kind, since, renames, state } = stretch;
+        let (present, end) = match state {
+            StretchState::Present(present) => (Some(present), None),
+            StretchState::Ended(end) => (None, Some(end)),
+        };
+        self.execute(
+            "INSERT INTO history_stretch (branch, catalog, test, target, kind, began, at_least,
+                 renames, ended, end_cause, entry, former_heading, held_by, last_reenabled)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![
+                branch,
+                catalog,
+                test,
+                target,
+                kind,
+                since.commit.id,
+                since.at_least,
+                Json(renames),
+                end.map(|end| &end.commit.id),
+                end.map(|end| end.cause),
+                present.map(|present| Json(&present.entry)),
+                present.map(|present| &present.former_heading),
+                present.map(|present| &present.held_by),
+                present.map(|present| present.last_reenabled),
+            ],
+        )?;
+        Ok(())
+    }
+}
+
+fn read_stretch(row: &Row<'_>) -> rusqlite::Result<StretchRecord> {
+    let state = match row.get(10)? {
+        Some(cause) => StretchState::Ended(End { commit: read_commit(row, 15)?, cause }),
+        None => StretchState::Present(Box::new(Present {
+            entry: row.get::<_, Json<_>>(6)?.0,
+            former_heading: row.get(7)?,
+            held_by: row.get(8)?,
+            last_reenabled: row.get(9)?,
+        })),
+    };
+    Ok(StretchRecord {
+        catalog: row.get(0)?,
+        test: row.get(1)?,
+        target: row.get(2)?,
+        kind: row.get(3)?,
+        since: Since { commit: read_commit(row, 11)?, at_least: row.get(4)? },
+        renames: row.get::<_, Json<_>>(5)?.0,
+        state,
+    })
+}
