@@ -84,28 +84,29 @@ pub struct RemoteLink {
     pub url: String,
 }
 
-/// What came of asking a tracker for one key.
+/// A key to ask a tracker for, and what came of asking last time.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Lookup {
+pub struct Question {
+    pub key: TicketKey,
+    /// The version that is stored, which need not be read again.
+    pub version: Option<String>,
+    pub was_missing: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Answer {
     Found(Box<Ticket>),
     Unchanged,
     /// It is missing or forbidden, which trackers do not tell apart.
     NotVisible,
+    /// The tracker failed on this one ticket.
+    Failed(String),
 }
 
-/// What came of keeping one comment up to date.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
-#[serde(rename_all = "snake_case")]
-#[ts(export)]
-pub enum CommentChange {
-    Posted,
-    Edited,
-    Unchanged,
-}
-
-/// Who a token signs in as, and what it was found unable to do.
+/// A ticket to file.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Access {
-    pub account: String,
-    pub missing: Vec<String>,
+pub struct NewTicket {
+    pub title: String,
+    pub body: RichText,
+    pub labels: Vec<String>,
 }

@@ -1,12 +1,16 @@
-//! Jira Cloud and Jira Data Center.
+//! Jira Cloud and Jira Data Center, live or as a CSV export.
 
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+mod account;
+mod batch;
+mod client;
+mod error;
+pub mod export;
+mod read;
+mod wire;
+mod write;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-#[ts(export, rename = "JiraDeployment")]
-pub enum Deployment {
-    Cloud,
-    DataCenter,
-}
+pub use account::Account;
+pub use client::{Deployment, Jira, Site};
+pub use error::{Error, Result};
+pub use read::BATCH_SIZE;
+pub use write::Filing;

@@ -1,0 +1,116 @@
+//! Jira's CSV export, as it comes from Jira or as a spreadsheet saves it again.
+
+mod columns;
+mod dates;
+mod row;
+
+use std::io::{self, Read};
+
+use csv::{ReaderBuilder, StringRecord};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+pub use dates::DateOrder;
+
+use self::{columns::Columns, row::Row};
+use crate::ticket::Ticket;
+
+const MAX_BYTES: u64 = 128 << 20;
+const SEPARATORS: [u8; 4] = *b",;\t|";
+/// How many rows of titles and notes may stand above the header.
+const MAX_TITLE_ROWS: usize = 50;
+
+pub struct Rules<'a> {
+    /// For dates such as 01/02/2026, where no other date in the file settles it.
+    pub date_order: Option<DateOrder>,
+    /// These two stand in for the status category, which some exports lack.
+    pub done_statuses: &'a [String],
+    pub open_statuses: &'a [String],
+}
+
+#[derive(Debug)]
+pub struct Export {
+    pub tickets: Vec<Ticket>,
+    /// Whether the file has these columns at all. Without them it says nothing either way.
+    pub has_comments: bool,
+    pub has_description: bool,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("it is not text in UTF-8 or UTF-16")]
+    NotText,
+    #[error("it is over {} MiB", MAX_BYTES >> 20)]
+    TooLarge,
+    #[error("it has no header row with the columns `Issue key` and `Status`")]
+    NoHeader,
+    #[error("line {line} has {found} cells, and the header has {expected}")]
+    Misshapen { line: u64, found: usize, expected: usize },
+    #[error("line {line}: `{text}` is not a date")]
+    NotADate { line: u64, text: String },
+    #[error("line {line}: `{text}` could have the day or the month first")]
+    AmbiguousDate { line: u64, text: String },
+    #[error(transparent)]
+    Csv(#[from] csv::Error),
+    #[error(transparent)]
+    Io(io::Error),
+}
+
+pub fn read(file: impl Read, rules: &Rules) -> Result<Export, Error> {
+    let text = decode(file)?;
+    let has_header = |separator: &u8| {
+        let top = records(&text, *separator).take(MAX_TITLE_ROWS);
+        top.flatten().any(|record| Columns::of(&record).is_some())
+    };
+    let separator = SEPARATORS.into_iter().find(has_header).ok_or(Error::NoHeader)?;
+    let records: Vec<_> = records(&text, separator).collect::<Result<_, _>>()?;
+    // Jira exports a thousand tickets at a time, so people join files, each with its own header.
+    let headers: Vec<_> = records.iter().map(Columns::of).collect();
+
+    let (mut rows, mut warnings, mut columns) = (Vec::new(), Vec::new(), None);
+    for (index, (record, header)) in records.iter().zip(&headers).enumerate() {
+        columns = header.as_ref().or(columns);
+        let Some(columns) = columns.filter(|_| header.is_none() && !is_blank(record)) else { continue };
+        let may_be_cut = index + 1 == records.len() && !text.ends_with(['\n', '\r']);
+        match Row::new(record, columns, may_be_cut)? {
+            Some(row) => rows.push(row),
+            None => warnings.push(format!("line {} has no issue key, and was left out", line(record))),
+        }
+    }
+    let all_have = |column| headers.iter().flatten().all(|columns| columns.has(column));
+    if !all_have(columns::RESOLUTION) {
+        warnings.push("there is no `Resolution` column, so no ticket counts as fixed".to_owned());
+    }
+    let order = rules.date_order.or_else(|| DateOrder::shown_by(rows.iter().flat_map(Row::dates)));
+    Ok(Export {
+        tickets: rows.iter().map(|row| row.ticket(rules, order)).collect::<Result<_, _>>()?,
+        has_comments: all_have(columns::COMMENT),
+        has_description: all_have(columns::DESCRIPTION),
+        warnings,
+    })
+}
+
+fn decode(file: impl Read) -> Result<String, Error> {
+    let mut text = String::new();
+    let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(file);
+    match decoded.take(MAX_BYTES + 1).read_to_string(&mut text) {
+        Ok(length) if length as u64 > MAX_BYTES => Err(Error::TooLarge),
+        Ok(_) => Ok(text),
+        Err(error) if error.kind() == io::ErrorKind::InvalidData => Err(Error::NotText),
+        Err(error) => Err(Error::Io(error)),
+    }
+}
+
+fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::Result<StringRecord>> {
+    let mut builder = ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).trim(csv::Trim::All).delimiter(separator);
+    builder.from_reader(text.as_bytes()).into_records()
+}
+
+fn is_blank(record: &StringRecord) -> bool {
+    record.iter().all(str::is_empty)
+}
+
+fn line(record: &StringRecord) -> u64 {
+    record.position().map_or(0, csv::Position::line)
+}
