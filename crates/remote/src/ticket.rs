@@ -27,6 +27,7 @@ pub struct Facts {
     pub assignee: Option<String>,
     /// On GitHub, the milestone.
     pub fix_versions: Vec<String>,
+    pub created_at: Option<Time>,
     pub updated_at: Option<Time>,
     pub resolved_at: Option<Time>,
     pub relations: Vec<Relation>,

@@ -5,15 +5,15 @@ use std::collections::HashMap;
 use unskip_model::{TicketKey, TicketLink, TicketRole, TicketSource, TicketStatus, Time};
 use unskip_remote::{
     rich_text::web_address,
-    ticket::{Facts, Progress},
+    ticket::{Facts, Progress, Question},
 };
 use unskip_store::tickets::{LookupRecord, TicketRecord};
 
 use super::{
-    keys::site_of,
     settings::{JiraSite, TicketSettings},
+    sites::site_of,
 };
-use crate::{Project, Result};
+use crate::{Project, Result, ci};
 
 type Record = TicketRecord<Facts>;
 
@@ -33,7 +33,7 @@ impl TicketBook {
             lookups: lookups.into_iter().map(|lookup| (lookup.key.clone(), lookup)).collect(),
             settings: project.settings.tickets.clone(),
             sites: project.settings.jira.clone(),
-            github_url: "https://github.com".to_owned(),
+            github_url: ci::web_url(project),
         })
     }
 
@@ -116,6 +116,16 @@ impl TicketBook {
 
     pub(super) fn lookup(&self, key: &TicketKey) -> Option<&LookupRecord> {
         self.lookups.get(self.present_key(key))
+    }
+
+    /// What to ask a tracker about this key, so that it need not send what is stored.
+    pub(super) fn question(&self, key: &TicketKey) -> Question {
+        let is_visible = self.is_visible(key);
+        Question {
+            key: self.present_key(key).clone(),
+            version: self.facts(key).filter(|_| is_visible).and_then(|facts| facts.version.clone()),
+            was_missing: !is_visible && self.lookup(key).is_some(),
+        }
     }
 
     pub(super) fn is_visible(&self, key: &TicketKey) -> bool {

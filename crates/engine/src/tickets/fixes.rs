@@ -13,7 +13,7 @@ use unskip_remote::{
 };
 
 use super::{TicketBook, linker};
-use crate::{Project, Result};
+use crate::{Project, Result, ci};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[ts(export, rename = "TicketFix")]
@@ -58,8 +58,7 @@ pub(super) struct FixFinder<'a> {
 
 impl<'a> FixFinder<'a> {
     pub fn new(project: &'a Project) -> Self {
-        let repo = project.repo.remote_repo(unskip_git::ORIGIN).map(|remote| remote.name);
-        Self { project, linker: linker(project), repo }
+        Self { project, linker: linker(project), repo: ci::repo(project) }
     }
 
     pub fn fixes(&self, book: &TicketBook, ticket: &TicketKey, body: &Body) -> Result<Vec<Fix>> {

@@ -1,6 +1,7 @@
 //! The `jira` and `tickets` sections of the settings.
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use ts_rs::TS;
 use unskip_model::{RepoName, TicketKey};
 use unskip_remote::jira::Deployment;
@@ -45,12 +46,21 @@ pub struct TicketSettings {
     pub duplicate_resolutions: Vec<String>,
     /// The types of Jira link that lead from a duplicate to its original.
     pub duplicate_links: Vec<String>,
+    /// Statuses that mean done, in an export that has no status category.
+    pub done_statuses: Vec<String>,
+    /// Statuses that mean open in such an export, whatever resolution is left on the ticket.
+    pub open_statuses: Vec<String>,
     /// How many GitHub tickets each sync asks for by number, to notice those that were deleted.
     pub github_spot_checks: usize,
     /// The type of the Jira tickets that Unskip files.
     pub issue_type: String,
     /// The labels of the tickets that Unskip files.
     pub labels: Vec<String>,
+    /// Other fields of the Jira tickets that Unskip files, as Jira's API takes them.
+    #[ts(type = "Record<string, unknown>")]
+    pub jira_fields: Map<String, Value>,
+    /// How long a new ticket may take to show in Jira's search, which a second try waits out.
+    pub search_lag_seconds: u32,
     /// How long to wait for one answer from Jira.
     pub timeout_seconds: u32,
     /// The longest pause that a Jira site may ask for before Unskip gives up on it.
@@ -96,9 +106,13 @@ impl Default for TicketSettings {
             fixed_resolutions: words(&["Fixed", "Done", "Resolved", "Completed"]),
             duplicate_resolutions: words(&["Duplicate"]),
             duplicate_links: words(&["Duplicate"]),
+            done_statuses: words(&["Done", "Closed", "Resolved"]),
+            open_statuses: words(&["Open", "Opened", "Reopened", "New", "To Do", "In Progress"]),
             github_spot_checks: 4,
             issue_type: "Bug".to_owned(),
             labels: Vec::new(),
+            jira_fields: Map::new(),
+            search_lag_seconds: 60,
             timeout_seconds: 60,
             max_wait_seconds: 120,
         }

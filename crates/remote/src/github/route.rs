@@ -32,7 +32,7 @@ impl Route {
         self
     }
 
-    pub(super) fn below(&self, base: &Url) -> Url {
+    pub(crate) fn below(&self, base: &Url) -> Url {
         let mut url = base.clone();
         if let Ok(mut path) = url.path_segments_mut() {
             path.pop_if_empty().extend(&self.segments);

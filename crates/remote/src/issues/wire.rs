@@ -21,6 +21,7 @@ pub(super) struct Issue {
     assignee: Option<Account>,
     milestone: Option<Milestone>,
     pub comments: Option<u64>,
+    created_at: Option<Time>,
     pub updated_at: Option<Time>,
     closed_at: Option<Time>,
     pub pull_request: Option<PullPart>,
@@ -69,9 +70,18 @@ impl Issue {
             summary: printable(&self.title),
             progress,
             status: if is_merged { "merged".to_owned() } else { printable(&self.state) },
-            resolution: self.state_reason.as_deref().filter(|_| progress == Progress::Done).map(printable),
+            resolution: self
+                .state_reason
+                .as_deref()
+                .filter(|_| progress == Progress::Done)
+                .map(printable),
             assignee: assignee.map(|account| printable(&account.login)),
-            fix_versions: self.milestone.iter().map(|milestone| printable(&milestone.title)).collect(),
+            fix_versions: self
+                .milestone
+                .iter()
+                .map(|milestone| printable(&milestone.title))
+                .collect(),
+            created_at: self.created_at,
             updated_at: self.updated_at,
             resolved_at: self.closed_at,
             relations: Vec::new(),

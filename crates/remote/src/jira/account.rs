@@ -45,7 +45,8 @@ impl Jira {
     /// The names of the permissions that the account lacks in a project.
     pub async fn missing_permissions(&self, project: &str) -> Result<Vec<&'static str>> {
         let asked = PERMISSIONS.map(|(key, _)| key).join(",");
-        let route = self.api("mypermissions").query("projectKey", project).query("permissions", asked);
+        let route =
+            self.api("mypermissions").query("projectKey", project).query("permissions", asked);
         let granted = match self.send(Request::get(route)).await {
             Err(error) if error.status() == Some(404) => return Ok(vec![PERMISSIONS[0].1]),
             reply => reply?,

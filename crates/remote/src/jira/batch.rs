@@ -30,7 +30,9 @@ impl Jira {
             Deployment::DataCenter => self.search_without_bad_keys(keys, fields).await,
         };
         let Batch { issues, incomplete } = match batch {
-            Err(error) if error.status() == Some(400) => Batch { incomplete: true, ..Batch::default() },
+            Err(error) if error.status() == Some(400) => {
+                Batch { incomplete: true, ..Batch::default() }
+            }
             batch => batch?,
         };
         let by_key: HashMap<_, _> =
@@ -41,7 +43,9 @@ impl Jira {
         for question in asked {
             fetched.push(match by_key.get(question.key.as_str()) {
                 Some(&issue) => Ok(issue.clone()),
-                None if question.was_missing && !has_strays && !incomplete => Err(Answer::NotVisible),
+                None if question.was_missing && !has_strays && !incomplete => {
+                    Err(Answer::NotVisible)
+                }
                 None => self.fetch_one(&question.key, fields).await?,
             });
         }
@@ -64,7 +68,11 @@ impl Jira {
     }
 
     /// One unknown key fails a whole query, on a site that ignores `validateQuery`.
-    async fn search_without_bad_keys(&self, mut keys: Vec<&TicketKey>, fields: &[&str]) -> Result<Batch> {
+    async fn search_without_bad_keys(
+        &self,
+        mut keys: Vec<&TicketKey>,
+        fields: &[&str],
+    ) -> Result<Batch> {
         while !keys.is_empty() {
             let outcome = self.search_keys(&keys, fields).await;
             let asked = keys.len();

@@ -26,7 +26,9 @@ impl Jira {
             let key = question.key.clone();
             match glimpse {
                 Err(answer) => answers.push((key, answer)),
-                Ok(issue) if is_unchanged(question, &issue) => answers.push((key, Answer::Unchanged)),
+                Ok(issue) if is_unchanged(question, &issue) => {
+                    answers.push((key, Answer::Unchanged))
+                }
                 Ok(issue) => {
                     let present = issue["key"].as_str().unwrap_or(&key).into();
                     changed.push(Question { key: present, version: None, was_missing: false });
@@ -46,7 +48,9 @@ impl Jira {
 
     async fn complete(&self, issue: Fetched) -> Result<Answer> {
         match issue {
-            Ok(issue) => self.ticket(&issue).await.map(Box::new).map(Answer::Found).or_else(answer_for),
+            Ok(issue) => {
+                self.ticket(&issue).await.map(Box::new).map(Answer::Found).or_else(answer_for)
+            }
             Err(answer) => Ok(answer),
         }
     }
@@ -59,7 +63,8 @@ impl Jira {
             comments = self.comments(&facts.key).await?;
         }
         let page = self.page_of(&facts.key);
-        let mut comments: Vec<_> = comments.iter().filter_map(|it| wire::comment(it, &page)).collect();
+        let mut comments: Vec<_> =
+            comments.iter().filter_map(|it| wire::comment(it, &page)).collect();
         comments.sort_by_key(|comment| comment.at);
 
         let route = self.api("issue").join(&facts.key).join("remotelink");
@@ -74,8 +79,10 @@ impl Jira {
 
     pub(super) async fn comments(&self, key: &TicketKey) -> Result<Vec<Value>> {
         let route = self.api("issue").join(key).join("comment").query("maxResults", BATCH_SIZE);
-        self.pages("comments", MAX_COMMENTS, |start| Request::get(route.clone().query("startAt", start)))
-            .await
+        self.pages("comments", MAX_COMMENTS, |start| {
+            Request::get(route.clone().query("startAt", start))
+        })
+        .await
     }
 
     pub(super) fn page_of(&self, key: &TicketKey) -> String {

@@ -16,6 +16,7 @@ pub(super) const FIELDS: &[&str] = &[
     "resolutiondate",
     "assignee",
     "fixVersions",
+    "created",
     "updated",
     "issuelinks",
     "comment",
@@ -36,7 +37,11 @@ pub(super) fn facts(issue: &Value) -> Option<Facts> {
         status: text(&fields["status"]["name"]).unwrap_or_default(),
         resolution: text(&fields["resolution"]["name"]),
         assignee: person(&fields["assignee"]),
-        fix_versions: items(&fields["fixVersions"]).iter().filter_map(|it| text(&it["name"])).collect(),
+        fix_versions: items(&fields["fixVersions"])
+            .iter()
+            .filter_map(|it| text(&it["name"]))
+            .collect(),
+        created_at: time(&fields["created"]),
         updated_at: time(&fields["updated"]),
         resolved_at: time(&fields["resolutiondate"]),
         relations: items(&fields["issuelinks"]).iter().filter_map(relation).collect(),
@@ -48,7 +53,8 @@ pub(super) fn facts(issue: &Value) -> Option<Facts> {
 
 fn relation(link: &Value) -> Option<Relation> {
     let outward = link["outwardIssue"].is_object();
-    let (other, label) = if outward { ("outwardIssue", "outward") } else { ("inwardIssue", "inward") };
+    let (other, label) =
+        if outward { ("outwardIssue", "outward") } else { ("inwardIssue", "inward") };
     let kind = text(&link["type"]["name"])?;
     let label = text(&link["type"][label]).unwrap_or_else(|| kind.clone());
     Some(Relation { kind, outward, label, key: text(&link[other]["key"])?.into() })

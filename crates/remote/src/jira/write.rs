@@ -49,25 +49,37 @@ impl Jira {
         };
         let body = json!({ "jql": jql, "fields": ["description", "status"], "maxResults": 50 });
         let found = self.send(Request::query(route, body)).await?;
-        let marked = items(&found["issues"])
-            .iter()
-            .filter(|issue| wire::rich_text(&issue["fields"]["description"]).plain().contains(marker));
+        let marked = items(&found["issues"]).iter().filter(|issue| {
+            wire::rich_text(&issue["fields"]["description"]).plain().contains(marker)
+        });
         let mut facts = marked.filter_map(wire::facts);
         Ok(facts.find(|facts| facts.progress != Progress::Done).map(|facts| facts.key))
     }
 
     /// Posts the text, or puts it in this account's comment that holds the marker, as the text must.
     /// Gives the comment's address.
-    pub async fn upsert_comment(&self, key: &TicketKey, marker: &str, text: &RichText) -> Result<String> {
+    pub async fn upsert_comment(
+        &self,
+        key: &TicketKey,
+        marker: &str,
+        text: &RichText,
+    ) -> Result<String> {
         let (me, markup) = (self.myself().await?, self.markup(text));
         let earlier = self.comments(key).await?.into_iter().find(|comment| {
             account_id(&comment["author"]) == Some(&me.id)
-                && wire::rich_text(&comment["body"]).plain().lines().last().is_some_and(|footer| footer.contains(marker))
+                && wire::rich_text(&comment["body"])
+                    .plain()
+                    .lines()
+                    .last()
+                    .is_some_and(|footer| footer.contains(marker))
         });
-        let (route, body) = (self.api("issue").join(key).join("comment"), json!({ "body": markup }));
+        let (route, body) =
+            (self.api("issue").join(key).join("comment"), json!({ "body": markup }));
         let comment = match earlier {
             // An edit would tell every watcher again.
-            Some(comment) if wire::rich_text(&comment["body"]) == wire::rich_text(&markup) => comment,
+            Some(comment) if wire::rich_text(&comment["body"]) == wire::rich_text(&markup) => {
+                comment
+            }
             Some(comment) => {
                 let route = route.join(comment["id"].as_str().unwrap_or_default());
                 self.send(Request::write(Method::PUT, route, body)).await?
@@ -79,7 +91,12 @@ impl Jira {
     }
 
     /// Jira replaces the link that has the same `global_id`.
-    pub async fn upsert_remote_link(&self, key: &TicketKey, global_id: &str, link: &RemoteLink) -> Result<()> {
+    pub async fn upsert_remote_link(
+        &self,
+        key: &TicketKey,
+        global_id: &str,
+        link: &RemoteLink,
+    ) -> Result<()> {
         let route = self.api("issue").join(key).join("remotelink");
         let body = json!({ "globalId": global_id, "object": link });
         self.send(Request::write(Method::POST, route, body)).await.map(drop)

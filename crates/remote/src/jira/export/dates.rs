@@ -97,12 +97,21 @@ fn time_of_day(parts: &Captures) -> Option<String> {
         "p" => hour % 12 + 12,
         _ => hour,
     };
-    Some(format!("{hour:02}:{}:{}{}", part("minute", "00"), part("seconds", "00"), part("offset", "Z")))
+    Some(format!(
+        "{hour:02}:{}:{}{}",
+        part("minute", "00"),
+        part("seconds", "00"),
+        part("offset", "Z")
+    ))
 }
 
 /// A cell that lost its date format. Only the years 2000 to 2099 are believed.
 fn serial(text: &str) -> Option<Time> {
-    let days = text.replace(',', ".").parse::<f64>().ok().filter(|days| (36_526.0..73_051.0).contains(days))?;
+    let days = text
+        .replace(',', ".")
+        .parse::<f64>()
+        .ok()
+        .filter(|days| (36_526.0..73_051.0).contains(days))?;
     Some(Time::from_unix(((days - SERIAL_OF_1970) * 86_400.0).round() as i64))
 }
 

@@ -70,11 +70,15 @@ pub fn read(file: impl Read, rules: &Rules) -> Result<Export, Error> {
     let (mut rows, mut warnings, mut columns) = (Vec::new(), Vec::new(), None);
     for (index, (record, header)) in records.iter().zip(&headers).enumerate() {
         columns = header.as_ref().or(columns);
-        let Some(columns) = columns.filter(|_| header.is_none() && !is_blank(record)) else { continue };
+        let Some(columns) = columns.filter(|_| header.is_none() && !is_blank(record)) else {
+            continue;
+        };
         let may_be_cut = index + 1 == records.len() && !text.ends_with(['\n', '\r']);
         match Row::new(record, columns, may_be_cut)? {
             Some(row) => rows.push(row),
-            None => warnings.push(format!("line {} has no issue key, and was left out", line(record))),
+            None => {
+                warnings.push(format!("line {} has no issue key, and was left out", line(record)))
+            }
         }
     }
     let all_have = |column| headers.iter().flatten().all(|columns| columns.has(column));

@@ -29,7 +29,11 @@ pub(super) struct Row<'a> {
 impl<'a> Row<'a> {
     /// Nothing, for a note or a total. A row may leave out its last empty cells, unless the file
     /// may have been cut off in it.
-    pub fn new(record: &'a StringRecord, columns: &'a Columns, may_be_cut: bool) -> Result<Option<Self>, Error> {
+    pub fn new(
+        record: &'a StringRecord,
+        columns: &'a Columns,
+        may_be_cut: bool,
+    ) -> Result<Option<Self>, Error> {
         let (found, expected) = (record.len(), columns.width());
         let key = columns.indices(columns::KEY).find_map(|index| keys(record.get(index)?).next());
         let has_extra_cells = record.iter().skip(expected).any(|cell| !cell.is_empty());
@@ -46,7 +50,8 @@ impl<'a> Row<'a> {
     }
 
     pub fn ticket(&self, rules: &Rules, order: Option<DateOrder>) -> Result<Ticket, Error> {
-        let time = |column| self.cells(column).next().map(|text| self.time(text, order)).transpose();
+        let time =
+            |column| self.cells(column).next().map(|text| self.time(text, order)).transpose();
         let updated_at = time(columns::UPDATED)?;
         let mut comments = Vec::new();
         for (index, cell) in self.cells(columns::COMMENT).enumerate() {
@@ -61,6 +66,7 @@ impl<'a> Row<'a> {
             resolution: self.text(columns::RESOLUTION),
             assignee: self.text(columns::ASSIGNEE),
             fix_versions: self.cells(columns::FIX_VERSION).map(printable).collect(),
+            created_at: time(columns::CREATED)?,
             updated_at,
             resolved_at: time(columns::RESOLVED)?,
             relations: self.relations(),
@@ -74,7 +80,8 @@ impl<'a> Row<'a> {
 
     fn progress(&self, rules: &Rules) -> Progress {
         let Some(status) = self.cells(columns::STATUS).next() else { return Progress::Unknown };
-        let is_among = |names: &[String]| names.iter().any(|name| name.eq_ignore_ascii_case(status));
+        let is_among =
+            |names: &[String]| names.iter().any(|name| name.eq_ignore_ascii_case(status));
         match self.text(columns::CATEGORY).unwrap_or_default().to_lowercase().as_str() {
             "done" | "complete" => Progress::Done,
             "to do" | "new" | "in progress" => Progress::Open,
@@ -90,8 +97,12 @@ impl<'a> Row<'a> {
         let links = self.columns.links.iter().flat_map(|column| {
             let (kind, outward) = (printable(&column.kind), column.outward);
             let label = format!("{kind} ({})", if outward { "outward" } else { "inward" });
-            keys(self.record.get(column.index).unwrap_or_default())
-                .map(move |key| Relation { kind: kind.clone(), outward, label: label.clone(), key })
+            keys(self.record.get(column.index).unwrap_or_default()).map(move |key| Relation {
+                kind: kind.clone(),
+                outward,
+                label: label.clone(),
+                key,
+            })
         });
         links.collect()
     }
@@ -138,5 +149,6 @@ fn keys(cell: &str) -> impl Iterator<Item = TicketKey> {
     static KEY: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"^(?:\S+/browse/)?([A-Za-z][A-Za-z0-9_]*-[0-9]+)$").expect("a valid constant")
     });
-    cell.split([',', ';']).filter_map(|part| Some(KEY.captures(part.trim())?[1].to_uppercase().into()))
+    cell.split([',', ';'])
+        .filter_map(|part| Some(KEY.captures(part.trim())?[1].to_uppercase().into()))
 }
