@@ -27,16 +27,6 @@ pub struct SearchHit {
 
 /// Finds the passages that hold every word, best first. Words in double quotes are one phrase.
 pub fn search(project: &Project, query: &str, limit: u32) -> Result<Vec<SearchHit>> {
-    if query.len() > MAX_QUERY_BYTES {
-        return Err(Error::input(format!("a search may be {MAX_QUERY_BYTES} bytes long at most")));
-    }
-    let phrases: Vec<_> = (query.split('"').enumerate())
-        .flat_map(
-            |(index, part)| {
-                if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() }
-            },
-        )
-        .collect();
     let book = TicketBook::load(project)?;
     let hit = |PassageHit { passage, excerpt }| SearchHit {
         summary: book.summary(&passage.ticket).unwrap_or_default().to_owned(),
@@ -48,5 +38,24 @@ pub fn search(project: &Project, query: &str, limit: u32) -> Result<Vec<SearchHi
         excerpt: excerpt.split_whitespace().collect::<Vec<_>>().join(" "),
         key: passage.ticket,
     };
-    Ok(project.store.search_tickets(&phrases, limit)?.into_iter().map(hit).collect())
+    Ok(project.store.search_tickets(&phrases(query)?, limit)?.into_iter().map(hit).collect())
+}
+
+/// The keys of every ticket that the search finds, the former keys of moved ones included.
+pub fn matching_keys(project: &Project, query: &str) -> Result<Vec<TicketKey>> {
+    Ok(project.store.keys_of_matching_tickets(&phrases(query)?)?)
+}
+
+fn phrases(query: &str) -> Result<Vec<&str>> {
+    if query.len() > MAX_QUERY_BYTES {
+        return Err(Error::input(format!("a search may be {MAX_QUERY_BYTES} bytes long at most")));
+    }
+    let phrases: Vec<_> = (query.split('"').enumerate())
+        .flat_map(
+            |(index, part)| {
+                if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() }
+            },
+        )
+        .collect();
+    Ok(phrases)
 }

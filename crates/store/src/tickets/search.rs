@@ -36,20 +36,25 @@ impl Store {
 
     /// The passages that hold every phrase, best first. A phrase's last word may be cut short.
     pub fn search_tickets(&self, phrases: &[&str], limit: u32) -> Result<Vec<PassageHit>> {
-        let quoted: Vec<_> = phrases
-            .iter()
-            .filter(|phrase| phrase.contains(char::is_alphanumeric))
-            .map(|phrase| format!("\"{}\"*", phrase.replace(['"', '\0'], " ")))
-            .collect();
-        if quoted.is_empty() {
-            return Ok(Vec::new());
-        }
+        let Some(query) = all_of(phrases) else { return Ok(Vec::new()) };
         self.query(
             "SELECT ticket_passage.*, snippet(ticket_search, 0, '', '', '…', 24) AS excerpt
              FROM ticket_search JOIN ticket_passage ON id = ticket_search.rowid
              WHERE ticket_search MATCH ? ORDER BY rank, at DESC LIMIT ?",
-            params![quoted.join(" "), limit],
+            params![query, limit],
             |row| Ok(PassageHit { passage: passage(row)?, excerpt: row.get("excerpt")? }),
+        )
+    }
+
+    /// Every key, present or former, of the tickets that have such a passage.
+    pub fn keys_of_matching_tickets(&self, phrases: &[&str]) -> Result<Vec<TicketKey>> {
+        let Some(query) = all_of(phrases) else { return Ok(Vec::new()) };
+        self.query(
+            "SELECT key FROM ticket_lookup WHERE coalesce(found_as, key) IN (
+                 SELECT ticket FROM ticket_search JOIN ticket_passage ON id = ticket_search.rowid
+                 WHERE ticket_search MATCH ?)",
+            [query],
+            |row| row.get(0),
         )
     }
 
@@ -57,6 +62,16 @@ impl Store {
     pub fn ticket_passages(&self) -> Result<Vec<Passage>> {
         self.query("SELECT * FROM ticket_passage ORDER BY at, id", [], passage)
     }
+}
+
+/// A query in which nothing that was typed is an operator.
+fn all_of(phrases: &[&str]) -> Option<String> {
+    let quoted: Vec<_> = phrases
+        .iter()
+        .filter(|phrase| phrase.contains(char::is_alphanumeric))
+        .map(|phrase| format!("\"{}\"*", phrase.replace(['"', '\0'], " ")))
+        .collect();
+    (!quoted.is_empty()).then(|| quoted.join(" "))
 }
 
 fn passage(row: &Row) -> rusqlite::Result<Passage> {

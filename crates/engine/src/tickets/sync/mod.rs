@@ -73,7 +73,7 @@ fn read<'a>(
     task: &'a Task,
 ) -> Result<Vec<Tracker<'a>>> {
     let sites = project.settings.jira.iter().map(|site| Reader::Jira(JiraReader::new(site)));
-    let readers = sites.chain([Reader::Github(GithubReader::default())]);
+    let readers = sites.chain([Reader::Github(Box::default())]);
     let mut trackers: Vec<_> = readers.map(Tracker::new).collect();
     let mut asked = BTreeSet::new();
     for _ in 0..MAX_ROUNDS {
@@ -108,7 +108,7 @@ struct Tracker<'a> {
 
 enum Reader<'a> {
     Jira(JiraReader<'a>),
-    Github(GithubReader),
+    Github(Box<GithubReader>),
 }
 
 impl<'a> Tracker<'a> {
