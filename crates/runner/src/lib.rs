@@ -1,1 +1,27 @@
-//! Runs test binaries.
+//! Runs test binaries, a fresh process for each attempt.
+//!
+//! An exit code of 0 is never enough: a pass is what the program's own report says of that test.
+
+mod attempt;
+mod binary;
+mod circumstances;
+mod discover;
+mod error;
+mod framework;
+mod host;
+mod process;
+mod request;
+mod settings;
+mod transcript;
+mod trial;
+mod variables;
+mod verdict;
+
+pub use binary::Binary;
+pub use circumstances::Circumstances;
+pub use error::{Error, Result};
+pub use host::{Gpu, Host, Platform, Vendor};
+pub use request::{Context, Request, Source, Update};
+pub use settings::RunSettings;
+pub use trial::{Stop, Trial, run};
+pub use variables::Variables;

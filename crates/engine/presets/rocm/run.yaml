@@ -1,1 +1,29 @@
-{}
+run:
+  skip_markers: [HIP_SKIP_THIS_TEST]
+  infrastructure:
+    - error while loading shared libraries
+    - hipErrorNoDevice
+    - no ROCm-capable device is detected
+    - Unable to open /dev/kfd
+    - No WDDM adapters found
+    - No devices found
+    - cudaErrorNoDevice
+    - no CUDA-capable device is detected
+    - CUDA driver version is insufficient
+  recorded_variables:
+    - HIP_TEST_LEVEL
+    - HIP_VISIBLE_DEVICES
+    - ROCR_VISIBLE_DEVICES
+    - CUDA_VISIBLE_DEVICES
+    - HSA_OVERRIDE_GFX_VERSION
+    - HSA_XNACK
+    - GPU_ENABLE_PAL
+
+rules:
+  proof:
+    # hip-tests matches an architecture on AMD Linux only, and `linux` on NVIDIA only.
+    served_by:
+      gfx*: [amd_linux]
+      linux_gfx*: [amd_linux]
+      linux: [nvidia_linux]
+      windows: [amd_windows, nvidia_windows]

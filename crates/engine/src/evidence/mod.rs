@@ -1,1 +1,94 @@
 //! What jobs prove about disabled tests.
+
+mod ledger;
+mod names;
+mod subject;
+mod timeline;
+
+use serde::Serialize;
+use ts_rs::TS;
+use unskip_model::{Attempt, Code, Disable, DisableKey, JobOrigin, Outcome, Proof, Time};
+pub use unskip_triage::proof::{Assessment, JobCredit, Progress};
+use unskip_triage::{
+    proof::{self, Claim, Run},
+    queues::Sighting,
+};
+
+pub(crate) use self::{ledger::Ledger, names::Names, subject::Subject};
+pub use timeline::{tally, timeline};
+
+use crate::{Project, Result, decisions::DecisionLog};
+
+/// CI results this recent show that an entry does not keep its test from running.
+const STILL_RUNNING_DAYS: i64 = 7;
+
+#[derive(Debug, Clone, Default)]
+pub struct Evidence {
+    pub proof: Proof,
+    /// The latest job of its present stretch that passed or failed, and was fit to say so.
+    pub newest: Option<Sighting>,
+    /// The branch's ordinary CI runs it in spite of its entry.
+    pub still_running: bool,
+}
+
+/// A disable's proof with all its workings.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct ProofDetail {
+    #[serde(flatten)]
+    pub disable: DisableKey,
+    #[serde(flatten)]
+    pub assessment: Assessment,
+}
+
+/// One answer for each disable, in the same order.
+pub fn of(project: &Project, disables: &[Disable], log: &DecisionLog) -> Result<Vec<Evidence>> {
+    let now = project.now();
+    assess_each(project, disables, log, |assessment, during| Evidence {
+        newest: assessment.newest.map(|newest| Sighting { at: newest.at, failed: newest.failed }),
+        proof: assessment.proof,
+        still_running: during.iter().any(|run| runs_in_ordinary_ci(run, now)),
+    })
+}
+
+/// The same with the account of each job, and the `progress` from which to plan more.
+pub fn explain(project: &Project, disables: &[Disable]) -> Result<Vec<ProofDetail>> {
+    let assessments = assess_each(project, disables, &DecisionLog::load(project)?, |it, _| it)?;
+    let detail =
+        |(disable, assessment): (&Disable, _)| ProofDetail { disable: disable.key(), assessment };
+    Ok(disables.iter().zip(assessments).map(detail).collect())
+}
+
+fn assess_each<T>(
+    project: &Project,
+    disables: &[Disable],
+    log: &DecisionLog,
+    conclude: impl Fn(Assessment, &[Run]) -> T,
+) -> Result<Vec<T>> {
+    let (now, rules) = (project.now(), &project.settings.rules.proof);
+    let names = Names::load(project)?;
+    let subject = |disable| Subject::of_disable(disable, &names, now, rules.lapse_days);
+    let subjects: Vec<_> = disables.iter().map(subject).collect();
+    let ledger = Ledger::load(project, &subjects)?;
+    let assess = |(index, disable): (usize, &Disable)| {
+        let (entry, standing) = (&disable.entry, log.standing(disable));
+        let claim = Claim {
+            target: &entry.target,
+            kind: entry.kind,
+            reason: &entry.reason,
+            tags: &entry.tags,
+            standing: &standing,
+        };
+        let (before, during) = ledger.runs(index, &subjects[index]);
+        conclude(proof::assess(claim, &before, &during, now, rules), &during)
+    };
+    Ok(disables.iter().enumerate().map(assess).collect())
+}
+
+fn runs_in_ordinary_ci(run: &Run, now: Time) -> bool {
+    let executed =
+        |attempt: &Attempt| attempt.outcome == Outcome::Pass || attempt.outcome.is_failure();
+    (run.job.origin, run.job.code) == (JobOrigin::Ci, Code::Branch)
+        && now.days_since(run.job.started_at) < STILL_RUNNING_DAYS
+        && run.attempts.iter().any(executed)
+}

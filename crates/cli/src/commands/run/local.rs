@@ -1,0 +1,115 @@
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args};
+use unskip_engine::{
+    Error, ErrorKind, Result, evidence,
+    local_run::{self, Request, RunOptions, RunReport, Source, Stop},
+};
+use unskip_model::{Branch, Target, TestName};
+
+use crate::{commands::Answer, output, session::Session};
+
+/// Run tests on this machine, disabled or not, as one trial job
+///
+/// Each attempt is a fresh process, and passes only if the program's own report says so. Outside a
+/// checkout, the job is written to an evidence file that `unskip import` reads.
+///
+/// Exits with 0 if every attempt passed, with 3 if a library or a device was missing, and else with 1.
+#[derive(Args)]
+#[command(group = ArgGroup::new("source").required(true))]
+pub struct Run {
+    /// Names or globs. A template's name stands for all its instances
+    #[arg(value_name = "TEST", required = true)]
+    tests: Vec<TestName>,
+    /// The catalog's target that this machine stands for
+    #[arg(long)]
+    target: Target,
+    /// A Catch2 or GoogleTest program, or a folder to search for them. May be repeated
+    #[arg(long, value_name = "PATH", group = "source")]
+    bin: Vec<PathBuf>,
+    /// A CTest folder, whose tests run with their own commands and properties
+    #[arg(long, value_name = "DIR", group = "source")]
+    ctest_dir: Option<PathBuf>,
+    /// The configuration of a multi-configuration CTest folder, such as Release
+    #[arg(long, value_name = "NAME", conflicts_with = "bin")]
+    ctest_config: Option<String>,
+    /// Attempts of each test
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    repeat: u32,
+    /// The limit for one attempt [default: CTest's TIMEOUT, else run.timeout_seconds]
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<f64>,
+    /// End a test's repeats at its first failure. A timeout always does
+    #[arg(long)]
+    stop_on_failure: bool,
+    /// Use only these GPUs, counted from 0
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    gpu: Vec<usize>,
+    /// The followed branch that the binaries were built from [default: the catalog's]
+    #[arg(long)]
+    branch: Option<Branch>,
+    /// The commit that the binaries were built from
+    #[arg(long, value_name = "SHA")]
+    commit: Option<String>,
+    /// Write the job to this evidence file
+    #[arg(long, value_name = "FILE")]
+    evidence: Option<PathBuf>,
+}
+
+impl Run {
+    pub fn run(self, session: &Session) -> Result<Answer> {
+        let Session { open_options, env, task, .. } = session;
+        let report = local_run::run_anywhere(open_options, env, &self.options(), task)?;
+        session.report(report.attempts.as_slice(), |attempts| {
+            let tests = attempts.chunk_by(|a, b| a.test == b.test);
+            output::table(
+                ["test", "attempts"],
+                tests.map(|it| [it[0].test.to_string(), evidence::tally(it)]),
+            );
+        });
+        describe(&report);
+        match report.stop {
+            Some(Stop::Cancelled) => Err(Error::new(ErrorKind::Cancelled, "cancelled")),
+            Some(Stop::Infrastructure { why }) => {
+                Err(Error::unavailable(format!("the trial stopped early: {why}"))
+                    .with_hint("Mend this machine and run it again. This resets no proof."))
+            }
+            None => Ok(if report.passed { Answer::Yes } else { Answer::No }),
+        }
+    }
+
+    fn options(self) -> RunOptions {
+        let source = match self.ctest_dir {
+            Some(dir) => Source::Ctest { dir, configuration: self.ctest_config },
+            None => Source::Binaries { paths: self.bin },
+        };
+        let request = Request {
+            tests: self.tests,
+            target: self.target,
+            source,
+            repeat: self.repeat,
+            timeout_seconds: self.timeout,
+            stop_on_failure: self.stop_on_failure,
+            gpus: self.gpu,
+        };
+        RunOptions {
+            request,
+            branch: self.branch,
+            commit: self.commit,
+            evidence_file: self.evidence,
+        }
+    }
+}
+
+fn describe(report: &RunReport) {
+    output::note(&report.circumstances);
+    for detail in &report.proofs {
+        let (disable, proof) = (&detail.disable, &detail.assessment.proof);
+        let summary = if proof.summary.is_empty() { "no evidence" } else { &proof.summary };
+        let complete = if proof.complete { ". Its proof is complete" } else { "" };
+        output::note(format_args!("{} on {}: {summary}{complete}", disable.test, disable.target));
+    }
+    if let Some(path) = &report.evidence_file {
+        output::note(format_args!("Wrote {}, which `unskip import` reads.", path.display()));
+    }
+}

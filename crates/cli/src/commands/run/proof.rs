@@ -1,0 +1,77 @@
+use clap::Args;
+use unskip_engine::{
+    Error, Result,
+    evidence::{self, JobCredit, ProofDetail},
+    history,
+};
+use unskip_model::{Branch, Target, TestName, wording::count};
+
+use crate::{
+    commands::Answer,
+    output::{self, BOLD},
+    session::Session,
+};
+
+/// Show how far a disabled test's proof has come, job by job
+#[derive(Args)]
+pub struct Proof {
+    test: TestName,
+    /// Only this target
+    #[arg(long)]
+    target: Option<Target>,
+    /// A followed branch [default: the catalog's]
+    #[arg(long)]
+    branch: Option<Branch>,
+}
+
+impl Proof {
+    pub fn run(self, session: &Session) -> Result<Answer> {
+        let project = session.project()?;
+        history::refresh(&project, &session.task)?;
+        let branch = self.branch.as_ref().unwrap_or(project.branch());
+        let mut disables = history::disables_of(&project, branch, &self.test)?;
+        disables.retain(|it| self.target.as_ref().is_none_or(|target| *target == it.entry.target));
+        if disables.is_empty() {
+            let place = self.target.map(|target| format!(" on {target}")).unwrap_or_default();
+            return Err(Error::input(format!("{} is not disabled{place}", self.test))
+                .with_hint("`unskip list` shows the tests that are."));
+        }
+        let repeats = project.settings().rules.proof.planned_repeats;
+        let details = evidence::explain(&project, &disables)?;
+        session.report(&details, |details| details.iter().for_each(|it| print(it, repeats)));
+        Ok(Answer::Yes)
+    }
+}
+
+fn print(ProofDetail { disable, assessment }: &ProofDetail, repeats: u32) {
+    let summary = Some(&assessment.proof.summary).filter(|summary| !summary.is_empty());
+    let summary = summary.map_or("no evidence", String::as_str);
+    output::line(format_args!("{BOLD}{} on {}{BOLD:#}: {summary}", disable.test, disable.target));
+    assessment.explanation.iter().for_each(output::line);
+    if !assessment.proof.complete {
+        let to_go = |passes| count(assessment.progress.jobs_to_go(passes), "more clean job");
+        let (repeated, single) = (to_go(repeats), to_go(1));
+        output::line(format_args!("It takes {repeated} of {repeats} repeats, or {single} of one."));
+    }
+    if !assessment.credits.is_empty() {
+        let header = ["date", "job", "machine", "passes", "failures", "effect"];
+        output::table(header, assessment.credits.iter().map(row));
+    }
+    output::line("");
+}
+
+fn row(credit: &JobCredit) -> [String; 6] {
+    let effect = match &credit.set_aside {
+        Some(why) => format!("none: {why}"),
+        None if credit.reset => "reset the proof".to_owned(),
+        None => "counts".to_owned(),
+    };
+    [
+        credit.at.date(),
+        credit.job.to_string(),
+        credit.runner.clone().unwrap_or_else(|| "unknown".to_owned()),
+        credit.passes.to_string(),
+        credit.failures.to_string(),
+        effect,
+    ]
+}

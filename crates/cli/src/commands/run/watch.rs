@@ -1,0 +1,67 @@
+use clap::Args;
+use unskip_engine::{
+    Result, history,
+    watch::{self, WatchRow, WatchState},
+};
+use unskip_model::{Branch, Target};
+
+use crate::{commands::Answer, output, session::Session};
+
+/// Show how re-enabled tests are holding up
+///
+/// Relapses and tests that never showed up come first.
+#[derive(Args)]
+pub struct Watch {
+    /// Only this target
+    #[arg(long)]
+    target: Option<Target>,
+    /// A followed branch [default: the catalog's]
+    #[arg(long)]
+    branch: Option<Branch>,
+    /// Include re-enables whose watch is over
+    #[arg(long)]
+    all: bool,
+    /// Exit with 1 if a test has relapsed or is missing
+    #[arg(long)]
+    check: bool,
+}
+
+impl Watch {
+    pub fn run(self, session: &Session) -> Result<Answer> {
+        let project = session.project()?;
+        history::refresh(&project, &session.task)?;
+        let mut rows = watch::rows(&project, self.branch.as_ref())?;
+        rows.retain(|row| {
+            (self.all || row.verdict.state != WatchState::Held)
+                && self.target.as_ref().is_none_or(|target| *target == row.disable.target)
+        });
+        session.report(rows.as_slice(), print);
+        let raised = rows.iter().any(|row| row.verdict.state.is_raised());
+        Ok(if self.check && raised { Answer::No } else { Answer::Yes })
+    }
+}
+
+fn print(rows: &[WatchRow]) {
+    if rows.is_empty() {
+        return output::note("No re-enable is being watched.");
+    }
+    let cells = |WatchRow { disable, reenabled, verdict, .. }: &WatchRow| {
+        let (test, target) = (disable.test.to_string(), disable.target.to_string());
+        [verdict.state.as_str().to_owned(), test, target, reenabled.at.date(), verdict.why.clone()]
+    };
+    output::table(["state", "test", "target", "re-enabled", "why"], rows.iter().map(cells));
+    for WatchRow { disable, disable_reason, .. } in rows {
+        if let Some(reason) = disable_reason {
+            let [test, target, reason] = [&*disable.test, &disable.target, reason].map(quoted);
+            output::note(format_args!(
+                "To disable it again: unskip disable {test} --target {target} --reason {reason} --pr"
+            ));
+        }
+    }
+}
+
+/// For a POSIX shell.
+fn quoted(word: &str) -> String {
+    let is_plain = word.chars().all(|it| it.is_ascii_alphanumeric() || "_./".contains(it));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}

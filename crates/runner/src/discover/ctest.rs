@@ -1,0 +1,214 @@
+//! Takes each test's own command from CTest, which itself will not run a disabled test.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use serde::Deserialize;
+use serde_json::Value;
+use unskip_model::TestName;
+
+use super::{Plan, Properties, Test, cmake, names};
+use crate::{
+    Context, Error, Result,
+    binary::{is_program, linked_framework},
+    framework::Framework,
+    process::Invocation,
+    transcript::Sign,
+};
+
+const PATTERNS: [(&str, Sign); 3] = [
+    ("PASS_REGULAR_EXPRESSION", Sign::Required),
+    ("FAIL_REGULAR_EXPRESSION", Sign::Forbidden),
+    ("SKIP_REGULAR_EXPRESSION", Sign::Skipped),
+];
+
+#[derive(Deserialize)]
+struct Listing {
+    tests: Vec<Listed>,
+}
+
+#[derive(Deserialize)]
+struct Listed {
+    name: TestName,
+    /// Empty if CTest cannot find the executable.
+    #[serde(default)]
+    command: Vec<String>,
+    #[serde(default)]
+    properties: Vec<Property>,
+}
+
+#[derive(Deserialize)]
+struct Property {
+    name: String,
+    value: Value,
+}
+
+pub(super) async fn plan(
+    dir: &Path,
+    configuration: Option<&str>,
+    wanted: &[TestName],
+    context: &Context<'_>,
+) -> Result<Plan> {
+    let all = list(dir, configuration, context).await?;
+    let listed: Vec<_> = all.iter().map(|test| &test.name).collect();
+    let selected = names::select(wanted, &listed)?;
+    let chosen: Vec<_> = selected.iter().map(|&position| &all[position]).collect();
+
+    let (mut fixtures, mut set_up) = (Vec::new(), Vec::new());
+    for test in &chosen {
+        add_set_up(test, &all, &mut fixtures, &mut set_up);
+    }
+    let cleans_up = |test: &&Listed| {
+        test.list("FIXTURES_CLEANUP").iter().any(|fixture| fixtures.contains(fixture))
+    };
+    let clean_up = all.iter().filter(cleans_up).collect();
+
+    let mut builder = Builder { dir, context, frameworks: HashMap::new() };
+    let mut build = |tests: Vec<&Listed>| -> Result<Vec<Test>> {
+        tests.into_iter().map(|test| builder.build(test)).collect()
+    };
+    Ok(Plan {
+        set_up: build(set_up)?,
+        tests: build(chosen)?,
+        clean_up: build(clean_up)?,
+        left_out: names::left_out(&selected, &listed),
+    })
+}
+
+/// The whole list is read, because `-R` takes an unanchored pattern and not a name.
+async fn list(
+    dir: &Path,
+    configuration: Option<&str>,
+    context: &Context<'_>,
+) -> Result<Vec<Listed>> {
+    dir.metadata().map_err(|source| Error::Read { path: dir.to_owned(), source })?;
+    if !dir.join("CTestTestfile.cmake").is_file() {
+        return Err(Error::NotCtest(dir.to_owned()));
+    }
+    let ctest =
+        Invocation { dir: Some(dir.to_owned()), ..Invocation::new("ctest", &context.variables) };
+    let configuration = configuration.into_iter().flat_map(|name| ["-C", name]);
+    let ctest = ctest.with_args(["--show-only=json-v1"]).with_args(configuration);
+    let answer = ctest.ask(context).await?;
+    // Scripts that discover tests may print before the document starts.
+    let start = answer.stdout.find("{\n").or(answer.stdout.find("{\r\n")).unwrap_or_default();
+    match serde_json::from_str::<Listing>(&answer.stdout[start..]) {
+        Ok(listing) if answer.code == 0 => Ok(listing.tests),
+        _ => Err(Error::Listing { program: "ctest".into(), why: answer.stderr.trim().to_owned() }),
+    }
+}
+
+/// Adds the tests that set up the fixtures of `test`, each after those that it needs itself.
+fn add_set_up<'a>(
+    test: &Listed,
+    all: &'a [Listed],
+    fixtures: &mut Vec<String>,
+    set_up: &mut Vec<&'a Listed>,
+) {
+    for fixture in test.list("FIXTURES_REQUIRED") {
+        if fixtures.contains(&fixture) {
+            continue;
+        }
+        fixtures.push(fixture.clone());
+        for provider in all.iter().filter(|it| it.list("FIXTURES_SETUP").contains(&fixture)) {
+            add_set_up(provider, all, fixtures, set_up);
+            if !set_up.iter().any(|added| added.name == provider.name) {
+                set_up.push(provider);
+            }
+        }
+    }
+}
+
+struct Builder<'a> {
+    dir: &'a Path,
+    context: &'a Context<'a>,
+    /// Many tests share one large program.
+    frameworks: HashMap<PathBuf, Option<Framework>>,
+}
+
+impl Builder<'_> {
+    fn build(&mut self, test: &Listed) -> Result<Test> {
+        let Some((program, args)) = test.command.split_first() else {
+            return Err(Error::Infrastructure(format!("{}: its executable is missing", test.name)));
+        };
+        let variables = cmake::environment(
+            &self.context.variables,
+            &test.list("ENVIRONMENT"),
+            &test.list("ENVIRONMENT_MODIFICATION"),
+        )
+        .map_err(|why| test.unusable("ENVIRONMENT_MODIFICATION", why))?;
+        let own_dir = test.property("WORKING_DIRECTORY").as_str().unwrap_or_default();
+        let dir = self.dir.join(own_dir);
+        let (binary, framework) = self.holder(&test.command, &dir);
+        let properties = test.properties()?;
+        // These judge the console's text or turn the result round, so the command must stay as it is.
+        let judged_by_ctest = properties.will_fail
+            || properties.looks_for(Sign::Required)
+            || properties.looks_for(Sign::Forbidden);
+        Ok(Test {
+            name: test.name.clone(),
+            invocation: Invocation { dir: Some(dir), ..Invocation::new(program, &variables) }
+                .with_args(args),
+            binary,
+            framework: framework.filter(|_| !judged_by_ctest),
+            named_by_program: false,
+            alone: test.runs_alone(self.context.multi_gpu_tags),
+            properties,
+        })
+    }
+
+    /// Looks behind a launcher, such as `cmake -E env`, for a program with a framework in it.
+    fn holder(&mut self, command: &[String], dir: &Path) -> (PathBuf, Option<Framework>) {
+        for path in command.iter().map(|word| dir.join(word)).filter(|path| is_program(path)) {
+            let known = self.frameworks.entry(path.clone());
+            if let Some(framework) = *known.or_insert_with(|| linked_framework(&path)) {
+                // A script might not pass more arguments on.
+                let direct = path == dir.join(&command[0]);
+                return (path, direct.then_some(framework));
+            }
+        }
+        (dir.join(&command[0]), None)
+    }
+}
+
+impl Listed {
+    fn property(&self, name: &str) -> &Value {
+        self.properties.iter().find(|it| it.name == name).map_or(&Value::Null, |it| &it.value)
+    }
+
+    fn list(&self, name: &str) -> Vec<String> {
+        Vec::deserialize(self.property(name)).unwrap_or_default()
+    }
+
+    fn runs_alone(&self, multi_gpu_tags: &[String]) -> bool {
+        let is_multi_gpu =
+            |label: &String| multi_gpu_tags.iter().any(|it| it.eq_ignore_ascii_case(label));
+        self.property("RUN_SERIAL") == true
+            || !self.list("RESOURCE_LOCK").is_empty()
+            || self.list("LABELS").iter().any(is_multi_gpu)
+    }
+
+    fn properties(&self) -> Result<Properties> {
+        let mut patterns = Vec::new();
+        for (property, sign) in PATTERNS {
+            for pattern in self.list(property) {
+                let regex = cmake::regex(&pattern);
+                patterns.push((sign, regex.map_err(|it| self.unusable(property, it.to_string()))?));
+            }
+        }
+        let seconds = self.property("TIMEOUT").as_f64().filter(|&seconds| seconds > 0.0);
+        Ok(Properties {
+            timeout: seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
+            will_fail: self.property("WILL_FAIL") == true,
+            skip_code: self.property("SKIP_RETURN_CODE").as_i64(),
+            patterns,
+        })
+    }
+
+    fn unusable(&self, property: &'static str, why: String) -> Error {
+        Error::Property { test: self.name.clone(), property, why }
+    }
+}

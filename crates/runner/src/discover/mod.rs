@@ -1,0 +1,67 @@
+//! From the names that were asked for to a command line for each test.
+
+mod binaries;
+mod cmake;
+mod ctest;
+mod names;
+
+use std::{path::PathBuf, time::Duration};
+
+use regex::bytes::Regex;
+use unskip_model::TestName;
+
+use crate::{
+    Context, Request, Result, Source, framework::Framework, process::Invocation, transcript::Sign,
+};
+
+#[derive(Default)]
+pub(crate) struct Plan {
+    /// CTest's fixtures, to run once before and after the tests.
+    pub set_up: Vec<Test>,
+    pub tests: Vec<Test>,
+    pub clean_up: Vec<Test>,
+    /// The other instances of the tests' templates, and the other tests of their suites.
+    pub left_out: Vec<TestName>,
+}
+
+pub(crate) struct Test {
+    pub name: TestName,
+    pub invocation: Invocation,
+    /// The program that holds the test, which a launcher may stand in front of.
+    pub binary: PathBuf,
+    /// Absent if it writes no report that can be asked for.
+    pub framework: Option<Framework>,
+    /// The name is the framework's own, and not one that CTest gives a command.
+    pub named_by_program: bool,
+    /// It runs by itself, and sees every GPU.
+    pub alone: bool,
+    pub properties: Properties,
+}
+
+/// What CTest is told about judging a test.
+#[derive(Default)]
+pub(crate) struct Properties {
+    pub timeout: Option<Duration>,
+    pub will_fail: bool,
+    pub skip_code: Option<i64>,
+    pub patterns: Vec<(Sign, Regex)>,
+}
+
+impl Properties {
+    pub fn looks_for(&self, sign: Sign) -> bool {
+        self.patterns.iter().any(|(wanted, _)| *wanted == sign)
+    }
+}
+
+pub(crate) async fn plan(request: &Request, context: &Context<'_>) -> Result<Plan> {
+    let mut plan = match &request.source {
+        Source::Binaries { paths } => binaries::plan(paths, &request.tests, context).await?,
+        Source::Ctest { dir, configuration } => {
+            ctest::plan(dir, configuration.as_deref(), &request.tests, context).await?
+        }
+    };
+    for test in &mut plan.tests {
+        test.alone |= context.multi_gpu_cases.contains(test.name.case());
+    }
+    Ok(plan)
+}

@@ -1,0 +1,72 @@
+//! Which listed tests a name stands for.
+
+use std::collections::HashSet;
+
+use globset::GlobBuilder;
+use unskip_model::TestName;
+
+use crate::{Error, Result};
+
+const MAX_LEFT_OUT: usize = 10_000;
+const MIN_SIMILARITY: f64 = 0.6;
+
+/// Positions in `listed`, in the order asked for. One unknown name fails the whole request, where
+/// Catch2 would ignore it.
+pub(super) fn select(wanted: &[TestName], listed: &[&TestName]) -> Result<Vec<usize>> {
+    let mut selected = Vec::new();
+    for name in wanted {
+        let found = positions(name, listed);
+        if found.is_empty() {
+            return Err(Error::NoSuchTest { test: name.clone(), similar: similar(name, listed) });
+        }
+        selected.extend(found);
+    }
+    let mut seen = HashSet::new();
+    selected.retain(|position| seen.insert(*position));
+    Ok(selected)
+}
+
+fn positions(name: &str, listed: &[&TestName]) -> Vec<usize> {
+    let matching = |matches: &dyn Fn(&TestName) -> bool| -> Vec<usize> {
+        (0..listed.len()).filter(|&position| matches(listed[position])).collect()
+    };
+    let named = matching(&|test| *test == name || test.case() == name || gtest_stem(test) == name);
+    match GlobBuilder::new(name).backslash_escape(true).build() {
+        Ok(glob) if named.is_empty() && name.contains(['*', '?']) => {
+            let glob = glob.compile_matcher();
+            matching(&|test| glob.is_match(test.as_str()))
+        }
+        _ => named,
+    }
+}
+
+/// `Prefix/Suite.DISABLED_Name/3` and `Suite/0.Name` are both `Suite.Name` in the source.
+fn gtest_stem(test: &str) -> String {
+    let Some((suite, name)) = test.split_once('.') else { return String::new() };
+    let is_index = |part: &&str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let suite = suite.rsplit('/').find(|part| !is_index(part)).unwrap_or(suite);
+    let name = name.split('/').next().unwrap_or(name);
+    [suite, name].map(|part| part.trim_start_matches("DISABLED_")).join(".")
+}
+
+fn similar(name: &str, listed: &[&TestName]) -> Option<TestName> {
+    let name = name.to_lowercase();
+    listed
+        .iter()
+        .map(|test| (strsim::sorensen_dice(&name, &test.case().to_lowercase()), test.case()))
+        .filter(|(similarity, _)| *similarity >= MIN_SIMILARITY)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, case)| case.into())
+}
+
+/// Proof needs to know of these, lest one instance's passes prove a whole template.
+pub(super) fn left_out(selected: &[usize], listed: &[&TestName]) -> Vec<TestName> {
+    let kin = |test: &TestName| match gtest_stem(test.case()).split_once('.') {
+        Some((suite, _)) => suite.to_owned(),
+        None => test.case().to_owned(),
+    };
+    let chosen: HashSet<_> = selected.iter().map(|&position| listed[position]).collect();
+    let kinds: HashSet<_> = chosen.iter().map(|test| kin(test)).collect();
+    let others = listed.iter().filter(|test| !chosen.contains(*test) && kinds.contains(&kin(test)));
+    others.take(MAX_LEFT_OUT).map(|&test| test.clone()).collect()
+}

@@ -1,0 +1,40 @@
+//! Why a trial could not begin.
+
+use std::{io, path::PathBuf};
+
+use unskip_model::TestName;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot read {}", path.display())]
+    Read { path: PathBuf, source: io::Error },
+    #[error("cannot start {}", program.display())]
+    Start { program: PathBuf, source: io::Error },
+    #[error("cannot make a folder for reports")]
+    Scratch(#[source] io::Error),
+    #[error("{} is neither a Catch2 nor a GoogleTest program", .0.display())]
+    UnknownProgram(PathBuf),
+    #[error("{} holds no Catch2 or GoogleTest program", .0.display())]
+    NoPrograms(PathBuf),
+    #[error("{} is not a CTest folder: it has no CTestTestfile.cmake", .0.display())]
+    NotCtest(PathBuf),
+    #[error("{} could not list its tests: {why}", program.display())]
+    Listing { program: PathBuf, why: String },
+    /// A library or a device is missing.
+    #[error("{0}")]
+    Infrastructure(String),
+    #[error("no test is named {test}")]
+    NoSuchTest { test: TestName, similar: Option<TestName> },
+    #[error("{test} is in both {} and {}", first.display(), second.display())]
+    Ambiguous { test: TestName, first: PathBuf, second: PathBuf },
+    #[error("{test} has {property}, which cannot be followed: {why}")]
+    Property { test: TestName, property: &'static str, why: String },
+    #[error("there is no GPU {index}: {found} found")]
+    NoSuchGpu { index: usize, found: usize },
+    #[error("{0}")]
+    Limit(String),
+    #[error("cancelled")]
+    Cancelled,
+}

@@ -1,0 +1,111 @@
+//! The command lines of Catch2 and GoogleTest.
+
+use std::{ffi::OsString, path::Path};
+
+use unskip_model::TestName;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Framework {
+    Catch2V2,
+    Catch2V3,
+    GoogleTest,
+}
+
+const CATCH2_REPORT_OPTIONS: [&str; 4] = ["-r", "--reporter", "-o", "--out"];
+
+impl Framework {
+    /// From what a program prints for `--help`.
+    pub fn from_help(help: &str) -> Option<Self> {
+        [
+            ("--list-test-names-only", Self::Catch2V2),
+            ("Catch2 v", Self::Catch2V3),
+            ("--gtest_list_tests", Self::GoogleTest),
+        ]
+        .into_iter()
+        .find_map(|(mark, framework)| help.contains(mark).then_some(framework))
+    }
+
+    /// The arguments that list every test, hidden ones too, or in Catch2 those with a tag.
+    pub fn listing(self, tag: Option<&str>) -> Vec<String> {
+        let filter = tag.map_or_else(|| "*".to_owned(), |tag| format!("[{tag}]"));
+        let args: &[&str] = match self {
+            Self::Catch2V2 => &["--list-test-names-only", &filter],
+            Self::Catch2V3 => &["--list-tests", "--verbosity", "quiet", &filter],
+            Self::GoogleTest => &["--gtest_list_tests"],
+        };
+        args.iter().map(ToString::to_string).collect()
+    }
+
+    pub fn names_in(self, listing: &str) -> Vec<TestName> {
+        let lines = listing.lines().filter(|line| !line.trim().is_empty());
+        if self != Self::GoogleTest {
+            return lines.map(|line| unquoted(line).into()).collect();
+        }
+        let (mut suite, mut names) = (None, Vec::new());
+        for line in lines {
+            let name = line.split_once("  # ").map_or(line, |(name, _)| name).trim();
+            if !line.starts_with("  ") {
+                suite = Some(name).filter(|name| name.ends_with('.') && !name.contains(' '));
+            } else if let Some(suite) = suite {
+                names.push(format!("{suite}{name}").into());
+            }
+        }
+        names
+    }
+
+    /// The arguments that run one test, even a hidden or disabled one.
+    pub fn selecting(self, test: &str) -> Vec<String> {
+        match self {
+            Self::Catch2V2 | Self::Catch2V3 => vec![catch2_filter(test)],
+            Self::GoogleTest => vec![format!("--gtest_filter={test}")],
+        }
+    }
+
+    /// Makes a command line run its tests once and report to `path`.
+    ///
+    /// It adds no flag that is younger than GoogleTest 1.8, which runs nothing if given one that it
+    /// does not know.
+    pub fn report_to(self, path: &Path, args: &mut Vec<OsString>) {
+        let with_path = |prefix: &str| OsString::from_iter([prefix.as_ref(), path.as_os_str()]);
+        if self == Self::GoogleTest {
+            if args.iter().any(|arg| arg.to_string_lossy().contains("DISABLED_")) {
+                args.push("--gtest_also_run_disabled_tests".into());
+            }
+            return args.extend(["--gtest_repeat=1".into(), with_path("--gtest_output=xml:")]);
+        }
+        remove_catch2_reporters(args);
+        match self {
+            Self::Catch2V2 => args.extend(["-r".into(), "xml".into(), "-o".into(), path.into()]),
+            _ => args.extend(["-r".into(), "console".into(), "-r".into(), with_path("xml::out=")]),
+        }
+    }
+}
+
+/// Catch2 quotes a name that starts with `#`.
+fn unquoted(name: &str) -> &str {
+    let inner = name.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
+    inner.filter(|inner| inner.starts_with('#')).unwrap_or(name)
+}
+
+/// Commas split a filter and brackets start a tag. At the front, more can make it an option or a negation.
+fn catch2_filter(test: &str) -> String {
+    let mut filter = String::new();
+    for (index, character) in test.char_indices() {
+        if r#"\,[]""#.contains(character) || (index == 0 && "-~/".contains(character)) {
+            filter.push('\\');
+        }
+        filter.push(character);
+    }
+    filter
+}
+
+fn remove_catch2_reporters(args: &mut Vec<OsString>) {
+    let mut is_value = false;
+    args.retain(|arg| {
+        let arg = arg.to_string_lossy();
+        let option = arg.split(['=', ' ', ':']).next().unwrap_or_default();
+        let is_option = CATCH2_REPORT_OPTIONS.contains(&option);
+        let was_value = std::mem::replace(&mut is_value, is_option && option == arg);
+        !is_option && !was_value
+    });
+}

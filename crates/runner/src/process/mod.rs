@@ -1,0 +1,175 @@
+//! One process, from its start until nothing that it started is left.
+
+mod tree;
+
+use std::{
+    cell::RefCell,
+    ffi::OsString,
+    io,
+    path::PathBuf,
+    pin::pin,
+    process::{ExitStatus, Stdio},
+    time::Duration,
+};
+
+use futures_util::future::{join, maybe_done};
+use tokio::{
+    io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader},
+    process::Command,
+    time::{sleep, timeout},
+};
+use tokio_util::sync::CancellationToken;
+
+use self::tree::Tree;
+use crate::{Context, Error, Result, Variables};
+
+/// A longer line arrives in pieces.
+const PIECE_BYTES: u64 = 64 * 1024;
+/// Pipes that stay open this long after the end are held by a process that got away.
+const DRAIN: Duration = Duration::from_secs(2);
+const QUESTION_TIMEOUT: Duration = Duration::from_secs(120);
+const MAX_ANSWER_BYTES: usize = 256 << 20;
+const MAX_COMPLAINT_BYTES: usize = 64 << 10;
+
+/// A command line that no shell reads.
+#[derive(Clone)]
+pub(crate) struct Invocation {
+    pub program: PathBuf,
+    pub args: Vec<OsString>,
+    pub dir: Option<PathBuf>,
+    pub variables: Variables,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Ending {
+    /// A signal is its number, negated.
+    Exited(i64),
+    TimedOut,
+    Cancelled,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Stream {
+    Out,
+    Err,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Patience {
+    pub timeout: Duration,
+    pub grace: Duration,
+}
+
+/// What a program said when it was asked something.
+pub(crate) struct Answer {
+    pub code: i64,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Invocation {
+    pub fn new(program: impl Into<PathBuf>, variables: &Variables) -> Self {
+        Self { program: program.into(), args: Vec::new(), dir: None, variables: variables.clone() }
+    }
+
+    #[must_use]
+    pub fn with_args(&self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        let mut invocation = self.clone();
+        invocation.args.extend(args.into_iter().map(Into::into));
+        invocation
+    }
+
+    /// Hands each line of output to `sink`, with its line end.
+    pub async fn run(
+        &self,
+        patience: Patience,
+        cancellation: &CancellationToken,
+        sink: impl FnMut(Stream, &[u8]),
+    ) -> io::Result<Ending> {
+        let mut tree = Tree::spawn(self.command())?;
+        let (stdout, stderr) = tree.pipes();
+        let sink = RefCell::new(sink);
+        let pipes = join(pump(stdout, Stream::Out, &sink), pump(stderr, Stream::Err, &sink));
+        let mut pipes = pin!(maybe_done(pipes));
+        let mut supervised = pin!(supervise(tree, patience, cancellation));
+        let ending = tokio::select! {
+            ending = &mut supervised => ending,
+            () = &mut pipes => supervised.await,
+        };
+        let _ = timeout(DRAIN, pipes).await;
+        ending
+    }
+
+    /// Runs a short command for what it prints.
+    pub async fn ask(&self, context: &Context<'_>) -> Result<Answer> {
+        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+        let keep = |stream, piece: &[u8]| match stream {
+            Stream::Out if stdout.len() <= MAX_ANSWER_BYTES => stdout.extend(piece),
+            Stream::Err if stderr.len() <= MAX_COMPLAINT_BYTES => stderr.extend(piece),
+            _ => {}
+        };
+        let patience = Patience { timeout: QUESTION_TIMEOUT, grace: Duration::ZERO };
+        let program = self.program.clone();
+        let why = match self.run(patience, &context.cancellation, keep).await {
+            Err(source) => return Err(Error::Start { program, source }),
+            Ok(Ending::Cancelled) => return Err(Error::Cancelled),
+            Ok(Ending::TimedOut) => format!("no answer in {} s", QUESTION_TIMEOUT.as_secs()),
+            Ok(_) if stdout.len() > MAX_ANSWER_BYTES => {
+                format!("it printed over {} MiB", MAX_ANSWER_BYTES >> 20)
+            }
+            Ok(Ending::Exited(code)) => {
+                let [stdout, stderr] =
+                    [stdout, stderr].map(|it| String::from_utf8_lossy(&it).into());
+                return Ok(Answer { code, stdout, stderr });
+            }
+        };
+        Err(Error::Listing { program, why })
+    }
+
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(&self.args).env_clear().envs(self.variables.iter());
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        if let Some(dir) = &self.dir {
+            command.current_dir(dir);
+        }
+        command
+    }
+}
+
+/// The tree is dropped on the way out, which kills whatever a test left behind.
+async fn supervise(
+    mut tree: Tree,
+    patience: Patience,
+    cancellation: &CancellationToken,
+) -> io::Result<Ending> {
+    let (ending, grace) = tokio::select! {
+        biased;
+        () = cancellation.cancelled() => (Ending::Cancelled, Duration::ZERO),
+        status = tree.leader_exit() => return Ok(Ending::Exited(code_of(status?))),
+        () = sleep(patience.timeout) => (Ending::TimedOut, patience.grace),
+    };
+    tree.end(grace).await;
+    Ok(ending)
+}
+
+async fn pump(
+    pipe: Option<impl AsyncRead + Unpin>,
+    stream: Stream,
+    sink: &RefCell<impl FnMut(Stream, &[u8])>,
+) {
+    let Some(mut reader) = pipe.map(BufReader::new) else { return };
+    let mut piece = Vec::new();
+    while let Ok(1..) = (&mut reader).take(PIECE_BYTES).read_until(b'\n', &mut piece).await {
+        sink.borrow_mut()(stream, &piece);
+        piece.clear();
+    }
+}
+
+fn code_of(status: ExitStatus) -> i64 {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return (-signal).into();
+    }
+    status.code().unwrap_or(-1).into()
+}

@@ -1,0 +1,84 @@
+//! What a trial is asked to do, and what it is given to do it with.
+
+use std::{collections::BTreeSet, path::PathBuf, time::Duration};
+
+use serde::Deserialize;
+use tokio_util::sync::CancellationToken;
+use ts_rs::TS;
+use unskip_model::{Attempt, Target, TestName};
+
+use crate::{Error, Result, RunSettings, Variables};
+
+const MAX_REPEAT: u32 = 100_000;
+const MAX_TIMEOUT_SECONDS: f64 = 7.0 * 86_400.0;
+
+#[derive(Debug, Clone, PartialEq, Deserialize, TS)]
+#[ts(export, rename = "RunRequest")]
+pub struct Request {
+    /// Names or globs. A template's name stands for all of its instances.
+    pub tests: Vec<TestName>,
+    pub target: Target,
+    pub source: Source,
+    pub repeat: u32,
+    pub timeout_seconds: Option<f64>,
+    /// A test's first failure ends its repeats. A timeout always does.
+    pub stop_on_failure: bool,
+    /// Positions among the visible GPUs. If empty, those that suit the target.
+    pub gpus: Vec<usize>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[ts(export, rename = "RunSource")]
+pub enum Source {
+    /// Catch2 or GoogleTest programs, or folders to search for them.
+    Binaries {
+        paths: Vec<PathBuf>,
+    },
+    Ctest {
+        dir: PathBuf,
+        configuration: Option<String>,
+    },
+}
+
+pub struct Context<'a> {
+    pub settings: &'a RunSettings,
+    pub variables: Variables,
+    /// Tags and labels of tests that need every GPU.
+    pub multi_gpu_tags: &'a [String],
+    /// Cases that the catalog tags so.
+    pub multi_gpu_cases: BTreeSet<String>,
+    pub cancellation: CancellationToken,
+    pub listener: &'a dyn Fn(Update),
+}
+
+/// What a trial tells as it goes.
+#[derive(Debug, Clone, Copy)]
+pub enum Update<'a> {
+    Warning(&'a str),
+    Started { test: &'a TestName, done: u64, total: u64 },
+    Output { test: &'a TestName, line: &'a str },
+    Finished(&'a Attempt),
+}
+
+impl Request {
+    pub(crate) fn check(&self) -> Result<()> {
+        let timeout_fits = |seconds: f64| seconds > 0.0 && seconds <= MAX_TIMEOUT_SECONDS;
+        let why = if self.tests.is_empty() || self.tests.iter().any(|test| test.is_empty()) {
+            "name the tests to run".to_owned()
+        } else if self.target.is_empty() {
+            "name the target that this machine stands for".to_owned()
+        } else if !(1..=MAX_REPEAT).contains(&self.repeat) {
+            format!("the number of repeats must be from 1 to {MAX_REPEAT}")
+        } else if !self.timeout_seconds.is_none_or(timeout_fits) {
+            format!("the timeout must be above 0 and at most {MAX_TIMEOUT_SECONDS} seconds")
+        } else {
+            return Ok(());
+        };
+        Err(Error::Limit(why))
+    }
+
+    pub(crate) fn timeout(&self) -> Option<Duration> {
+        self.timeout_seconds.map(Duration::from_secs_f64)
+    }
+}

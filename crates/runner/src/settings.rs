@@ -1,0 +1,51 @@
+//! `run` in the settings.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+#[ts(export)]
+pub struct RunSettings {
+    /// For one attempt, where neither the request nor CTest gives a limit.
+    pub timeout_seconds: u32,
+    /// How long a timed-out test has between SIGTERM and SIGKILL.
+    pub grace_seconds: u32,
+    /// Text by which a test says that it skipped itself.
+    pub skip_markers: Vec<String>,
+    /// Text that shows a missing library or device. It stops the trial, and resets no proof.
+    pub infrastructure: Vec<String>,
+    /// Variables that change what tests do, and so are recorded with the evidence.
+    pub recorded_variables: Vec<String>,
+    /// Variables to keep from tests, besides those that look like credentials.
+    pub hidden_variables: Vec<String>,
+}
+
+impl Default for RunSettings {
+    fn default() -> Self {
+        Self {
+            timeout_seconds: 600,
+            grace_seconds: 2,
+            skip_markers: Vec::new(),
+            infrastructure: vec!["error while loading shared libraries".to_owned()],
+            recorded_variables: Vec::new(),
+            hidden_variables: Vec::new(),
+        }
+    }
+}
+
+impl RunSettings {
+    /// Whether a failure's text shows that the test had no library or no device.
+    pub fn shows_infrastructure(&self, text: &str) -> bool {
+        let marks = || self.infrastructure.iter().filter(|mark| !mark.is_empty());
+        text.lines().any(|line| {
+            marks().filter_map(|mark| line.split_once(mark)).any(|(before, _)| !expects(before))
+        })
+    }
+}
+
+/// A negative test that names the error which it hoped for has not met that error.
+pub(crate) fn expects(before: &str) -> bool {
+    let before = before.trim().to_lowercase();
+    before.ends_with("==") || before.starts_with("expected") || before.ends_with("expected")
+}

@@ -1,0 +1,106 @@
+//! Looks for telling text in output of any length, in bounded memory.
+
+use std::{collections::BTreeMap, path::Path};
+
+use regex::bytes::Regex;
+use unskip_reports::Output;
+
+use crate::{Error, Result, RunSettings, binary::scan, settings::expects};
+
+/// Output up to this size is searched as a whole, so a pattern can span its lines.
+const WINDOW_BYTES: usize = 1 << 20;
+const OVERLAP_BYTES: usize = 4096;
+const QUOTED_BYTES: usize = 200;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Sign {
+    Infrastructure,
+    SkipMarker,
+    /// CTest's patterns for a pass, a failure and a skip.
+    Required,
+    Forbidden,
+    Skipped,
+}
+
+pub(crate) struct Transcript {
+    wanted: Vec<(Sign, Regex)>,
+    window: Vec<u8>,
+    heard: Heard,
+}
+
+#[derive(Default)]
+pub(crate) struct Heard {
+    pub output: Output,
+    /// The first line with each sign.
+    lines: BTreeMap<Sign, String>,
+}
+
+impl Transcript {
+    pub fn new(settings: &RunSettings, patterns: &[(Sign, Regex)]) -> Result<Self> {
+        let mut wanted = patterns.to_vec();
+        let marks = [
+            (Sign::Infrastructure, &settings.infrastructure),
+            (Sign::SkipMarker, &settings.skip_markers),
+        ];
+        for (sign, texts) in marks {
+            let texts = texts.iter().filter(|text| !text.is_empty());
+            let any = texts.map(|text| regex::escape(text)).collect::<Vec<_>>().join("|");
+            if !any.is_empty() {
+                let too_large = |error| Error::Limit(format!("the `run` settings: {error}"));
+                wanted.push((sign, Regex::new(&any).map_err(too_large)?));
+            }
+        }
+        Ok(Self { wanted, window: Vec::new(), heard: Heard::default() })
+    }
+
+    pub fn write(&mut self, piece: &[u8]) {
+        self.heard.output.write(&String::from_utf8_lossy(piece));
+        self.window.extend(piece);
+        if self.window.len() > WINDOW_BYTES {
+            self.heard.search(&self.wanted, &self.window);
+            self.window.drain(..self.window.len() - OVERLAP_BYTES);
+        }
+    }
+
+    /// Catch2 moves what a test prints into its report. A program that died may have left none.
+    pub fn read_report(&mut self, path: &Path) {
+        let _ = scan(path, |window, _| self.heard.search(&self.wanted, window));
+    }
+
+    pub fn finish(mut self) -> Heard {
+        self.heard.search(&self.wanted, &self.window);
+        self.heard
+    }
+}
+
+impl Heard {
+    pub fn line(&self, sign: Sign) -> Option<&str> {
+        self.lines.get(&sign).map(String::as_str)
+    }
+
+    pub fn has(&self, sign: Sign) -> bool {
+        self.lines.contains_key(&sign)
+    }
+
+    fn search(&mut self, wanted: &[(Sign, Regex)], text: &[u8]) {
+        for (sign, pattern) in wanted {
+            if self.has(*sign) {
+                continue;
+            }
+            let mut lines = pattern.find_iter(text).map(|found| line_around(text, found.start()));
+            let telling =
+                lines.find(|(before, _)| *sign != Sign::Infrastructure || !expects(before));
+            if let Some((before, rest)) = telling {
+                self.lines.insert(*sign, format!("{before}{rest}").trim().to_owned());
+            }
+        }
+    }
+}
+
+/// The line's text before and from a position.
+fn line_around(text: &[u8], at: usize) -> (String, String) {
+    let is_end = |byte: &u8| *byte == b'\n';
+    let before = text[at.saturating_sub(QUOTED_BYTES)..at].rsplit(is_end).next();
+    let rest = text[at..text.len().min(at + QUOTED_BYTES)].split(is_end).next();
+    [before, rest].map(|part| String::from_utf8_lossy(part.unwrap_or_default()).into()).into()
+}

@@ -1,0 +1,132 @@
+//! What one attempt comes to, from its exit code, its report and its output.
+
+use unskip_model::{Attempt, Outcome};
+use unskip_reports::{Report, exit_outcome};
+
+use crate::{
+    discover::Test,
+    framework::Framework,
+    transcript::{Heard, Sign},
+};
+
+/// Catch2 v2 means four failed assertions by the same code.
+const CATCH2_V3_ALL_SKIPPED: i64 = 4;
+
+pub(crate) enum Verdict {
+    Ran(Outcome),
+    /// It never started, for want of a library or a device.
+    Infrastructure(String),
+}
+
+pub(crate) fn judge(test: &Test, code: i64, report: Option<&Report>, heard: &Heard) -> Verdict {
+    let outcome = match test.framework {
+        Some(framework) => by_report(test, framework, code, report, heard),
+        None => by_ctest(test, code, heard),
+    };
+    // A test of error messages may print one and pass, but only its report can vouch for that.
+    let vouched_for = outcome == Outcome::Pass && test.framework.is_some();
+    match missing_infrastructure(code, heard) {
+        Some(why) if !vouched_for => Verdict::Infrastructure(why),
+        _ => Verdict::Ran(outcome),
+    }
+}
+
+pub(crate) fn missing_infrastructure(code: i64, heard: &Heard) -> Option<String> {
+    let loader_failed = exit_outcome(code) == Outcome::NotRun
+        || (code == 127 && heard.output.judge(Outcome::Fail) == Outcome::NotRun);
+    let line = heard.line(Sign::Infrastructure).map(str::to_owned);
+    line.or_else(|| {
+        loader_failed.then(|| format!("a library is missing ({})", describe_exit(code)))
+    })
+}
+
+pub(crate) fn describe_exit(code: i64) -> String {
+    match code {
+        -64..0 => format!("ended by signal {}", -code),
+        0..=255 => format!("exit code {code}"),
+        _ => format!("exit code {:#x}", code as u32),
+    }
+}
+
+/// The report's rows for the test. A CTest name that the program does not know stands for all of them.
+pub(crate) fn own_rows<'a>(test: &Test, report: &'a Report) -> Vec<&'a Attempt> {
+    let named: Vec<_> = report.attempts.iter().filter(|row| row.test == test.name).collect();
+    if named.is_empty() && !test.named_by_program {
+        report.attempts.iter().collect()
+    } else {
+        named
+    }
+}
+
+fn by_report(
+    test: &Test,
+    framework: Framework,
+    code: i64,
+    report: Option<&Report>,
+    heard: &Heard,
+) -> Outcome {
+    let said_skip = heard.has(Sign::SkipMarker) || heard.has(Sign::Skipped);
+    let exit = exit_outcome(code);
+    let Some(report) = report.filter(|report| report.complete) else {
+        return match exit {
+            Outcome::Pass | Outcome::Fail if test.properties.skip_code == Some(code) => {
+                Outcome::Skip
+            }
+            Outcome::Pass if said_skip => Outcome::Skip,
+            Outcome::Pass => Outcome::Unfinished,
+            failed => failed,
+        };
+    };
+    let rows = own_rows(test, report);
+    let reported = rows.iter().map(|row| row.outcome).max_by_key(|&outcome| weight(outcome));
+    // Catch2 ignores letter case, so a filter can also select a namesake.
+    let namesake_failed = framework != Framework::GoogleTest
+        && report.attempts.iter().any(|row| row.outcome.is_failure() && !rows.contains(&row));
+    match (reported.unwrap_or(Outcome::NotRun), exit) {
+        (_, Outcome::Crash) => Outcome::Crash,
+        (failed, _) if failed.is_failure() || failed == Outcome::Xpass => failed,
+        (Outcome::NotRun, _) if framework != Framework::GoogleTest => Outcome::NotRun,
+        _ if framework == Framework::Catch2V3 && code == CATCH2_V3_ALL_SKIPPED => Outcome::Skip,
+        // A suite's set-up, a tear-down or a leak check failed.
+        (_, Outcome::Fail) if !namesake_failed => Outcome::Fail,
+        (Outcome::Pass, _) if said_skip => Outcome::Skip,
+        (outcome, _) => outcome,
+    }
+}
+
+/// One failure fails a program, and one pass shows that it did some work.
+fn weight(outcome: Outcome) -> u8 {
+    match outcome {
+        Outcome::NotRun => 0,
+        Outcome::Skip => 1,
+        Outcome::Xfail => 2,
+        Outcome::Pass => 3,
+        Outcome::Xpass => 4,
+        Outcome::Fail | Outcome::Crash | Outcome::Timeout | Outcome::Unfinished => 5,
+    }
+}
+
+/// CTest's own rules, corrected by whatever a framework inside the command printed.
+fn by_ctest(test: &Test, code: i64, heard: &Heard) -> Outcome {
+    let properties = &test.properties;
+    let succeeded =
+        if properties.looks_for(Sign::Required) { heard.has(Sign::Required) } else { code == 0 };
+    let succeeded = succeeded && !heard.has(Sign::Forbidden);
+    let said = if exit_outcome(code) == Outcome::Crash {
+        Outcome::Crash
+    } else if properties.skip_code == Some(code) || heard.has(Sign::Skipped) {
+        Outcome::Skip
+    } else if succeeded == properties.will_fail {
+        Outcome::Fail
+    } else if heard.has(Sign::SkipMarker) {
+        Outcome::Skip
+    } else {
+        Outcome::Pass
+    };
+    match heard.output.judge(said) {
+        Outcome::Fail if properties.will_fail => said,
+        // It returned normally, in the middle of its run.
+        Outcome::Crash if code == 0 => Outcome::Unfinished,
+        outcome => outcome,
+    }
+}
