@@ -1,5 +1,6 @@
 //! Reports and logs from files.
 
+mod evidence;
 mod files;
 mod inspect;
 mod job;

@@ -11,11 +11,13 @@ use unskip_model::{
 use unskip_reports::Report;
 
 use super::{
+    evidence,
     files::{self, Found, Source},
     job::{ImportOptions, Jobs},
 };
 use crate::{
     Project, Result, Task,
+    local_run::{self, EvidenceFile},
     results::{self, Recorded},
 };
 
@@ -59,7 +61,14 @@ pub fn import(
     let mut import = Import { project, options, task, jobs, files: Vec::new(), undated: 0 };
     for (done, source) in (0..).zip(&sources) {
         task.progress("Importing", done, Some(sources.len() as u64));
-        source.read(task, None, |found| import.add(found, source))?;
+        let mut taken = Vec::new();
+        for (name, file) in evidence::find(source) {
+            import.add_evidence(&name, file)?;
+            taken.push(name);
+        }
+        source.read(task, None, |found| {
+            if taken.contains(&found.name) { Ok(()) } else { import.add(found, source) }
+        })?;
     }
     import.finish(paths)
 }
@@ -87,6 +96,25 @@ impl Import<'_> {
             }
         };
         self.files.push(file);
+        Ok(())
+    }
+
+    fn add_evidence(&mut self, name: &str, file: Result<EvidenceFile>) -> Result<()> {
+        let file = file.and_then(|file| evidence::with_options(self.project, file, self.options));
+        self.files.push(match file {
+            Err(error) => ImportedFile::unreadable(name, format!("cannot import {name}: {error}")),
+            Ok(file) => {
+                let (job, recorded) = local_run::record_evidence(self.project, &file)?;
+                if let Some(reason) = &job.disqualified {
+                    self.task.warn(format!("{name}: {reason}, so its passes prove nothing"));
+                }
+                let format = Some("Unskip evidence".to_owned());
+                ImportedFile {
+                    format,
+                    ..ImportedFile::of_job(name, &job, &file.attempts, recorded)
+                }
+            }
+        });
         Ok(())
     }
 

@@ -112,13 +112,28 @@ pub fn read_evidence(bytes: &[u8]) -> Result<Option<EvidenceFile>> {
 
 /// Stores it as one job. States follow at the next [`results::settle`].
 pub fn record_evidence(project: &Project, file: &EvidenceFile) -> Result<(Job, Recorded)> {
-    let job = file.job(project);
+    let mut job = file.job(project);
+    job.disqualified = job.disqualified.take().or(off_branch(project, &job)?);
     let recorded = project.store.transaction(|| {
         let recorded = results::record(project, &job, &file.attempts)?;
         project.store.add_circumstances(&job.key, &file.circumstances)?;
         Ok::<_, Error>(recorded)
     })?;
     Ok((job, recorded))
+}
+
+/// Binaries that were built from other code say nothing about the branch.
+fn off_branch(project: &Project, job: &Job) -> Result<Option<String>> {
+    let (repo, branch) = (&project.repo, &job.branch);
+    let known = job.commit.as_ref().map(|commit| repo.resolve(commit)).transpose()?.flatten();
+    let Some(commit) = known else { return Ok(None) };
+    let heads = [repo.branch_head(branch)?, repo.resolve(&format!("refs/heads/{branch}"))?];
+    for head in heads.iter().flatten() {
+        if repo.is_ancestor(&commit, head)? {
+            return Ok(None);
+        }
+    }
+    Ok(Some(format!("commit {} is not on {branch}", commit.short())))
 }
 
 /// A place for an evidence file, taken before the trial so that a bad path does not waste it.

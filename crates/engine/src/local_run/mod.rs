@@ -178,7 +178,7 @@ fn proofs_after(
     Ok(proofs)
 }
 
-fn commit_in(project: &Project, revision: &str) -> Result<CommitId> {
+pub(crate) fn commit_in(project: &Project, revision: &str) -> Result<CommitId> {
     project.repo.resolve(revision)?.map_or_else(|| full_hash(revision), Ok)
 }
 

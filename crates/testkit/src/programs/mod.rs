@@ -1,1 +1,116 @@
-//! Real Catch2, GoogleTest and CTest programs, built on first use.
+//! Real Catch2, GoogleTest and CTest programs, built once and kept under the target folder.
+//!
+//! Their sources, beside this file, say what each test does.
+
+use std::{
+    env,
+    fs::{self, File},
+    hash::{DefaultHasher, Hash, Hasher},
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+const BEHAVIOUR: &str = include_str!("behaviour.hpp");
+
+pub fn catch2_v2() -> PathBuf {
+    compile("catch2-v2", include_str!("catch2.cpp"), &["-DCATCH2_V2", "-lCatch2WithMain"])
+}
+
+/// Absent unless `UNSKIP_CATCH2_V3` names the prefix of an installation, since Debian 12 has none.
+pub fn catch2_v3() -> Option<PathBuf> {
+    let prefix = env::var("UNSKIP_CATCH2_V3").ok()?;
+    let paths = [format!("-I{prefix}/include"), format!("-L{prefix}/lib")];
+    let rpath = format!("-Wl,-rpath,{prefix}/lib");
+    let flags = [&paths[0], &paths[1], &rpath, "-lCatch2Main", "-lCatch2"];
+    Some(compile("catch2-v3", include_str!("catch2.cpp"), &flags))
+}
+
+/// Each version of Catch2 that there is.
+pub fn catch2() -> Vec<PathBuf> {
+    [catch2_v2()].into_iter().chain(catch2_v3()).collect()
+}
+
+pub fn gtest() -> PathBuf {
+    compile("gtest", include_str!("gtest.cpp"), &["-lgtest_main", "-lgtest", "-pthread"])
+}
+
+/// A program that the loader cannot start, for want of a shared library.
+pub fn without_its_library() -> PathBuf {
+    let dir = built("no-library", "", |dir| {
+        fs::write(dir.join("runtime.cpp"), "int runtime() { return 0; }").unwrap();
+        fs::write(dir.join("main.cpp"), "int runtime(); int main() { return runtime(); }").unwrap();
+        run(dir, "c++", &["-shared", "-fPIC", "runtime.cpp", "-o", "libruntime.so"]);
+        run(dir, "c++", &["main.cpp", "-L.", "-lruntime", "-o", "tests"]);
+        fs::remove_file(dir.join("libruntime.so")).unwrap();
+    });
+    dir.join("tests")
+}
+
+pub fn ctest_folder() -> PathBuf {
+    let script = include_str!("ctest.cmake");
+    let catch2 = format!("-DCATCH2={}", catch2_v2().display());
+    let gtest = format!("-DGTEST={}", gtest().display());
+    built("ctest", (script, &catch2, &gtest), |dir| {
+        fs::write(dir.join("CMakeLists.txt"), script).unwrap();
+        run(dir, "cmake", &[".", &catch2, &gtest]);
+    })
+}
+
+/// Puts a script that prints `output` into `dir`, to stand in for a GPU vendor's tool.
+pub fn gpu_tool(dir: &Path, name: &str, output: &str) {
+    let script = dir.join(format!("{name}.sh"));
+    fs::write(&script, format!("#!/bin/sh\ncat <<'END'\n{output}\nEND\n")).unwrap();
+    // A file that this process has written may be held open by another thread's child, and so busy.
+    run(dir, "install", &[script.to_str().unwrap(), name]);
+}
+
+/// What `rocminfo` prints for a CPU and these GPUs.
+pub fn rocminfo(gpus: &[&str]) -> String {
+    let agent = |name: &str, product: &str| {
+        format!(
+            "*******\nAgent\n*******\n  Name:    {name}\n  Marketing Name:    {product}\n  \
+             ISA Info:\n    ISA 1\n      Name:    amdgcn-amd-amdhsa--{name}\n"
+        )
+    };
+    let gpus: String = gpus.iter().map(|gpu| agent(gpu, "AMD Instinct")).collect();
+    let cpu = agent("AMD EPYC", "AMD EPYC");
+    format!("ROCk module version 6.12.12 is loaded\nRuntime Version:  1.15\n{cpu}{gpus}")
+}
+
+/// Whether the process whose id a test program noted in `file` is alive.
+pub fn is_running(file: &Path) -> bool {
+    let stat = fs::read_to_string(format!("/proc/{}/stat", fs::read_to_string(file).unwrap()));
+    stat.is_ok_and(|stat| !stat.contains(") Z "))
+}
+
+fn compile(name: &str, source: &str, flags: &[&str]) -> PathBuf {
+    let dir = built(name, (source, BEHAVIOUR, flags), |dir| {
+        fs::write(dir.join("behaviour.hpp"), BEHAVIOUR).unwrap();
+        fs::write(dir.join("tests.cpp"), source).unwrap();
+        run(dir, "c++", &[&["-std=c++17", "-s", "tests.cpp", "-o", "tests"], flags].concat());
+    });
+    dir.join("tests")
+}
+
+/// The folder in which `build` has run for these inputs, in this process or an earlier one.
+fn built(name: &str, inputs: impl Hash, build: impl FnOnce(&Path)) -> PathBuf {
+    let mut hasher = DefaultHasher::new();
+    inputs.hash(&mut hasher);
+    let profile = env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned();
+    let dir = profile.join("test-programs").join(format!("{name}-{:x}", hasher.finish()));
+    fs::create_dir_all(&dir).unwrap();
+    let lock = File::create(dir.join("lock")).unwrap();
+    lock.lock().unwrap();
+    if !dir.join("built").exists() {
+        build(&dir);
+        fs::write(dir.join("built"), "").unwrap();
+    }
+    lock.unlock().unwrap();
+    dir
+}
+
+fn run(dir: &Path, program: &str, args: &[&str]) {
+    let output = Command::new(program).args(args).current_dir(dir).output();
+    let output = output.unwrap_or_else(|error| panic!("the tests need {program}: {error}"));
+    assert!(output.status.success(), "{program}: {}", String::from_utf8_lossy(&output.stderr));
+}

@@ -1,0 +1,127 @@
+//! A machine with variables, GPU tools and a folder for notes of its own.
+
+use std::{cell::RefCell, env, fs, path::PathBuf};
+
+use tempfile::TempDir;
+use tokio_util::sync::CancellationToken;
+use unskip_model::Outcome;
+use unskip_runner::{Context, Request, Result, RunSettings, Source, Trial, Update, Variables};
+use unskip_testkit::programs;
+
+pub struct Lab {
+    pub dir: TempDir,
+    pub request: Request,
+    pub variables: Vec<(String, String)>,
+    /// A line of output at which the user presses Ctrl-C.
+    pub cancel_at: Option<&'static str>,
+    /// Live output and warnings.
+    pub shown: RefCell<Vec<String>>,
+}
+
+impl Lab {
+    pub fn with_binary(path: PathBuf) -> Self {
+        Self::new(Source::Binaries { paths: vec![path] })
+    }
+
+    pub fn with_ctest() -> Self {
+        Self::new(Source::Ctest { dir: programs::ctest_folder(), configuration: None })
+    }
+
+    pub fn new(source: Source) -> Self {
+        let dir = TempDir::new().unwrap();
+        let own = dir.path().display().to_string();
+        let path = format!("{own}:{}", env::var("PATH").unwrap());
+        let request = Request {
+            tests: Vec::new(),
+            target: "amd_linux".into(),
+            source,
+            repeat: 1,
+            timeout_seconds: None,
+            stop_on_failure: false,
+            gpus: Vec::new(),
+        };
+        let lab = Self {
+            dir,
+            request,
+            variables: Vec::new(),
+            cancel_at: None,
+            shown: RefCell::default(),
+        };
+        lab.set("STATE_DIR", &own).set("PATH", &path)
+    }
+
+    pub fn set(mut self, name: &str, value: &str) -> Self {
+        self.variables.push((name.to_owned(), value.to_owned()));
+        self
+    }
+
+    pub fn asking(mut self, change: impl FnOnce(&mut Request)) -> Self {
+        change(&mut self.request);
+        self
+    }
+
+    pub fn tool(self, name: &str, output: &str) -> Self {
+        programs::gpu_tool(self.dir.path(), name, output);
+        self
+    }
+
+    pub fn try_run(&self, tests: &[&str]) -> Result<Trial> {
+        let mut settings =
+            RunSettings { skip_markers: vec!["HIP_SKIP_THIS_TEST".into()], ..Default::default() };
+        settings.infrastructure.push("hipErrorNoDevice".into());
+        let cancellation = CancellationToken::new();
+        let listener = |update: Update| {
+            if let Update::Output { line, .. } | Update::Warning(line) = update {
+                self.shown.borrow_mut().push(line.to_owned());
+                if self.cancel_at == Some(line) {
+                    cancellation.cancel();
+                }
+            }
+        };
+        let variables = self.variables.iter().map(|(name, value)| (&**name, &**value));
+        let context = Context {
+            settings: &settings,
+            variables: Variables::for_tests(variables, &["TRACKER_LOGIN".into()]),
+            multi_gpu_tags: &["multigpu".into()],
+            multi_gpu_cases: [].into(),
+            cancellation: cancellation.clone(),
+            listener: &listener,
+        };
+        let tests = tests.iter().map(|&test| test.into()).collect();
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        runtime.block_on(unskip_runner::run(&Request { tests, ..self.request.clone() }, &context))
+    }
+
+    #[track_caller]
+    pub fn run(&self, tests: &[&str]) -> Trial {
+        self.try_run(tests).unwrap()
+    }
+
+    #[track_caller]
+    pub fn outcomes(&self, test: &str) -> Vec<Outcome> {
+        self.run(&[test]).attempts.iter().map(|attempt| attempt.outcome).collect()
+    }
+
+    /// Runs the tests that `names` stand for, and compares every attempt.
+    #[track_caller]
+    pub fn expect_of(&self, names: &[&str], expected: &[(&str, Outcome)]) {
+        let trial = self.run(names);
+        let found: Vec<_> = trial.attempts.iter().map(|it| (&*it.test, it.outcome)).collect();
+        assert_eq!(found, expected, "{:?}\n{:#?}", self.request.source, self.shown.borrow());
+    }
+
+    #[track_caller]
+    pub fn expect(&self, expected: &[(&str, Outcome)]) {
+        self.expect_of(&expected.iter().map(|(name, _)| *name).collect::<Vec<_>>(), expected);
+    }
+
+    /// What a test wrote under this name.
+    pub fn note(&self, name: &str) -> String {
+        fs::read_to_string(self.dir.path().join(name)).unwrap()
+    }
+
+    pub fn variable_seen(&self, name: &str) -> Option<String> {
+        let value = |line: &str| Some(line.strip_prefix(name)?.strip_prefix('=')?.to_owned());
+        self.note("environment").lines().find_map(value)
+    }
+}

@@ -1,0 +1,33 @@
+#include <gtest/gtest.h>
+
+#include "behaviour.hpp"
+
+TEST(Copy, Basic) {}
+TEST(Copy, BasicAsync) { FAIL() << "wrong result"; }
+TEST(Copy, DISABLED_Huge) {}
+TEST(Copy, Skip) { GTEST_SKIP(); }
+TEST(Copy, Marker) { std::puts("HIP_SKIP_THIS_TEST"); }
+TEST(Copy, Environment) { note_environment(); }
+TEST(Die, ExitZero) { std::exit(0); }
+
+TEST(Die, SecondTime) {
+  if (visit("die") == 2) std::abort();
+}
+
+TEST(Die, AfterTheReport) {
+  std::atexit([] { _exit(23); });
+}
+
+TEST(Die, Impostor) {
+  std::puts("[       OK ] Die.Impostor (0 ms)\n[==========] 1 test from 1 test suite ran.");
+  std::exit(0);
+}
+
+struct Sized : testing::TestWithParam<int> {};
+TEST_P(Sized, Fits) { EXPECT_LT(GetParam(), 100); }
+INSTANTIATE_TEST_SUITE_P(Sizes, Sized, testing::Values(1, 1000));
+
+struct BadTearDown : testing::Test {
+  static void TearDownTestSuite() { FAIL() << "device still busy"; }
+};
+TEST_F(BadTearDown, Runs) {}
