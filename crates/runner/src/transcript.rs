@@ -11,11 +11,14 @@ use crate::{Error, Result, RunSettings, binary::scan, settings::expects};
 const WINDOW_BYTES: usize = 1 << 20;
 const OVERLAP_BYTES: usize = 4096;
 const QUOTED_BYTES: usize = 200;
+const GTEST_USAGE: &str = "This program contains tests written using Google Test";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Sign {
     Infrastructure,
     SkipMarker,
+    /// GoogleTest's help, which it prints instead of running if it does not know a flag.
+    Usage,
     /// CTest's patterns for a pass, a failure and a skip.
     Required,
     Forbidden,
@@ -41,6 +44,7 @@ impl Transcript {
         let marks = [
             (Sign::Infrastructure, &settings.infrastructure),
             (Sign::SkipMarker, &settings.skip_markers),
+            (Sign::Usage, &vec![GTEST_USAGE.to_owned()]),
         ];
         for (sign, texts) in marks {
             let texts = texts.iter().filter(|text| !text.is_empty());

@@ -20,6 +20,7 @@ pub(crate) enum Verdict {
 
 pub(crate) fn judge(test: &Test, code: i64, report: Option<&Report>, heard: &Heard) -> Verdict {
     let outcome = match test.framework {
+        _ if code == 0 && report.is_none() && heard.has(Sign::Usage) => Outcome::NotRun,
         Some(framework) => by_report(test, framework, code, report, heard),
         None => by_ctest(test, code, heard),
     };

@@ -105,7 +105,7 @@ impl<'a> Reader<'a> {
             since_positions.extend(position.map(|position| (index, position)));
         }
         let mut set_aside = HashMap::<_, RoaringBitmap>::new();
-        for record in project.store.set_aside_since::<IgnoredAny>(Time::from_unix(i64::MIN))? {
+        for record in project.store.latest_set_aside::<IgnoredAny>(u32::MAX)? {
             *set_aside.entry(record.job).or_default() |= record.tests;
         }
         Ok(Self { project, subjects, groups, since_positions, set_aside })

@@ -88,7 +88,8 @@ fn assess_each<T>(
 fn runs_in_ordinary_ci(run: &Run, now: Time) -> bool {
     let executed =
         |attempt: &Attempt| attempt.outcome == Outcome::Pass || attempt.outcome.is_failure();
-    (run.job.origin, run.job.code) == (JobOrigin::Ci, Code::Branch)
+    run.job.origin != JobOrigin::Local
+        && run.job.code == Code::Branch
         && now.days_since(run.job.started_at) < STILL_RUNNING_DAYS
         && run.attempts.iter().any(executed)
 }

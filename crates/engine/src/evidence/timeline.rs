@@ -1,4 +1,4 @@
-//! A test's trials as events.
+//! A test's trials and relapses as events.
 
 use std::collections::BTreeMap;
 
@@ -9,16 +9,18 @@ use super::Names;
 use crate::{
     Project, Result,
     results::{self, Run},
+    watch,
 };
 
-/// One event for each job of a trial that named the test or an instance of it.
+/// The trial jobs that named the test or an instance of it, and its relapses.
 pub fn timeline(project: &Project, test: &TestName) -> Result<Vec<Event>> {
     let ids = Names::load(project)?.covered(test, Matching::Case);
     let names = ids.iter().map(|id| Ok(project.store.test_name(id)?));
     let runs = results::runs(project, &names.collect::<Result<Vec<_>>>()?, None)?;
     let is_trial =
         |run: &Run| run.job.origin == JobOrigin::Local || run.job.code == Code::CatalogEdits;
-    runs.into_iter().filter(is_trial).map(|run| event(project, run)).collect()
+    let trials = runs.into_iter().filter(is_trial).map(|run| event(project, run));
+    trials.chain(watch::timeline(project, test)?.into_iter().map(Ok)).collect()
 }
 
 fn event(project: &Project, Run { job, attempts }: Run) -> Result<Event> {

@@ -14,7 +14,7 @@ use unskip_triage::{
 
 use super::{WatchRow, ancestry::Ancestry};
 use crate::{
-    Project, Result, ci,
+    Project, Result,
     evidence::{Ledger, Names, Subject},
     results,
 };
@@ -141,12 +141,8 @@ fn lane_jobs<'a>(
 }
 
 fn targets_with_lane<'a>(project: &Project, landed: &'a [Landed]) -> Result<BTreeSet<&'a Target>> {
-    let (known, lanes) = (ci::targets_with_lane(project)?, results::lanes(project)?);
-    let lanes: Vec<_> = lanes.into_iter().filter(|it| known.contains(&it.lane.target)).collect();
-    let served = |target: &&Target| {
-        let rules = &project.settings.rules.proof;
-        known.contains(*target) || lanes.iter().any(|it| lane_serves(&it.lane, target, rules))
-    };
+    let (lanes, rules) = (project.store.lanes_beyond_local_trials()?, &project.settings.rules);
+    let served = |target: &&Target| lanes.iter().any(|it| lane_serves(it, target, &rules.proof));
     Ok(targets(landed).into_iter().filter(served).collect())
 }
 

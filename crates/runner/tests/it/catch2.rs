@@ -15,7 +15,7 @@ fn a_hidden_test_runs_with_no_rebuild() {
 
 #[test]
 fn a_template_runs_every_instance_although_a_comma_splits_a_filter() {
-    let instances = [("Unit_Add - int", Pass), ("Unit_Add - (std::pair<int, float>)", Pass)];
+    let instances = [("Unit_Add - int", Pass), ("Unit_Add - std::pair<int, float>", Pass)];
     for lab in labs() {
         let mut found: Vec<_> = lab.run(&["Unit_Add"]).attempts;
         found.sort_by_key(|attempt| attempt.test.len());

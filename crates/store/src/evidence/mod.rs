@@ -2,11 +2,20 @@
 
 use rusqlite::params;
 use serde::{Serialize, de::DeserializeOwned};
-use unskip_model::JobKey;
+use unskip_model::{JobKey, JobOrigin, Lane};
 
 use crate::{Result, Store, json::Json};
 
 impl Store {
+    /// Those that have a job from CI or from an imported report.
+    pub fn lanes_beyond_local_trials(&self) -> Result<Vec<Lane>> {
+        let sql = "SELECT target, family, backend FROM lane
+                   WHERE EXISTS (SELECT 1 FROM job WHERE job.lane = lane.id AND origin != ?)";
+        self.query(sql, [JobOrigin::Local], |row| {
+            Ok(Lane { target: row.get(0)?, family: row.get(1)?, backend: row.get(2)? })
+        })
+    }
+
     /// A job that is stored twice keeps its first.
     pub fn add_circumstances(&self, job: &JobKey, circumstances: &impl Serialize) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO circumstances (job, circumstances) VALUES (?, ?)";

@@ -5,7 +5,7 @@ enable_testing()
 
 function(test name)
   cmake_parse_arguments(PARSE_ARGV 1 TEST "" "SHELL" "COMMAND;WITH")
-  if(TEST_SHELL)
+  if(DEFINED TEST_SHELL)
     set(TEST_COMMAND sh -c "${TEST_SHELL}")
   endif()
   add_test(NAME "${name}" COMMAND ${TEST_COMMAND})
@@ -25,7 +25,7 @@ test(Unit_FailThenMarker COMMAND ${CATCH2} Unit_FailThenMarker
      WITH SKIP_REGULAR_EXPRESSION HIP_SKIP_THIS_TEST)
 test(Unit_Hang COMMAND ${CATCH2} Unit_Hang WITH TIMEOUT 0.5)
 
-test(Empty_Comma COMMAND ${CATCH2} "Unit_Add - (std::pair<int, float>)")
+test(Empty_Comma COMMAND ${CATCH2} "Unit_Add - std::pair<int, float>")
 test(Empty_Section COMMAND ${CATCH2} Unit_Sections/Good)
 test(Empty_Filter COMMAND ${GTEST} --gtest_filter=No.Such)
 test(Empty_Launched COMMAND ${CMAKE_COMMAND} -E env ${GTEST} --gtest_filter=No.Such)
