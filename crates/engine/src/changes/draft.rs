@@ -1,0 +1,135 @@
+//! A set of changes, carried out on one version of the catalogs and held in memory.
+
+use std::collections::BTreeMap;
+
+use unskip_catalog::{Edit, EditAction, Edited, Evaluation, File, Policy, edit, evaluate};
+use unskip_model::{CatalogId, Entry, wording};
+
+use super::{
+    Change, ChangeSet, StillBlocked,
+    files::{Catalogs, Replacement},
+};
+use crate::{Error, Project, Result, tickets};
+
+pub(super) struct Draft {
+    /// The catalog of the first change, whose conventions the pull request follows.
+    pub catalog: CatalogId,
+    pub items: Vec<Item>,
+    pub replacements: Vec<Replacement>,
+    pub warnings: Vec<String>,
+    pub blockers: Vec<StillBlocked>,
+    pub stale_reasons: Vec<super::StaleReason>,
+}
+
+/// One change as it was made.
+pub(super) struct Item {
+    pub catalog: CatalogId,
+    pub edit: Edit,
+    /// The entry that it changed, unless it made one.
+    pub before: Option<Entry>,
+}
+
+impl Draft {
+    pub fn new(project: &Project, catalogs: &Catalogs, set: &ChangeSet) -> Result<Self> {
+        let evaluations = evaluations(catalogs);
+        let mut edits: BTreeMap<&CatalogId, Vec<Edit>> = BTreeMap::new();
+        for change in &set.changes {
+            edits.entry(home(change, &evaluations)?).or_default().push(to_edit(project, change)?);
+        }
+        let mut draft = Self {
+            catalog: leading_catalog(catalogs, set)?,
+            items: Vec::new(),
+            replacements: Vec::new(),
+            warnings: Vec::new(),
+            blockers: Vec::new(),
+            stale_reasons: Vec::new(),
+        };
+        let policy = project.settings.lint.policy();
+        for (id, edits) in edits {
+            let files = &catalogs[id];
+            draft.add(id, files, carry_out(files, edits, &policy, set.lift_blockers)?);
+        }
+        Ok(draft)
+    }
+
+    fn add(&mut self, catalog: &CatalogId, files: &[File], edited: Edited) {
+        let before = edited.before.by_pair();
+        self.items.extend(edited.edits.iter().map(|edit| Item {
+            catalog: catalog.clone(),
+            edit: edit.clone(),
+            before: before.get(&(&edit.test, &edit.target)).map(|&entry| entry.clone()),
+        }));
+        self.replacements.extend(edited.files.iter().filter_map(|new| Replacement::of(files, new)));
+        self.blockers.extend(still_blocked(&edited));
+        let problems = edited.before.problems();
+        self.warnings.extend(problems.map(|problem| format!("A file was left out: {problem}")));
+        self.warnings.extend(edited.notes);
+        self.stale_reasons.extend(edited.stale_reasons);
+    }
+}
+
+pub(super) fn leading_catalog(catalogs: &Catalogs, set: &ChangeSet) -> Result<CatalogId> {
+    let first = set.changes.first().ok_or_else(|| Error::input("there is nothing to change"))?;
+    home(first, &evaluations(catalogs)).cloned()
+}
+
+fn evaluations(catalogs: &Catalogs) -> BTreeMap<&CatalogId, Evaluation> {
+    catalogs.iter().map(|(id, files)| (id, evaluate(files))).collect()
+}
+
+fn to_edit(project: &Project, change: &Change) -> Result<Edit> {
+    let action = match &change.action {
+        EditAction::AddTicket { ticket } => {
+            EditAction::AddTicket { ticket: tickets::parse_key(project, ticket)? }
+        }
+        other => other.clone(),
+    };
+    Ok(Edit { test: change.test.trim().into(), target: change.target.trim().into(), action })
+}
+
+/// The catalog that a change names, or else the first of those that know most about its test.
+fn home<'a>(
+    change: &Change,
+    catalogs: &BTreeMap<&'a CatalogId, Evaluation>,
+) -> Result<&'a CatalogId> {
+    let knowledge = |catalog: &Evaluation| {
+        let own = || catalog.entries().filter(|entry| entry.test == change.test);
+        let is_listed = catalog.tests().any(|test| *test == change.test.case());
+        (own().any(|entry| entry.target == change.target), is_listed, own().next().is_some())
+    };
+    let is_allowed = |id: &CatalogId| change.catalog.as_ref().is_none_or(|named| named == id);
+    let mut allowed: Vec<_> = catalogs.iter().filter(|(id, _)| is_allowed(id)).collect();
+    if allowed.len() > 1 {
+        allowed.sort_by_cached_key(|(_, catalog)| std::cmp::Reverse(knowledge(catalog)));
+    }
+    allowed.first().map(|(id, _)| **id).ok_or_else(|| {
+        let named = change.catalog.as_deref().unwrap_or_default();
+        let present = wording::list(catalogs.keys());
+        Error::input(format!("there is no catalog named {named}"))
+            .with_hint(format!("This project has {present}."))
+    })
+}
+
+fn carry_out(files: &[File], mut edits: Vec<Edit>, policy: &Policy, lift: bool) -> Result<Edited> {
+    let edited = edit(files, &edits, policy)?;
+    let liftable: Vec<_> = still_blocked(&edited).into_iter().filter_map(|it| it.lift).collect();
+    if !lift || liftable.is_empty() {
+        return Ok(edited);
+    }
+    let lifts = liftable.into_iter();
+    edits.extend(lifts.map(|(test, target)| Edit { test, target, action: EditAction::Lift }));
+    Ok(edit(files, &edits, policy)?)
+}
+
+/// A lifted blocker's own blockers do not count: nobody asked for the test to run there.
+fn still_blocked(edited: &Edited) -> Vec<StillBlocked> {
+    let (before, after) = (edited.before.by_pair(), edited.after.by_pair());
+    let enabled = edited.edits.iter().filter(|edit| edit.action == EditAction::Enable);
+    enabled
+        .filter_map(|edit| before.get(&(&edit.test, &edit.target)))
+        .flat_map(|entry| entry.blockers.iter().map(|blocker| StillBlocked::new(entry, blocker)))
+        .filter(|it| {
+            it.lift.as_ref().is_none_or(|(test, target)| after.contains_key(&(test, target)))
+        })
+        .collect()
+}
