@@ -11,7 +11,7 @@ use unskip_model::{Target, TestName, TicketKey, wording};
 pub use self::stale::StaleReason;
 pub(crate) use self::verify::verify;
 use crate::dialect::dialect_of;
-use crate::{Evaluation, File, Policy, Problem};
+use crate::{Dialect, Evaluation, File, Policy, Problem};
 
 /// One thing to do to one test on one target.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -129,8 +129,21 @@ pub fn edit<'a>(
     let after = dialect.evaluate(&replaced(&files, &rewrite.files));
     verify(&before, &after, &edits, &rewrite.side_effects)?;
     notes.extend(rewrite.notes);
+    notes.extend(still_off_in_part(dialect, &after, &edits));
     let stale_reasons = stale::reasons(&before, &after, &edits);
     Ok(Edited { edits, files: rewrite.files, notes, stale_reasons, before, after })
+}
+
+/// A narrower target is no blocker, since the test does come back elsewhere, but is worth a word.
+fn still_off_in_part(dialect: &dyn Dialect, after: &Evaluation, edits: &[Edit]) -> Vec<String> {
+    let note = |Edit { test, target, .. }: &Edit| {
+        let left = after.entries().filter(|entry| entry.test == *test).map(|entry| &entry.target);
+        let is_part =
+            |part: &&Target| dialect.covers(target, part) && !dialect.covers(part, target);
+        let parts = wording::list(left.filter(is_part));
+        (!parts.is_empty()).then(|| format!("Within {target}, {test} stays off on {parts}."))
+    };
+    edits.iter().filter(|edit| edit.action == EditAction::Enable).filter_map(note).collect()
 }
 
 /// The files, with newer versions in place of some.
