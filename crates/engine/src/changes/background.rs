@@ -13,7 +13,6 @@ use super::{
 use crate::{
     ErrorKind, Project, Result, Task,
     decisions::DecisionLog,
-    evidence::{self, Evidence},
     history,
     tickets::{self, TicketBook},
 };
@@ -80,9 +79,8 @@ fn known(
     let mut disables = history::disables(project, branch)?;
     disables.retain(|disable| changed.contains(&disable.key()));
     let log = DecisionLog::load(project)?;
-    let evidence = evidence::of(project, &disables, &log)?;
     let (book, linker) = (TicketBook::load(project)?, tickets::linker(project));
-    let know = |(disable, evidence): (Disable, Evidence)| {
+    let know = |disable: Disable| {
         let standing = log.standing(&disable);
         let chosen = standing.linked.into_iter().map(|key| linker.link(key, TicketSource::Manual));
         let links = (chosen.chain(disable.links.iter().cloned()))
@@ -90,8 +88,7 @@ fn known(
             .map(|link| book.refine(link))
             .collect();
         let pair = (disable.entry.test.clone(), disable.entry.target.clone());
-        let failed_at = evidence.newest.filter(|newest| newest.failed).map(|newest| newest.at);
-        (pair, Known { disable, proof: evidence.proof, failed_at, links })
+        (pair, Known { disable, proof: Proof::default(), failed_at: None, links })
     };
-    Ok(disables.into_iter().zip(evidence).map(know).collect())
+    Ok(disables.into_iter().map(know).collect())
 }
