@@ -19,9 +19,14 @@ impl Lines {
         self.starts.partition_point(|&start| start <= offset) as u32
     }
 
-    /// Past the last line it is one more than the length, which [`apply`] takes as "after the line end".
     pub fn start(&self, number: u32) -> usize {
-        self.starts.get(number as usize - 1).copied().unwrap_or(self.len + 1)
+        self.boundary(number).min(self.len)
+    }
+
+    /// Where a splice above a line goes. Below the last line it is one more than the length, which
+    /// [`apply`] takes to mean "after the line end", even where there is none.
+    pub fn boundary(&self, number: u32) -> usize {
+        self.starts.get(number.saturating_sub(1) as usize).copied().unwrap_or(self.len + 1)
     }
 
     /// The bytes of the lines from `first` to `last`, with their line ends.
@@ -31,8 +36,7 @@ impl Lines {
 
     /// The lines from `first` to `last`, without the last line end.
     pub fn slice<'a>(&self, text: &'a str, first: u32, last: u32) -> &'a str {
-        let Range { start, end } = self.span(first, last);
-        text[start.min(self.len)..end.min(self.len)].trim_end_matches(['\r', '\n'])
+        text[self.span(first, last)].trim_end_matches(['\r', '\n'])
     }
 
     pub fn column_at(&self, offset: usize) -> usize {

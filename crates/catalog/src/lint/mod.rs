@@ -88,7 +88,7 @@ impl Finding {
         let lines = Lines::new(excerpt.text.as_bytes());
         let number = line.saturating_sub(excerpt.first_line) + 1;
         let written = lines.slice(&excerpt.text, number, number);
-        let end = (lines.start(number) + written.len()).min(excerpt.text.len());
+        let end = lines.start(number) + written.len();
         Self {
             rule: rule.name,
             severity: rule.severity,

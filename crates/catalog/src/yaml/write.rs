@@ -15,8 +15,8 @@ pub(crate) struct Writer<'a> {
 impl Writer<'_> {
     /// Inserts whole lines above a line, ended as the line before them is.
     pub fn insert_lines(self, above: u32, indent: usize, lines: &[String]) -> Splice {
-        let at = self.lines.start(above);
-        let end = text::line_end(&self.text[..at.min(self.text.len())]);
+        let at = self.lines.boundary(above);
+        let end = text::line_end(&self.text[..self.lines.start(above)]);
         let indent = " ".repeat(indent);
         Splice::insert(at, lines.iter().flat_map(|line| [&indent, line, end]).collect::<String>())
     }
@@ -24,7 +24,7 @@ impl Writer<'_> {
     /// Deletes every line that a range touches.
     pub fn delete_lines(self, range: &Range<usize>) -> Splice {
         let (first, last) = (self.lines.number_at(range.start), self.lines.number_at(range.end));
-        Splice::delete(self.lines.span(first, last))
+        Splice::delete(self.lines.boundary(first)..self.lines.boundary(last + 1))
     }
 
     pub fn delete_comment(self, comment: &Comment) -> Splice {

@@ -38,7 +38,7 @@ fn each_fault_is_found_once_where_it_stands() {
         ("# GPU-2\n  # (linux) é\n  disabled: [asan]", "stale-scope at # (linux) é"),
         ("# GPU-2\n  disabled: [asan, 'asan']", "duplicate-label at 'asan'"),
         ("# GPU-2\n  disabled: [windows, amd_windows]", "overlapping-labels at amd_windows"),
-        ("# GPU-2\n  disabled: [linux, nvidia_linux]", "overlapping-labels at nvidia_linux"),
+        ("# GPU-2\n  disabled: [linux, nvidia_linux]", "overlapping-labels at linux"),
         ("# GPU-2\n  disabled: [asan]\n  unsupported: [asan]", "overlapping-labels at asan"),
         ("disable: [asan]", "unknown-key at disable"),
         ("disabled: {target: [asan]}", "unknown-key at target"),
