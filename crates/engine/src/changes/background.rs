@@ -13,6 +13,7 @@ use super::{
 use crate::{
     ErrorKind, Project, Result, Task,
     decisions::DecisionLog,
+    evidence::{self, Evidence},
     history,
     tickets::{self, TicketBook},
 };
@@ -79,8 +80,9 @@ fn known(
     let mut disables = history::disables(project, branch)?;
     disables.retain(|disable| changed.contains(&disable.key()));
     let log = DecisionLog::load(project)?;
+    let evidence = evidence::of(project, &disables, &log)?;
     let (book, linker) = (TicketBook::load(project)?, tickets::linker(project));
-    let know = |disable: Disable| {
+    let know = |(disable, evidence): (Disable, Evidence)| {
         let standing = log.standing(&disable);
         let chosen = standing.linked.into_iter().map(|key| linker.link(key, TicketSource::Manual));
         let links = (chosen.chain(disable.links.iter().cloned()))
@@ -88,7 +90,8 @@ fn known(
             .map(|link| book.refine(link))
             .collect();
         let pair = (disable.entry.test.clone(), disable.entry.target.clone());
-        (pair, Known { disable, proof: Proof::default(), failed_at: None, links })
+        let failed_at = evidence.newest.filter(|newest| newest.failed).map(|newest| newest.at);
+        (pair, Known { disable, proof: evidence.proof, failed_at, links })
     };
-    Ok(disables.into_iter().map(know).collect())
+    Ok(disables.into_iter().zip(evidence).map(know).collect())
 }
