@@ -13,6 +13,7 @@ mod output;
 mod reader;
 mod report;
 mod signature;
+mod signs;
 mod sink;
 mod status;
 mod text;

@@ -2,7 +2,10 @@
 
 use regex::Captures;
 
-use crate::text::{clip, pattern};
+use crate::{
+    status::death_notice,
+    text::{clip, pattern},
+};
 
 const SIGNATURE_BYTES: usize = 200;
 
@@ -13,7 +16,7 @@ pub fn signature(output: &str) -> String {
         .or_else(|| assertion(&lines))
         .or_else(|| first(&lines, |line| hip_error(line).is_some()))
         .or_else(|| first(&lines, sounds_wrong))
-        .or_else(|| lines.last().map(|line| (*line).to_owned()))
+        .or_else(|| lines.last().map(|line| death_notice(line).unwrap_or(line).to_owned()))
         .unwrap_or_default();
     let mut signature = clip(&mask(&telling), SIGNATURE_BYTES).trim_end().to_owned();
     // The same check can fail with different errors, and those are different failures.
@@ -72,6 +75,7 @@ fn is_fault(line: &str) -> bool {
 
 fn sounds_wrong(line: &str) -> bool {
     !line.starts_with("Exit Code:")
+        && death_notice(line).is_none()
         && pattern!(r"(?i-u)error|fail|fatal|assert|exception|mismatch|abort|timeout|what\(\)")
             .is_match(line)
 }
@@ -94,17 +98,20 @@ fn assertion(lines: &[&str]) -> Option<String> {
         .iter()
         .take_while(|line| !opens_assertion(line))
         .filter(|line| !LEAD_INS.contains(line) && !line.starts_with("due to "));
-    let headline = *body.next()?;
+    let headline = body.next().copied().unwrap_or("Failed");
     // GoogleTest's `Expected equality of these values:` is told apart only by what follows it.
     let operands = body.filter(|line| !line.starts_with("Which is:"));
     let operands = operands.take(if headline.ends_with(':') { 2 } else { 0 }).copied();
-    Some([headline].into_iter().chain(operands).collect::<Vec<_>>().join(" "))
+    // `HIP_CHECK` always fails on `REQUIRE( false )`, and gives the error in a message.
+    let is_error = |line: &&str| line.starts_with("Error: ") || line.starts_with("Actual Error: ");
+    let error = lines.iter().copied().find(is_error).filter(|error| *error != headline);
+    Some([headline].into_iter().chain(operands).chain(error).collect::<Vec<_>>().join(" "))
 }
 
 fn mask(line: &str) -> String {
     let variable = pattern!(concat!(
         r#"(?<path>(?:\b[A-Za-z]:)?[\w.+~@-]*(?:[/\\][\w.+~@-]+){2,}(?::\d+)*"#,
-        r"|[\w./\\-]*\.(?:cc|cpp|cxx|c|hh|hpp|h|hip|cu|py)\b(?::\d+)*|\B/[\w.+-]+)",
+        r"|[\w./\\-]*\.(?:cc|cpp|cxx|c|hh|hpp|h|hip|cu|py)\b(?::\d+)*|\B\.{0,2}/[\w.+-]+)",
         r"|(?<address>\b0[xX][0-9a-fA-F]+\b|\b[0-9a-fA-F]{12,}\b|\(nil\))",
         r"|(?<word>[A-Za-z_]\w*)",
         r"|(?:\B-)?\d+(?:\.\d+)*(?:[eE][+-]?\d+)?",

@@ -111,6 +111,14 @@ pub(crate) fn attempt(
     status: &str,
 ) -> Attempt {
     let went_wrong = outcome.is_failure() || outcome == Outcome::NotRun;
+    let status = match outcome {
+        // The driver's word was overruled, or it gave none.
+        _ if !matches!(status, "" | "Passed" | "Skipped") => status,
+        Outcome::Unfinished => "Started and never finished",
+        Outcome::Crash => "Ended in the middle of a test",
+        Outcome::NotRun => "Ran no test",
+        _ => "Failed",
+    };
     let failure = went_wrong.then(|| output.failure(status));
     Attempt { duration_ms, failure, ..Attempt::new(test, outcome) }
 }

@@ -13,6 +13,7 @@ use super::{
 use crate::{
     Format, Output, limits,
     sink::{Sink, attempt, disabled},
+    text::is_damaged,
 };
 
 #[derive(Default)]
@@ -30,6 +31,7 @@ struct Run {
     progress: Option<Progress>,
     /// Where the colon of a `Start` line stands, which is the same throughout a run.
     start_column: Option<usize>,
+    follows_blank: bool,
 }
 
 struct Started {
@@ -47,12 +49,17 @@ struct Ended {
     outcome: Outcome,
     cause: String,
     duration_ms: Option<u32>,
+    output_is_over: bool,
 }
 
 #[derive(Default)]
 struct InnerRun {
     progress: Option<Progress>,
-    /// It has printed its summary.
+    /// One of its tests has started and has no result.
+    is_busy: bool,
+    /// Its last result was a failure, so a blank line may be its own.
+    has_failed: bool,
+    /// It has printed its summary, or was killed.
     over: bool,
 }
 
@@ -111,24 +118,44 @@ impl Run {
             self.start(number, name, text, sink);
         } else if let Some(result) = ResultLine::parse(text) {
             if !self.result(&result, sink) {
+                self.lose_result();
                 self.output(text);
             }
         } else {
+            if line::verbose(text).is_none() && is_damaged(text) {
+                self.lose_result();
+            }
             self.output(text);
+        }
+        self.follows_blank = text.is_empty();
+    }
+
+    /// An unreadable line may have been a failure, and what follows it that test's output.
+    fn lose_result(&mut self) {
+        if self.failed.is_none() && self.running.len() == 1 {
+            self.failed = self.running.pop().map(|test| Ended::new(test, Outcome::Unfinished, ""));
         }
     }
 
     fn owns_summary(&self) -> bool {
-        let inner_is_open = self.inner.as_ref().is_some_and(|inner| !inner.over);
-        self.failed.is_none() || (!inner_is_open && self.running.iter().all(|test| test.doubtful))
+        let is_inner = self.open_inner().is_some_and(|inner| !inner.is_busy);
+        self.failed.is_none() || (!is_inner && self.running.iter().all(|test| test.doubtful))
+    }
+
+    fn open_inner(&self) -> Option<&InnerRun> {
+        self.inner.as_ref().filter(|inner| !inner.over)
     }
 
     fn start(&mut self, number: u32, name: &str, text: &str, sink: &mut Sink) {
         let column = text.len() - name.len();
         let is_aligned = *self.start_column.get_or_insert(column) == column;
         let mut test = Started::new(number, name);
-        test.doubtful = self.failed.is_some()
-            && (!is_aligned || self.inner.as_ref().is_some_and(|inner| !inner.over));
+        if let Some(inner) = &mut self.inner {
+            // A blank line ends a failed test's output, even if the run inside it never ended.
+            inner.over |= self.follows_blank && is_aligned && !inner.has_failed;
+            inner.is_busy = true;
+        }
+        test.doubtful = self.failed.is_some() && (!is_aligned || self.open_inner().is_some());
         if self.running.len() == limits::RUNNING_TESTS {
             self.running.remove(0).give_up(sink);
         }
@@ -143,8 +170,9 @@ impl Run {
         if self.failed.is_some() && !self.is_own(result, started) {
             // Its `Start` line was output too.
             started.map(|index| self.running.remove(index));
-            let inner = self.inner.get_or_insert_default();
-            (inner.progress, inner.over) = (result.progress.or(inner.progress), false);
+            let progress = result.progress.or(self.open_inner().and_then(|inner| inner.progress));
+            let has_failed = result.is_failure();
+            self.inner = Some(InnerRun { progress, has_failed, ..InnerRun::default() });
             return false;
         }
         let name = match started {
@@ -165,9 +193,7 @@ impl Run {
 
         self.settle_failure(sink);
         self.progress = result.progress.or(self.progress);
-        let duration_ms = line::duration_ms(status);
-        let cause = if outcome == Outcome::Pass { String::new() } else { line::cause(status) };
-        let ended = Ended { test, outcome, cause, duration_ms };
+        let ended = Ended::new(test, outcome, status);
         if outcome.is_failure() || status.starts_with("Exit code") {
             self.failed = Some(ended);
         } else {
@@ -186,13 +212,13 @@ impl Run {
             let failed = self.failed.as_ref().map(|failed| failed.test.number);
             return started.map_or(failed == Some(result.number), |test| !test.doubtful);
         };
-        let continues_inner =
-            self.inner.as_ref().filter(|inner| !inner.over).is_some_and(|inner| {
-                inner.progress.map_or(progress.done == 1, |earlier| progress.follows(earlier))
-            });
+        let continues_inner = self
+            .open_inner()
+            .is_some_and(|inner| inner.progress.is_none_or(|earlier| progress.follows(earlier)));
         let continues_own = match self.progress {
             Some(earlier) => progress.follows(earlier),
-            None => started.is_none_or(|test| !test.doubtful),
+            // The failed test has been counted, even where its line does not show it.
+            None => progress.done > 1 && started.is_none_or(|test| !test.doubtful),
         };
         continues_own && (!continues_inner || started.is_some_and(|test| !test.doubtful))
     }
@@ -242,21 +268,27 @@ impl Started {
 
     fn give_up(self, sink: &mut Sink) {
         if !self.doubtful {
-            sink.push(attempt(&self.name, Outcome::Unfinished, None, &self.output, "Unfinished"));
+            sink.push(attempt(&self.name, Outcome::Unfinished, None, &self.output, ""));
         }
     }
 }
 
 impl Ended {
+    fn new(test: Started, outcome: Outcome, status: &str) -> Self {
+        let (cause, duration_ms) = (line::cause(status), line::duration_ms(status));
+        Self { test, outcome, cause, duration_ms, output_is_over: false }
+    }
+
     fn output(&mut self, text: &str) {
-        let is_rest_of_status = self.duration_ms.is_none() && text.starts_with([']', '*']);
+        let is_rest_of_status = self.duration_ms.is_none()
+            && (self.cause.starts_with("Exit code") || self.cause.contains("Regex=["));
         let is_ctests_own = text.starts_with("Could not find executable ")
             || text.strip_prefix("test ").is_some_and(|number| number.parse::<u32>().is_ok());
         if is_rest_of_status {
             self.duration_ms = line::duration_ms(text);
         } else if is_ctests_own {
-            self.test.in_preamble = true;
-        } else if !self.test.in_preamble {
+            self.output_is_over = true;
+        } else if !self.output_is_over {
             self.test.output.line(text);
         }
     }

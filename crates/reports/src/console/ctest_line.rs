@@ -28,6 +28,7 @@ pub(super) fn is_summary(line: &str) -> bool {
     let percentage = line.split_once("% tests passed");
     percentage.is_some_and(|(number, _)| number.parse::<u8>().is_ok())
         || line.starts_with("No tests were found!!!")
+        || line.starts_with("Total Tests: ")
 }
 
 /// The duration that ends a result.
@@ -76,6 +77,10 @@ impl<'a> ResultLine<'a> {
     /// The name, as far as the line alone can tell.
     pub fn name(&self) -> Option<&'a str> {
         self.name_and_status.split_once(" ..").map(|(name, _)| name)
+    }
+
+    pub fn is_failure(&self) -> bool {
+        self.name_and_status.contains("***")
     }
 
     /// What follows the dots, if this is a result of the test `name`.

@@ -2,22 +2,36 @@
 //!
 //! A result counts only if it names the test that is running: any other is that test's output.
 
-use unskip_model::Outcome;
+use unskip_model::{Attempt, Outcome};
 
 use super::{Tool, ctest_line};
 use crate::{
     Format, Output,
     sink::{Sink, attempt, disabled},
+    status::death_notice,
     text::{is_damaged, pattern},
 };
 
 /// One of GoogleTest's bracketed lines.
 pub(crate) enum Marker<'a> {
     Begin,
-    End,
-    TearDown,
+    End {
+        ran_nothing: bool,
+    },
+    /// `[  PASSED  ] 3 tests.`
+    Passed {
+        any: bool,
+    },
+    /// The heading of a suite, or of the global set-up or tear-down.
+    Section {
+        is_global: bool,
+    },
     Run(&'a str),
-    Result { name: &'a str, outcome: Outcome, duration_ms: Option<u32> },
+    Result {
+        name: &'a str,
+        outcome: Outcome,
+        duration_ms: Option<u32>,
+    },
     Disabled(&'a str),
     SuiteFailed(&'a str),
 }
@@ -26,19 +40,24 @@ impl<'a> Marker<'a> {
     /// It may follow output that did not end its line.
     pub fn find(line: &'a str) -> Option<Self> {
         let marker = pattern!(
-            r"\[(?:==========|----------| RUN      |       OK |  FAILED  |  SKIPPED | DISABLED )\] "
+            r"\[(?:==========|----------| RUN      |       OK |  FAILED  |  SKIPPED | DISABLED |  PASSED  )\] "
         );
         let marker = marker.find_iter(line).last()?;
         let rest = &line[marker.end()..];
         let outcome = match marker.as_str().trim_matches(['[', ']', ' ']) {
             "RUN" => return Some(Self::Run(rest)),
             "DISABLED" => return Some(Self::Disabled(rest)),
+            "PASSED" => return Some(Self::Passed { any: !rest.starts_with("0 ") }),
+            "----------" => return Some(Self::Section { is_global: rest.starts_with("Global ") }),
             "OK" => Outcome::Pass,
             "SKIPPED" => Outcome::Skip,
             "FAILED" => Outcome::Fail,
             _ if rest.starts_with("Running ") => return Some(Self::Begin),
-            _ if rest.contains(" ran.") => return Some(Self::End),
-            _ => return rest.ends_with("environment tear-down").then_some(Self::TearDown),
+            _ => {
+                return rest
+                    .contains(" ran.")
+                    .then_some(Self::End { ran_nothing: rest.starts_with("0 ") });
+            }
         };
         if let Some(suite) = rest.strip_suffix(": SetUpTestSuite or TearDownTestSuite") {
             return Some(Self::SuiteFailed(suite));
@@ -54,10 +73,13 @@ impl<'a> Marker<'a> {
 pub(super) struct Gtest {
     in_run: bool,
     running: Option<Running>,
-    /// Failed assertions since the last test: those of a suite's or the program's set-up.
+    /// The last result. If another of its name follows, this one was the test's own output.
+    ended: Option<Attempt>,
+    /// The output since an assertion failed outside any test.
     stray: Option<Output>,
-    /// The stray assertions that a suite, named in the summary, may answer for.
-    fixture_failure: Option<Output>,
+    in_global_section: bool,
+    /// The last such output of a suite, which is not named until the summary.
+    suite_failure: Output,
 }
 
 #[derive(Default)]
@@ -69,6 +91,8 @@ struct Running {
     /// Another program began a run. It is this test's child, unless this test died unseen.
     saw_other_run: bool,
     saw_damage: bool,
+    /// Runs of this same test that its children have started and not ended.
+    namesakes: u32,
 }
 
 impl Tool for Gtest {
@@ -82,10 +106,16 @@ impl Tool for Gtest {
             return;
         };
         match marker {
+            Some(Marker::Result { name, .. }) if name == test.name && test.namesakes > 0 => {
+                test.namesakes -= 1
+            }
+            Some(Marker::Run(name)) if name == test.name && test.saw_other_run => {
+                test.namesakes += 1
+            }
             Some(Marker::Result { name, outcome, duration_ms }) if name == test.name => {
                 let skipped = outcome == Outcome::Pass && test.output.has_skip_marker();
                 let outcome = if skipped { Outcome::Skip } else { outcome };
-                sink.push(attempt(name, outcome, duration_ms, &test.output, "Failed"));
+                self.ended = Some(attempt(name, outcome, duration_ms, &test.output, ""));
                 self.running = None;
             }
             Some(Marker::Begin) if test.killed => {
@@ -100,7 +130,7 @@ impl Tool for Gtest {
             _ => {
                 test.saw_other_run |= matches!(marker, Some(Marker::Begin));
                 test.saw_damage |= is_damaged(text);
-                test.killed |= is_death_notice(text);
+                test.killed |= death_notice(text).is_some();
                 test.output.line(text);
             }
         }
@@ -118,6 +148,7 @@ impl Tool for Gtest {
         if self.in_run || self.running.is_some() {
             sink.breaks_off("a GoogleTest run");
         }
+        self.ended.take().into_iter().for_each(|ended| sink.push(ended));
         self.give_up(sink);
         *self = Self::default();
     }
@@ -125,6 +156,18 @@ impl Tool for Gtest {
 
 impl Gtest {
     fn between_tests(&mut self, marker: Option<Marker>, text: &str, sink: &mut Sink) {
+        if let Some(marker) = &marker
+            && let Some(ended) = self.ended.take()
+        {
+            match *marker {
+                Marker::Result { name, outcome, duration_ms } if ended.test == name => {
+                    let output = self.stray.take().unwrap_or_default();
+                    self.ended = Some(attempt(name, outcome, duration_ms, &output, ""));
+                    return;
+                }
+                _ => sink.push(ended),
+            }
+        }
         match marker {
             Some(Marker::Begin) => {
                 self.end(sink);
@@ -133,32 +176,42 @@ impl Gtest {
             }
             Some(Marker::Run(name)) => {
                 sink.recognise(Format::GtestLog);
-                self.fixture_failure = self.stray.take().or(self.fixture_failure.take());
+                self.place_stray_failure(sink);
                 self.running = Some(Running { name: name.to_owned(), ..Running::default() });
             }
-            Some(Marker::TearDown) => {
-                self.fixture_failure = self.stray.take().or(self.fixture_failure.take());
+            Some(Marker::Section { is_global }) => {
+                self.place_stray_failure(sink);
+                self.in_global_section = is_global;
             }
-            Some(Marker::End) => {
+            Some(Marker::End { .. }) => {
+                self.place_stray_failure(sink);
                 self.in_run = false;
-                if let Some(output) = self.stray.take() {
-                    sink.push(attempt("NonTestSuiteFailure.", Outcome::Fail, None, &output, ""));
-                }
             }
             Some(Marker::Disabled(name)) if self.in_run => sink.push(disabled(name)),
             Some(Marker::SuiteFailed(suite)) => {
-                let output = self.fixture_failure.clone().unwrap_or_default();
-                sink.push(attempt(&format!("{suite}."), Outcome::Fail, None, &output, text));
+                let name = format!("{suite}.");
+                sink.push(attempt(&name, Outcome::Fail, None, &self.suite_failure, text));
             }
             // `--gtest_brief` announces no test, and prints only the failures.
             Some(Marker::Result { name, outcome: Outcome::Fail, duration_ms: ms @ Some(_) }) => {
                 sink.recognise(Format::GtestLog);
                 let output = self.stray.take().unwrap_or_default();
-                sink.push(attempt(name, Outcome::Fail, ms, &output, "Failed"));
+                sink.push(attempt(name, Outcome::Fail, ms, &output, ""));
             }
             Some(_) => {}
             None if text.ends_with(": Failure") => self.stray.get_or_insert_default().line(text),
             None => self.stray.iter_mut().for_each(|output| output.line(text)),
+        }
+    }
+
+    fn place_stray_failure(&mut self, sink: &mut Sink) {
+        match self.stray.take() {
+            Some(output) if self.in_global_section => {
+                let signature = output.failure("Failed").signature;
+                sink.warn(format!("GoogleTest's global set-up or tear-down failed: {signature}"));
+            }
+            Some(output) => self.suite_failure = output,
+            None => {}
         }
     }
 
@@ -169,16 +222,6 @@ impl Gtest {
             sink.warn(format!("{name} never ends, so the runs after it were taken as its output"));
         }
         let outcome = if test.killed { Outcome::Crash } else { Outcome::Unfinished };
-        sink.push(attempt(&test.name, outcome, None, &test.output, "Unfinished"));
+        sink.push(attempt(&test.name, outcome, None, &test.output, ""));
     }
-}
-
-/// What a shell or a sanitizer prints when a program dies.
-fn is_death_notice(line: &str) -> bool {
-    pattern!(concat!(
-        r"(?:^|: line [0-9]+: +[0-9]+ )",
-        "(?:Segmentation fault|Aborted|Bus error|Illegal instruction|Floating point exception|",
-        r"Killed|Trace/breakpoint trap)(?:$|  | \(core dumped\))|^==[0-9]+==ABORTING"
-    ))
-    .is_match(line)
 }

@@ -99,7 +99,8 @@ fn exclusions(command: &str) -> Vec<&str> {
     };
     let option =
         pattern!(r#"(?:^|[\s'"])(?:-E|--exclude-regex)(?:['"]?,?\s+|=)('[^']*'|"[^"]*"|\S+)"#);
-    let arguments = &command[program.end()..];
+    let rest = &command[program.end()..];
+    let arguments = pattern!(r" (?:\|\|?|&&|;) |^\| ").split(rest).next().unwrap_or(rest);
     let values = option.captures_iter(arguments).filter_map(|found| found.get(1));
     values
         .map(|value| value.as_str().trim_matches(['\'', '"']))

@@ -41,6 +41,10 @@ impl Tool for Lit {
             self.block_line(text);
         } else if text.starts_with(RULE) && text.contains(" TEST '") {
             self.in_block = self.in_run;
+        } else if self.last.is_some() && (text.starts_with("Exit Code: ") || text == "Script:") {
+            // `--show-all` prints a passing test's output with no heading.
+            self.in_block = true;
+            self.block_line(text);
         } else if text.starts_with("-- Testing: ") {
             self.end(sink);
             sink.recognise(Format::LitLog);

@@ -88,8 +88,7 @@ impl Catch2 {
         let Some(case) = self.case.take() else { return };
         let outcome = case.outcome();
         if !(case.is_damaged && matches!(outcome, Outcome::Pass | Outcome::Unfinished)) {
-            let status = if outcome == Outcome::Unfinished { "Unfinished" } else { "Failed" };
-            sink.push(attempt(&case.name, outcome, case.duration_ms, &case.output, status));
+            sink.push(attempt(&case.name, outcome, case.duration_ms, &case.output, ""));
         }
     }
 }

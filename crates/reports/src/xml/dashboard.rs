@@ -97,7 +97,7 @@ impl Schema for Dashboard {
     fn cut_off(&mut self, sink: &mut Sink) {
         // Its name is whole once its results have begun.
         if let Some(case) = self.case.take().filter(|case| !matches!(case.field, Field::Other)) {
-            sink.push(attempt(&case.name, Outcome::Unfinished, None, &case.output, "Unfinished"));
+            sink.push(attempt(&case.name, Outcome::Unfinished, None, &case.output, ""));
         }
     }
 }

@@ -75,7 +75,8 @@ impl<S: Schema> Walker<S> {
                 let element = self.open.last().map_or("", String::as_str);
                 self.schema.text(text, element);
                 // What is left of a tag that lost its `<`.
-                if (element == S::CASE || element == "testsuite") && text.contains("/>") {
+                let holds_no_text = element == S::CASE || element.starts_with("testsuite");
+                if holds_no_text && (text.contains("/>") || text.contains("\">")) {
                     self.damage(sink);
                 }
             }

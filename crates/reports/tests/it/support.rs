@@ -9,6 +9,30 @@ pub fn read(bytes: impl AsRef<[u8]>) -> Report {
     unskip_reports::read(bytes.as_ref()).unwrap()
 }
 
+/// `name outcome` for each attempt, in order.
+pub fn rows(report: &Report) -> Vec<String> {
+    report.attempts.iter().map(|attempt| format!("{} {}", attempt.test, attempt.outcome)).collect()
+}
+
+/// Checks a fixture's rows, and that no cut and no spoilt byte makes it claim another pass.
+#[track_caller]
+pub fn check(fixture: &str, expected: &[&str]) -> Report {
+    let report = read(fixture);
+    assert_eq!(rows(&report), expected);
+    let invented = passes_invented_by_damage(fixture.as_bytes(), 3);
+    assert!(invented.is_empty(), "{invented:#?}");
+    report
+}
+
+pub fn signature_of(report: &Report, index: usize) -> &str {
+    &report.attempts[index].failure.as_ref().unwrap().signature
+}
+
+#[track_caller]
+pub fn assert_warns(report: &Report, words: &str) {
+    assert!(report.warnings.iter().any(|warning| warning.contains(words)), "{:?}", report.warnings);
+}
+
 fn passes(bytes: &[u8]) -> BTreeSet<String> {
     let attempts = unskip_reports::read(bytes).map(|report| report.attempts).unwrap_or_default();
     let passed = attempts.iter().filter(|attempt| attempt.outcome == Outcome::Pass);

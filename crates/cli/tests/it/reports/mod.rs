@@ -1,1 +1,82 @@
+use std::fs;
 
+use tempfile::TempDir;
+use unskip_testkit::repo::Repo;
+
+use crate::support::Unskip;
+
+const XML: &str = r#"<testsuite timestamp="2026-11-30T08:00:00">
+<testcase name="Unit_Add - int" time="0.5"><flakyFailure message="got 3"/></testcase></testsuite>"#;
+
+fn checkout() -> (Repo, Unskip) {
+    let repo = Repo::new();
+    repo.write("README", "").commit("2026-11-01", "Start");
+    fs::create_dir(repo.path().join("out")).unwrap();
+    fs::write(repo.path().join("out/a.xml"), XML).unwrap();
+    fs::write(repo.path().join("out/notes.txt"), "nothing to see").unwrap();
+    let unskip = Unskip::in_dir(repo.path());
+    (repo, unskip)
+}
+
+fn statuses(unskip: &Unskip, args: &[&str]) -> Vec<String> {
+    let rows = unskip.rows(&[&["import"], args].concat());
+    rows.iter().map(|row| row["status"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn inspect_needs_no_checkout_and_stores_nothing() {
+    let dir = TempDir::new().unwrap();
+    fs::write(dir.path().join("a.xml"), XML).unwrap();
+    let unskip = Unskip::in_dir(dir.path());
+
+    let rows = unskip.rows(&["inspect", "a.xml"]);
+    assert_eq!([&rows[0]["outcome"], &rows[1]["outcome"]], ["fail", "pass"]);
+    assert_eq!([&rows[1]["test"], &rows[1]["case"]], ["Unit_Add - int", "Unit_Add"]);
+    assert_eq!(rows[1]["attempt"], 2);
+    assert!(unskip.ok(&["inspect", "."]).contains("2 attempts: 1 pass and 1 fail"));
+    assert!(!unskip.home.path().join("data").exists());
+}
+
+#[test]
+fn a_file_with_no_results_says_so() {
+    let (repo, unskip) = checkout();
+    fs::write(repo.path().join("none.xml"), "<testsuites/>").unwrap();
+    for (file, code) in [("none.xml", 0), ("out/notes.txt", 2)] {
+        for args in [&["inspect", file][..], &["import", file, "--target", "asan"]] {
+            let output = unskip.run(args);
+            assert!(output.code == code && output.stderr.contains("no test results"), "{output:?}");
+        }
+    }
+}
+
+#[test]
+fn a_file_counts_once_for_a_target_a_commit_and_a_time() {
+    let (repo, unskip) = checkout();
+    assert_eq!(statuses(&unskip, &["out", "--target", "asan"]), ["stored", "empty"]);
+    fs::write(repo.path().join("copy.xml"), XML).unwrap();
+    assert_eq!(statuses(&unskip, &["copy.xml", "--target", "asan"]), ["known"]);
+
+    let again = |more: &[&str]| statuses(&unskip, &[&["copy.xml", "--target"], more].concat());
+    assert_eq!(again(&["gfx942"]), ["stored"]);
+    assert_eq!(again(&["asan", "--at", "2026-11-29"]), ["stored"]);
+    assert_eq!(again(&["asan", "--commit", &repo.head()]), ["stored"]);
+    assert_eq!(again(&["asan", "--commit", &repo.head()[..9]]), ["known"]);
+}
+
+#[test]
+fn a_mistake_in_the_command_stores_nothing() {
+    let (_repo, unskip) = checkout();
+    for mistake in ["missing.xml", "--commit=no such"] {
+        assert_eq!(unskip.run(&["import", "out/a.xml", mistake, "--target", "asan"]).code, 2);
+    }
+    assert_eq!(statuses(&unskip, &["out/a.xml", "--target", "asan"]), ["stored"]);
+}
+
+#[test]
+fn a_log_of_another_gpu_proves_nothing() {
+    let (repo, unskip) = checkout();
+    let log = "  Name:  gfx942\n[ RUN      ] A.B\n[       OK ] A.B (1 ms)\n";
+    fs::write(repo.path().join("a.log"), log).unwrap();
+    let warnings = unskip.run(&["import", "a.log", "--target", "gfx1201"]).stderr;
+    assert!(warnings.contains("it ran on gfx942, not on gfx1201"), "{warnings}");
+}

@@ -2,7 +2,7 @@
 
 use unskip_model::{Attempt, Outcome};
 
-use super::producer::{Producer, Suite};
+use super::producer::{Producer, Suite, is_listed};
 use crate::{
     Output,
     gtest_record::{NEVER_STARTED, failure_text, never_started},
@@ -58,11 +58,7 @@ impl Status {
     fn of(tag: &Tag, producer: Producer) -> Self {
         let said = Self::parse(&tag.get("status")).max(Self::parse(&tag.get("result")));
         match producer {
-            Producer::Gtest
-                if tag.has_only(&["name", "file", "line", "value_param", "type_param"]) =>
-            {
-                Self::Listed
-            }
+            Producer::Gtest if is_listed(tag) => Self::Listed,
             Producer::Gtest if said == Self::NotRun => Self::Disabled,
             Producer::Gtest if never_started(&tag.get("timestamp")) => said.max(Self::NeverStarted),
             _ if is_damaged(&tag.get("timestamp")) => said.max(Self::Unknown),
@@ -152,7 +148,7 @@ impl Case {
             let is_later = LATER_ATTEMPTS.contains(&element);
             let attempts = if is_later { &mut self.later } else { &mut self.earlier };
             if attempts.len() < MAX_RETRIES {
-                attempts.push(attempt(&self.name, Outcome::Fail, duration_ms, &output, "Failed"));
+                attempts.push(attempt(&self.name, Outcome::Fail, duration_ms, &output, ""));
             }
         } else if matches!(self.producer, Producer::Catch2 { .. }) {
             // Only the wording tells a signal from an exception.
@@ -202,9 +198,7 @@ impl Case {
         let status = match self.status {
             _ if !self.message.is_empty() => &self.message,
             Status::NeverStarted => NEVER_STARTED,
-            _ if outcome == Outcome::Unfinished => "Unfinished",
-            _ if outcome == Outcome::NotRun => "Not Run",
-            _ => "Failed",
+            _ => "",
         };
         Some(attempt(&self.name, outcome, self.duration_ms, &self.output, status))
     }

@@ -10,7 +10,6 @@ use super::producer::Producer;
 use crate::{
     Output,
     sink::{Sink, attempt},
-    text::is_damaged,
 };
 
 const MAX_ROWS: usize = 100_000;
@@ -28,10 +27,8 @@ pub(super) struct Folder {
 
 impl Folder {
     /// Says which row comes next, which ends the group unless it belongs there.
-    pub fn announce(&mut self, name: &str, sink: &mut Sink) {
-        if is_damaged(name) {
-            self.is_doubtful = true;
-        }
+    pub fn announce(&mut self, name: &str, is_unreadable: bool, sink: &mut Sink) {
+        self.is_doubtful |= is_unreadable;
         match self.rows.first_mut() {
             Some(last) if self.producer == Producer::Pytest => {
                 if last.test == name && last.outcome == Outcome::Pass {
@@ -42,7 +39,7 @@ impl Folder {
             Some(first) if root(&first.test) != root(name) => self.flush(sink),
             _ => {}
         }
-        self.is_doubtful |= std::mem::replace(&mut self.next_is_doubtful, is_damaged(name));
+        self.is_doubtful |= std::mem::replace(&mut self.next_is_doubtful, is_unreadable);
     }
 
     pub fn push(&mut self, row: Attempt, producer: Producer, sink: &mut Sink) {

@@ -6,11 +6,16 @@ mod producer;
 
 use unskip_model::Outcome;
 
-use self::{case::Case, fold::Folder, producer::Suite};
+use self::{
+    case::Case,
+    fold::Folder,
+    producer::{Producer, Suite},
+};
 use super::{Schema, tokens::Tag};
 use crate::{
     Output,
     sink::{Sink, attempt},
+    text::is_damaged,
 };
 
 #[derive(Default)]
@@ -21,6 +26,9 @@ pub(super) struct Junit {
     folder: Folder,
     /// Damage since the last test, which may have been the opening tag of another.
     follows_damage: bool,
+    has_begun: bool,
+    /// Damage before the first test, which may have hidden who wrote the file.
+    lost_heading: bool,
 }
 
 impl Schema for Junit {
@@ -43,12 +51,15 @@ impl Schema for Junit {
             }
             Self::CASE => {
                 let case = self.case.insert(Case::new(tag, suite));
-                self.folder.announce(&case.name, sink);
+                let is_unreadable = tag.is_damaged || case.is_damaged || is_damaged(&case.name);
+                self.folder.announce(&case.name, is_unreadable, sink);
+                case.is_damaged |= self.lost_heading && case.producer == Producer::Other;
+                self.has_begun = true;
                 self.follows_damage = false;
             }
             "failure" | "error" if parent == "testsuite" && !self.follows_damage => {
                 let (name, output) = (format!("{}.", suite.name), Output::of(&tag.get("message")));
-                sink.push(attempt(&name, Outcome::Fail, None, &output, "Failed"));
+                sink.push(attempt(&name, Outcome::Fail, None, &output, ""));
             }
             _ => {}
         }
@@ -73,6 +84,7 @@ impl Schema for Junit {
         self.case.iter_mut().for_each(|case| case.is_damaged = true);
         self.folder.damage(self.case.is_none());
         self.follows_damage = true;
+        self.lost_heading |= !self.has_begun;
     }
 
     fn cut_off(&mut self, sink: &mut Sink) {

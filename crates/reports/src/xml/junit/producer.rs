@@ -26,7 +26,7 @@ pub(super) struct Suite {
 impl Suite {
     pub fn root(tag: &Tag) -> Self {
         let producer = match &*tag.get("name") {
-            "AllTests" => Producer::Gtest,
+            name if reads_as(name, "AllTests") => Producer::Gtest,
             _ if tag.has_only(&["time"]) => Producer::Lit,
             _ => Producer::Other,
         };
@@ -38,10 +38,10 @@ impl Suite {
         let is_like_lits =
             tag.has("skipped") && tag.has_only(&["name", "tests", "failures", "skipped", "time"]);
         let producer = match root.producer {
-            _ if tag.get("hostname") == "tbd" => {
+            _ if reads_as(&tag.get("hostname"), "tbd") => {
                 Producer::Catch2 { writes_parents: tag.has("skipped") }
             }
-            _ if name == "pytest" => Producer::Pytest,
+            _ if reads_as(&name, "pytest") => Producer::Pytest,
             Producer::Lit if !is_like_lits => Producer::Other,
             producer => producer,
         };
@@ -59,7 +59,11 @@ impl Suite {
         let has_ctest_status =
             || matches!(&*tag.get("status"), "run" | "fail" | "notrun" | "disabled");
         let producer = match self.producer {
-            Producer::Lit | Producer::Other if tag.has("result") => Producer::Gtest,
+            Producer::Lit | Producer::Other
+                if tag.has("result") || (tag.has("line") && is_listed(tag)) =>
+            {
+                Producer::Gtest
+            }
             Producer::Lit | Producer::Other if class == name && has_ctest_status() => {
                 Producer::Ctest
             }
@@ -89,4 +93,17 @@ impl Suite {
         }
         (name.contains('.') || folder.contains('/')).then(|| format!("{folder}/{name}"))
     }
+}
+
+/// Whether a `testcase` has only what `--gtest_list_tests` writes.
+pub(super) fn is_listed(tag: &Tag) -> bool {
+    tag.has_only(&["name", "file", "line", "value_param", "type_param"])
+}
+
+/// Whether `text` is `word`, but for any bytes that were spoilt.
+fn reads_as(text: &str, word: &str) -> bool {
+    let fits = |(found, wanted): (char, char)| {
+        found == wanted || matches!(found, '\0' | char::REPLACEMENT_CHARACTER)
+    };
+    text.chars().count() == word.len() && text.chars().zip(word.chars()).all(fits)
 }

@@ -1,0 +1,94 @@
+use crate::support::{assert_warns, check, read, rows, signature_of};
+
+#[test]
+fn results_count_once_and_only_for_the_running_test() {
+    let log = "\
+[==========] Running 4 tests from 2 test suites.
+[ RUN      ] Copy.Bar
+50%[       OK ] Copy.Bar (12 ms)
+[ DISABLED ] Copy.DISABLED_Big
+[ RUN      ] Sizes/Fill.Odd/1
+[       OK ] Copy.Ghost (0 ms)
+fill.cc:9: Failure
+Value of: same
+[  FAILED  ] Sizes/Fill.Odd/1, where GetParam() = (3, 4) (1 ms)
+[----------] 1 test from Peer
+peer.cc:3: Failure
+Failed
+no context
+[ RUN      ] Peer.Two
+[  SKIPPED ] Peer.Two (0 ms)
+[==========] 3 tests from 3 test suites ran. (13 ms total)
+[  FAILED  ] Sizes/Fill.Odd/1, where GetParam() = (3, 4)
+[  FAILED  ] Peer: SetUpTestSuite or TearDownTestSuite
+";
+    let report = check(
+        log,
+        &[
+            "Copy.Bar pass",
+            "Copy.DISABLED_Big not_run",
+            "Sizes/Fill.Odd/1 fail",
+            "Peer.Two skip",
+            "Peer. fail",
+        ],
+    );
+    assert_eq!(report.attempts[0].duration_ms, Some(12));
+    assert_eq!([2, 4].map(|index| signature_of(&report, index)), ["Value of: same", "no context"]);
+}
+
+#[test]
+fn a_child_run_is_output_even_of_the_same_test() {
+    let log = "\
+[ RUN      ] Ipc.Fork
+[==========] Running 1 test from 1 test suite.
+[ RUN      ] Ipc.Fork
+[       OK ] Ipc.Fork (0 ms)
+[==========] 1 test from 1 test suite ran. (0 ms total)
+[  FAILED  ] Ipc.Fork (5 ms)
+";
+    assert_eq!(rows(&read(log)), ["Ipc.Fork fail"]);
+    let cut = read(&log[..log.find("[  FAILED").unwrap()]);
+    assert_eq!(rows(&cut), ["Ipc.Fork unfinished"]);
+    assert_warns(&cut, "taken as its output");
+}
+
+#[test]
+fn a_test_that_prints_its_own_ok_still_fails() {
+    let log = "[ RUN      ] A.B\n[       OK ] A.B (0 ms)\n[  FAILED  ] A.B (1 ms)\n";
+    assert_eq!(rows(&read(log)), ["A.B fail"]);
+}
+
+#[test]
+fn the_program_after_a_crash_is_read_too() {
+    let log = "\
+[ RUN      ] A.Null
+run.sh: line 2:  4711 Segmentation fault      (core dumped) ./a
+[==========] Running 1 test from 1 test suite.
+[ RUN      ] B.Fine
+[       OK ] B.Fine
+";
+    assert_eq!(
+        signature_of(&check(log, &["A.Null crash", "B.Fine pass"]), 0),
+        "Segmentation fault"
+    );
+}
+
+#[test]
+fn a_damaged_result_costs_only_its_test() {
+    let log = b"[ RUN      ] A.B\n[    \xff  OK ] A.B (0 ms)\n[ RUN      ] A.C\n[       OK ] A.C (0 ms)\n";
+    let report = read(log);
+    assert_eq!(rows(&report), ["A.B unfinished", "A.C pass"]);
+    assert_warns(&report, "not valid text");
+}
+
+#[test]
+fn a_failed_global_tear_down_is_reported() {
+    let log = "\
+[----------] Global test environment tear-down
+main.cc:4: Failure
+Failed
+64 bytes leaked
+[==========] 0 tests from 0 test suites ran. (0 ms total)
+";
+    assert_warns(&read(log), "tear-down failed: <n> bytes leaked");
+}
