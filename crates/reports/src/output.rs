@@ -45,9 +45,10 @@ impl Output {
     }
 
     pub(crate) fn line(&mut self, line: &str) {
-        let line = without_colour(line);
-        self.signs.see(line.trim());
-        self.excerpt.push(line.trim_end());
+        for line in without_colour(line).trim_end().split('\r') {
+            self.signs.see(line.trim());
+            self.excerpt.push(line.trim_end());
+        }
     }
 
     /// What really happened, given what the exit status or the test driver said.

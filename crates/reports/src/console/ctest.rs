@@ -116,6 +116,10 @@ impl Run {
     fn line(&mut self, text: &str, sink: &mut Sink) {
         if let Some((number, name)) = line::start(text) {
             self.start(number, name, text, sink);
+            // A spoilt newline has joined its result to it.
+            if is_damaged(name) && name.contains(" #") {
+                self.lose_result();
+            }
         } else if let Some(result) = ResultLine::parse(text) {
             if !self.result(&result, sink) {
                 self.lose_result();
@@ -164,12 +168,19 @@ impl Run {
 
     /// Returns whether the result is this run's own.
     fn result(&mut self, result: &ResultLine, sink: &mut Sink) -> bool {
+        // The unreadable line was not this test's result after all.
+        let is_found = |lost: &mut Ended| {
+            lost.outcome == Outcome::Unfinished && result.status_of(&lost.test.name).is_some()
+        };
+        self.running.extend(self.failed.take_if(is_found).map(|lost| lost.test));
+
         let started = self.running.iter().rposition(|test| {
             test.number == result.number && result.status_of(&test.name).is_some()
         });
         if self.failed.is_some() && !self.is_own(result, started) {
-            // Its `Start` line was output too.
-            started.map(|index| self.running.remove(index));
+            // Its `Start` line was output too. One with none shows no inner run: it may be damage.
+            let Some(index) = started else { return false };
+            self.running.remove(index);
             let progress = result.progress.or(self.open_inner().and_then(|inner| inner.progress));
             let has_failed = result.is_failure();
             self.inner = Some(InnerRun { progress, has_failed, ..InnerRun::default() });

@@ -75,8 +75,10 @@ impl<S: Schema> Walker<S> {
                 let element = self.open.last().map_or("", String::as_str);
                 self.schema.text(text, element);
                 // What is left of a tag that lost its `<`.
-                let holds_no_text = element == S::CASE || element.starts_with("testsuite");
-                if holds_no_text && (text.contains("/>") || text.contains("\">")) {
+                let holds_no_text =
+                    element == S::CASE || element.is_empty() || element.starts_with("testsuite");
+                let is_markup = || ["/>", "\">", "!--"].iter().any(|sign| text.contains(sign));
+                if holds_no_text && !text.trim_ascii().is_empty() && is_markup() {
                     self.damage(sink);
                 }
             }

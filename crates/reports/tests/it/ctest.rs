@@ -153,3 +153,19 @@ fn a_run_of_no_tests_says_so() {
     assert!(report.complete);
     assert_warns(&report, "no test results");
 }
+
+#[test]
+fn a_spoilt_byte_costs_only_the_tests_beside_it() {
+    let test = |n: u32| {
+        let status = if n % 3 == 2 { "***Failed" } else { "   Passed" };
+        format!("    Start {n}: T{n}\nnoise\n{n}/9 Test #{n}: T{n} ....{status}    0.01 sec\n")
+    };
+    let log = format!("Test project /b\n{}", (1..=9).map(test).collect::<String>());
+    for at in 0..log.len() {
+        let mut spoilt = log.clone().into_bytes();
+        spoilt[at] = 0xff;
+        let rows = rows(&read(spoilt));
+        let passes = rows.iter().filter(|row| row.ends_with(" pass")).count();
+        assert!((4..=6).contains(&passes), "after {:?}: {rows:?}", &log[..at]);
+    }
+}

@@ -37,6 +37,7 @@ fn a_clean_exit_is_a_pass_only_if_a_test_ran_to_its_end() {
 fn a_pass_stands_against_output_that_only_looks_bad_or_is_incomplete() {
     judge(Pass, &["[  FAILED  ] Other.Test (0 ms)\n"], Pass);
     judge(Pass, &[END, "[  PASSED  ] 1 test.\n"], Pass);
+    judge(Pass, &["Filters: A\rAll tests passed (1 assertion in 1 test case)\r"], Pass);
     judge(Pass, &[BEGIN, RUN, "[This part of the test output was removed since it exceeds"], Pass);
 }
 
