@@ -5,6 +5,7 @@
 
 pub mod github;
 pub mod jira;
+pub mod npm;
 pub mod programs;
 pub mod repo;
 

@@ -91,12 +91,13 @@ impl From<github::Error> for Error {
 fn next_step(error: &github::Error) -> Option<String> {
     use github::Error::*;
     Some(match error {
-        NoToken { variable, .. } => format!("Set {variable}, or sign in with `gh auth login`."),
+        NoToken { variable, .. } => format!("Set {variable}, or run `unskip auth login github`."),
         BadToken { from: TokenSource::Variable(name), .. } => {
             format!("It may have expired. Put a new one in {name}.")
         }
         BadToken { from: TokenSource::Gh, .. } => "Sign in again with `gh auth login`.".into(),
-        BadToken { from: TokenSource::Keyring, .. } => "It may have expired. Sign in again.".into(),
+        BadToken { from: TokenSource::Keyring, .. } => "It may have expired. Run `unskip auth login github` again.".into(),
+        BadToken { from: TokenSource::Typed, .. } => "Check it, and sign in again.".into(),
         Unreachable { cause, .. } if cause.contains("certificate") => {
             "Add the server's or the proxy's certificate authority to the system's, or name it in SSL_CERT_FILE.".into()
         }
@@ -111,6 +112,7 @@ fn next_step(error: &github::Error) -> Option<String> {
         }
         Status { status: 404, .. } => "Check the name, and that the token may see the repository.".into(),
         Unexpected { .. } => "Check `github.api_url`, and whether a proxy wants you to sign in.".into(),
+        Disk(_) => "Free some space in Unskip's data folder, and try again.".into(),
         Status { .. } => return None,
     })
 }

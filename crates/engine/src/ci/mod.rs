@@ -1,6 +1,25 @@
 //! Results from GitHub Actions.
+//!
+//! A sync lists runs into the database, and then reads the unread ones newest first. Each log is
+//! stored together with the note that it was read, so stopping at any point loses nothing.
 
+mod artifacts;
 mod connection;
+mod exclusions;
+mod ingest;
+mod jobs;
+mod lanes;
+mod listing;
+mod provenance;
+mod reading;
 pub mod settings;
+mod sources;
+mod sync;
 
 pub use connection::{api_url, client, credential, repo, require_repo, web_url};
+pub use exclusions::Exclusions;
+pub use ingest::ingest_log;
+pub use jobs::{CiJob, CiJobState, LanePreview, jobs, preview_lanes, remap};
+pub use lanes::{JobFacts, lane_of, targets_with_lane};
+pub use sources::is_configured;
+pub use sync::{CiSync, sync};

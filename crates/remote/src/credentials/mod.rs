@@ -22,6 +22,8 @@ pub enum TokenSource {
     Variable(String),
     Gh,
     Keyring,
+    /// Given just now, and not yet kept anywhere.
+    Typed,
 }
 
 impl fmt::Display for TokenSource {
@@ -30,6 +32,7 @@ impl fmt::Display for TokenSource {
             Self::Variable(name) => name,
             Self::Gh => "gh",
             Self::Keyring => "the keyring",
+            Self::Typed => "the sign-in",
         })
     }
 }

@@ -1,12 +1,12 @@
 //! Users, repositories and forks.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use unskip_model::{Branch, RepoName};
 
 use super::{GitHub, Result, Route};
 
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Account {
     pub login: String,
 }

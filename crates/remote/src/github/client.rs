@@ -138,7 +138,7 @@ impl GitHub {
         self.call(Request { method, url, body: Some(body), etag: None }).await?.json()
     }
 
-    async fn call(&self, request: Request<'_>) -> Result<Reply> {
+    pub(super) async fn call(&self, request: Request<'_>) -> Result<Reply> {
         let reply = self.send(request).await?;
         match reply.redirect() {
             Some(url) => Err(reply.unexpected(format!("it redirects to {}", host_of(&url)))),
@@ -168,7 +168,7 @@ pub(super) fn host_of(url: &Url) -> &str {
     &url[url::Position::BeforeHost..url::Position::AfterPort]
 }
 
-fn next_page(reply: &Reply) -> Option<Url> {
+pub(super) fn next_page(reply: &Reply) -> Option<Url> {
     let link = reply.header("link")?.split('<').find(|link| link.contains("rel=\"next\""))?;
     reply.url.join(link.split_once('>')?.0).ok()
 }

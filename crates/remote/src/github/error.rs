@@ -27,6 +27,8 @@ pub enum Error {
     },
     #[error("the reply for {path} is not what GitHub's API sends: {cause}")]
     Unexpected { path: String, cause: String },
+    #[error("a download cannot be saved: {0}")]
+    Disk(String),
 }
 
 impl Error {

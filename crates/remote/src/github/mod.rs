@@ -6,16 +6,24 @@
 mod accounts;
 mod client;
 mod comments;
+mod commits;
+mod downloads;
 mod error;
 mod limits;
 mod pulls;
+mod reruns;
 mod route;
+mod runs;
 mod transport;
 
 pub use accounts::{Account, Permissions, Repository};
 pub use client::{GitHub, Tagged};
 pub use comments::Comment;
+pub use commits::Comparison;
+pub use downloads::{Destination, Download};
 pub use error::{Error, Result};
 pub use limits::Patience;
 pub use pulls::{Label, NewPull, Opened, Pull, PullEdit, PullFile, PullSide, PullState, RepoRef};
+pub use reruns::{Dispatch, NoRerun};
 pub use route::Route;
+pub use runs::{Artifact, RUN_LIST_CAP, Run, RunJob, RunPage};

@@ -1,0 +1,183 @@
+//! Workflow runs, their jobs and their artifacts. Unknown statuses and missing fields are accepted.
+
+use std::{collections::HashMap, ops::Range};
+
+use http::StatusCode;
+use serde::{Deserialize, Serialize};
+use unskip_model::{Branch, CommitId, RepoName, Time};
+use url::Url;
+
+use super::{
+    Account, GitHub, RepoRef, Result, Route,
+    client::{PAGE_SIZE, next_page},
+    transport::Request,
+};
+
+/// GitHub lists no more runs than this for one filter.
+pub const RUN_LIST_CAP: u64 = 1000;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Run {
+    pub id: u64,
+    pub event: String,
+    pub status: Option<String>,
+    pub conclusion: Option<String>,
+    pub display_title: Option<String>,
+    /// The workflow's file.
+    pub path: Option<String>,
+    pub head_branch: Option<Branch>,
+    pub head_sha: CommitId,
+    pub head_repository: Option<RepoRef>,
+    pub actor: Option<Account>,
+    pub run_attempt: Option<u32>,
+    /// A re-run leaves this as it was, and moves `run_started_at`.
+    pub created_at: Time,
+    pub run_started_at: Option<Time>,
+    pub updated_at: Option<Time>,
+    pub html_url: Option<String>,
+}
+
+impl Run {
+    pub fn is_completed(&self) -> bool {
+        self.status.as_deref() == Some("completed")
+    }
+
+    /// The workflow's file, without its folder.
+    pub fn workflow(&self) -> Option<&str> {
+        self.path.as_deref()?.split('@').next()?.rsplit('/').next()
+    }
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct RunPage {
+    /// Of the whole list, which can be more than its pages hold.
+    pub total_count: u64,
+    pub workflow_runs: Vec<Run>,
+    #[serde(skip)]
+    pub etag: Option<String>,
+    #[serde(skip)]
+    pub next: Option<Url>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct RunJob {
+    pub id: u64,
+    pub name: String,
+    pub run_attempt: Option<u32>,
+    pub status: Option<String>,
+    pub conclusion: Option<String>,
+    pub started_at: Option<Time>,
+    pub completed_at: Option<Time>,
+    pub runner_name: Option<String>,
+    #[serde(default)]
+    pub labels: Vec<String>,
+    pub html_url: Option<String>,
+    /// Tells apart jobs of one attempt that have the same name and started in the same second.
+    #[serde(skip)]
+    pub twin: u32,
+}
+
+impl RunJob {
+    pub fn is_completed(&self) -> bool {
+        self.status.as_deref() == Some("completed")
+    }
+
+    pub fn was_cancelled(&self) -> bool {
+        self.conclusion.as_deref() == Some("cancelled")
+    }
+
+    /// False for one that was skipped, or cancelled while it waited for a runner.
+    pub fn ran(&self) -> bool {
+        let had_runner = self.runner_name.as_deref().is_some_and(|name| !name.is_empty());
+        self.conclusion.as_deref() != Some("skipped") && (had_runner || !self.was_cancelled())
+    }
+
+    /// What a job shares with its copies in later attempts, and with no other job of its run.
+    pub fn identity(&self) -> String {
+        format!("{}/{}/{}", self.started_at.map_or(0, Time::unix), self.twin, self.name)
+    }
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Artifact {
+    pub id: u64,
+    pub name: String,
+    #[serde(default)]
+    pub expired: bool,
+    pub created_at: Option<Time>,
+}
+
+impl GitHub {
+    /// The first page of the runs that were created in a span of time, of one workflow or of all.
+    pub fn run_list(&self, repo: &RepoName, workflow: Option<&str>, span: &Range<Time>) -> Url {
+        let created = format!("{}..{}", span.start, span.end.plus_seconds(-1));
+        self.url(&runs(repo, workflow).query("created", created).query("per_page", PAGE_SIZE))
+    }
+
+    /// Gives nothing while `etag` still holds.
+    pub async fn run_page(&self, url: Url, etag: Option<&str>) -> Result<Option<RunPage>> {
+        let reply = self.call(Request { etag, ..Request::get(url) }).await?;
+        if reply.status == StatusCode::NOT_MODIFIED {
+            return Ok(None);
+        }
+        let (etag, next) = (reply.header("etag").map(str::to_owned), next_page(&reply));
+        if next.as_ref().is_some_and(|url| !self.serves(url)) {
+            return Err(reply.unexpected("its next page is on another host"));
+        }
+        Ok(Some(RunPage { etag, next, ..reply.json()? }))
+    }
+
+    pub async fn run(&self, repo: &RepoName, id: u64) -> Result<Run> {
+        self.get(runs(repo, None).join(id)).await
+    }
+
+    /// Newest first. This is the way to a pull request's runs, from a fork too.
+    pub async fn runs_of_commit(&self, repo: &RepoName, head: &CommitId) -> Result<Vec<Run>> {
+        self.all_runs(runs(repo, None).query("head_sha", head)).await
+    }
+
+    pub(super) async fn all_runs(&self, route: Route) -> Result<Vec<Run>> {
+        let pages = self.get_pages::<RunPage>(route).await?;
+        Ok(pages.into_iter().flat_map(|page| page.workflow_runs).collect())
+    }
+
+    /// The jobs of every attempt, oldest first, each with the copies that partial re-runs made.
+    pub async fn jobs(&self, repo: &RepoName, run: u64) -> Result<Vec<RunJob>> {
+        #[derive(Deserialize)]
+        struct Page {
+            jobs: Vec<RunJob>,
+        }
+        let route = runs(repo, None).join(run).join("jobs").query("filter", "all");
+        let pages = self.get_pages::<Page>(route).await?;
+        let mut jobs: Vec<_> = pages.into_iter().flat_map(|page| page.jobs).collect();
+        jobs.sort_by_key(|job| (job.run_attempt, job.id));
+        jobs.dedup_by_key(|job| job.id);
+        let mut seen = HashMap::new();
+        for job in jobs.iter_mut().filter(|job| job.run_attempt.is_some()) {
+            let earlier = seen.entry((job.run_attempt, job.identity())).or_insert(0);
+            job.twin = *earlier;
+            *earlier += 1;
+        }
+        Ok(jobs)
+    }
+
+    pub async fn artifacts(&self, repo: &RepoName, run: u64) -> Result<Vec<Artifact>> {
+        #[derive(Deserialize)]
+        struct Page {
+            artifacts: Vec<Artifact>,
+        }
+        let pages = self.get_pages::<Page>(runs(repo, None).join(run).join("artifacts")).await?;
+        Ok(pages.into_iter().flat_map(|page| page.artifacts).collect())
+    }
+}
+
+pub(super) fn actions(repo: &RepoName) -> Route {
+    Route::repo(repo).join("actions")
+}
+
+pub(super) fn runs(repo: &RepoName, workflow: Option<&str>) -> Route {
+    match workflow {
+        Some(workflow) => actions(repo).join("workflows").join(workflow).join("runs"),
+        None => actions(repo).join("runs"),
+    }
+}
