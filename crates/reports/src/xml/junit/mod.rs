@@ -98,8 +98,9 @@ impl Junit {
     fn deliver(&mut self, is_whole: bool, sink: &mut Sink) {
         let Some(case) = self.case.take() else { return };
         let producer = case.producer;
-        if let Some(last) = case.finish(is_whole, sink) {
-            self.folder.push(last, producer, sink);
+        match case.finish(is_whole, sink) {
+            Some(last) => self.folder.push(last, producer, sink),
+            None => self.folder.damage(false),
         }
         if self.suites.is_empty() {
             self.folder.flush(sink);

@@ -87,8 +87,9 @@ impl Suite {
 
     /// lit puts `suite.folder` in the class name, and `suite.suite` for a file at the top.
     fn lit_path(&self, class: &str, name: &str) -> Option<String> {
-        let folder = class.strip_prefix(&self.name)?.strip_prefix('.')?;
-        if folder == self.name {
+        let (suite, folder) =
+            class.split_once('.').filter(|(suite, _)| reads_as(&self.name, suite))?;
+        if folder == suite {
             return Some(name.to_owned());
         }
         (name.contains('.') || folder.contains('/')).then(|| format!("{folder}/{name}"))
@@ -105,5 +106,5 @@ fn reads_as(text: &str, word: &str) -> bool {
     let fits = |(found, wanted): (char, char)| {
         found == wanted || matches!(found, '\0' | char::REPLACEMENT_CHARACTER)
     };
-    text.chars().count() == word.len() && text.chars().zip(word.chars()).all(fits)
+    text.chars().count() == word.chars().count() && text.chars().zip(word.chars()).all(fits)
 }
