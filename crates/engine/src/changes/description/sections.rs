@@ -93,7 +93,7 @@ pub(super) fn evidence(draft: &Draft, background: &Background) -> String {
     }
     let finding = |item: &Item| background.of(item).and_then(finding);
     if enabled(draft).all(|item| finding(item).is_none()) {
-        return "There is no evidence yet: no run on these targets is on record since the disable."
+        return "There is no evidence yet: no recent run on record shows these tests passing or failing on these targets."
             .to_owned();
     }
     let cell =

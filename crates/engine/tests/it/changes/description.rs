@@ -39,7 +39,7 @@ fn with_no_template_in_the_repository_the_preset_gives_the_sections() {
 
     ## Test Result
 
-    There is no evidence yet: no run on these targets is on record since the disable.
+    There is no evidence yet: no recent run on record shows these tests passing or failing on these targets.
 
     ## Submission Checklist
 
