@@ -14,6 +14,8 @@ use crate::{
 /// No message can hold a NUL, which with `-z` also ends the body and each part of a raw diff.
 const FORMAT: &str = "--format=%H%x00%ct%x00%an%x00%s%x00%b";
 
+const AGAINST_FIRST_PARENT: [&str; 3] = ["--first-parent", "-m", "--root"];
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct LoggedCommit {
     pub commit: Commit,
@@ -32,20 +34,27 @@ impl Repository {
         head: &CommitId,
         pathspecs: &[&str],
     ) -> Result<impl Iterator<Item = Result<LoggedCommit>> + use<>> {
-        let git = self.git_log().args(["--first-parent", "-m", "--root"]).args(RAW_DIFF);
-        let mut log = Log::start(git.operands([range(after, head)]).pathspecs(pathspecs))?;
-        Ok(std::iter::from_fn(move || log.next_commit().transpose()))
+        let git = self.git_log().args(AGAINST_FIRST_PARENT).args(RAW_DIFF);
+        Log::start(git.operands([range(after, head)]).pathspecs(pathspecs))
+    }
+
+    /// Those of these commits that change a matching path.
+    pub fn changes_of(&self, ids: &[CommitId], pathspecs: &[&str]) -> Result<Vec<LoggedCommit>> {
+        self.log_of(ids, |git| git.args(AGAINST_FIRST_PARENT).args(RAW_DIFF).pathspecs(pathspecs))
     }
 
     /// The date, author and subject of each of these commits that this clone has.
     pub fn commits(&self, ids: &[CommitId]) -> Result<Vec<Commit>> {
+        Ok(self.log_of(ids, |git| git)?.into_iter().map(|logged| logged.commit).collect())
+    }
+
+    fn log_of(&self, ids: &[CommitId], more: impl FnOnce(Git) -> Git) -> Result<Vec<LoggedCommit>> {
         let ids: Vec<_> = ids.iter().map(CommitId::as_str).filter(|id| is_hash(id)).collect();
         if ids.is_empty() {
             return Ok(Vec::new());
         }
         let git = self.git_log().args(["-z", "--no-walk=unsorted", "--ignore-missing", "--stdin"]);
-        let mut log = Log::start(git.env("GIT_NO_LAZY_FETCH", "1").input(ids.join("\n"))?)?;
-        std::iter::from_fn(|| log.next_commit().transpose()).map(|read| Ok(read?.commit)).collect()
+        Log::start(more(git).env("GIT_NO_LAZY_FETCH", "1").input(ids.join("\n"))?)?.collect()
     }
 
     /// `git log`, without the settings by which users change its output.
@@ -63,6 +72,14 @@ struct Log {
     stream: Stream,
     /// The first field that belongs to no commit read so far.
     pending: Option<String>,
+}
+
+impl Iterator for Log {
+    type Item = Result<LoggedCommit>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.next_commit().transpose()
+    }
 }
 
 impl Log {

@@ -51,7 +51,7 @@ struct Links {
 }
 
 impl Links {
-    /// Each ticket once, with the most reliable source that names it.
+    /// Each ticket once, with the first source that names it: entry, commit, pull request, heading.
     fn of(&mut self, present: &Present, began: &CommitId) -> Vec<TicketLink> {
         let mut links = self.in_text(&present.entry.reason, TicketSource::Entry);
         let mut weaker = self.in_commit(began);

@@ -6,6 +6,7 @@
 mod bounces;
 mod disables;
 mod moves;
+mod pulls;
 mod refresh;
 mod renames;
 mod replay;
@@ -13,6 +14,7 @@ mod sync;
 mod timeline;
 mod tracker;
 mod versions;
+mod walk;
 
 use unskip_model::{Branch, CatalogId, CommitId, DisableKey, Stretch, TestName};
 pub use unskip_store::history::Fault;

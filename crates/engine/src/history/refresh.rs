@@ -9,7 +9,7 @@ use unskip_store::history::{CatalogHistory, Checkpoint, Fault};
 
 use super::{
     replay::{self, Backlog},
-    versions,
+    versions, walk,
 };
 use crate::{Error, Project, Result, Task};
 
@@ -79,7 +79,10 @@ fn refresh_to(project: &Project, branch: &Branch, head: CommitId, task: &Task) -
         Ok::<_, Error>(())
     })?;
     let new_faults = backlogs.iter().zip(&histories).flat_map(|(backlog, history)| {
-        &history.faults[backlog.known.as_ref().map_or(0, |known| known.faults.len())..]
+        let told = backlog.known.as_ref().map_or(0, |known| known.faults.len());
+        // Those that last until the head are among the branch's problems, and are told from there.
+        let is_mended = |fault: &&Fault| history.unreadable.iter().all(|u| u.file != fault.file);
+        history.faults[told..].iter().filter(is_mended)
     });
     tell_faults(&new_faults.collect::<Vec<_>>(), task);
     Ok(())
@@ -105,13 +108,18 @@ fn backlogs(
 ) -> Result<Vec<Backlog>> {
     let files_at = |commit| project.repo.list_files(commit, &unskip_catalog::pathspecs());
     let before = after.map(files_at).transpose()?.unwrap_or_default();
-    let pathspecs = pathspecs_in_use(&[&before, &files_at(head)?]);
+    let now = files_at(head)?;
+    let pathspecs = pathspecs_in_use(&[&before, &now]);
     if pathspecs.is_empty() {
         return Ok(Vec::new());
     }
+    let log = match after {
+        Some(_) => walk::range(&project.repo, after, head, &pathspecs, task)?,
+        None => walk::whole_history(&project.repo, head, &pathspecs, &now, task)?,
+    };
     let mut base = by_catalog(before);
     let mut backlogs = Vec::new();
-    for (catalog, mut versions) in versions::read(&project.repo, after, head, &pathspecs, task)? {
+    for (catalog, mut versions) in versions::by_catalog(log, "") {
         let known = after.map(|_| project.store.catalog_history(branch, &catalog));
         let known = known.transpose()?.flatten();
         if known.is_none() {

@@ -105,3 +105,55 @@ impl Test<'_> {
         self.says.iter().any(|said| !said.2.is_empty() && other.says.contains(said))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use unskip_model::{Matching, SourceLines};
+
+    use super::*;
+
+    /// A test that is a file, as lit has them.
+    fn gated(file: &File) -> Entry {
+        Entry {
+            test: file.path().into(),
+            matching: Matching::Exact,
+            target: "spirv".into(),
+            kind: Kind::Requires,
+            file: file.path().to_owned(),
+            line: 1,
+            reason: String::new(),
+            heading: None,
+            group: None,
+            tags: Vec::new(),
+            inert: None,
+            by_design: None,
+            blockers: Vec::new(),
+            source: SourceLines::default(),
+        }
+    }
+
+    #[test]
+    fn a_test_that_is_a_file_follows_its_content() {
+        let file = |path: &str, body: &str| File::new(path, format!("REQUIRES: spirv\n{body}"));
+        let (twin, long) = ("the same in two files", "a line that is long enough to count\n");
+        let removed = [
+            file("a/one.ll", twin),
+            file("a/two.ll", twin),
+            file("a/edited.ll", long),
+            file("a/deleted.ll", "nothing like any of the added files"),
+        ];
+        let added = [
+            file("b/two.ll", twin),
+            file("b/one.ll", twin),
+            file("b/other.ll", &format!("{long}and one more")),
+            file("b/deleted.ll", "a new test that only has the name"),
+        ];
+        let (gone, new) = (removed.each_ref().map(gated), added.each_ref().map(gated));
+
+        let renamed = find(gone.iter().collect(), new.iter().collect(), &removed, &added);
+
+        let expected =
+            [("a/one.ll", "b/one.ll"), ("a/two.ll", "b/two.ll"), ("a/edited.ll", "b/other.ll")];
+        assert_eq!(renamed, expected.map(|(old, new)| (old.into(), new.into())).into());
+    }
+}

@@ -3,15 +3,28 @@
 use unskip_git::ORIGIN;
 use unskip_model::{Branch, wording::count};
 
-use crate::{Project, Result, Task};
+use super::pulls;
+use crate::{ErrorKind, Project, Result, Task};
 
-/// Fetches the followed branches and reads what is new. If the remote cannot be reached, what this
-/// clone already has is read before the error is returned. Offline, nothing is fetched.
+/// Fetches the followed branches, and reads the new commits and their pull requests. If the remote
+/// cannot be reached, what this clone has is read before the error is returned. Offline, nothing is
+/// fetched.
 pub fn sync(project: &Project, task: &Task) -> Result<()> {
     let fetched = fetch(project, task);
     let refreshed = super::refresh(project, task);
     fetched.and(refreshed)?;
-    warn_of_unpushed_commits(project, &project.branch, task)
+    warn_of_unpushed_commits(project, &project.branch, task)?;
+    if project.is_offline() {
+        return Ok(());
+    }
+    // Ages do not depend on GitHub, so its failure costs only the links from pull requests.
+    match pulls::read(project, task) {
+        Err(error) if error.kind != ErrorKind::Cancelled => {
+            task.warn(format!("the pull requests that disabled tests were not read: {error}"));
+            Ok(())
+        }
+        read => read,
+    }
 }
 
 fn fetch(project: &Project, task: &Task) -> Result<()> {

@@ -4,7 +4,7 @@ use unskip_model::{Branch, Commit, EndCause, Event, EventKind, Kind, TestName};
 use unskip_store::history::StretchRecord;
 
 use super::bounces::{self, Bounce};
-use crate::{Project, Result};
+use crate::{Project, Result, ci};
 
 /// On the catalog's branch, newest first. What one commit did on several targets is one event.
 pub fn timeline(project: &Project, test: &TestName) -> Result<Vec<Event>> {
@@ -41,11 +41,7 @@ pub fn timeline_on(project: &Project, branch: &Branch, test: &TestName) -> Resul
 }
 
 fn repo_url(project: &Project) -> Option<String> {
-    Some(format!(
-        "{}/{}",
-        crate::ci::web_url(project).trim_end_matches('/'),
-        crate::ci::repo(project)?
-    ))
+    Some(format!("{}/{}", ci::web_url(project), ci::repo(project)?))
 }
 
 fn happenings<'a>(

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use unskip_catalog::catalog_of;
 use unskip_git::{FileChange, LoggedCommit, Repository, TreeFile};
-use unskip_model::{CatalogId, Commit, CommitId};
+use unskip_model::{CatalogId, Commit};
 
+use super::walk;
 use crate::{Result, Task};
 
 /// What one commit did to one catalog.
@@ -17,30 +18,13 @@ pub(super) struct Version {
     pub changes: Vec<FileChange>,
 }
 
-type Versions = BTreeMap<CatalogId, Vec<Version>>;
-
-/// The versions of each catalog along first parents, oldest first.
-pub(super) fn read(
-    repo: &Repository,
-    after: Option<&CommitId>,
-    head: &CommitId,
-    pathspecs: &[&str],
-    task: &Task,
-) -> Result<Versions> {
-    sort_out(repo.log(after, head, pathspecs)?, "", task)
-}
-
-/// `prefix` is put in front of every path.
-fn sort_out(
-    log: impl Iterator<Item = unskip_git::Result<LoggedCommit>>,
+/// The versions of each catalog in a log, oldest first, with `prefix` in front of every path.
+pub(super) fn by_catalog(
+    log: Vec<LoggedCommit>,
     prefix: &str,
-    task: &Task,
-) -> Result<Versions> {
-    let mut catalogs = Versions::new();
-    for (done, logged) in (0..).zip(log) {
-        task.check()?;
-        task.progress("Finding catalog commits", done, None);
-        let LoggedCommit { commit, body, changes } = logged?;
+) -> BTreeMap<CatalogId, Vec<Version>> {
+    let mut catalogs = BTreeMap::<_, Vec<_>>::new();
+    for LoggedCommit { commit, body, changes } in log.into_iter().rev() {
         let mut touched = BTreeMap::<_, Vec<_>>::new();
         for mut change in changes.into_iter().filter(|change| change.before != change.after) {
             change.path.insert_str(0, prefix);
@@ -54,8 +38,7 @@ fn sort_out(
             catalogs.entry(catalog).or_default().push(version);
         }
     }
-    catalogs.values_mut().for_each(|versions| versions.reverse());
-    Ok(catalogs)
+    catalogs
 }
 
 /// While a catalog's first version is a merge, puts the versions of the parent that had it in
@@ -78,8 +61,11 @@ pub(super) fn add_imported(
             if ours.is_empty() {
                 continue;
             }
-            let mut catalogs = sort_out(repo.log(None, parent, pathspecs)?, &prefix, task)?;
-            let mut earlier = catalogs.remove(catalog).unwrap_or_default();
+            let log = walk::whole_history(repo, parent, pathspecs, &files, task)?;
+            let mut earlier = by_catalog(log, &prefix).remove(catalog).unwrap_or_default();
+            if earlier.is_empty() {
+                continue;
+            }
             let imported = merge.imported || repo.merge_base(&parents[0], parent)?.is_none();
             earlier.iter_mut().for_each(|version| version.imported = imported);
             remove_left_behind(merge, ours);
@@ -95,8 +81,7 @@ pub(super) fn add_imported(
 fn import_prefix<'a>(parent_files: &[TreeFile], arrived: &'a [FileChange]) -> &'a str {
     let by_path: BTreeMap<_, _> = parent_files.iter().map(|f| (f.path.as_str(), &f.blob)).collect();
     let candidates = arrived.iter().flat_map(|change| {
-        let cuts = change.path.match_indices('/').map(|(slash, _)| slash + 1).chain([0]);
-        cuts.map(|cut| change.path.split_at(cut)).filter_map(|(prefix, rest)| {
+        walk::splits(&change.path).filter_map(|(prefix, rest)| {
             Some((change.after.as_ref() != Some(*by_path.get(rest)?), prefix))
         })
     });

@@ -13,6 +13,8 @@ use super::{
 };
 use crate::{File, Problem, text::Lines};
 
+const MAX_EXCERPT_BYTES: usize = 500;
+
 pub(super) struct List<'a> {
     text: &'a str,
     lines: Lines,
@@ -74,8 +76,10 @@ impl<'a> List<'a> {
         Ok(Self { text, lines, architectures: source.architectures, listings })
     }
 
-    pub fn line(&self, listing: &Listing) -> &str {
-        self.text[self.lines.span(listing.line, listing.line)].trim_end()
+    /// Its line. In a list that is all on one line, that would copy the file for each name.
+    pub fn excerpt<'l>(&'l self, listing: &'l Listing) -> &'l str {
+        let line = &self.text[self.lines.span(listing.line, listing.line)];
+        if line.len() <= MAX_EXCERPT_BYTES { line.trim_end() } else { &listing.name }
     }
 }
 

@@ -94,7 +94,7 @@ fn entry(file: &File, list: &List, listing: &Listing, target: &Target) -> Entry 
         inert: None,
         by_design: None,
         blockers: Vec::new(),
-        source: SourceLines { first_line: listing.line, text: list.line(listing).to_owned() },
+        source: SourceLines { first_line: listing.line, text: list.excerpt(listing).to_owned() },
     }
 }
 

@@ -1,3 +1,5 @@
+mod stretches;
+
 use clap::Subcommand;
 use unskip_engine::Result;
 
@@ -5,10 +7,14 @@ use super::Answer;
 use crate::session::Session;
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// List every stretch in which a test was off, past ones too
+    History(stretches::History),
+}
 
 impl Command {
-    pub fn run(self, _session: &Session) -> Result<Answer> {
-        match self {}
+    pub fn run(self, session: &Session) -> Result<Answer> {
+        let Self::History(command) = self;
+        command.run(session)
     }
 }
