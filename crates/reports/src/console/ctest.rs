@@ -32,6 +32,7 @@ struct Run {
     /// Where the colon of a `Start` line stands, which is the same throughout a run.
     start_column: Option<usize>,
     follows_blank: bool,
+    is_verbose: bool,
 }
 
 struct Started {
@@ -190,6 +191,8 @@ impl Run {
             Some(index) => Some(self.running[index].name.as_str()),
             // The two lines disagree on the name, so one of them is damaged.
             None if self.running.iter().any(|test| test.number == result.number) => None,
+            // Its output was lost with its `Start` line, and may have shown that nothing ran.
+            None if self.is_verbose && !result.is_failure() => None,
             None => result.name(),
         };
         let Some((name, status)) = name.and_then(|name| Some((name, result.status_of(name)?)))
@@ -235,6 +238,8 @@ impl Run {
     }
 
     fn output(&mut self, text: &str) {
+        self.is_verbose |= self.failed.is_none()
+            && line::verbose(text).is_some_and(|(_, text)| line::is_preamble(text));
         if let Some((number, text)) = line::verbose(text)
             && let Some(test) = self.running.iter_mut().rfind(|test| test.number == number)
         {

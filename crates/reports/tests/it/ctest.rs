@@ -169,3 +169,10 @@ fn a_spoilt_byte_costs_only_the_tests_beside_it() {
         assert!((4..=6).contains(&passes), "after {:?}: {rows:?}", &log[..at]);
     }
 }
+
+#[test]
+fn a_verbose_pass_whose_start_is_lost_is_left_out() {
+    let log = b"Test project /b\n    St\xffrt 1: Idle\n1: Test command: t\n1: No tests ran\n\
+                1/1 Test #1: Idle ....   Passed    0.01 sec\n";
+    assert!(read(log).attempts.is_empty());
+}
