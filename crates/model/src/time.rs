@@ -40,6 +40,11 @@ impl Time {
     pub fn date(self) -> String {
         Timestamp::from(self).strftime("%Y-%m-%d").to_string()
     }
+
+    /// As people read it: `2026-03-31 14:05 UTC`.
+    pub fn minute(self) -> String {
+        Timestamp::from(self).strftime("%Y-%m-%d %H:%M UTC").to_string()
+    }
 }
 
 impl From<Timestamp> for Time {

@@ -1,8 +1,72 @@
 //! What triagers see: disables in their queues, and everything about one test.
+//!
+//! It only reads the database. `history::refresh` and `sync` are what bring that up to date.
 
+mod codeowners;
+mod detail;
+mod filter;
+mod rows;
+mod select;
 mod view;
 
+use std::collections::BTreeSet;
+
+use unskip_model::{Branch, Flag};
+
+pub use detail::detail;
+pub use filter::Filter;
+pub use rows::rows;
+pub use select::{disables_named, select};
 pub use view::{
     Board, DisableRow, Freshness, NextStep, Owner, OwnerSource, ProjectSummary, SinceCell,
     SourceExcerpt, TestDetail, TicketCell,
 };
+
+use crate::{Error, Project, Result, ci, history, settings, sync};
+
+/// The board of `branch`, or of the catalog's own.
+pub fn load(project: &Project, branch: Option<&Branch>) -> Result<Board> {
+    let branch = branch.unwrap_or(&project.branch);
+    let disables = rows(project, &history::disables(project, branch)?)?;
+    let without_lane = disables.iter().filter(|row| row.flags.contains(&Flag::NoLane));
+    let targets: BTreeSet<_> = without_lane.map(|row| row.target.clone()).collect();
+    Ok(Board {
+        project: summary(project, branch)?,
+        sources: sync::freshness(project)?,
+        targets_without_lane: targets.into_iter().collect(),
+        problems: history::problems(project, branch)?,
+        disables,
+    })
+}
+
+fn summary(project: &Project, branch: &Branch) -> Result<ProjectSummary> {
+    let others = project.settings.follow.iter().filter(|other| **other != project.branch);
+    Ok(ProjectSummary {
+        name: project.name(),
+        root: project.root().display().to_string(),
+        repo: ci::repo(project),
+        branch: branch.clone(),
+        branches: [&project.branch].into_iter().chain(others).cloned().collect(),
+        catalogs: history::catalogs(project, branch)?,
+        demo: project.is_demo(),
+        awaiting_trust: settings::awaiting_trust(project),
+        now: project.now(),
+    })
+}
+
+impl Board {
+    /// Fails if there is no catalog, since an empty list would read as "nothing is disabled".
+    pub fn require_catalog(&self) -> Result<()> {
+        if self.project.catalogs.is_empty() && self.problems.is_empty() {
+            return Err(no_catalog(&self.project.root, &self.project.branch));
+        }
+        Ok(())
+    }
+}
+
+fn no_catalog(root: &str, branch: &Branch) -> Error {
+    Error::input(format!("no test catalog was found on the branch {branch} of {root}")).with_hint(
+        "Name another `branch` in unskip.yaml, or see docs/catalogs.md for the formats. \
+         `unskip import` and `unskip tests` work without a catalog.",
+    )
+}

@@ -3,10 +3,13 @@
 use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::{
-    Blocker, Branch, CatalogId, CommitId, Decision, Event, Flag, Kind, Outcome, Proof, Queue,
-    RepoName, SourceLines, Target, TestName, TicketKey, TicketRole, TicketSource, TicketStatus,
+    Blocker, Branch, CatalogId, CommitId, Decision, DisableKey, Event, Flag, Kind, Outcome, Proof, Queue,
+    RepoName, Since, SourceLines, Target, TestName, TicketKey, TicketRole, TicketSource, TicketStatus,
     Time,
 };
+pub use unskip_triage::queues::NextStep;
+
+use crate::results::TestRow;
 
 /// Every present disable of one branch, and how far to trust the picture.
 #[derive(Debug, Clone, Serialize, TS)]
@@ -81,6 +84,17 @@ pub struct DisableRow {
     pub note: Option<String>,
 }
 
+impl DisableRow {
+    pub fn key(&self) -> DisableKey {
+        DisableKey {
+            branch: self.branch.clone(),
+            catalog: self.catalog.clone(),
+            test: self.test.clone(),
+            target: self.target.clone(),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Serialize, TS)]
 #[ts(export)]
 pub struct TicketCell {
@@ -102,7 +116,17 @@ pub struct SinceCell {
     pub subject: String,
 }
 
-pub use unskip_triage::queues::NextStep;
+impl From<&Since> for SinceCell {
+    fn from(Since { commit, at_least }: &Since) -> Self {
+        Self {
+            date: commit.at.date(),
+            commit: commit.id.clone(),
+            at_least: *at_least,
+            author: commit.author.clone(),
+            subject: commit.subject.clone(),
+        }
+    }
+}
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[ts(export)]
@@ -126,6 +150,8 @@ pub enum OwnerSource {
 pub struct TestDetail {
     pub test: TestName,
     pub disables: Vec<DisableRow>,
+    /// How it does, and each of its template instances, where it runs.
+    pub states: Vec<TestRow>,
     pub source: Vec<SourceExcerpt>,
     /// The decisions in force, which `undo` can name.
     pub decisions: Vec<Decision>,

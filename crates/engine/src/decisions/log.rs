@@ -1,8 +1,8 @@
 //! Finds the decisions that belong to a disable.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use unskip_model::{Decision, Disable, DisableKey};
+use unskip_model::{Decision, Disable, DisableKey, TestName};
 use unskip_triage::standing::Standing;
 
 use crate::{Project, Result};
@@ -32,6 +32,14 @@ impl DecisionLog {
             .flatten()
             .filter(|decision| in_stretch(decision.at))
             .collect();
+        decisions.sort_by_key(|decision| (decision.at, &decision.id));
+        decisions
+    }
+
+    /// Those on any disable, past or present, of these tests, oldest first.
+    pub(super) fn about(&self, tests: &BTreeSet<&TestName>) -> Vec<&Decision> {
+        let own = self.by_disable.iter().filter(|(key, _)| tests.contains(&key.test));
+        let mut decisions: Vec<_> = own.flat_map(|(_, decisions)| decisions).collect();
         decisions.sort_by_key(|decision| (decision.at, &decision.id));
         decisions
     }

@@ -74,7 +74,7 @@ pub enum NextStep {
 }
 
 impl NextStep {
-    fn for_queue(queue: Queue, has_lane: bool) -> Self {
+    pub fn for_queue(queue: Queue, has_lane: bool) -> Self {
         match queue {
             Queue::Inert => Self::CorrectLabel,
             Queue::TimeBudget => Self::WeighMinutes,

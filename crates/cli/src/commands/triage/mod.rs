@@ -1,14 +1,49 @@
+//! Seeing the disables, and deciding about them.
+
+mod decide;
+mod demo;
+mod list;
+mod queues;
+mod show;
+mod sync;
+mod trust;
+
 use clap::Subcommand;
-use unskip_engine::Result;
+use unskip_engine::{Project, Result, history};
 
 use super::Answer;
 use crate::session::Session;
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Sync(sync::Sync),
+    Queues(queues::Queues),
+    List(list::List),
+    Show(show::Show),
+    #[command(flatten)]
+    Decide(decide::Command),
+    Trust(trust::Trust),
+    Demo(demo::Demo),
+}
 
 impl Command {
-    pub fn run(self, _session: &Session) -> Result<Answer> {
-        match self {}
+    pub fn run(self, session: &Session) -> Result<Answer> {
+        match self {
+            Self::Sync(command) => command.run(session),
+            Self::Queues(command) => command.run(session),
+            Self::List(command) => command.run(session),
+            Self::Show(command) => command.run(session),
+            Self::Decide(command) => command.run(session),
+            Self::Trust(command) => command.run(session),
+            Self::Demo(command) => command.run(session),
+        }
+        .map(|()| Answer::Yes)
     }
+}
+
+/// The project, with its catalog as local git has it now.
+fn fresh_project(session: &Session) -> Result<Project> {
+    let project = session.project()?;
+    history::refresh(&project, &session.task)?;
+    Ok(project)
 }

@@ -1,1 +1,87 @@
+//! What only the window does with the board: meetings, settings forms, and its own documents.
 
+use std::fs;
+
+use unskip_engine::{Task, board, decisions, desk, history, meeting, settings};
+use unskip_model::Action;
+use unskip_testkit::repo::Repo;
+
+use crate::support::Desk;
+
+const FILE: &str = "catch/config/configs/unit/memory.yaml";
+
+fn catalog(off: &[&str]) -> String {
+    let case = |name| {
+        let entry = if off.contains(&name) { "    disabled: [amd_linux]\n" } else { "" };
+        format!("  {name}:\n    level: 2\n{entry}")
+    };
+    format!("memory:\n{}", ["Unit_A", "Unit_B", "Unit_C"].map(case).concat())
+}
+
+fn checkout() -> Repo {
+    let repo = Repo::new();
+    repo.write(FILE, catalog(&["Unit_A", "Unit_B"])).commit("2026-01-05", "Add the catalog");
+    repo
+}
+
+fn titles(agenda: &meeting::Agenda) -> Vec<(&str, usize)> {
+    let size = |section: &meeting::AgendaSection| section.disables.len() + section.tests.len();
+    agenda.sections.iter().map(|section| (section.title.as_str(), size(section))).collect()
+}
+
+#[test]
+fn a_meeting_ends_in_minutes_and_the_next_starts_from_what_changed() {
+    let (repo, mut desk) = (checkout(), Desk::new());
+    let project = desk.open(repo.path());
+    history::refresh(&project, &Task::silent()).unwrap();
+    assert_eq!(titles(&meeting::start(&project).unwrap()), [("No ticket", 2)]);
+
+    let keys = board::select(&project, None, &["Unit_A".into()], &[]).unwrap();
+    decisions::decide(&project, &keys, &Action::Assign { owner: "dev-2".into() }, "<b> @all").unwrap();
+    let kept = decisions::decide(&project, &keys, &Action::Keep, "").unwrap();
+    decisions::undo(&project, &[kept[0].id.clone()], "").unwrap();
+    meeting::record(&project, "Re-enable 1 test", Some("https://example.com/pull/1")).unwrap();
+
+    let minutes = meeting::end(&desk.open(repo.path())).unwrap();
+    assert!(minutes.contains("- Re-enable 1 test: <https://example.com/pull/1>"), "{minutes}");
+    assert!(minutes.contains("**1 disable assigned to dev-2** (&lt;b&gt; @\u{2060}all): `Unit_A`"), "{minutes}");
+    assert!(minutes.contains("## Decisions\n\nNone."), "{minutes}");
+
+    repo.write(FILE, catalog(&["Unit_A", "Unit_C"])).commit("2026-12-03", "Swap one for another");
+    desk.set_time("2026-12-20");
+    let project = desk.open(repo.path());
+    history::refresh(&project, &Task::silent()).unwrap();
+    assert_eq!(
+        titles(&meeting::start(&project).unwrap()),
+        [("Newly disabled", 1), ("No longer disabled", 1), ("No ticket", 1)]
+    );
+}
+
+#[test]
+fn saving_settings_rewrites_only_the_sections_that_changed() {
+    let repo = checkout();
+    let desk = Desk::with_settings("# Ours\nbranch: main # for now\nrules:\n  queues: {recent_days: 7}\n");
+    let project = desk.open(repo.path());
+    let mut edited = settings::form(&project).unwrap().settings;
+    edited.rules.queues.stale_days = 45;
+    settings::save(&project, &edited).unwrap();
+
+    assert_eq!(
+        fs::read_to_string(desk.home.path().join("unskip.yaml")).unwrap(),
+        "# Ours\nbranch: main # for now\nrules:\n  queues:\n    stale_days: 45\n    recent_days: 7\n"
+    );
+    assert_eq!(*desk.open(repo.path()).settings(), edited);
+}
+
+#[test]
+fn the_desk_survives_a_restart() {
+    let (repo, desk) = (checkout(), Desk::new());
+    desk::write(&desk.open(repo.path()), "tray", "[1]").unwrap();
+    desk::remember(&desk.open(repo.path())).unwrap();
+    desk::remember(&desk.open(repo.path())).unwrap();
+
+    assert_eq!(desk::read(&desk.open(repo.path()), "tray").unwrap().as_deref(), Some("[1]"));
+    assert_eq!(desk::recent(&desk.env).len(), 1);
+    drop(repo);
+    assert_eq!(desk::recent(&desk.env), []);
+}

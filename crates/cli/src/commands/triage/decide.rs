@@ -1,0 +1,133 @@
+//! The decisions. They differ only in what they record.
+
+use clap::{ArgGroup, Args, Subcommand};
+use unskip_engine::{Project, Result, board, decisions};
+use unskip_model::{Action, Branch, Decision, JobKey, Target, TicketKey, Time};
+
+use crate::{output, session::Session};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Decide that tests are off on purpose
+    Keep(Subject),
+    /// Put disables aside until a date, or until one of their tickets changes status
+    Snooze {
+        #[command(flatten)]
+        subject: Subject,
+        /// The day on which they come back: 2026-03-31
+        #[arg(long, value_name = "DATE", conflicts_with = "days")]
+        until: Option<Time>,
+        /// Or after this many days
+        #[arg(long, default_value_t = 30)]
+        days: u16,
+    },
+    /// Link a ticket to disables, or unlink it
+    Link {
+        #[command(flatten)]
+        subject: Subject,
+        /// A Jira key, owner/repo#123, or the ticket's address
+        #[arg(long)]
+        ticket: TicketKey,
+        /// Unlink it, even if the entry names it
+        #[arg(long)]
+        remove: bool,
+    },
+    /// Leave a note on disables; --reason is its text
+    Note(Subject),
+    /// Give disables an owner
+    Assign {
+        #[command(flatten)]
+        subject: Subject,
+        #[arg(long, visible_alias = "to", value_name = "NAME")]
+        owner: String,
+    },
+    /// Correct what Unskip guessed or assumed about disables
+    Overrule {
+        #[command(flatten)]
+        subject: Subject,
+        #[command(flatten)]
+        correction: Correction,
+    },
+    /// Undo the latest decision on disables
+    Undo(Subject),
+}
+
+#[derive(Args)]
+pub struct Subject {
+    #[arg(required = true, value_name = "TEST")]
+    tests: Vec<String>,
+    /// Only on this target, instead of every target that they are off on
+    #[arg(long, value_delimiter = ',')]
+    target: Vec<Target>,
+    /// Why, for whoever reads this later
+    #[arg(long, default_value = "", hide_default_value = true, allow_hyphen_values = true)]
+    reason: String,
+    /// A followed branch other than the catalog's own
+    #[arg(long)]
+    branch: Option<Branch>,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("what").required(true)))]
+pub struct Correction {
+    /// They are debt, not by design or merely slow
+    #[arg(long, group = "what")]
+    debt: bool,
+    /// They used to fail every time, so fewer passes prove them mended
+    #[arg(long, group = "what")]
+    certain_failure: bool,
+    /// A fix has landed, so earlier failed trials stop raising the bar
+    #[arg(long, group = "what")]
+    fix_landed: bool,
+    /// Their failure in this job was not their own, and resets no proof
+    #[arg(long, group = "what", value_name = "JOB")]
+    excuse: Option<JobKey>,
+}
+
+impl Command {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let project = super::fresh_project(session)?;
+        let (subject, action) = self.into_parts(&project);
+        let keys = board::select(&project, subject.branch.as_ref(), &subject.tests, &subject.target)?;
+        let (prefix, decided) = match action {
+            Some(action) => ("", decisions::decide(&project, &keys, &action, &subject.reason)?),
+            None => ("no longer ", decisions::undo_latest(&project, &keys, &subject.reason)?),
+        };
+        session.report(&decided, |decided| {
+            for Decision { disable, action, .. } in decided {
+                let what = decisions::describe(action);
+                output::line(format_args!("{} on {}: {prefix}{what}", disable.test, disable.target));
+            }
+        });
+        Ok(())
+    }
+
+    /// An undo has no action of its own.
+    fn into_parts(self, project: &Project) -> (Subject, Option<Action>) {
+        let (subject, action) = match self {
+            Self::Undo(subject) => return (subject, None),
+            Self::Keep(subject) => (subject, Action::Keep),
+            Self::Note(subject) => (subject, Action::Note),
+            Self::Assign { subject, owner } => (subject, Action::Assign { owner }),
+            Self::Link { subject, ticket, remove: false } => (subject, Action::Link { ticket }),
+            Self::Link { subject, ticket, remove: true } => (subject, Action::Unlink { ticket }),
+            Self::Overrule { subject, correction } => (subject, correction.into_action()),
+            Self::Snooze { subject, until, days } => {
+                let until = until.unwrap_or_else(|| project.now().plus_days(days.into()));
+                (subject, Action::Snooze { until })
+            }
+        };
+        (subject, Some(action))
+    }
+}
+
+impl Correction {
+    fn into_action(self) -> Action {
+        match self {
+            Self { excuse: Some(job), .. } => Action::Excuse { job },
+            Self { certain_failure: true, .. } => Action::CertainFailure,
+            Self { fix_landed: true, .. } => Action::FixLanded,
+            Self { .. } => Action::Debt,
+        }
+    }
+}

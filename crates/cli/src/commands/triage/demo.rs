@@ -1,0 +1,28 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use unskip_engine::{Project, Result, board, demo};
+
+use crate::{output, session::Session};
+
+/// Make an invented GPU project and run the real pipeline over it, with no network or token
+#[derive(Args)]
+pub struct Demo {
+    /// A new or empty folder; by default, one in your data folder
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+}
+
+impl Demo {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let mut options = session.open_options.clone();
+        options.dir = self.folder.unwrap_or_else(|| demo::usual_folder(&session.env));
+        let options = demo::open_or_create_at(options, &session.env, &session.task)?;
+        let project = Project::open(&options, session.env.clone())?;
+        super::queues::print(session, &board::load(&project, None)?);
+
+        let root = project.root().display();
+        output::note(format_args!("\nNext: unskip -C \"{root}\" list --queue ready\n  or: unskip-desktop \"{root}\""));
+        Ok(())
+    }
+}

@@ -1,0 +1,100 @@
+use clap::{Args, builder::TypedValueParser};
+use unskip_engine::{
+    Result,
+    board::{self, Board, DisableRow, Filter, TicketCell},
+};
+use unskip_model::{Branch, Flag, Queue, Target, TicketStatus, wording};
+
+use crate::{output, session::Session};
+
+/// List the present disables
+#[derive(Args)]
+pub struct List {
+    /// Only those in this queue
+    #[arg(long, ignore_case = true, value_parser = keyword(Queue::ALL))]
+    queue: Vec<Queue>,
+    /// Only those on this target
+    #[arg(long, value_delimiter = ',')]
+    target: Vec<Target>,
+    /// Only those that carry this flag
+    #[arg(long, ignore_case = true, value_parser = keyword(Flag::ALL))]
+    flag: Vec<Flag>,
+    /// Only those whose name, reason, tickets, file, tags or owner hold all of these words
+    #[arg(long)]
+    text: Option<String>,
+    /// A followed branch other than the catalog's own
+    #[arg(long)]
+    branch: Option<Branch>,
+}
+
+fn keyword<T>(all: &[T]) -> impl TypedValueParser<Value = T> + use<T>
+where
+    T: Copy + Into<&'static str> + std::str::FromStr + Send + Sync + 'static,
+    T::Err: std::error::Error + Send + Sync,
+{
+    clap::builder::PossibleValuesParser::new(all.iter().map(|&keyword| keyword.into()))
+        .try_map(|text| text.parse())
+}
+
+impl List {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let board = load_board(session, self.branch.as_ref())?;
+        let filter = Filter { queues: self.queue, targets: self.target, flags: self.flag, text: self.text };
+        let rows = filter.apply(&board.disables);
+        if let Some(hint) = filter.unknown_targets(&board.disables) {
+            output::warning(&hint);
+        }
+        session.report(&rows, |rows| {
+            if !rows.is_empty() {
+                output::table(["test", "target", "queue", "since", "tickets"], rows.iter().copied().map(cells));
+            }
+            output::note(format_args!("{} on {}", wording::count(rows.len(), "disable"), board.project.branch));
+            print_caveats(&board);
+        });
+        Ok(())
+    }
+}
+
+pub(super) fn load_board(session: &Session, branch: Option<&Branch>) -> Result<Board> {
+    let project = super::fresh_project(session)?;
+    if let Some(branch) = branch {
+        unskip_engine::history::refresh_branch(&project, branch, &session.task)?;
+    }
+    let board = board::load(&project, branch)?;
+    board.problems.iter().for_each(|problem| output::warning(problem));
+    board.require_catalog()?;
+    Ok(board)
+}
+
+/// How old each source's data is, and which targets CI cannot speak for.
+pub(super) fn print_caveats(board: &Board) {
+    let ages = board.sources.iter().map(|source| {
+        let failing = if source.problem.is_some() { ", and the last try failed" } else { "" };
+        match source.synced_at {
+            Some(at) => format!("{} as of {}{failing}", source.name, at.minute()),
+            None => format!("{} never read{failing}", source.name),
+        }
+    });
+    output::note(ages.collect::<Vec<_>>().join("; "));
+    if !board.targets_without_lane.is_empty() {
+        output::note(format_args!("No CI lane runs {}.", wording::list(&board.targets_without_lane)));
+    }
+}
+
+fn cells(row: &DisableRow) -> [String; 5] {
+    let own = row.tickets.iter().filter(|ticket| ticket.source <= unskip_model::TicketSource::Entry);
+    let tickets = own.map(ticket).collect::<Vec<_>>().join(", ");
+    [row.test.to_string(), row.target.to_string(), row.queue.to_string(), since(row), tickets]
+}
+
+pub(super) fn since(row: &DisableRow) -> String {
+    let or_earlier = if row.since.at_least { " or earlier" } else { "" };
+    format!("{}{or_earlier}", row.since.date)
+}
+
+fn ticket(ticket: &TicketCell) -> String {
+    match ticket.status {
+        TicketStatus::Unknown => ticket.key.to_string(),
+        status => format!("{} ({status})", ticket.key),
+    }
+}

@@ -1,0 +1,97 @@
+use clap::Args;
+use unskip_engine::{
+    Result,
+    board::{self, DisableRow, NextStep, TestDetail, TicketCell},
+};
+use unskip_model::{Branch, Event, TicketRole, wording};
+
+use crate::{
+    output::{self, BOLD, DIM, YELLOW},
+    session::Session,
+};
+
+/// Show everything about one test
+#[derive(Args)]
+pub struct Show {
+    test: String,
+    /// A followed branch other than the catalog's own
+    #[arg(long)]
+    branch: Option<Branch>,
+}
+
+impl Show {
+    pub fn run(self, session: &Session) -> Result<()> {
+        let project = super::fresh_project(session)?;
+        if let Some(branch) = &self.branch {
+            unskip_engine::history::refresh_branch(&project, branch, &session.task)?;
+        }
+        let detail = board::detail(&project, &self.test, self.branch.as_ref())?;
+        session.report(&[detail], |[detail]| print(detail));
+        Ok(())
+    }
+}
+
+fn print(detail: &TestDetail) {
+    output::line(format_args!("{BOLD}{}{BOLD:#}", detail.test));
+    if detail.disables.is_empty() {
+        output::line("No catalog entry turns it off.");
+    }
+    detail.disables.iter().for_each(print_disable);
+
+    if !detail.states.is_empty() {
+        heading("Results");
+    }
+    for row in &detail.states {
+        output::line(format_args!("  {} on {}: {}. {}", row.test, row.target, row.state, row.why));
+    }
+    for excerpt in &detail.source {
+        heading(&excerpt.file);
+        for (number, line) in (excerpt.lines.first_line..).zip(excerpt.lines.text.lines()) {
+            output::line(format_args!("{DIM}{number:>6}{DIM:#}  {line}"));
+        }
+    }
+    if !detail.timeline.is_empty() {
+        heading("Timeline");
+    }
+    detail.timeline.iter().for_each(print_event);
+}
+
+fn heading(text: &str) {
+    output::line(format_args!("\n{BOLD}{text}{BOLD:#}"));
+}
+
+fn print_disable(row: &DisableRow) {
+    let field = |name: &str, value: &str| {
+        if !value.is_empty() {
+            output::line(format_args!("  {DIM}{name:<8}{DIM:#} {}", value.replace('\n', "\n           ")));
+        }
+    };
+    output::line(format_args!("\n{BOLD}{}{BOLD:#}: {YELLOW}{}{YELLOW:#}. {}", row.target, row.queue, row.why));
+    let since = &row.since;
+    field("since", &format!("{} ({}, {})", super::list::since(row), since.commit.short(), since.author));
+    field("reason", &row.reason);
+    field("tickets", &row.tickets.iter().map(ticket).collect::<Vec<_>>().join("\n"));
+    field("proof", &row.proof.summary);
+    row.blockers.iter().for_each(|blocker| field("blocker", &blocker.why));
+    field("flags", &wording::list(&row.flags));
+    field("owner", row.owner.as_ref().map_or("", |owner| &owner.name));
+    if row.next_step != NextStep::None {
+        field("next", row.next_step.describe());
+    }
+}
+
+fn ticket(ticket: &TicketCell) -> String {
+    let role = match ticket.role {
+        TicketRole::Tracker => String::new(),
+        role => format!(", {role}"),
+    };
+    format!("{}: {} (source: {}{role})", ticket.key, ticket.status, ticket.source)
+}
+
+fn print_event(event: &Event) {
+    let author = event.author.as_ref().map(|author| format!(" ({author})")).unwrap_or_default();
+    output::line(format_args!("  {}  {}{DIM}{author}{DIM:#}", event.at.date(), event.title));
+    for line in event.detail.iter().chain(&event.url).flat_map(|text| text.lines()) {
+        output::line(format_args!("              {DIM}{line}{DIM:#}"));
+    }
+}

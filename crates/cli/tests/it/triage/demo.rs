@@ -1,0 +1,31 @@
+use std::fs;
+
+use tempfile::TempDir;
+
+use super::lines;
+use crate::support::Unskip;
+
+#[test]
+fn the_demo_fills_the_queues_and_states_and_can_be_asked_for_again() {
+    let folder = TempDir::new().unwrap();
+    let unskip = Unskip::in_dir(folder.path());
+    let counts = unskip.rows(&["demo", "."]);
+    let empty: Vec<_> = counts.iter().filter(|row| row["disables"] == 0).cloned().collect();
+    assert_eq!(lines(&empty, &["/queue"]), ["in-trial"]);
+
+    let states = lines(&unskip.rows(&["tests"]), &["/state"]);
+    for state in ["regressed", "broken", "flaky", "healthy"] {
+        assert!(states.iter().any(|found| found == state), "nothing is {state}");
+    }
+    assert_eq!(unskip.rows(&["demo", "."]), counts);
+    assert!(unskip.ok(&["queues"]).contains("invented"));
+}
+
+#[test]
+fn the_demo_never_writes_over_a_folder_that_is_in_use() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("thesis.txt"), "years of work").unwrap();
+    let output = Unskip::in_dir(folder.path()).run(&["demo", "."]);
+    assert!(output.code == 2 && output.stderr.contains("is not empty"), "{output:?}");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}

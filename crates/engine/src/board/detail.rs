@@ -1,0 +1,59 @@
+//! Everything about one test.
+
+use std::cmp::Reverse;
+
+use unskip_model::{Branch, Disable, TestName};
+use unskip_triage::standing;
+
+use super::{SourceExcerpt, TestDetail, rows, select::unknown_test};
+use crate::{
+    Project, Result, ci,
+    decisions::{self, DecisionLog},
+    evidence, history, results, tickets,
+};
+
+/// `name` may be a catalog's test or pattern, a template instance, or a test that only results know.
+pub fn detail(project: &Project, name: &str, branch: Option<&Branch>) -> Result<TestDetail> {
+    let branch = branch.unwrap_or(&project.branch);
+    let test = TestName::from(name);
+    let disables = history::disables_of(project, branch, &test)?;
+    let states = results::tests(project, &results::TestFilter::of(&test))?;
+
+    let mut timeline = history::timeline(project, &test)?;
+    if disables.is_empty() && states.is_empty() && timeline.is_empty() {
+        let mut known = Vec::from_iter(history::known_tests(project, branch)?);
+        known.extend(results::tests_with_results(project)?);
+        if !known.contains(&test) {
+            return Err(unknown_test(name, &known));
+        }
+    }
+
+    let log = DecisionLog::load(project)?;
+    timeline.extend(tickets::timeline(project, &test, &disables)?);
+    timeline.extend(evidence::timeline(project, &test)?);
+    timeline.extend(decisions::timeline(&log, &test, &disables));
+    timeline.sort_by_key(|event| Reverse(event.at));
+
+    let in_force = disables.iter().flat_map(|disable| standing::in_force(&log.on(disable)));
+    Ok(TestDetail {
+        decisions: in_force.cloned().collect(),
+        source: excerpts(project, branch, &disables),
+        disables: rows(project, &disables)?,
+        states,
+        timeline,
+        test,
+    })
+}
+
+/// Several targets usually share one entry, which is shown once.
+fn excerpts(project: &Project, branch: &Branch, disables: &[Disable]) -> Vec<SourceExcerpt> {
+    let site = ci::repo(project).map(|repo| format!("{}/{repo}/blob/{branch}", ci::web_url(project)));
+    let mut excerpts: Vec<SourceExcerpt> = Vec::new();
+    for Disable { entry, .. } in disables {
+        if !excerpts.iter().any(|shown| shown.file == entry.file && shown.lines == entry.source) {
+            let url = site.as_ref().map(|site| format!("{site}/{}#L{}", entry.file, entry.line));
+            excerpts.push(SourceExcerpt { file: entry.file.clone(), lines: entry.source.clone(), url });
+        }
+    }
+    excerpts
+}

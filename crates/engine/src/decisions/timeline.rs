@@ -1,0 +1,38 @@
+//! Decisions as events on a test's timeline.
+
+use std::collections::BTreeSet;
+
+use unskip_model::{Action, Decision, Disable, Event, EventKind, TestName, wording};
+
+use super::{DecisionLog, describe};
+
+/// Every decision ever made about the test, lapsed and undone ones included.
+pub fn timeline(log: &DecisionLog, test: &TestName, disables: &[Disable]) -> Vec<Event> {
+    let mut names = BTreeSet::from([test]);
+    names.extend(disables.iter().flat_map(|disable| disable.aliases.iter().chain([&disable.entry.test])));
+    let decisions = log.about(&names);
+
+    let what = |decision: &Decision| match &decision.action {
+        Action::Undo { decision: id } => match decisions.iter().find(|undone| undone.id == *id) {
+            Some(undone) => format!("no longer {}", describe(&undone.action)),
+            None => describe(&decision.action),
+        },
+        action => describe(action),
+    };
+    // One action on several targets is stored as several decisions, and told as one event.
+    decisions
+        .chunk_by(|a, b| (a.at, &a.author, &a.reason, what(a)) == (b.at, &b.author, &b.reason, what(b)))
+        .map(|alike| {
+            let targets: BTreeSet<_> = alike.iter().map(|decision| decision.disable.target.clone()).collect();
+            Event {
+                at: alike[0].at,
+                kind: EventKind::Decision,
+                title: format!("On {}: {}", wording::list(&targets), what(alike[0])),
+                targets: targets.into_iter().collect(),
+                detail: Some(alike[0].reason.clone()).filter(|reason| !reason.is_empty()),
+                author: Some(alike[0].author.clone()),
+                url: None,
+            }
+        })
+        .collect()
+}

@@ -1,0 +1,63 @@
+//! Brings every source up to date. One that is down costs only its own columns.
+
+use serde::Serialize;
+use ts_rs::TS;
+use unskip_model::wording::count;
+
+use crate::{Error, ErrorKind, Project, Result, Task, board::Freshness, ci, history, tickets};
+
+const CATALOG: &str = "catalog";
+pub(crate) const CI: &str = "CI results";
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export)]
+pub struct SourceOutcome {
+    pub source: String,
+    /// What was read. Empty if the source failed.
+    pub summary: String,
+    pub problem: Option<Error>,
+}
+
+/// Fails only if it is cancelled or the database fails: a source's failure is in its outcome.
+pub fn sync(project: &Project, task: &Task) -> Result<Vec<SourceOutcome>> {
+    let mut outcomes = vec![recorded(project, CATALOG, catalog(project, task))?];
+    if project.is_offline() {
+        return Ok(outcomes);
+    }
+    if ci::is_configured(project) {
+        outcomes.push(recorded(project, CI, ci::sync(project, task).map(|read| read.to_string()))?);
+    }
+    Ok(outcomes)
+}
+
+/// The age of each source's data.
+pub fn freshness(project: &Project) -> Result<Vec<Freshness>> {
+    let names = [CATALOG.to_owned(), CI.to_owned()].into_iter();
+    names
+        .map(|name| {
+            let record = project.store.source(&name)?;
+            let (synced_at, problem) = record.map(|record| (record.synced_at, record.problem)).unwrap_or_default();
+            Ok(Freshness { name, synced_at, problem })
+        })
+        .collect()
+}
+
+fn catalog(project: &Project, task: &Task) -> Result<String> {
+    if project.is_offline() { history::refresh(project, task)? } else { history::sync(project, task)? };
+    let branch = &project.branch;
+    history::problems(project, branch)?.into_iter().for_each(|problem| task.warn(problem));
+    if history::catalogs(project, branch)?.is_empty() {
+        return Ok(format!("none was found on {branch}"));
+    }
+    Ok(format!("{} on {branch}", count(history::disables(project, branch)?.len(), "disable")))
+}
+
+fn recorded(project: &Project, source: &str, result: Result<String>) -> Result<SourceOutcome> {
+    let (summary, problem) = match result {
+        Ok(summary) => (summary, None),
+        Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
+        Err(error) => (String::new(), Some(error)),
+    };
+    project.store.record_source(source, project.now(), problem.as_ref().map(|error| error.message.as_str()))?;
+    Ok(SourceOutcome { source: source.to_owned(), summary, problem })
+}
