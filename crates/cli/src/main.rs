@@ -30,6 +30,7 @@ fn main() -> ExitCode {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),
         Err(error) => {
+            tracing::error!("{error}");
             output::error(&error);
             ExitCode::from(match error.kind {
                 ErrorKind::Refused => 1,

@@ -4,7 +4,7 @@ use std::{path::PathBuf, process, time::Duration};
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish};
-use unskip_engine::{Environment, Notice, OpenOptions, Project, Result, Task};
+use unskip_engine::{Environment, Notice, OpenOptions, Project, Result, Task, upkeep};
 
 use crate::output;
 
@@ -41,7 +41,9 @@ impl Session {
         let task = Task::new(show_notice);
         cancel_on_interrupt(task.clone());
         let open_options = OpenOptions { dir, database: db, config, offline };
-        Ok(Self { env: Environment::system()?, task, open_options, json })
+        let env = Environment::system()?;
+        upkeep::start_log(&env);
+        Ok(Self { env, task, open_options, json })
     }
 
     pub fn project(&self) -> Result<Project> {

@@ -61,6 +61,13 @@ impl Error {
         Self::unavailable(format!("cannot write {}: {error}", path.display()))
     }
 
+    pub(crate) fn damaged_database(message: String) -> Self {
+        Self::unavailable(message).with_hint(
+            "The file has been left as it is. `unskip restore` goes back to the copy that `sync` \
+             keeps, or to a backup that you name.",
+        )
+    }
+
     #[must_use]
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
@@ -74,6 +81,7 @@ impl From<unskip_store::Error> for Error {
             unskip_store::Error::TooNew { .. } => {
                 reported.with_hint("Upgrade Unskip. The file has not been touched.")
             }
+            unskip_store::Error::Damaged(_) => Self::damaged_database(reported.message),
             unskip_store::Error::DiskFull => {
                 reported.with_hint("Free some space and try again. Nothing stored was lost.")
             }

@@ -24,6 +24,7 @@ pub mod sign_in;
 pub mod sync;
 mod task;
 pub mod tickets;
+pub mod upkeep;
 pub mod watch;
 
 pub use environment::Environment;

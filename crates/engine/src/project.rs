@@ -40,12 +40,15 @@ impl Project {
     pub fn open(options: &OpenOptions, env: Environment) -> Result<Self> {
         let repo = Repository::discover(&options.dir)?;
         let repo = if options.offline { repo.offline() } else { repo };
-        let data_dir = env.data_dir().join("projects").join(folder_name(repo.root()));
+        let data_dir = data_dir(&repo, &env);
         let settings_file = SettingsFile::find(repo.root(), options.config.as_deref(), &data_dir)?;
         let settings = settings_file.settings()?;
         let branch = settings.branch.clone().unwrap_or_else(|| repo.default_branch());
-        let database = options.database.clone().unwrap_or_else(|| data_dir.join("unskip.db"));
-        let store = Store::open(&database)?;
+        let database = database_in(&data_dir, options);
+        let store = Store::open(&database).map_err(|error| {
+            let error = Error::from(error);
+            Error { message: format!("{}: {error}", database.display()), ..error }
+        })?;
         let offline = options.offline;
         Ok(Self { repo, store, settings, settings_file, env, branch, data_dir, offline })
     }
@@ -110,10 +113,20 @@ impl Project {
     }
 }
 
-/// Readable, and different for two checkouts of the same name.
-fn folder_name(root: &Path) -> String {
+/// Where the project's database is, found without opening it.
+pub(crate) fn database_path(options: &OpenOptions, env: &Environment) -> Result<PathBuf> {
+    Ok(database_in(&data_dir(&Repository::discover(&options.dir)?, env), options))
+}
+
+fn database_in(data_dir: &Path, options: &OpenOptions) -> PathBuf {
+    options.database.clone().unwrap_or_else(|| data_dir.join("unskip.db"))
+}
+
+/// Its name is readable, and differs for two checkouts of the same name.
+fn data_dir(repo: &Repository, env: &Environment) -> PathBuf {
+    let root = repo.root();
     let name = root.file_name().unwrap_or_default().to_string_lossy();
     let hash = Sha256::digest(root.as_os_str().as_encoded_bytes());
     let suffix: String = hash[..6].iter().map(|byte| format!("{byte:02x}")).collect();
-    format!("{name}-{suffix}")
+    env.data_dir().join("projects").join(format!("{name}-{suffix}"))
 }

@@ -48,7 +48,9 @@ impl Task {
     }
 
     pub fn warn(&self, message: impl Into<String>) {
-        (self.listener)(Notice::Warning { message: message.into() });
+        let message = message.into();
+        tracing::warn!("{message}");
+        (self.listener)(Notice::Warning { message });
     }
 
     pub fn output(&self, line: impl Into<String>) {

@@ -1,4 +1,4 @@
-//! Opening, upgrading and transactions.
+//! Opening, transactions, and the queries that every area is made of.
 
 use std::{
     fs,
@@ -7,19 +7,8 @@ use std::{
 };
 
 use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior};
-use rusqlite_migration::{M, Migrations};
 
-use crate::{Error, Result};
-
-const MIGRATIONS: &[M<'static>] = &[
-    M::up(include_str!("../../../migrations/01-project.sql")),
-    M::up(include_str!("../../../migrations/02-history.sql")),
-    M::up(include_str!("../../../migrations/03-results.sql")),
-    M::up(include_str!("../../../migrations/04-ci.sql")),
-    M::up(include_str!("../../../migrations/05-tickets.sql")),
-    M::up(include_str!("../../../migrations/06-evidence.sql")),
-    M::up(include_str!("../../../migrations/07-trials.sql")),
-];
+use crate::{Error, Result, schema};
 
 /// The window and the command line may write at once; each waits this long for the other.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
@@ -39,16 +28,7 @@ impl Store {
         }
         let mut db = Connection::open(path)?;
         db.busy_timeout(BUSY_TIMEOUT)?;
-
-        let found = db.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))?;
-        let (found, known) = (found as usize, MIGRATIONS.len());
-        if found > known {
-            return Err(Error::TooNew { found, known });
-        }
-        if found < known {
-            db.pragma_update(None, "journal_mode", "WAL")?;
-            Migrations::from_slice(MIGRATIONS).to_latest(&mut db)?;
-        }
+        schema::prepare(&mut db, path)?;
         db.pragma_update(None, "foreign_keys", true)?;
         db.set_prepared_statement_cache_capacity(64);
         Ok(Self { db, path: path.to_owned() })

@@ -14,6 +14,8 @@ pub enum Error {
         "the database is from a newer Unskip (its format is {found}; this one reads up to {known})"
     )]
     TooNew { found: usize, known: usize },
+    #[error("the file is another program's database")]
+    Foreign,
     #[error("cannot write {}", .path.display())]
     Write { path: PathBuf, source: io::Error },
     #[error("the database could not be upgraded")]

@@ -2,6 +2,7 @@
 //! so this is the record.
 
 pub mod ci;
+mod copies;
 mod database;
 mod decisions;
 mod documents;
@@ -10,9 +11,11 @@ pub mod evidence;
 pub mod history;
 mod json;
 pub mod results;
+mod schema;
 pub mod sources;
 pub mod tickets;
 pub mod trials;
 
+pub use copies::beside;
 pub use database::Store;
 pub use error::{Error, Result};

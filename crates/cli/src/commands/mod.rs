@@ -8,6 +8,7 @@ mod results;
 mod run;
 mod tickets;
 mod triage;
+mod upkeep;
 
 use clap::Subcommand;
 use unskip_engine::Result;
@@ -38,6 +39,8 @@ pub enum Command {
     Ci(ci::Command),
     #[command(flatten)]
     History(history::Command),
+    #[command(flatten)]
+    Upkeep(upkeep::Command),
 }
 
 impl Command {
@@ -51,6 +54,7 @@ impl Command {
             Self::Tickets(command) => command.run(session),
             Self::Ci(command) => command.run(session),
             Self::History(command) => command.run(session),
+            Self::Upkeep(command) => command.run(session),
         }
     }
 }

@@ -2,8 +2,10 @@
 
 mod decide;
 mod log;
+mod share;
 mod timeline;
 
 pub use decide::{decide, describe, undo, undo_latest};
+pub use share::{Shared, SharingSettings, preview_share, receive, share};
 pub use timeline::timeline;
 pub use log::DecisionLog;

@@ -40,6 +40,10 @@ impl SettingsFile {
         Ok(Self { path, own, approval })
     }
 
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub(crate) fn settings(&self) -> Result<Settings> {
         preset::beneath(&self.own)
             .and_then(serde_yaml::from_value)

@@ -18,6 +18,7 @@ pub use trust::{awaiting_trust, trust};
 use crate::{
     changes::settings::PullRequestSettings,
     ci::settings::{CiSettings, CiSource, GithubSettings, LaneRule},
+    decisions::SharingSettings,
     lint::settings::LintSettings,
     local_run::RunSettings,
     results::settings::ResultSettings,
@@ -42,6 +43,7 @@ pub struct Settings {
     pub pull_request: PullRequestSettings,
     pub lint: LintSettings,
     pub run: RunSettings,
+    pub sharing: SharingSettings,
     pub rules: Rules,
 }
 

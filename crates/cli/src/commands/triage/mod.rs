@@ -4,6 +4,7 @@ mod decide;
 mod demo;
 mod list;
 mod queues;
+mod share;
 mod show;
 mod sync;
 mod trust;
@@ -22,6 +23,7 @@ pub enum Command {
     Show(show::Show),
     #[command(flatten)]
     Decide(decide::Command),
+    Share(share::Share),
     Trust(trust::Trust),
     Demo(demo::Demo),
 }
@@ -34,6 +36,7 @@ impl Command {
             Self::List(command) => command.run(session),
             Self::Show(command) => command.run(session),
             Self::Decide(command) => command.run(session),
+            Self::Share(command) => command.run(session),
             Self::Trust(command) => command.run(session),
             Self::Demo(command) => command.run(session),
         }

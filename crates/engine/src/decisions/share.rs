@@ -1,0 +1,150 @@
+//! A team's decisions, on a git branch of their own.
+//!
+//! Each push adds one file that is named after its content, and a merge is the union of all files
+//! by decision id. So nothing can conflict, and the order of pushes and syncs does not matter.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use ts_rs::TS;
+use unskip_git::{FileEdit, Lease, NewCommit};
+use unskip_model::{Branch, CommitId, Decision, wording::count};
+use unskip_remote::github::Route;
+
+use crate::{Error, ErrorKind, Project, Result, Task, ci};
+
+const FOLDER: &str = "decisions";
+/// How often a push starts again because a teammate's got there first.
+const PUSH_TRIES: usize = 5;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+#[ts(export)]
+pub struct SharingSettings {
+    /// The git remote, by name or address, that holds the team's decisions.
+    pub remote: Option<String>,
+    pub branch: Branch,
+}
+
+impl Default for SharingSettings {
+    fn default() -> Self {
+        Self { remote: None, branch: "unskip-decisions".into() }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export)]
+pub struct Shared {
+    pub remote: String,
+    pub branch: Branch,
+    /// Those that the remote lacked.
+    pub sent: Vec<Decision>,
+    pub received: usize,
+    /// Set if anyone may be able to read the remote.
+    pub warning: Option<String>,
+}
+
+/// Takes in the team's decisions, and says how many were new.
+pub fn receive(project: &Project, task: &Task) -> Result<usize> {
+    let (_, theirs) = fetch(project, remote(project)?, task)?;
+    Ok(project.store.add_decisions(&theirs)?)
+}
+
+/// What `share` would send. It pushes nothing.
+pub fn preview_share(project: &Project, task: &Task) -> Result<Shared> {
+    Ok(compare(project, task)?.1)
+}
+
+/// Pushes the decisions that the team does not have yet.
+pub fn share(project: &Project, task: &Task) -> Result<Shared> {
+    let mut tries_left = PUSH_TRIES;
+    loop {
+        let (head, shared) = compare(project, task)?;
+        if shared.sent.is_empty() {
+            return Ok(shared);
+        }
+        let commit = project.repo.commit(&NewCommit {
+            parents: head.as_slice(),
+            edits: &[file_of(&shared.sent)?],
+            message: &format!("Share {}", count(shared.sent.len(), "decision")),
+            at: None,
+        })?;
+        tries_left -= 1;
+        match project.repo.push(&shared.remote, &commit, &shared.branch, Lease::FastForward) {
+            Err(unskip_git::Error::BranchMoved(_)) if tries_left > 0 => task.check()?,
+            pushed => return Ok(pushed.map(|()| shared)?),
+        }
+    }
+}
+
+fn remote(project: &Project) -> Result<&str> {
+    project.allow_network()?;
+    project.settings.sharing.remote.as_deref().ok_or_else(|| {
+        Error::input("no remote is set for sharing decisions")
+            .with_hint("Set `sharing.remote` to a private repository that the whole team can push to.")
+    })
+}
+
+fn compare(project: &Project, task: &Task) -> Result<(Option<CommitId>, Shared)> {
+    let remote = remote(project)?;
+    let (head, theirs) = fetch(project, remote, task)?;
+    let received = project.store.add_decisions(&theirs)?;
+    let known: HashSet<_> = theirs.iter().map(|decision| &decision.id).collect();
+    let mut sent = project.store.decisions()?;
+    sent.retain(|decision| !known.contains(&decision.id));
+    let (branch, warning) = (project.settings.sharing.branch.clone(), exposure(project, remote, task));
+    Ok((head, Shared { remote: remote.to_owned(), branch, sent, received, warning }))
+}
+
+fn fetch(project: &Project, remote: &str, task: &Task) -> Result<(Option<CommitId>, Vec<Decision>)> {
+    let branch = &project.settings.sharing.branch;
+    task.progress("Fetching the team's decisions", 0, None);
+    let Some(head) = project.repo.fetch(remote, branch)? else { return Ok((None, Vec::new())) };
+    let files = project.repo.read_files(&head, &[FOLDER])?;
+    if files.is_empty() {
+        return Err(Error::input(format!("the branch {branch} holds something other than decisions"))
+            .with_hint("Set `sharing.branch` to a name that is not in use."));
+    }
+
+    let mut decisions = Vec::new();
+    for (path, content) in files {
+        let lines = content.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
+        let (read, unreadable): (Vec<_>, Vec<_>) = lines.map(serde_json::from_slice).partition(|line| line.is_ok());
+        decisions.extend(read.into_iter().filter_map(serde_json::Result::<Decision>::ok));
+        if !unreadable.is_empty() {
+            let lines = count(unreadable.len(), "line");
+            task.warn(format!("{lines} of {path} on {branch} could not be read; a newer Unskip may have written them"));
+        }
+    }
+    Ok((Some(head), decisions))
+}
+
+fn file_of(decisions: &[Decision]) -> Result<FileEdit> {
+    let lines = decisions.iter().map(|decision| serde_json::to_string(decision).map(|line| line + "\n"));
+    let text: String =
+        lines.collect::<serde_json::Result<_>>().map_err(|error| Error::caused_by(ErrorKind::Source, &error))?;
+    let name: String = Sha256::digest(&text)[..12].iter().map(|byte| format!("{byte:02x}")).collect();
+    Ok(FileEdit::write(format!("{FOLDER}/{name}.jsonl"), text))
+}
+
+/// A warning, unless the remote is a folder or GitHub says that it is private.
+fn exposure(project: &Project, remote: &str, task: &Task) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Visibility {
+        private: bool,
+    }
+
+    let repo = project.repo.remote_repo(remote)?;
+    let on_our_github = url::Url::parse(&ci::web_url(project)).is_ok_and(|url| url.host_str() == Some(&repo.host));
+    let ask = || {
+        let github = ci::client(project)?;
+        task.wait_for(async { Ok(github.get::<Visibility>(Route::repo(&repo.name)).await?.private) })
+    };
+    let name = &repo.name;
+    match on_our_github.then(ask) {
+        Some(Ok(true)) => None,
+        Some(Ok(false)) => Some(format!("{name} is public: anyone can read these decisions and their reasons")),
+        _ => Some(format!("could not tell whether {name} is private; whoever can read it can read these decisions")),
+    }
+}

@@ -1,0 +1,115 @@
+//! Copies of the database: for a teammate, and against damage.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use serde::Serialize;
+use tempfile::NamedTempFile;
+use ts_rs::TS;
+use unskip_model::Time;
+use unskip_store::{Store, beside};
+
+use crate::{Environment, Error, OpenOptions, Project, Result, project, tickets};
+
+const AUTOMATIC_SUFFIX: &str = ".backup";
+const LAST_AUTOMATIC: &str = "backup/last";
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export)]
+pub struct Backup {
+    pub file: PathBuf,
+    pub bytes: u64,
+    pub holds_jira_text: bool,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export)]
+pub struct Restored {
+    pub from: PathBuf,
+    /// Where the database that was there has been kept.
+    pub set_aside: Option<PathBuf>,
+    /// Its decisions that the backup lacked, and that were carried over.
+    pub decisions_kept: usize,
+}
+
+/// Writes a consistent copy. It is meant to leave the machine, so Jira's text stays out unless asked for.
+pub fn backup(project: &Project, file: &Path, with_jira_text: bool) -> Result<Backup> {
+    if same_file(file, project.database()) {
+        return Err(Error::input(format!("{} is the database itself", file.display())));
+    }
+    let draft = draft_beside(file)?.into_temp_path();
+    project.store.copy_to(&draft)?;
+    if !with_jira_text {
+        tickets::remove_jira_text(&draft)?;
+    }
+    let bytes = fs::metadata(&draft).map_err(|error| Error::writing(file, &error))?.len();
+    draft.persist(file).map_err(|failed| Error::writing(file, &failed.error))?;
+    Ok(Backup { file: file.to_owned(), bytes, holds_jira_text: with_jira_text })
+}
+
+/// Renews the copy beside the database, at most once a day.
+pub(crate) fn keep_backup(project: &Project) -> Result<()> {
+    let last: Option<Time> = project.store.document(LAST_AUTOMATIC)?;
+    if last.is_none_or(|last| project.now().days_since(last) >= 1) {
+        project.store.copy_to(&beside(project.database(), AUTOMATIC_SUFFIX))?;
+        project.store.save_document(LAST_AUTOMATIC, &project.now())?;
+    }
+    Ok(())
+}
+
+/// Makes `file`, or else the automatic backup, the project's database. The old one is never deleted.
+pub fn restore(options: &OpenOptions, env: &Environment, file: Option<&Path>) -> Result<Restored> {
+    let database = project::database_path(options, env)?;
+    let from = file.map_or_else(|| beside(&database, AUTOMATIC_SUFFIX), Path::to_owned);
+    if !fs::metadata(&from).is_ok_and(|file| file.is_file() && file.len() > 0) {
+        return Err(Error::input(format!("there is no backup at {}", from.display()))
+            .with_hint("Name a file that `unskip backup` wrote."));
+    }
+
+    let draft = draft_beside(&database)?.into_temp_path();
+    fs::copy(&from, &draft).map_err(|error| Error::reading(&from, &error))?;
+    let unusable = |cause: String| Error::input(format!("{} cannot be restored: {cause}", from.display()));
+    let restored = Store::open(&draft).map_err(|error| unusable(error.to_string()))?;
+    if let Some(fault) = restored.faults().map_err(|error| unusable(error.to_string()))?.pop() {
+        return Err(unusable(fault));
+    }
+
+    let mut outcome = Restored { from: from.clone(), set_aside: None, decisions_kept: 0 };
+    if database.exists() {
+        // A damaged database may well have lost them; the file is kept either way.
+        let decisions = Store::open(&database).and_then(|old| old.decisions()).unwrap_or_default();
+        outcome.decisions_kept = restored.add_decisions(&decisions)?;
+        outcome.set_aside = Some(set_aside(&database, env.now())?);
+    }
+    drop(restored);
+    draft.persist(&database).map_err(|failed| Error::writing(&database, &failed.error))?;
+    Ok(outcome)
+}
+
+fn set_aside(database: &Path, now: Time) -> Result<PathBuf> {
+    let mut aside = beside(database, &format!(".before-{}", now.date()));
+    while aside.exists() {
+        aside = beside(&aside, "+");
+    }
+    // A journal left behind would be applied to the restored file.
+    for suffix in ["-wal", "-shm", ""] {
+        let part = beside(database, suffix);
+        if part.exists() {
+            fs::rename(&part, beside(&aside, suffix)).map_err(|error| Error::writing(&aside, &error))?;
+        }
+    }
+    Ok(aside)
+}
+
+fn draft_beside(file: &Path) -> Result<NamedTempFile> {
+    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)
+        .and_then(|()| NamedTempFile::new_in(folder))
+        .map_err(|error| Error::writing(file, &error))
+}
+
+fn same_file(one: &Path, other: &Path) -> bool {
+    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
+}

@@ -1,0 +1,83 @@
+//! Checks what Unskip depends on, and says what to do about each fault.
+
+use serde::Serialize;
+use ts_rs::TS;
+use unskip_model::wording::{count, list};
+
+use super::log_file;
+use crate::{Environment, Error, OpenOptions, Project, Result, Task, history, sign_in};
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export)]
+pub struct Check {
+    pub subject: String,
+    pub health: Health,
+    pub finding: String,
+    pub next_step: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[ts(export)]
+pub enum Health {
+    Ok,
+    Fault,
+    NotChecked,
+}
+
+impl Check {
+    fn of(subject: &str, result: Result<String>) -> Self {
+        let (health, finding, next_step) = match result {
+            Ok(finding) => (Health::Ok, finding, None),
+            Err(error) => (Health::Fault, error.message, error.hint),
+        };
+        Self { subject: subject.to_owned(), health, finding, next_step }
+    }
+}
+
+/// It takes options, not a project, because the fault may be that the project does not open.
+pub fn doctor(options: &OpenOptions, env: &Environment, task: &Task) -> Vec<Check> {
+    let mut checks = vec![Check::of("git", unskip_git::version().map_err(Error::from))];
+    match Project::open(options, env.clone()) {
+        Ok(project) => {
+            checks.push(Check::of("database", database(&project)));
+            checks.push(Check::of("catalog", catalog(&project, task)));
+            checks.push(Check::of("settings", settings(&project)));
+            checks.extend(hosts(&project, task));
+        }
+        Err(error) => checks.push(Check::of("project", Err(error))),
+    }
+    let log = log_file(env);
+    let logged = std::fs::metadata(&log).map_err(|error| Error::writing(&log, &error));
+    checks.push(Check::of("log", logged.map(|_| log.display().to_string())));
+    checks
+}
+
+fn database(project: &Project) -> Result<String> {
+    let path = project.database().display();
+    match project.store.faults()?.first() {
+        None => Ok(format!("{path} is whole")),
+        Some(fault) => Err(Error::damaged_database(format!("{path} is damaged: {fault}"))),
+    }
+}
+
+fn catalog(project: &Project, task: &Task) -> Result<String> {
+    history::refresh(project, task)?;
+    let branch = project.branch();
+    if let Some(problem) = history::problems(project, branch)?.pop() {
+        return Err(Error::input(problem).with_hint("`unskip lint` shows the place."));
+    }
+    let catalogs = history::catalogs(project, branch)?;
+    if catalogs.is_empty() {
+        return Ok(format!("none on {branch}; results are still tracked"));
+    }
+    let disables = count(history::disables(project, branch)?.len(), "disable");
+    Ok(format!("{} on {branch}, with {disables}", list(catalogs)))
+}
+
+fn settings(project: &Project) -> Result<String> {
+    project.settings_file.require_trust()?;
+    let path = project.settings_file.path();
+    Ok(if path.exists() { path.display().to_string() } else { "none; the defaults apply".to_owned() })
+}

@@ -1,0 +1,30 @@
+//! The log file. Nothing that is logged holds a token.
+
+use std::{fs, path::PathBuf, sync::Mutex};
+
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::{filter::Targets, prelude::*};
+
+use crate::Environment;
+
+const MAX_BYTES: u64 = 4 << 20;
+
+pub fn log_file(env: &Environment) -> PathBuf {
+    env.data_dir().join("unskip.log")
+}
+
+/// Logs at the level that `UNSKIP_LOG` names, `info` by default. Work goes on if there can be no log.
+pub fn start_log(env: &Environment) {
+    let path = log_file(env);
+    if fs::metadata(&path).is_ok_and(|file| file.len() > MAX_BYTES) {
+        let _ = fs::rename(&path, path.with_extension("old.log"));
+    }
+    let _ = fs::create_dir_all(env.data_dir());
+    let Ok(file) = fs::File::options().create(true).append(true).open(path) else { return };
+
+    let level = env.variable("UNSKIP_LOG").and_then(|level| level.parse().ok());
+    // Only our own crates: an HTTP library's log could hold a signed address.
+    let ours = Targets::new().with_target("unskip", level.unwrap_or(LevelFilter::INFO));
+    let to_file = tracing_subscriber::fmt::layer().with_ansi(false).log_internal_errors(false);
+    let _ = tracing_subscriber::registry().with(to_file.with_writer(Mutex::new(file))).with(ours).try_init();
+}

@@ -1,0 +1,10 @@
+//! Looking after the installation: backups, a health check and the log file.
+
+mod backup;
+mod doctor;
+mod log;
+
+pub(crate) use backup::keep_backup;
+pub use backup::{Backup, Restored, backup, restore};
+pub use doctor::{Check, Health, doctor};
+pub use log::{log_file, start_log};
