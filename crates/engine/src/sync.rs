@@ -4,10 +4,11 @@ use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::wording::count;
 
-use crate::{Error, ErrorKind, Project, Result, Task, board::Freshness, ci, history, tickets};
+use crate::{Error, ErrorKind, Project, Result, Task, board::Freshness, ci, decisions, history, tickets::{self, TrackerOutcome}, upkeep};
 
 const CATALOG: &str = "catalog";
 pub(crate) const CI: &str = "CI results";
+const DECISIONS: &str = "shared decisions";
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[ts(export)]
@@ -21,8 +22,22 @@ pub struct SourceOutcome {
 /// Fails only if it is cancelled or the database fails: a source's failure is in its outcome.
 pub fn sync(project: &Project, task: &Task) -> Result<Vec<SourceOutcome>> {
     let mut outcomes = vec![recorded(project, CATALOG, catalog(project, task))?];
-    if project.is_offline() {
-        return Ok(outcomes);
+    if !project.is_offline() {
+        outcomes.extend(online_sources(project, task)?);
+    }
+    upkeep::keep_backup(project)?;
+    Ok(outcomes)
+}
+
+/// Decisions come before tickets because they can link more, and CI last because it takes longest.
+fn online_sources(project: &Project, task: &Task) -> Result<Vec<SourceOutcome>> {
+    let mut outcomes = Vec::new();
+    if project.settings.sharing.remote.is_some() {
+        let received = decisions::receive(project, task).map(|new| count(new, "new decision"));
+        outcomes.push(recorded(project, DECISIONS, received)?);
+    }
+    for TrackerOutcome { source, summary, problem } in tickets::sync(project, task)? {
+        outcomes.push(SourceOutcome { source, summary, problem });
     }
     if ci::is_configured(project) {
         outcomes.push(recorded(project, CI, ci::sync(project, task).map(|read| read.to_string()))?);
@@ -32,18 +47,22 @@ pub fn sync(project: &Project, task: &Task) -> Result<Vec<SourceOutcome>> {
 
 /// The age of each source's data.
 pub fn freshness(project: &Project) -> Result<Vec<Freshness>> {
-    let names = [CATALOG.to_owned(), CI.to_owned()].into_iter();
-    names
-        .map(|name| {
-            let record = project.store.source(&name)?;
-            let (synced_at, problem) = record.map(|record| (record.synced_at, record.problem)).unwrap_or_default();
-            Ok(Freshness { name, synced_at, problem })
-        })
-        .collect()
+    let mut names = vec![CATALOG.to_owned(), CI.to_owned()];
+    let trackers = tickets::sources(project)?;
+    names.extend(trackers.is_empty().then(|| "tickets".to_owned()));
+    names.extend(trackers);
+    names.extend(project.settings.sharing.remote.as_ref().map(|_| DECISIONS.to_owned()));
+
+    let of = |name: String| {
+        let record = project.store.source(&name)?;
+        let (synced_at, problem) = record.map(|record| (record.synced_at, record.problem)).unwrap_or_default();
+        Ok(Freshness { name, synced_at, problem })
+    };
+    names.into_iter().map(of).collect()
 }
 
 fn catalog(project: &Project, task: &Task) -> Result<String> {
-    if project.is_offline() { history::refresh(project, task)? } else { history::sync(project, task)? };
+    history::sync(project, task)?;
     let branch = &project.branch;
     history::problems(project, branch)?.into_iter().for_each(|problem| task.warn(problem));
     if history::catalogs(project, branch)?.is_empty() {

@@ -9,7 +9,7 @@ use super::{SourceExcerpt, TestDetail, rows, select::unknown_test};
 use crate::{
     Project, Result, ci,
     decisions::{self, DecisionLog},
-    evidence, history, results, tickets,
+    evidence, history, results, tickets, watch,
 };
 
 /// `name` may be a catalog's test or pattern, a template instance, or a test that only results know.
@@ -17,9 +17,9 @@ pub fn detail(project: &Project, name: &str, branch: Option<&Branch>) -> Result<
     let branch = branch.unwrap_or(&project.branch);
     let test = TestName::from(name);
     let disables = history::disables_of(project, branch, &test)?;
-    let states = results::tests(project, &results::TestFilter::of(&test))?;
+    let states = results::lane_states(project, &test)?;
 
-    let mut timeline = history::timeline(project, &test)?;
+    let mut timeline = history::timeline_on(project, branch, &test)?;
     if disables.is_empty() && states.is_empty() && timeline.is_empty() {
         let mut known = Vec::from_iter(history::known_tests(project, branch)?);
         known.extend(results::tests_with_results(project)?);
@@ -31,6 +31,7 @@ pub fn detail(project: &Project, name: &str, branch: Option<&Branch>) -> Result<
     let log = DecisionLog::load(project)?;
     timeline.extend(tickets::timeline(project, &test, &disables)?);
     timeline.extend(evidence::timeline(project, &test)?);
+    timeline.extend(watch::timeline(project, &test)?);
     timeline.extend(decisions::timeline(&log, &test, &disables));
     timeline.sort_by_key(|event| Reverse(event.at));
 

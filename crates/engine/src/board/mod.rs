@@ -40,13 +40,12 @@ pub fn load(project: &Project, branch: Option<&Branch>) -> Result<Board> {
 }
 
 fn summary(project: &Project, branch: &Branch) -> Result<ProjectSummary> {
-    let others = project.settings.follow.iter().filter(|other| **other != project.branch);
     Ok(ProjectSummary {
         name: project.name(),
         root: project.root().display().to_string(),
         repo: ci::repo(project),
         branch: branch.clone(),
-        branches: [&project.branch].into_iter().chain(others).cloned().collect(),
+        branches: history::branches(project),
         catalogs: history::catalogs(project, branch)?,
         demo: project.is_demo(),
         awaiting_trust: settings::awaiting_trust(project),

@@ -69,7 +69,7 @@ pub(super) fn draw_up(project: &Project, last: Option<LastMeeting>) -> Result<Ag
         let gone = before.keys().filter(|key| !present.contains(key));
         sections.push(running("No longer disabled", gone.map(|key| key.test.clone())));
     }
-    let regressed = results::tests(project, &TestFilter::in_state(State::Regressed))?;
+    let regressed = results::tests(project, &TestFilter { states: vec![State::Regressed], ..Default::default() })?;
     sections.push(running("Regressed", regressed.into_iter().map(|row| row.test)));
     sections.extend(WORK.map(|(queue, _, waiting)| take(waiting, &|row| row.queue == queue)));
 

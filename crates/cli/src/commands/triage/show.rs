@@ -42,7 +42,7 @@ fn print(detail: &TestDetail) {
         heading("Results");
     }
     for row in &detail.states {
-        output::line(format_args!("  {} on {}: {}. {}", row.test, row.target, row.state, row.why));
+        output::line(format_args!("  {} on {}: {}. {}", row.test, row.lane, row.state, row.why));
     }
     for excerpt in &detail.source {
         heading(&excerpt.file);

@@ -1,10 +1,12 @@
 //! `sync`, `list`, `show`, the decisions, `trust` and `demo`, as a triager uses them.
 
+mod backups;
 mod corpus;
 mod decisions;
 mod demo;
 mod listing;
 mod settings;
+mod sharing;
 
 use serde_json::Value;
 use unskip_testkit::repo::Repo;
