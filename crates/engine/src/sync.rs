@@ -4,7 +4,13 @@ use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::wording::count;
 
-use crate::{Error, ErrorKind, Project, Result, Task, board::Freshness, ci, decisions, history, tickets::{self, TrackerOutcome}, upkeep};
+use crate::{
+    Error, ErrorKind, Project, Result, Task,
+    board::Freshness,
+    ci, decisions, history,
+    tickets::{self, TrackerOutcome},
+    upkeep,
+};
 
 const CATALOG: &str = "catalog";
 pub(crate) const CI: &str = "CI results";
@@ -55,7 +61,8 @@ pub fn freshness(project: &Project) -> Result<Vec<Freshness>> {
 
     let of = |name: String| {
         let record = project.store.source(&name)?;
-        let (synced_at, problem) = record.map(|record| (record.synced_at, record.problem)).unwrap_or_default();
+        let (synced_at, problem) =
+            record.map(|record| (record.synced_at, record.problem)).unwrap_or_default();
         Ok(Freshness { name, synced_at, problem })
     };
     names.into_iter().map(of).collect()
@@ -77,6 +84,10 @@ fn recorded(project: &Project, source: &str, result: Result<String>) -> Result<S
         Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
         Err(error) => (String::new(), Some(error)),
     };
-    project.store.record_source(source, project.now(), problem.as_ref().map(|error| error.message.as_str()))?;
+    project.store.record_source(
+        source,
+        project.now(),
+        problem.as_ref().map(|error| error.message.as_str()),
+    )?;
     Ok(SourceOutcome { source: source.to_owned(), summary, problem })
 }

@@ -28,7 +28,10 @@ pub(crate) fn copy(db: &Connection, path: &Path) -> Result<()> {
     let copied = db
         .execute("VACUUM INTO ?", [partial.to_string_lossy()])
         .map_err(Error::from)
-        .and_then(|_| fs::rename(&partial, path).map_err(|source| Error::Write { path: path.to_owned(), source }));
+        .and_then(|_| {
+            fs::rename(&partial, path)
+                .map_err(|source| Error::Write { path: path.to_owned(), source })
+        });
     if copied.is_err() {
         // The first error is the one worth telling.
         let _ = fs::remove_file(&partial);

@@ -48,12 +48,17 @@ pub fn detail(project: &Project, name: &str, branch: Option<&Branch>) -> Result<
 
 /// Several targets usually share one entry, which is shown once.
 fn excerpts(project: &Project, branch: &Branch, disables: &[Disable]) -> Vec<SourceExcerpt> {
-    let site = ci::repo(project).map(|repo| format!("{}/{repo}/blob/{branch}", ci::web_url(project)));
+    let site =
+        ci::repo(project).map(|repo| format!("{}/{repo}/blob/{branch}", ci::web_url(project)));
     let mut excerpts: Vec<SourceExcerpt> = Vec::new();
     for Disable { entry, .. } in disables {
         if !excerpts.iter().any(|shown| shown.file == entry.file && shown.lines == entry.source) {
             let url = site.as_ref().map(|site| format!("{site}/{}#L{}", entry.file, entry.line));
-            excerpts.push(SourceExcerpt { file: entry.file.clone(), lines: entry.source.clone(), url });
+            excerpts.push(SourceExcerpt {
+                file: entry.file.clone(),
+                lines: entry.source.clone(),
+                url,
+            });
         }
     }
     excerpts

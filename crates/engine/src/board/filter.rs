@@ -21,7 +21,9 @@ impl Filter {
         let words: Vec<_> = text.split_whitespace().collect();
         rows.iter()
             .filter(|row| self.queues.is_empty() || self.queues.contains(&row.queue))
-            .filter(|row| self.targets.is_empty() || self.targets.iter().any(|target| is_on(row, target)))
+            .filter(|row| {
+                self.targets.is_empty() || self.targets.iter().any(|target| is_on(row, target))
+            })
             .filter(|row| self.flags.iter().all(|flag| row.flags.contains(flag)))
             .filter(|row| words.is_empty() || holds_all(row, &words))
             .collect()
@@ -29,11 +31,18 @@ impl Filter {
 
     /// A sentence on the targets that nothing is off on, since those are often misspelt.
     pub fn unknown_targets(&self, rows: &[DisableRow]) -> Option<String> {
-        let unknown: Vec<_> =
-            self.targets.iter().filter(|target| !rows.iter().any(|row| is_on(row, target))).collect();
+        let unknown: Vec<_> = self
+            .targets
+            .iter()
+            .filter(|target| !rows.iter().any(|row| is_on(row, target)))
+            .collect();
         (!unknown.is_empty() && !rows.is_empty()).then(|| {
             let known: BTreeSet<_> = rows.iter().map(|row| &row.target).collect();
-            format!("nothing is off on {}; the targets are {}", wording::list(unknown), wording::list(known))
+            format!(
+                "nothing is off on {}; the targets are {}",
+                wording::list(unknown),
+                wording::list(known)
+            )
         })
     }
 }
@@ -45,7 +54,9 @@ fn is_on(row: &DisableRow, target: &Target) -> bool {
 fn holds_all(row: &DisableRow, words: &[&str]) -> bool {
     let mut fields = vec![row.test.as_str(), &row.reason, &row.file];
     fields.extend(row.tickets.iter().map(|ticket| ticket.key.as_str()));
-    fields.extend(row.tags.iter().chain(row.owner.iter().map(|owner| &owner.name)).map(String::as_str));
+    fields.extend(
+        row.tags.iter().chain(row.owner.iter().map(|owner| &owner.name)).map(String::as_str),
+    );
     let text = fields.join("\n").to_lowercase();
     words.iter().all(|word| text.contains(word))
 }

@@ -47,8 +47,9 @@ impl<'a> Sources<'a> {
         }
         Ok(Self {
             project,
-            sorter: Sorter::new(&project.settings.rules.queues)
-                .map_err(|error| Error::input(format!("a pattern in `rules.queues` is wrong: {error}")))?,
+            sorter: Sorter::new(&project.settings.rules.queues).map_err(|error| {
+                Error::input(format!("a pattern in `rules.queues` is wrong: {error}"))
+            })?,
             decisions: DecisionLog::load(project)?,
             linker: tickets::linker(project),
             tickets: TicketBook::load(project)?,
@@ -110,7 +111,8 @@ impl<'a> Sources<'a> {
 
     /// Each ticket once, under its most reliable source.
     fn links(&self, disable: &Disable, standing: &Standing) -> Vec<TicketLink> {
-        let manual = standing.linked.iter().map(|key| self.linker.link(key.clone(), TicketSource::Manual));
+        let manual =
+            standing.linked.iter().map(|key| self.linker.link(key.clone(), TicketSource::Manual));
         let mut links: Vec<_> = manual.chain(disable.links.iter().cloned()).collect();
         links.sort_by_key(|link| link.source);
         let mut left_out = standing.unlinked.clone();
@@ -128,7 +130,13 @@ impl<'a> Sources<'a> {
     }
 
     fn ticket_cell(&self, TicketLink { key, source, role }: TicketLink) -> TicketCell {
-        TicketCell { status: self.tickets.status(&key), url: self.tickets.url(&key), key, source, role }
+        TicketCell {
+            status: self.tickets.status(&key),
+            url: self.tickets.url(&key),
+            key,
+            source,
+            role,
+        }
     }
 
     fn owner(&self, file: &str, standing: &Standing, tickets: &[TicketFacts]) -> Option<Owner> {

@@ -20,16 +20,22 @@ pub fn select(
     let disables = history::disables(project, branch)?;
     let mut keys = BTreeSet::new();
     for test in tests {
-        let own: Vec<_> = disables.iter().filter(|disable| disable.entry.test == test.as_str()).collect();
+        let own: Vec<_> =
+            disables.iter().filter(|disable| disable.entry.test == test.as_str()).collect();
         if own.is_empty() {
             return Err(not_disabled(project, branch, test, &disables));
         }
-        let chosen = own.iter().filter(|disable| targets.is_empty() || targets.contains(&disable.entry.target));
+        let chosen = own
+            .iter()
+            .filter(|disable| targets.is_empty() || targets.contains(&disable.entry.target));
         let chosen: Vec<_> = chosen.map(|disable| disable.key()).collect();
         if chosen.is_empty() {
             let off_on = wording::list(own.iter().map(|disable| &disable.entry.target));
-            return Err(Error::input(format!("{test} is not disabled on {}", wording::list(targets)))
-                .with_hint(format!("It is off on {off_on}.")));
+            return Err(Error::input(format!(
+                "{test} is not disabled on {}",
+                wording::list(targets)
+            ))
+            .with_hint(format!("It is off on {off_on}.")));
         }
         keys.extend(chosen);
     }
@@ -68,7 +74,10 @@ fn not_disabled(project: &Project, branch: &Branch, test: &str, disables: &[Disa
 }
 
 /// Says that there is no such test, and suggests the nearest names.
-pub(super) fn unknown_test<'a>(typed: &str, known: impl IntoIterator<Item = &'a TestName>) -> Error {
+pub(super) fn unknown_test<'a>(
+    typed: &str,
+    known: impl IntoIterator<Item = &'a TestName>,
+) -> Error {
     let wanted = typed.to_lowercase();
     let closeness = |name: &TestName| {
         let name = name.to_lowercase();

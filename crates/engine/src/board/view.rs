@@ -3,9 +3,9 @@
 use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::{
-    Blocker, Branch, CatalogId, CommitId, Decision, DisableKey, Event, Flag, Kind, Outcome, Proof, Queue,
-    RepoName, Since, SourceLines, Target, TestName, TicketKey, TicketRole, TicketSource, TicketStatus,
-    Time,
+    Blocker, Branch, CatalogId, CommitId, Decision, DisableKey, Event, Flag, Kind, Outcome, Proof,
+    Queue, RepoName, Since, SourceLines, Target, TestName, TicketKey, TicketRole, TicketSource,
+    TicketStatus, Time,
 };
 pub use unskip_triage::queues::NextStep;
 

@@ -15,7 +15,8 @@ pub fn decide(
 ) -> Result<Vec<Decision>> {
     let action = checked(project, action, reason)?;
     let disables = board::disables_named(project, keys)?;
-    let drafts = disables.iter().map(|disable| (disable.key(), time_in(project, disable), action.clone()));
+    let drafts =
+        disables.iter().map(|disable| (disable.key(), time_in(project, disable), action.clone()));
     record(project, drafts, reason)
 }
 
@@ -76,8 +77,12 @@ fn checked(project: &Project, action: &Action, reason: &str) -> Result<Action> {
         Action::Note if reason.trim().is_empty() => Err(Error::input("a note needs some text")),
         Action::Assign { owner } if owner.trim().is_empty() => Err(Error::input("name an owner")),
         Action::Assign { owner } => Ok(Action::Assign { owner: owner.trim().to_owned() }),
-        Action::Link { ticket } => Ok(Action::Link { ticket: tickets::parse_key(project, ticket)? }),
-        Action::Unlink { ticket } => Ok(Action::Unlink { ticket: tickets::parse_key(project, ticket)? }),
+        Action::Link { ticket } => {
+            Ok(Action::Link { ticket: tickets::parse_key(project, ticket)? })
+        }
+        Action::Unlink { ticket } => {
+            Ok(Action::Unlink { ticket: tickets::parse_key(project, ticket)? })
+        }
         Action::Undo { .. } => Err(Error::input("an undo names decisions, not disables")),
         _ => Ok(action.clone()),
     }

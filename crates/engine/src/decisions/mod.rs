@@ -6,6 +6,6 @@ mod share;
 mod timeline;
 
 pub use decide::{decide, describe, undo, undo_latest};
+pub use log::DecisionLog;
 pub use share::{Shared, SharingSettings, preview_share, receive, share};
 pub use timeline::timeline;
-pub use log::DecisionLog;

@@ -81,8 +81,9 @@ pub fn share(project: &Project, task: &Task) -> Result<Shared> {
 fn remote(project: &Project) -> Result<&str> {
     project.allow_network()?;
     project.settings.sharing.remote.as_deref().ok_or_else(|| {
-        Error::input("no remote is set for sharing decisions")
-            .with_hint("Set `sharing.remote` to a private repository that the whole team can push to.")
+        Error::input("no remote is set for sharing decisions").with_hint(
+            "Set `sharing.remote` to a private repository that the whole team can push to.",
+        )
     })
 }
 
@@ -93,24 +94,33 @@ fn compare(project: &Project, task: &Task) -> Result<(Option<CommitId>, Shared)>
     let known: HashSet<_> = theirs.iter().map(|decision| &decision.id).collect();
     let mut sent = project.store.decisions()?;
     sent.retain(|decision| !known.contains(&decision.id));
-    let (branch, warning) = (project.settings.sharing.branch.clone(), exposure(project, remote, task));
+    let (branch, warning) =
+        (project.settings.sharing.branch.clone(), exposure(project, remote, task));
     Ok((head, Shared { remote: remote.to_owned(), branch, sent, received, warning }))
 }
 
-fn fetch(project: &Project, remote: &str, task: &Task) -> Result<(Option<CommitId>, Vec<Decision>)> {
+fn fetch(
+    project: &Project,
+    remote: &str,
+    task: &Task,
+) -> Result<(Option<CommitId>, Vec<Decision>)> {
     let branch = &project.settings.sharing.branch;
     task.progress("Fetching the team's decisions", 0, None);
     let Some(head) = project.repo.fetch(remote, branch)? else { return Ok((None, Vec::new())) };
     let files = project.repo.read_files(&head, &[FOLDER])?;
     if files.is_empty() {
-        return Err(Error::input(format!("the branch {branch} holds something other than decisions"))
-            .with_hint("Set `sharing.branch` to a name that is not in use."));
+        return Err(Error::input(format!(
+            "the branch {branch} holds something other than decisions"
+        ))
+        .with_hint("Set `sharing.branch` to a name that is not in use."));
     }
 
     let mut decisions = Vec::new();
     for (path, content) in files {
-        let lines = content.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
-        let (read, unreadable): (Vec<_>, Vec<_>) = lines.map(serde_json::from_slice).partition(|line| line.is_ok());
+        let lines =
+            content.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
+        let (read, unreadable): (Vec<_>, Vec<_>) =
+            lines.map(serde_json::from_slice).partition(|line| line.is_ok());
         decisions.extend(read.into_iter().filter_map(serde_json::Result::<Decision>::ok));
         if !unreadable.is_empty() {
             let lines = count(unreadable.len(), "line");
@@ -121,10 +131,13 @@ fn fetch(project: &Project, remote: &str, task: &Task) -> Result<(Option<CommitI
 }
 
 fn file_of(decisions: &[Decision]) -> Result<FileEdit> {
-    let lines = decisions.iter().map(|decision| serde_json::to_string(decision).map(|line| line + "\n"));
-    let text: String =
-        lines.collect::<serde_json::Result<_>>().map_err(|error| Error::caused_by(ErrorKind::Source, &error))?;
-    let name: String = Sha256::digest(&text)[..12].iter().map(|byte| format!("{byte:02x}")).collect();
+    let lines =
+        decisions.iter().map(|decision| serde_json::to_string(decision).map(|line| line + "\n"));
+    let text: String = lines
+        .collect::<serde_json::Result<_>>()
+        .map_err(|error| Error::caused_by(ErrorKind::Source, &error))?;
+    let name: String =
+        Sha256::digest(&text)[..12].iter().map(|byte| format!("{byte:02x}")).collect();
     Ok(FileEdit::write(format!("{FOLDER}/{name}.jsonl"), text))
 }
 
@@ -136,15 +149,22 @@ fn exposure(project: &Project, remote: &str, task: &Task) -> Option<String> {
     }
 
     let repo = project.repo.remote_repo(remote)?;
-    let on_our_github = url::Url::parse(&ci::web_url(project)).is_ok_and(|url| url.host_str() == Some(&repo.host));
+    let on_our_github =
+        url::Url::parse(&ci::web_url(project)).is_ok_and(|url| url.host_str() == Some(&repo.host));
     let ask = || {
         let github = ci::client(project)?;
-        task.wait_for(async { Ok(github.get::<Visibility>(Route::repo(&repo.name)).await?.private) })
+        task.wait_for(async {
+            Ok(github.get::<Visibility>(Route::repo(&repo.name)).await?.private)
+        })
     };
     let name = &repo.name;
     match on_our_github.then(ask) {
         Some(Ok(true)) => None,
-        Some(Ok(false)) => Some(format!("{name} is public: anyone can read these decisions and their reasons")),
-        _ => Some(format!("could not tell whether {name} is private; whoever can read it can read these decisions")),
+        Some(Ok(false)) => {
+            Some(format!("{name} is public: anyone can read these decisions and their reasons"))
+        }
+        _ => Some(format!(
+            "could not tell whether {name} is private; whoever can read it can read these decisions"
+        )),
     }
 }

@@ -9,7 +9,9 @@ use super::{DecisionLog, describe};
 /// Every decision ever made about the test, lapsed and undone ones included.
 pub fn timeline(log: &DecisionLog, test: &TestName, disables: &[Disable]) -> Vec<Event> {
     let mut names = BTreeSet::from([test]);
-    names.extend(disables.iter().flat_map(|disable| disable.aliases.iter().chain([&disable.entry.test])));
+    names.extend(
+        disables.iter().flat_map(|disable| disable.aliases.iter().chain([&disable.entry.test])),
+    );
     let decisions = log.about(&names);
 
     let what = |decision: &Decision| match &decision.action {
@@ -21,9 +23,12 @@ pub fn timeline(log: &DecisionLog, test: &TestName, disables: &[Disable]) -> Vec
     };
     // One action on several targets is stored as several decisions, and told as one event.
     decisions
-        .chunk_by(|a, b| (a.at, &a.author, &a.reason, what(a)) == (b.at, &b.author, &b.reason, what(b)))
+        .chunk_by(|a, b| {
+            (a.at, &a.author, &a.reason, what(a)) == (b.at, &b.author, &b.reason, what(b))
+        })
         .map(|alike| {
-            let targets: BTreeSet<_> = alike.iter().map(|decision| decision.disable.target.clone()).collect();
+            let targets: BTreeSet<_> =
+                alike.iter().map(|decision| decision.disable.target.clone()).collect();
             Event {
                 at: alike[0].at,
                 kind: EventKind::Decision,

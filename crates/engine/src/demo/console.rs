@@ -15,7 +15,8 @@ pub(super) fn ctest(tests: &[(TestName, Vec<Run>)]) -> String {
     let mut log = String::from("Test project /build/catch_tests\n");
     for (number, (test, runs)) in (1..).zip(tests) {
         for (index, run) in runs.iter().enumerate() {
-            let place = if index + 1 == runs.len() { format!("{number}/{total}") } else { String::new() };
+            let place =
+                if index + 1 == runs.len() { format!("{number}/{total}") } else { String::new() };
             let seconds = 0.05 + f64::from(number * 37 % 90) / 20.0;
             let (status, output) = match run {
                 Run::Passed => (format!("   Passed {seconds:7.2} sec"), ""),
@@ -23,10 +24,14 @@ pub(super) fn ctest(tests: &[(TestName, Vec<Run>)]) -> String {
                 Run::Failed(output) => (format!("***Failed {seconds:7.2} sec"), output.as_str()),
             };
             log += &format!("        Start {number:>3}: {test}\n");
-            log += &format!("{place:>7} Test #{number}: {:.<52}{status}\n{output}", format!("{test} "));
+            log += &format!(
+                "{place:>7} Test #{number}: {:.<52}{status}\n{output}",
+                format!("{test} ")
+            );
         }
     }
-    let count = |wanted: fn(&Run) -> bool| tests.iter().filter(|(_, runs)| runs.iter().any(wanted)).count();
+    let count =
+        |wanted: fn(&Run) -> bool| tests.iter().filter(|(_, runs)| runs.iter().any(wanted)).count();
     let failed = count(|run| matches!(run, Run::Failed(_)));
     let ran = total - count(|run| matches!(run, Run::Disabled));
     let percent = 100 * (ran - failed) / ran.max(1);
@@ -37,5 +42,7 @@ pub(super) fn ctest(tests: &[(TestName, Vec<Run>)]) -> String {
 pub(super) fn assertion(test: &TestName, message: &str) -> String {
     let rule = "-".repeat(79);
     let message = message.replace(" with expansion: ", "\nwith expansion:\n  ");
-    format!("Filters: \"{test}\"\n{rule}\n{test}\n{rule}\n/src/tests/{test}.cc:48: FAILED:\n  {message}\n\n")
+    format!(
+        "Filters: \"{test}\"\n{rule}\n{test}\n{rule}\n/src/tests/{test}.cc:48: FAILED:\n  {message}\n\n"
+    )
 }

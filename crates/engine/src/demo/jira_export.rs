@@ -4,8 +4,17 @@ use unskip_model::Time;
 
 use super::story::{Story, Ticket};
 
-const HEADER: [&str; 9] =
-    ["Summary", "Issue key", "Status", "Status Category", "Resolution", "Assignee", "Updated", "Resolved", "Comment"];
+const HEADER: [&str; 9] = [
+    "Summary",
+    "Issue key",
+    "Status",
+    "Status Category",
+    "Resolution",
+    "Assignee",
+    "Updated",
+    "Resolved",
+    "Comment",
+];
 
 pub(super) fn csv(story: &Story, now: Time) -> csv::Result<Vec<u8>> {
     let mut export = csv::Writer::from_writer(Vec::new());
@@ -17,9 +26,12 @@ pub(super) fn csv(story: &Story, now: Time) -> csv::Result<Vec<u8>> {
             None => ("Open", "To Do", ""),
         };
         let assignee = assignee.as_deref().unwrap_or_default();
-        let comment = comment.as_ref().map(|text| format!("{updated};{assignee};{text}")).unwrap_or_default();
+        let comment =
+            comment.as_ref().map(|text| format!("{updated};{assignee};{text}")).unwrap_or_default();
         let resolution = resolution.as_deref().unwrap_or_default();
-        export.write_record([summary, key, status, category, resolution, assignee, &updated, resolved, &comment])?;
+        export.write_record([
+            summary, key, status, category, resolution, assignee, &updated, resolved, &comment,
+        ])?;
     }
     export.into_inner().map_err(|error| error.into_error().into())
 }

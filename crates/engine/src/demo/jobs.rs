@@ -11,7 +11,8 @@ use crate::{Project, Result, Task, ci};
 
 const LAB_REPEATS: i64 = 20;
 const HOUR: i64 = 3600;
-const NO_DEVICE: &str = "REQUIRE( error == hipSuccess ) with expansion: hipErrorNoDevice == hipSuccess";
+const NO_DEVICE: &str =
+    "REQUIRE( error == hipSuccess ) with expansion: hipErrorNoDevice == hipSuccess";
 
 pub(super) struct Jobs<'a> {
     pub project: &'a Project,
@@ -26,7 +27,11 @@ impl Jobs<'_> {
         let days = self.story.ci_days;
         for day in 1..=days {
             task.check()?;
-            task.progress("Reading the demo's CI logs", day.unsigned_abs(), Some(days.unsigned_abs()));
+            task.progress(
+                "Reading the demo's CI logs",
+                day.unsigned_abs(),
+                Some(days.unsigned_abs()),
+            );
             self.story.lanes.iter().try_for_each(|lane| self.ci_job(lane, day))?;
         }
         for trial in &self.story.lab {
@@ -43,7 +48,12 @@ impl Jobs<'_> {
             () if outage => Run::Failed(console::assertion(test, NO_DEVICE)),
             () => self.run(test, &lane.target, day, day),
         };
-        let tests: Vec<_> = self.story.tests().into_iter().map(|(_, test)| (test.clone(), vec![run(&test)])).collect();
+        let tests: Vec<_> = self
+            .story
+            .tests()
+            .into_iter()
+            .map(|(_, test)| (test.clone(), vec![run(&test)]))
+            .collect();
         let runner = lane.runners.iter().cycle().nth(day.unsigned_abs() as usize);
         let job = self.job(&lane.job, &lane.target, day, runner.cloned());
         ci::ingest_log(self.project, job, console::ctest(&tests).as_bytes()).map(drop)
@@ -51,7 +61,8 @@ impl Jobs<'_> {
 
     fn lab_job(&self, trial: &LabTrial, day: i64) -> Result<()> {
         let repeats = |test: &TestName| {
-            let mut runs: Vec<_> = (1..=LAB_REPEATS).map(|turn| self.run(test, &trial.target, day, turn)).collect();
+            let mut runs: Vec<_> =
+                (1..=LAB_REPEATS).map(|turn| self.run(test, &trial.target, day, turn)).collect();
             let first_failure = runs.iter().position(|run| matches!(run, Run::Failed(_)));
             runs.truncate(first_failure.map_or(runs.len(), |index| index + 1));
             runs

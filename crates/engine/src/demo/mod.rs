@@ -34,7 +34,11 @@ pub fn open_or_create(env: &Environment, task: &Task) -> Result<OpenOptions> {
 }
 
 /// Makes the demo in `options.dir`, unless it is there already.
-pub fn open_or_create_at(options: OpenOptions, env: &Environment, task: &Task) -> Result<OpenOptions> {
+pub fn open_or_create_at(
+    options: OpenOptions,
+    env: &Environment,
+    task: &Task,
+) -> Result<OpenOptions> {
     let story = Story::load().map_err(|error| Error::caused_by(ErrorKind::Source, &error))?;
     let options = OpenOptions { offline: true, ..options };
     let repo = demo_repository(&options.dir)?;
@@ -68,7 +72,8 @@ fn demo_repository(folder: &Path) -> Result<Repository> {
 
 fn fill(project: &Project, story: &Story, task: &Task) -> Result<()> {
     sync::sync(project, task)?;
-    let head = project.repo.resolve("HEAD")?.ok_or_else(|| Error::input("the demo has no commits"))?;
+    let head =
+        project.repo.resolve("HEAD")?.ok_or_else(|| Error::input("the demo has no commits"))?;
     let commits = project.repo.commits(&project.repo.first_parents(None, &head)?)?;
     // The story's last commit is a day before its present.
     let now = commits.last().map_or(project.now(), |commit| commit.at.plus_days(1));
@@ -78,14 +83,16 @@ fn fill(project: &Project, story: &Story, task: &Task) -> Result<()> {
     project.store.record_source(sync::CI, now, None)?;
 
     let export = project.root().join(".git").join("jira-export.csv");
-    let csv = jira_export::csv(story, now).map_err(|error| Error::caused_by(ErrorKind::Source, &error))?;
+    let csv = jira_export::csv(story, now)
+        .map_err(|error| Error::caused_by(ErrorKind::Source, &error))?;
     fs::write(&export, csv).map_err(|error| Error::writing(&export, &error))?;
     tickets::import_csv(project, &export, &Default::default())?;
 
     for choice in &story.decisions {
         let tests: Vec<_> = story.matching(&choice.tests).iter().map(ToString::to_string).collect();
         let keys = board::select(project, None, &tests, &[])?;
-        let snooze = choice.snooze_days.map(|days| Action::Snooze { until: project.now().plus_days(days) });
+        let snooze =
+            choice.snooze_days.map(|days| Action::Snooze { until: project.now().plus_days(days) });
         let assign = choice.owner.clone().map(|owner| Action::Assign { owner });
         for action in snooze.iter().chain(&assign) {
             decisions::decide(project, &keys, action, &choice.reason)?;

@@ -9,7 +9,10 @@ use super::story::{Episode, Story, Switch};
 
 const CONFIGS: &str = "projects/hip-tests/catch/config/configs";
 const FIXED_FILES: [(&str, &str); 3] = [
-    ("README.md", "# Unskip's demo\n\nThis project, its tests, tickets and results are all invented.\n"),
+    (
+        "README.md",
+        "# Unskip's demo\n\nThis project, its tests, tickets and results are all invented.\n",
+    ),
     ("unskip.yaml", "tickets:\n  projects: [DEMO]\nlint:\n  reason_projects: [DEMO]\n"),
     (".github/CODEOWNERS", "* @demo/runtime\ngraph.yaml @demo/graphs\n"),
 ];
@@ -32,7 +35,9 @@ impl<'a> Catalog<'a> {
             }
             for switch in on {
                 for test in story.matching(&switch.tests) {
-                    let lift = |(_, targets): &mut (_, Vec<_>)| targets.retain(|target| !switch.targets.contains(target));
+                    let lift = |(_, targets): &mut (_, Vec<_>)| {
+                        targets.retain(|target| !switch.targets.contains(target))
+                    };
                     catalog.off.entry(test).and_modify(lift);
                 }
             }
@@ -48,7 +53,8 @@ impl<'a> Catalog<'a> {
     fn files(&self, story: &Story) -> Vec<FileEdit> {
         let mut groups = BTreeMap::new();
         for (group, test) in story.tests() {
-            let text: &mut String = groups.entry(group).or_insert_with(|| format!("---\n{group}:\n"));
+            let text: &mut String =
+                groups.entry(group).or_insert_with(|| format!("---\n{group}:\n"));
             let _ = write!(text, "  {test}:{}", self.body(&test));
         }
         let file = |(group, text)| FileEdit::write(format!("{CONFIGS}/unit/{group}.yaml"), text);

@@ -63,13 +63,18 @@ pub(super) fn draw_up(project: &Project, last: Option<LastMeeting>) -> Result<Ag
     };
     let mut sections = vec![take("Newly disabled", &is_new)];
     for (queue, arrived, _) in WORK {
-        sections.push(take(arrived, &|row| row.queue == queue && queue_before(row).is_some_and(|was| was != queue)));
+        sections.push(take(arrived, &|row| {
+            row.queue == queue && queue_before(row).is_some_and(|was| was != queue)
+        }));
     }
     if let Some(before) = &before {
         let gone = before.keys().filter(|key| !present.contains(key));
         sections.push(running("No longer disabled", gone.map(|key| key.test.clone())));
     }
-    let regressed = results::tests(project, &TestFilter { states: vec![State::Regressed], ..Default::default() })?;
+    let regressed = results::tests(
+        project,
+        &TestFilter { states: vec![State::Regressed], ..Default::default() },
+    )?;
     sections.push(running("Regressed", regressed.into_iter().map(|row| row.test)));
     sections.extend(WORK.map(|(queue, _, waiting)| take(waiting, &|row| row.queue == queue)));
 

@@ -53,10 +53,19 @@ fn grouped(made: &[&Decision]) -> Vec<String> {
     }
     let lines = groups.into_iter().map(|((what, reason), disables)| {
         let tests: BTreeSet<_> = disables.iter().map(|disable| &disable.test).collect();
-        let mut names: Vec<_> = tests.iter().take(MAX_NAMED_TESTS).map(|test| markdown::code(test)).collect();
-        names.extend((tests.len() > MAX_NAMED_TESTS).then(|| format!("{} more", tests.len() - MAX_NAMED_TESTS)));
-        let targets: BTreeSet<_> = disables.iter().map(|disable| markdown::code(&disable.target)).collect();
-        let reason = if reason.is_empty() { String::new() } else { format!(" ({})", markdown::text(reason)) };
+        let mut names: Vec<_> =
+            tests.iter().take(MAX_NAMED_TESTS).map(|test| markdown::code(test)).collect();
+        names.extend(
+            (tests.len() > MAX_NAMED_TESTS)
+                .then(|| format!("{} more", tests.len() - MAX_NAMED_TESTS)),
+        );
+        let targets: BTreeSet<_> =
+            disables.iter().map(|disable| markdown::code(&disable.target)).collect();
+        let reason = if reason.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", markdown::text(reason))
+        };
         let (number, what) = (count(disables.len(), "disable"), markdown::text(&what));
         format!("**{number} {what}**{reason}: {} on {}", list(names), list(targets))
     });

@@ -70,7 +70,8 @@ pub fn restore(options: &OpenOptions, env: &Environment, file: Option<&Path>) ->
 
     let draft = draft_beside(&database)?.into_temp_path();
     fs::copy(&from, &draft).map_err(|error| Error::reading(&from, &error))?;
-    let unusable = |cause: String| Error::input(format!("{} cannot be restored: {cause}", from.display()));
+    let unusable =
+        |cause: String| Error::input(format!("{} cannot be restored: {cause}", from.display()));
     let restored = Store::open(&draft).map_err(|error| unusable(error.to_string()))?;
     if let Some(fault) = restored.faults().map_err(|error| unusable(error.to_string()))?.pop() {
         return Err(unusable(fault));
@@ -97,14 +98,16 @@ fn set_aside(database: &Path, now: Time) -> Result<PathBuf> {
     for suffix in ["-wal", "-shm", ""] {
         let part = beside(database, suffix);
         if part.exists() {
-            fs::rename(&part, beside(&aside, suffix)).map_err(|error| Error::writing(&aside, &error))?;
+            fs::rename(&part, beside(&aside, suffix))
+                .map_err(|error| Error::writing(&aside, &error))?;
         }
     }
     Ok(aside)
 }
 
 fn draft_beside(file: &Path) -> Result<NamedTempFile> {
-    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder =
+        file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)
         .and_then(|()| NamedTempFile::new_in(folder))
         .map_err(|error| Error::writing(file, &error))

@@ -79,7 +79,11 @@ fn catalog(project: &Project, task: &Task) -> Result<String> {
 fn settings(project: &Project) -> Result<String> {
     project.settings_file.require_trust()?;
     let path = project.settings_file.path();
-    Ok(if path.exists() { path.display().to_string() } else { "none; the defaults apply".to_owned() })
+    Ok(if path.exists() {
+        path.display().to_string()
+    } else {
+        "none; the defaults apply".to_owned()
+    })
 }
 
 /// Asks each service who its token signs in as.
@@ -87,7 +91,12 @@ fn hosts(project: &Project, task: &Task) -> Vec<Check> {
     let check = |service: String| {
         if project.allow_network().is_err() {
             let finding = "offline, or the settings await approval".to_owned();
-            return Check { subject: service, health: Health::NotChecked, finding, next_step: None };
+            return Check {
+                subject: service,
+                health: Health::NotChecked,
+                finding,
+                next_step: None,
+            };
         }
         Check::of(&service, sign_in::check(project, &service, task).and_then(signed_in))
     };
@@ -98,6 +107,7 @@ fn signed_in(connection: sign_in::Connection) -> Result<String> {
     let sign_in::Connection { account, token_from, missing, problem, .. } = connection;
     problem.map_or(Ok(()), Err)?;
     let (account, source) = (account.unwrap_or_default(), token_from.unwrap_or_default());
-    let lacks = if missing.is_empty() { String::new() } else { format!("; lacks {}", list(missing)) };
+    let lacks =
+        if missing.is_empty() { String::new() } else { format!("; lacks {}", list(missing)) };
     Ok(format!("signed in as {account}, with the token from {source}{lacks}"))
 }

@@ -26,5 +26,8 @@ pub fn start_log(env: &Environment) {
     // Only our own crates: an HTTP library's log could hold a signed address.
     let ours = Targets::new().with_target("unskip", level.unwrap_or(LevelFilter::INFO));
     let to_file = tracing_subscriber::fmt::layer().with_ansi(false).log_internal_errors(false);
-    let _ = tracing_subscriber::registry().with(to_file.with_writer(Mutex::new(file))).with(ours).try_init();
+    let _ = tracing_subscriber::registry()
+        .with(to_file.with_writer(Mutex::new(file)))
+        .with(ours)
+        .try_init();
 }

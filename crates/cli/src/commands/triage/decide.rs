@@ -88,7 +88,8 @@ impl Command {
     pub fn run(self, session: &Session) -> Result<()> {
         let project = super::fresh_project(session)?;
         let (subject, action) = self.into_parts(&project);
-        let keys = board::select(&project, subject.branch.as_ref(), &subject.tests, &subject.target)?;
+        let keys =
+            board::select(&project, subject.branch.as_ref(), &subject.tests, &subject.target)?;
         let (prefix, decided) = match action {
             Some(action) => ("", decisions::decide(&project, &keys, &action, &subject.reason)?),
             None => ("no longer ", decisions::undo_latest(&project, &keys, &subject.reason)?),
@@ -96,7 +97,10 @@ impl Command {
         session.report(&decided, |decided| {
             for Decision { disable, action, .. } in decided {
                 let what = decisions::describe(action);
-                output::line(format_args!("{} on {}: {prefix}{what}", disable.test, disable.target));
+                output::line(format_args!(
+                    "{} on {}: {prefix}{what}",
+                    disable.test, disable.target
+                ));
             }
         });
         Ok(())

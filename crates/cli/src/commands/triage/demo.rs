@@ -22,7 +22,9 @@ impl Demo {
         super::queues::print(session, &board::load(&project, None)?);
 
         let root = project.root().display();
-        output::note(format_args!("\nNext: unskip -C \"{root}\" list --queue ready\n  or: unskip-desktop \"{root}\""));
+        output::note(format_args!(
+            "\nNext: unskip -C \"{root}\" list --queue ready\n  or: unskip-desktop \"{root}\""
+        ));
         Ok(())
     }
 }

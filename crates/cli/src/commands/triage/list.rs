@@ -39,16 +39,24 @@ where
 impl List {
     pub fn run(self, session: &Session) -> Result<()> {
         let board = load_board(session, self.branch.as_ref())?;
-        let filter = Filter { queues: self.queue, targets: self.target, flags: self.flag, text: self.text };
+        let filter =
+            Filter { queues: self.queue, targets: self.target, flags: self.flag, text: self.text };
         let rows = filter.apply(&board.disables);
         if let Some(hint) = filter.unknown_targets(&board.disables) {
             output::warning(&hint);
         }
         session.report(&rows, |rows| {
             if !rows.is_empty() {
-                output::table(["test", "target", "queue", "since", "tickets"], rows.iter().copied().map(cells));
+                output::table(
+                    ["test", "target", "queue", "since", "tickets"],
+                    rows.iter().copied().map(cells),
+                );
             }
-            output::note(format_args!("{} on {}", wording::count(rows.len(), "disable"), board.project.branch));
+            output::note(format_args!(
+                "{} on {}",
+                wording::count(rows.len(), "disable"),
+                board.project.branch
+            ));
             print_caveats(&board);
         });
         Ok(())
@@ -77,12 +85,16 @@ pub(super) fn print_caveats(board: &Board) {
     });
     output::note(ages.collect::<Vec<_>>().join("; "));
     if !board.targets_without_lane.is_empty() {
-        output::note(format_args!("No CI lane runs {}.", wording::list(&board.targets_without_lane)));
+        output::note(format_args!(
+            "No CI lane runs {}.",
+            wording::list(&board.targets_without_lane)
+        ));
     }
 }
 
 fn cells(row: &DisableRow) -> [String; 5] {
-    let own = row.tickets.iter().filter(|ticket| ticket.source <= unskip_model::TicketSource::Entry);
+    let own =
+        row.tickets.iter().filter(|ticket| ticket.source <= unskip_model::TicketSource::Entry);
     let tickets = own.map(ticket).collect::<Vec<_>>().join(", ");
     [row.test.to_string(), row.target.to_string(), row.queue.to_string(), since(row), tickets]
 }

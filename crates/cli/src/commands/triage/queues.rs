@@ -37,10 +37,15 @@ pub(super) fn print(session: &Session, board: &Board) {
     session.report(&Queue::ALL.iter().map(count).collect::<Vec<_>>(), |counts| {
         let demo = if board.project.demo { " (a demo: everything in it is invented)" } else { "" };
         let total = wording::count(board.disables.len(), "disable");
-        output::line(format_args!("{}{demo}: {total} on {}\n", board.project.name, board.project.branch));
+        output::line(format_args!(
+            "{}{demo}: {total} on {}\n",
+            board.project.name, board.project.branch
+        ));
         output::table(
             ["queue", "disables", "next step"],
-            counts.iter().map(|row| [row.queue.to_string(), row.disables.to_string(), row.next_step.into()]),
+            counts
+                .iter()
+                .map(|row| [row.queue.to_string(), row.disables.to_string(), row.next_step.into()]),
         );
         super::list::print_caveats(board);
     });

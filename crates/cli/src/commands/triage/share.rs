@@ -19,11 +19,19 @@ impl Share {
         shared.warning.iter().for_each(|warning| output::warning(warning));
         session.report(&[shared], |[shared]| {
             for Decision { disable, action, .. } in shared.sent.iter().filter(|_| self.preview) {
-                output::line(format_args!("{} on {}: {}", disable.test, disable.target, decisions::describe(action)));
+                output::line(format_args!(
+                    "{} on {}: {}",
+                    disable.test,
+                    disable.target,
+                    decisions::describe(action)
+                ));
             }
             let verb = if self.preview { "Would send" } else { "Sent" };
             let (sent, received) = (count(shared.sent.len(), "decision"), shared.received);
-            output::line(format_args!("{verb} {sent} to {} on {}; received {received}.", shared.branch, shared.remote));
+            output::line(format_args!(
+                "{verb} {sent} to {} on {}; received {received}.",
+                shared.branch, shared.remote
+            ));
         });
         Ok(())
     }

@@ -63,12 +63,21 @@ fn heading(text: &str) {
 fn print_disable(row: &DisableRow) {
     let field = |name: &str, value: &str| {
         if !value.is_empty() {
-            output::line(format_args!("  {DIM}{name:<8}{DIM:#} {}", value.replace('\n', "\n           ")));
+            output::line(format_args!(
+                "  {DIM}{name:<8}{DIM:#} {}",
+                value.replace('\n', "\n           ")
+            ));
         }
     };
-    output::line(format_args!("\n{BOLD}{}{BOLD:#}: {YELLOW}{}{YELLOW:#}. {}", row.target, row.queue, row.why));
+    output::line(format_args!(
+        "\n{BOLD}{}{BOLD:#}: {YELLOW}{}{YELLOW:#}. {}",
+        row.target, row.queue, row.why
+    ));
     let since = &row.since;
-    field("since", &format!("{} ({}, {})", super::list::since(row), since.commit.short(), since.author));
+    field(
+        "since",
+        &format!("{} ({}, {})", super::list::since(row), since.commit.short(), since.author),
+    );
     field("reason", &row.reason);
     field("tickets", &row.tickets.iter().map(ticket).collect::<Vec<_>>().join("\n"));
     field("proof", &row.proof.summary);

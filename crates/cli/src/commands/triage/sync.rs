@@ -20,7 +20,8 @@ impl Sync {
             }
         });
 
-        let mut problems: Vec<&Error> = outcomes.iter().filter_map(|outcome| outcome.problem.as_ref()).collect();
+        let mut problems: Vec<&Error> =
+            outcomes.iter().filter_map(|outcome| outcome.problem.as_ref()).collect();
         problems.dedup();
         let failed = outcomes.iter().filter(|outcome| outcome.problem.is_some());
         let failed = wording::list(failed.map(|outcome| &outcome.source));

@@ -10,8 +10,14 @@ pub struct Doctor {}
 impl Doctor {
     pub fn run(self, session: &Session) -> Answer {
         let checks = upkeep::doctor(&session.open_options, &session.env, &session.task);
-        session.report(&checks, |checks| output::table(["check", "health", "finding"], checks.iter().map(cells)));
-        if checks.iter().any(|check| check.health == Health::Fault) { Answer::No } else { Answer::Yes }
+        session.report(&checks, |checks| {
+            output::table(["check", "health", "finding"], checks.iter().map(cells))
+        });
+        if checks.iter().any(|check| check.health == Health::Fault) {
+            Answer::No
+        } else {
+            Answer::Yes
+        }
     }
 }
 

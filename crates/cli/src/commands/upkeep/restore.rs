@@ -22,7 +22,10 @@ impl Restore {
             output::line(format_args!("Restored {}.", restored.from.display()));
             if let Some(old) = &restored.set_aside {
                 let kept = count(restored.decisions_kept, "decision");
-                output::line(format_args!("The old database is now {}; {kept} carried over.", old.display()));
+                output::line(format_args!(
+                    "The old database is now {}; {kept} carried over.",
+                    old.display()
+                ));
             }
         });
         Ok(Answer::Yes)

@@ -34,7 +34,12 @@ fn a_damaged_database_is_kept_and_the_backup_is_offered() {
     bytes[100..].fill(0xa5);
     fs::write(&path, &bytes).unwrap();
     let output = with(&["list"]);
-    assert!(output.code == 3 && output.stderr.contains("damaged") && output.stderr.contains("unskip restore"), "{output:?}");
+    assert!(
+        output.code == 3
+            && output.stderr.contains("damaged")
+            && output.stderr.contains("unskip restore"),
+        "{output:?}"
+    );
     assert_eq!(with(&["doctor"]).code, 1);
     assert!(fs::read(&path).unwrap() == bytes);
 

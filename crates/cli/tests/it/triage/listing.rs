@@ -22,7 +22,9 @@ fn list_needs_no_settings_and_no_sync() {
 fn a_row_keeps_the_shape_that_scripts_rely_on() {
     let repo = checkout();
     let rows = Unskip::in_dir(repo.path()).rows(&["list", "--target", "amd_linux"]);
-    insta::assert_snapshot!(serde_json::to_string_pretty(&rows).unwrap().replace(&repo.head(), "HEAD"));
+    insta::assert_snapshot!(
+        serde_json::to_string_pretty(&rows).unwrap().replace(&repo.head(), "HEAD")
+    );
 }
 
 #[test]
@@ -33,14 +35,20 @@ fn filters_narrow_the_list() {
     assert_eq!(found(&["--queue", "No-Ticket"]), ["amd_wsl"]);
     assert_eq!(found(&["--flag", "stale", "--text", "HANGS fill"]), ["amd_windows"]);
     assert_eq!(found(&["--target", "amd_wsl,amd_linux"]), ["amd_linux", "amd_wsl"]);
-    assert!(unskip.run(&["list", "--target", "amd_linx"]).stderr.contains("nothing is off on amd_linx"));
+    assert!(
+        unskip.run(&["list", "--target", "amd_linx"]).stderr.contains("nothing is off on amd_linx")
+    );
 }
 
 #[test]
 fn show_gives_the_verdict_the_source_and_the_timeline() {
     let repo = checkout();
     let shown = Unskip::in_dir(repo.path()).ok(&["show", "Unit_Copy"]);
-    for part in ["amd_linux: stale. Off for 9 months", "6      disabled: [amd_linux, amd_wsl]", "2026-02-10"] {
+    for part in [
+        "amd_linux: stale. Off for 9 months",
+        "6      disabled: [amd_linux, amd_wsl]",
+        "2026-02-10",
+    ] {
         assert!(shown.contains(part), "no {part:?} in:\n{shown}");
     }
 }
@@ -56,8 +64,11 @@ fn a_misspelt_test_gets_near_names() {
 #[test]
 fn a_broken_file_is_named_and_the_others_still_load() {
     let repo = checkout();
-    repo.write(&format!("{CONFIGS}/unit/graph.yaml"), "graph:\n  Unit_A:\n    disabled: [a, b\n  Unit_B: {\n")
-        .commit("2026-03-01", "Break a file");
+    repo.write(
+        &format!("{CONFIGS}/unit/graph.yaml"),
+        "graph:\n  Unit_A:\n    disabled: [a, b\n  Unit_B: {\n",
+    )
+    .commit("2026-03-01", "Break a file");
     let output = Unskip::in_dir(repo.path()).run(&["list"]);
     assert_eq!(output.code, 0);
     assert!(output.stdout.contains("Unit_Fill"));
@@ -80,5 +91,8 @@ fn a_folder_that_is_no_checkout_and_one_with_no_catalog_say_so() {
 #[test]
 fn sync_works_offline() {
     let repo = checkout();
-    assert_eq!(Unskip::in_dir(repo.path()).ok(&["sync", "--offline"]), "catalog: 3 disables on main\n");
+    assert_eq!(
+        Unskip::in_dir(repo.path()).ok(&["sync", "--offline"]),
+        "catalog: 3 disables on main\n"
+    );
 }

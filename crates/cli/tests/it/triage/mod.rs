@@ -32,9 +32,12 @@ fn memory_path() -> String {
 
 fn checkout() -> Repo {
     let repo = Repo::new();
-    repo.write(&format!("{CONFIGS}/definitions.yaml"), "definitions:\n  level_2: &level_2\n    level: [2]\n")
-        .write(&memory_path(), "memory:\n  Unit_Alloc: *level_2\n")
-        .commit("2026-01-05", "Add the catalog");
+    repo.write(
+        &format!("{CONFIGS}/definitions.yaml"),
+        "definitions:\n  level_2: &level_2\n    level: [2]\n",
+    )
+    .write(&memory_path(), "memory:\n  Unit_Alloc: *level_2\n")
+    .commit("2026-01-05", "Add the catalog");
     repo.write(&memory_path(), MEMORY).commit("2026-02-10", "Turn two tests off");
     repo
 }
@@ -42,6 +45,11 @@ fn checkout() -> Repo {
 /// Each row's fields, as one line.
 fn lines(rows: &[Value], fields: &[&str]) -> Vec<String> {
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let line = |row: &Value| fields.iter().map(|field| text(row.pointer(field).unwrap_or(&Value::Null))).collect::<Vec<_>>();
+    let line = |row: &Value| {
+        fields
+            .iter()
+            .map(|field| text(row.pointer(field).unwrap_or(&Value::Null)))
+            .collect::<Vec<_>>()
+    };
     rows.iter().map(|row| line(row).join(" ")).collect()
 }

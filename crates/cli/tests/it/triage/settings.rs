@@ -8,7 +8,8 @@ use crate::support::Unskip;
 #[test]
 fn an_unknown_key_is_named_with_its_line() {
     let repo = checkout();
-    let output = Unskip::in_dir(repo.path()).with_settings("branch: main\nbrunch: x\n").run(&["list"]);
+    let output =
+        Unskip::in_dir(repo.path()).with_settings("branch: main\nbrunch: x\n").run(&["list"]);
     assert_eq!(output.code, 2);
     assert!(output.stderr.contains("`brunch`") && output.stderr.contains("line 2"), "{output:?}");
 }

@@ -13,7 +13,9 @@ fn two_databases_that_decided_offline_converge_through_a_bare_repository() {
     let remote = repo.publish();
     let other_clone = remote.clone_with(&[]);
     let one = Unskip::in_dir(repo.path()).with_settings(SHARING);
-    let two = Unskip::in_dir(other_clone.path()).with_settings(SHARING).with_variable("UNSKIP_NOW", "2026-12-02");
+    let two = Unskip::in_dir(other_clone.path())
+        .with_settings(SHARING)
+        .with_variable("UNSKIP_NOW", "2026-12-02");
 
     one.ok(&["--offline", "assign", "Unit_Fill", "--owner", "dev-1"]);
     one.ok(&["--offline", "keep", "Unit_Copy"]);
@@ -41,7 +43,8 @@ fn two_databases_that_decided_offline_converge_through_a_bare_repository() {
 fn decisions_are_never_pushed_onto_a_branch_of_code() {
     let repo = checkout();
     let remote = repo.publish();
-    let unskip = Unskip::in_dir(repo.path()).with_settings("sharing: {remote: origin, branch: main}\n");
+    let unskip =
+        Unskip::in_dir(repo.path()).with_settings("sharing: {remote: origin, branch: main}\n");
     unskip.ok(&["keep", "Unit_Fill"]);
     assert_eq!(unskip.run(&["share"]).code, 2);
     assert_eq!(remote.head(), repo.head());

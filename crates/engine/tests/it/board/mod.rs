@@ -37,14 +37,18 @@ fn a_meeting_ends_in_minutes_and_the_next_starts_from_what_changed() {
     assert_eq!(titles(&meeting::start(&project).unwrap()), [("No ticket", 2)]);
 
     let keys = board::select(&project, None, &["Unit_A".into()], &[]).unwrap();
-    decisions::decide(&project, &keys, &Action::Assign { owner: "dev-2".into() }, "<b> @all").unwrap();
+    decisions::decide(&project, &keys, &Action::Assign { owner: "dev-2".into() }, "<b> @all")
+        .unwrap();
     let kept = decisions::decide(&project, &keys, &Action::Keep, "").unwrap();
     decisions::undo(&project, &[kept[0].id.clone()], "").unwrap();
     meeting::record(&project, "Re-enable 1 test", Some("https://example.com/pull/1")).unwrap();
 
     let minutes = meeting::end(&desk.open(repo.path())).unwrap();
     assert!(minutes.contains("- Re-enable 1 test: <https://example.com/pull/1>"), "{minutes}");
-    assert!(minutes.contains("**1 disable assigned to dev-2** (&lt;b&gt; @\u{2060}all): `Unit_A`"), "{minutes}");
+    assert!(
+        minutes.contains("**1 disable assigned to dev-2** (&lt;b&gt; @\u{2060}all): `Unit_A`"),
+        "{minutes}"
+    );
     assert!(minutes.contains("## Decisions\n\nNone."), "{minutes}");
 
     repo.write(FILE, catalog(&["Unit_A", "Unit_C"])).commit("2026-12-03", "Swap one for another");
@@ -60,7 +64,8 @@ fn a_meeting_ends_in_minutes_and_the_next_starts_from_what_changed() {
 #[test]
 fn saving_settings_rewrites_only_the_sections_that_changed() {
     let repo = checkout();
-    let desk = Desk::with_settings("# Ours\nbranch: main # for now\nrules:\n  queues: {recent_days: 7}\n");
+    let desk =
+        Desk::with_settings("# Ours\nbranch: main # for now\nrules:\n  queues: {recent_days: 7}\n");
     let project = desk.open(repo.path());
     let mut edited = settings::form(&project).unwrap().settings;
     edited.rules.queues.stale_days = 45;
