@@ -28,6 +28,7 @@ pub struct SourceOutcome {
 /// Fails only if it is cancelled or the database fails: a source's failure is in its outcome.
 pub fn sync(project: &Project, task: &Task) -> Result<Vec<SourceOutcome>> {
     let mut outcomes = vec![recorded(project, CATALOG, catalog(project, task))?];
+    ci::remap(project)?;
     if !project.is_offline() {
         outcomes.extend(online_sources(project, task)?);
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use unskip_model::{Disable, Target, TicketLink, TicketSource};
 use unskip_triage::{
-    queues::{Facts, Sighting, Sorter, TicketFacts},
+    queues::{Facts, Sorter, TicketFacts},
     standing::Standing,
 };
 

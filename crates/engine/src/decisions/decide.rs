@@ -22,7 +22,7 @@ pub fn decide(
 
 pub fn undo(project: &Project, ids: &[DecisionId], reason: &str) -> Result<Vec<Decision>> {
     let all = project.store.decisions()?;
-    let named = |id| {
+    let named = |id: &DecisionId| {
         let decision = all.iter().find(|decision| decision.id == *id);
         decision.ok_or_else(|| Error::input(format!("there is no decision {id}")))
     };

@@ -16,8 +16,8 @@ use unskip_model::Action;
 
 use self::{jobs::Jobs, story::Story};
 use crate::{
-    Environment, Error, ErrorKind, OpenOptions, Project, Result, Task, board, decisions, history,
-    results, sync, tickets,
+    Environment, Error, ErrorKind, OpenOptions, Project, Result, Task, board, decisions, results,
+    sync, tickets,
 };
 
 const BRANCH: &str = "develop";

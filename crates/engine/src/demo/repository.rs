@@ -28,12 +28,12 @@ impl<'a> Catalog<'a> {
     pub fn at(story: &'a Story, days: i64) -> Self {
         let mut catalog = Self::default();
         for Episode { off, on, .. } in story.commits.iter().filter(|episode| episode.days >= days) {
-            for switch in off {
+            if let Some(switch) = off {
                 for test in story.matching(&switch.tests) {
                     catalog.off.insert(test, (switch, switch.targets.clone()));
                 }
             }
-            for switch in on {
+            if let Some(switch) = on {
                 for test in story.matching(&switch.tests) {
                     let lift = |(_, targets): &mut (_, Vec<_>)| {
                         targets.retain(|target| !switch.targets.contains(target))
