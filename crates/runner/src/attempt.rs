@@ -57,8 +57,7 @@ pub(crate) async fn run(
         })
         .await;
     let duration_ms = u32::try_from(started.elapsed().as_millis()).ok();
-    transcript.read_report(&report_path);
-    let heard = transcript.finish();
+    let heard = transcript.finish(Some(&report_path));
 
     let mut finished = match ending {
         Ok(Ending::Cancelled) => return Err(Error::Cancelled),

@@ -66,13 +66,13 @@ impl Transcript {
         }
     }
 
-    /// Catch2 moves what a test prints into its report. A program that died may have left none.
-    pub fn read_report(&mut self, path: &Path) {
-        let _ = scan(path, |window, _| self.heard.search(&self.wanted, window));
-    }
-
-    pub fn finish(mut self) -> Heard {
+    /// Catch2 moves what a test prints into its report, so that is searched too, after the
+    /// console's more readable lines. A program that died may have left none.
+    pub fn finish(mut self, report: Option<&Path>) -> Heard {
         self.heard.search(&self.wanted, &self.window);
+        if let Some(path) = report {
+            let _ = scan(path, |window, _| self.heard.search(&self.wanted, window));
+        }
         self.heard
     }
 }

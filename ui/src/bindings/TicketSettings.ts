@@ -40,6 +40,14 @@ duplicate_resolutions: Array<string>,
  */
 duplicate_links: Array<string>, 
 /**
+ * Statuses that mean done, in an export that has no status category.
+ */
+done_statuses: Array<string>, 
+/**
+ * Statuses that mean open in such an export, whatever resolution is left on the ticket.
+ */
+open_statuses: Array<string>, 
+/**
  * How many GitHub tickets each sync asks for by number, to notice those that were deleted.
  */
 github_spot_checks: number, 
@@ -51,6 +59,14 @@ issue_type: string,
  * The labels of the tickets that Unskip files.
  */
 labels: Array<string>, 
+/**
+ * Other fields of the Jira tickets that Unskip files, as Jira's API takes them.
+ */
+jira_fields: Record<string, unknown>, 
+/**
+ * How long a new ticket may take to show in Jira's search, which a second try waits out.
+ */
+search_lag_seconds: number, 
 /**
  * How long to wait for one answer from Jira.
  */

@@ -1,5 +1,6 @@
 //! What jobs prove about disabled tests.
 
+mod idle;
 mod ledger;
 mod names;
 mod subject;
@@ -7,7 +8,7 @@ mod timeline;
 
 use serde::Serialize;
 use ts_rs::TS;
-use unskip_model::{Attempt, Code, Disable, DisableKey, JobOrigin, Outcome, Proof, Time};
+use unskip_model::{Attempt, Code, Disable, DisableKey, JobOrigin, Kind, Outcome, Proof, Time};
 pub use unskip_triage::proof::{Assessment, JobCredit, Progress};
 use unskip_triage::{
     proof::{self, Claim, Run},
@@ -44,7 +45,12 @@ pub struct ProofDetail {
 /// One answer for each disable, in the same order.
 pub fn of(project: &Project, disables: &[Disable], log: &DecisionLog) -> Result<Vec<Evidence>> {
     let now = project.now();
-    assess_each(project, disables, log, |assessment, during| Evidence {
+    let mut subjects = subjects(project, disables)?;
+    // Summaries know nothing of expected failures and unexpected passes.
+    let summarised =
+        subjects.iter_mut().zip(disables).filter(|(_, it)| it.entry.kind != Kind::Xfail);
+    idle::forget_results(project, summarised.map(|(subject, _)| subject).collect())?;
+    assess_each(project, disables, &subjects, log, |assessment, during| Evidence {
         newest: assessment.newest.map(|newest| Sighting { at: newest.at, failed: newest.failed }),
         proof: assessment.proof,
         still_running: during.iter().any(|run| runs_in_ordinary_ci(run, now)),
@@ -53,23 +59,28 @@ pub fn of(project: &Project, disables: &[Disable], log: &DecisionLog) -> Result<
 
 /// The same with the account of each job, and the `progress` from which to plan more.
 pub fn explain(project: &Project, disables: &[Disable]) -> Result<Vec<ProofDetail>> {
-    let assessments = assess_each(project, disables, &DecisionLog::load(project)?, |it, _| it)?;
+    let (subjects, log) = (subjects(project, disables)?, DecisionLog::load(project)?);
+    let assessments = assess_each(project, disables, &subjects, &log, |it, _| it)?;
     let detail =
         |(disable, assessment): (&Disable, _)| ProofDetail { disable: disable.key(), assessment };
     Ok(disables.iter().zip(assessments).map(detail).collect())
 }
 
+fn subjects<'a>(project: &Project, disables: &'a [Disable]) -> Result<Vec<Subject<'a>>> {
+    let (names, lapse_days) = (Names::load(project)?, project.settings.rules.proof.lapse_days);
+    let subject = |disable| Subject::of_disable(disable, &names, project.now(), lapse_days);
+    Ok(disables.iter().map(subject).collect())
+}
+
 fn assess_each<T>(
     project: &Project,
     disables: &[Disable],
+    subjects: &[Subject],
     log: &DecisionLog,
     conclude: impl Fn(Assessment, &[Run]) -> T,
 ) -> Result<Vec<T>> {
     let (now, rules) = (project.now(), &project.settings.rules.proof);
-    let names = Names::load(project)?;
-    let subject = |disable| Subject::of_disable(disable, &names, now, rules.lapse_days);
-    let subjects: Vec<_> = disables.iter().map(subject).collect();
-    let ledger = Ledger::load(project, &subjects)?;
+    let ledger = Ledger::load(project, subjects)?;
     let assess = |(index, disable): (usize, &Disable)| {
         let (entry, standing) = (&disable.entry, log.standing(disable));
         let claim = Claim {

@@ -76,6 +76,7 @@ pub fn run(project: &Project, options: &RunOptions, task: &Task) -> Result<RunRe
     let commit = options.commit.as_deref().map(|it| commit_in(project, it)).transpose()?;
     let reservation =
         options.evidence_file.as_deref().map(Some).map(Reservation::new).transpose()?;
+    history::refresh(project, task)?;
     let disables = history::disables(project, branch)?;
     let rules = &project.settings.rules.proof;
     let multi_gpu = disables.iter().filter(|it| rules.needs_several_gpus(&it.entry.tags));

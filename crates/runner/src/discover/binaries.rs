@@ -126,7 +126,7 @@ fn check_start(answer: &Answer, path: &Path, context: &Context) -> Result<()> {
     let mut transcript = Transcript::new(context.settings, &[])?;
     transcript.write(answer.stdout.as_bytes());
     transcript.write(answer.stderr.as_bytes());
-    verdict::missing_infrastructure(answer.code, &transcript.finish()).map_or(Ok(()), |why| {
+    verdict::missing_infrastructure(answer.code, &transcript.finish(None)).map_or(Ok(()), |why| {
         Err(Error::Infrastructure(format!("{} cannot start: {why}", path.display())))
     })
 }

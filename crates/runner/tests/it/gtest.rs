@@ -1,4 +1,5 @@
 use unskip_model::Outcome::*;
+use unskip_runner::Stop;
 use unskip_testkit::programs;
 
 use crate::support::Lab;
@@ -50,4 +51,10 @@ fn exit_zero_is_no_pass_whatever_the_test_printed() {
 #[test]
 fn a_failure_after_the_test_has_passed_still_fails_it() {
     lab().expect(&[("BadTearDown.Runs", Fail), ("Die.AfterTheReport", Fail)]);
+}
+
+#[test]
+fn a_missing_device_is_quoted_from_the_console_and_not_from_the_report_s_markup() {
+    let why = "hipErrorNoDevice".to_owned();
+    assert_eq!(lab().run(&["Copy.NoDevice"]).stop, Some(Stop::Infrastructure { why }));
 }

@@ -1,12 +1,19 @@
-//! Where local trials ran.
+//! Trial jobs, and where the local ones ran.
 
 use rusqlite::params;
 use serde::{Serialize, de::DeserializeOwned};
 use unskip_model::{JobKey, JobOrigin, Lane};
 
-use crate::{Result, Store, json::Json};
+use crate::{Result, Store, json::Json, results::JobId};
 
 impl Store {
+    /// Local trials, trials on CI, and jobs that cannot speak for their target.
+    pub fn trial_jobs(&self) -> Result<Vec<JobId>> {
+        let sql = "SELECT id FROM job
+                   WHERE origin = 'local' OR code = 'catalog_edits' OR disqualified IS NOT NULL";
+        self.query(sql, [], |row| row.get(0))
+    }
+
     /// Those that have a job from CI or from an imported report.
     pub fn lanes_beyond_local_trials(&self) -> Result<Vec<Lane>> {
         let sql = "SELECT target, family, backend FROM lane

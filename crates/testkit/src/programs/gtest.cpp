@@ -8,6 +8,7 @@ TEST(Copy, DISABLED_Huge) {}
 TEST(Copy, Skip) { GTEST_SKIP(); }
 TEST(Copy, Marker) { std::puts("HIP_SKIP_THIS_TEST"); }
 TEST(Copy, Environment) { note_environment(); }
+TEST(Copy, NoDevice) { FAIL() << "hipErrorNoDevice"; }
 TEST(Die, ExitZero) { std::exit(0); }
 
 TEST(Die, SecondTime) {

@@ -62,6 +62,11 @@ pub fn speaks_for(job: &Job, target: &Target, rules: &ProofRules) -> bool {
     })
 }
 
+/// Whether any job of a lane could speak for a target, whatever GPU it turned out to have.
+pub fn may_serve(lane: &Lane, target: &Target, rules: &ProofRules) -> bool {
+    lane.target == *target || stands_in(lane, target, rules)
+}
+
 fn stands_in(lane: &Lane, target: &Target, rules: &ProofRules) -> bool {
     rules.served_by.iter().any(|(key, lanes)| {
         let named = key.strip_suffix('*').map_or(*target == &**key, |it| target.starts_with(it));

@@ -11,7 +11,7 @@ mod tally;
 
 pub use assess::{Assessment, JobCredit, Newest, RateSource, assess, failure_rate};
 pub use family::Family;
-pub use fit::{Claim, Run, lane_serves, speaks_for};
+pub use fit::{Claim, Run, lane_serves, may_serve, speaks_for};
 pub use odds::Progress;
 pub use rules::ProofRules;
 pub(crate) use summary::percent;

@@ -1,1 +1,3 @@
-
+mod proofs;
+mod scene;
+mod watch;

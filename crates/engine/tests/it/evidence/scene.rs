@@ -1,0 +1,91 @@
+//! A catalog of one test, and jobs to go with it.
+
+use std::cell::Cell;
+
+use unskip_engine::{
+    Project, Task,
+    decisions::DecisionLog,
+    evidence::{self, Evidence},
+    history, results,
+};
+use unskip_model::{Attempt, Code, Disable, Failure, Job, JobOrigin, Outcome, Target};
+use unskip_testkit::repo::Repo;
+
+use crate::support::Desk;
+
+pub struct Scene {
+    pub repo: Repo,
+    pub project: Project,
+    jobs: Cell<u32>,
+    _desk: Desk,
+}
+
+impl Scene {
+    pub fn new() -> Self {
+        let (repo, desk) = (Repo::new(), Desk::new());
+        repo.write("catch/config/configs/definitions.yaml", "level_2: &level_2\n  level: 2\n");
+        repo.commit("2026-01-01", "Start");
+        Self { project: desk.open(repo.path()), repo, jobs: Cell::new(0), _desk: desk }
+    }
+
+    /// Commits a catalog in which `Unit_Add` is off on `targets`.
+    pub fn off_on(&self, targets: &str, date: &str) -> String {
+        let text = format!("math:\n  Unit_Add:\n    level: 2\n    disabled: [{targets}]\n");
+        self.repo.write("catch/config/configs/unit/math.yaml", text).commit(date, "Edit")
+    }
+
+    pub fn job(&self, date: &str, attempts: &[Attempt], change: impl FnOnce(&mut Job)) {
+        self.jobs.update(|jobs| jobs + 1);
+        let mut job = Job {
+            key: format!("job-{}", self.jobs.get()).into(),
+            origin: JobOrigin::Ci,
+            name: "Test".to_owned(),
+            lane: Some(Target::from("amd_linux").into()),
+            started_at: date.parse().unwrap(),
+            branch: "main".into(),
+            commit: None,
+            code: Code::Branch,
+            pull_request: None,
+            base_commit: None,
+            url: None,
+            runner: None,
+            labels: Vec::new(),
+            gpus: Vec::new(),
+            exclusions: Vec::new(),
+            disqualified: None,
+            reader_version: 1,
+        };
+        change(&mut job);
+        results::record(&self.project, &job, attempts).unwrap();
+    }
+
+    pub fn disables(&self) -> Vec<Disable> {
+        history::refresh(&self.project, &Task::silent()).unwrap();
+        results::settle(&self.project, &Task::silent()).unwrap();
+        history::disables(&self.project, self.project.branch()).unwrap()
+    }
+
+    pub fn evidence_of(&self, disables: &[Disable]) -> Vec<Evidence> {
+        evidence::of(&self.project, disables, &DecisionLog::load(&self.project).unwrap()).unwrap()
+    }
+
+    /// By target.
+    pub fn evidence(&self) -> Vec<Evidence> {
+        self.evidence_of(&self.disables())
+    }
+}
+
+pub fn pass() -> [Attempt; 1] {
+    [Attempt::new("Unit_Add", Outcome::Pass)]
+}
+
+pub fn fail(text: &str) -> [Attempt; 1] {
+    let failure = Some(Failure { excerpt: text.to_owned(), signature: text.to_owned() });
+    [Attempt { failure, ..Attempt::new("Unit_Add", Outcome::Fail) }]
+}
+
+pub fn plain(_: &mut Job) {}
+
+pub fn at(commit: &str) -> impl FnOnce(&mut Job) {
+    move |job| job.commit = Some(commit.into())
+}
