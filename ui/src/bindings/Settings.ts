@@ -10,6 +10,7 @@ import type { PullRequestSettings } from "./PullRequestSettings";
 import type { ResultSettings } from "./ResultSettings";
 import type { Rules } from "./Rules";
 import type { RunSettings } from "./RunSettings";
+import type { SharingSettings } from "./SharingSettings";
 import type { TicketSettings } from "./TicketSettings";
 
 export type Settings = { 
@@ -20,4 +21,4 @@ branch: Branch | null,
 /**
  * Other branches whose catalogs are followed too.
  */
-follow: Array<Branch>, github: GithubSettings, ci: Array<CiSource>, ci_sync: CiSettings, lanes: Array<LaneRule>, results: ResultSettings, jira: Array<JiraSite>, tickets: TicketSettings, pull_request: PullRequestSettings, lint: LintSettings, run: RunSettings, rules: Rules, };
+follow: Array<Branch>, github: GithubSettings, ci: Array<CiSource>, ci_sync: CiSettings, lanes: Array<LaneRule>, results: ResultSettings, jira: Array<JiraSite>, tickets: TicketSettings, pull_request: PullRequestSettings, lint: LintSettings, run: RunSettings, sharing: SharingSettings, rules: Rules, };

@@ -4,11 +4,16 @@ import type { DisableRow } from "./DisableRow";
 import type { Event } from "./Event";
 import type { SourceExcerpt } from "./SourceExcerpt";
 import type { TestName } from "./TestName";
+import type { TestRow } from "./TestRow";
 
 /**
  * Everything about one test.
  */
-export type TestDetail = { test: TestName, disables: Array<DisableRow>, source: Array<SourceExcerpt>, 
+export type TestDetail = { test: TestName, disables: Array<DisableRow>, 
+/**
+ * How it does, and each of its template instances, where it runs.
+ */
+states: Array<TestRow>, source: Array<SourceExcerpt>, 
 /**
  * The decisions in force, which `undo` can name.
  */

@@ -42,7 +42,7 @@ pub enum Command {
         owner: String,
     },
     /// Correct what Unskip guessed or assumed about disables
-    Overrule {
+    Correct {
         #[command(flatten)]
         subject: Subject,
         #[command(flatten)]
@@ -115,7 +115,7 @@ impl Command {
             Self::Assign { subject, owner } => (subject, Action::Assign { owner }),
             Self::Link { subject, ticket, remove: false } => (subject, Action::Link { ticket }),
             Self::Link { subject, ticket, remove: true } => (subject, Action::Unlink { ticket }),
-            Self::Overrule { subject, correction } => (subject, correction.into_action()),
+            Self::Correct { subject, correction } => (subject, correction.into_action()),
             Self::Snooze { subject, until, days } => {
                 let until = until.unwrap_or_else(|| project.now().plus_days(days.into()));
                 (subject, Action::Snooze { until })
