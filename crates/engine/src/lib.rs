@@ -19,11 +19,13 @@ pub mod local_run;
 pub mod meeting;
 mod project;
 pub mod results;
+pub mod review;
 pub mod settings;
 pub mod sign_in;
 pub mod sync;
 mod task;
 pub mod tickets;
+pub mod trials;
 pub mod upkeep;
 pub mod watch;
 

@@ -5,9 +5,11 @@ mod ci;
 mod history;
 mod reports;
 mod results;
+mod review;
 mod run;
 mod tickets;
 mod triage;
+mod trials;
 mod upkeep;
 
 use clap::Subcommand;
@@ -34,6 +36,10 @@ pub enum Command {
     #[command(flatten)]
     Run(run::Command),
     #[command(flatten)]
+    Trials(trials::Command),
+    #[command(flatten)]
+    Review(review::Command),
+    #[command(flatten)]
     Tickets(tickets::Command),
     #[command(flatten)]
     Ci(ci::Command),
@@ -51,6 +57,8 @@ impl Command {
             Self::Changes(command) => command.run(session),
             Self::Reports(command) => command.run(session),
             Self::Run(command) => command.run(session),
+            Self::Trials(command) => command.run(session),
+            Self::Review(command) => command.run(session),
             Self::Tickets(command) => command.run(session),
             Self::Ci(command) => command.run(session),
             Self::History(command) => command.run(session),

@@ -22,7 +22,9 @@ use crate::{
     lint::settings::LintSettings,
     local_run::RunSettings,
     results::settings::ResultSettings,
+    review::settings::{Policy, ReviewSettings},
     tickets::settings::{JiraSite, TicketSettings},
+    trials::settings::TrialSettings,
 };
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -43,6 +45,9 @@ pub struct Settings {
     pub pull_request: PullRequestSettings,
     pub lint: LintSettings,
     pub run: RunSettings,
+    pub trials: TrialSettings,
+    pub review: ReviewSettings,
+    pub policy: Policy,
     pub sharing: SharingSettings,
     pub rules: Rules,
 }

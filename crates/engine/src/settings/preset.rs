@@ -8,6 +8,7 @@ const ROCM: &[&str] = &[
     include_str!("../../presets/rocm/results.yaml"),
     include_str!("../../presets/rocm/run.yaml"),
     include_str!("../../presets/rocm/tickets.yaml"),
+    include_str!("../../presets/rocm/trials.yaml"),
 ];
 
 pub(super) fn beneath(own: &Value) -> serde_yaml::Result<Value> {

@@ -7,5 +7,7 @@ mod evidence;
 mod history;
 mod import;
 mod results;
+mod review;
 mod support;
 mod tickets;
+mod trials;

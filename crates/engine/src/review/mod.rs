@@ -1,0 +1,3 @@
+//! The weekly stale-disable review, and the release report.
+
+pub mod settings;
