@@ -1,1 +1,28 @@
-fn main() {}
+//! `unskip-desktop`: the window. Its commands call the engine, and do nothing else.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod commands;
+mod launch;
+mod pages;
+mod session;
+
+use std::error::Error;
+
+use clap::Parser;
+use unskip_engine::Environment;
+
+use crate::{launch::Launch, session::Session};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let launch = Launch::parse();
+    tauri::Builder::default()
+        .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_notification::init())
+        .plugin(tauri_plugin_window_state::Builder::new().build())
+        .manage(Session::new(Environment::system()?))
+        .manage(launch)
+        .invoke_handler(commands::handler())
+        .run(tauri::generate_context!())?;
+    Ok(())
+}

@@ -1,0 +1,127 @@
+//! The open project, and how commands get their work off the window's thread.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
+
+use tauri::{async_runtime::spawn_blocking, ipc::Channel};
+use unskip_engine::{Environment, Error, ErrorKind, Notice, OpenOptions, Project, Result, Task};
+
+/// Nobody reads a counter faster than this, and each message costs the window a script call.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(80);
+
+pub struct Session {
+    env: Environment,
+    options: Mutex<Option<OpenOptions>>,
+    /// Kept open, since SQLite tells of others' writes only by comparison on one connection.
+    observer: Arc<Mutex<Option<Project>>>,
+    /// Running tasks, by the id of the channel that they report on.
+    tasks: Mutex<HashMap<u32, Task>>,
+}
+
+impl Session {
+    pub fn new(env: Environment) -> Self {
+        Self { env, options: Mutex::default(), observer: Arc::default(), tasks: Mutex::default() }
+    }
+
+    /// Makes this the project that later commands work on.
+    pub async fn open(&self, options: OpenOptions) -> Result<()> {
+        let (env, observer, wanted) = (self.env.clone(), self.observer.clone(), options.clone());
+        blocking(move || {
+            *lock(&observer) = Some(Project::open(&wanted, env)?);
+            Ok(())
+        })
+        .await?;
+        *lock(&self.options) = Some(options);
+        Ok(())
+    }
+
+    /// A number that changes whenever the open project's database does.
+    pub async fn revision(&self) -> Result<i64> {
+        let observer = self.observer.clone();
+        blocking(move || lock(&observer).as_ref().ok_or_else(no_project)?.revision()).await
+    }
+
+    /// Does short work on the open project.
+    pub async fn with_project<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Project) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let options = lock(&self.options).clone().ok_or_else(no_project)?;
+        self.with_environment(move |env| work(&Project::open(&options, env)?)).await
+    }
+
+    /// Does short work that needs no project.
+    pub async fn with_environment<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(Environment) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let env = self.env.clone();
+        blocking(move || work(env)).await
+    }
+
+    /// Does long work on the open project. It reports on `notices`, and can be cancelled.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        notices: Channel<Notice>,
+        work: impl FnOnce(&Project, &Task) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let options = lock(&self.options).clone().ok_or_else(no_project)?;
+        self.run_without_project(notices, move |env, task| {
+            work(&Project::open(&options, env)?, task)
+        })
+        .await
+    }
+
+    pub async fn run_without_project<T: Send + 'static>(
+        &self,
+        notices: Channel<Notice>,
+        work: impl FnOnce(Environment, &Task) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (id, task) = (notices.id(), Task::new(forward_to(notices)));
+        lock(&self.tasks).insert(id, task.clone());
+        let result = self.with_environment(move |env| work(env, &task)).await;
+        lock(&self.tasks).remove(&id);
+        result
+    }
+
+    pub fn cancel(&self, id: u32) {
+        if let Some(task) = lock(&self.tasks).get(&id) {
+            task.cancel();
+        }
+    }
+}
+
+pub async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    spawn_blocking(work).await.map_err(|panic| Error::caused_by(ErrorKind::Source, &panic))?
+}
+
+fn forward_to(notices: Channel<Notice>) -> impl Fn(Notice) + Send + Sync {
+    let latest: Mutex<Option<(String, Instant)>> = Mutex::default();
+    move |notice| {
+        if let Notice::Progress { stage, .. } = &notice {
+            let mut latest = lock(&latest);
+            if latest.as_ref().is_some_and(|(was, at)| was == stage && at.elapsed() < PROGRESS_INTERVAL)
+            {
+                return;
+            }
+            *latest = Some((stage.clone(), Instant::now()));
+        }
+        if let Err(error) = notices.send(notice) {
+            tracing::debug!(%error, "the window no longer listens");
+        }
+    }
+}
+
+/// Every value guarded here is replaced whole, so a panic elsewhere cannot leave one half-changed.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn no_project() -> Error {
+    Error::input("no project is open")
+}

@@ -1,0 +1,28 @@
+<script lang="ts">
+  import { meeting } from '$/meeting/meeting.svelte';
+  import { project } from '$/project/project.svelte';
+  import { appearance } from '$/shell/appearance.svelte';
+  import { commands } from '$/shell/commands.svelte';
+  import { generalCommands } from '$/shell/general';
+  import Overlays from '$/shell/Overlays.svelte';
+  import Shell from '$/shell/Shell.svelte';
+  import { triage } from '$/triage/triage.svelte';
+  import Welcome from '$/welcome/Welcome.svelte';
+
+  commands.offer(() => generalCommands);
+
+  $effect.pre(() => {
+    triage.steady = meeting.agenda !== null;
+    appearance.size = meeting.agenda ? 'large' : 'normal';
+    appearance.apply();
+  });
+</script>
+
+<svelte:window onkeydown={commands.onkeydown} />
+
+{#if project.root}
+  {#key project.root}<Shell />{/key}
+{:else}
+  <Welcome />
+{/if}
+<Overlays />

@@ -1,0 +1,30 @@
+<!-- What can be decided about the chosen rows, and the key for each. -->
+<script lang="ts">
+  import Ellipsis from '@lucide/svelte/icons/ellipsis';
+  import Button from '$/design/Button.svelte';
+  import { count, number } from '$/design/format';
+  import { commands, isEnabled } from '$/shell/commands.svelte';
+  import { chooseCommand } from '$/shell/general';
+  import { triage } from '$/triage/triage.svelte';
+  import { mainDecisions, otherDecisions } from './commands';
+
+  const selected = $derived(triage.cursor.selected.length);
+  const keepFocus = (event: Event) => event.preventDefault();
+</script>
+
+<div class={['row', 'bar', selected > 0 && 'selecting']} role="toolbar" aria-label="Decide">
+  <span class="tally small number grow" role="status">
+    {selected > 0 ? `${number(selected)} selected` : count(triage.rows.length, 'test')}
+  </span>
+  {#each mainDecisions.filter(isEnabled) as command (command)}
+    <Button kind="quiet" keys={command.keys?.[0]} onmousedown={keepFocus} onclick={() => commands.run(command)}>{command.title}</Button>
+  {/each}
+  <Button kind="quiet" icon={Ellipsis} label="More decisions" onmousedown={keepFocus} onclick={() => chooseCommand('Decide…', otherDecisions())} />
+</div>
+
+<style>
+  .bar { flex-wrap: wrap; gap: 0; padding: 0.3125rem var(--space-2) 0.3125rem var(--space-4); border-top: var(--border); }
+  .tally { min-width: 4.5rem; color: var(--muted); white-space: nowrap; }
+  .selecting { --key-ground: var(--surface); background: var(--accent-wash); }
+  .selecting .tally { color: var(--accent); font-weight: 600; }
+</style>

@@ -1,0 +1,19 @@
+<script lang="ts">
+  import type { DisableRow } from '$/bindings/DisableRow';
+  import Meter from '$/design/Meter.svelte';
+
+  let { disable, named }: { disable: DisableRow; named: boolean } = $props();
+
+  const { proof, target } = $derived(disable);
+</script>
+
+<div class="stack proof">
+  <p class="row"><strong>Proof{named ? ` on ${target}` : ''}</strong><span class="summary muted grow">{proof.summary}</span></p>
+  <Meter value={proof.confidence} label="Proof on {target}" tone={proof.complete ? 'good' : 'accent'} />
+</div>
+
+<style>
+  .proof { gap: var(--space-1); padding: 2px 0 var(--space-1); }
+  p { align-items: start; }
+  .summary { text-align: right; }
+</style>

@@ -1,0 +1,73 @@
+<!-- What the row knows shows at once. The rest is asked for when the cursor rests. -->
+<script lang="ts">
+  import { testDetail, testGrid } from '$/backend/board';
+  import Chip from '$/design/Chip.svelte';
+  import Loaded from '$/design/Loaded.svelte';
+  import ProblemNote from '$/design/ProblemNote.svelte';
+  import { project } from '$/project/project.svelte';
+  import { Resource } from '$/project/resource.svelte';
+  import { mostPressing, ticketsOf, type Row } from '$/triage/arrange';
+  import { distinct, idOf } from '$/triage/item';
+  import { triage } from '$/triage/triage.svelte';
+  import Decisions from './Decisions.svelte';
+  import Entry from './Entry.svelte';
+  import Results from './Results.svelte';
+  import Section from './Section.svelte';
+  import Tickets from './Tickets.svelte';
+  import Timeline from './Timeline.svelte';
+  import Verdicts from './Verdicts.svelte';
+
+  const REST_MILLISECONDS = 90;
+
+  let { row }: { row: Row } = $props();
+
+  const test = $derived(row.test);
+  const items = $derived(triage.upToDate(row.items));
+  const elsewhere = $derived(project.items.filter((item) => item.test === test && !items.some((own) => idOf(own) === idOf(item))));
+  const { group, tags } = $derived(mostPressing(row.items));
+  const reasons = $derived(distinct(items.map(({ reason }) => reason)).filter(Boolean));
+  const tickets = $derived(items.length > 0 ? ticketsOf(items) : []);
+
+  let rested = $state(false);
+  $effect(() => {
+    const timer = setTimeout(() => (rested = true), REST_MILLISECONDS);
+    return () => clearTimeout(timer);
+  });
+  const detail = new Resource(async () => (rested ? testDetail(test, project.branch) : undefined));
+  const grid = new Resource(async () => (rested ? testGrid(test) : undefined));
+</script>
+
+<h2>{test}</h2>
+<div class="row wrap labels">
+  {#if group}<span class="muted small">{group}</span>{/if}
+  {#each tags as tag, index (index)}<Chip>{tag}</Chip>{/each}
+</div>
+
+<Verdicts {items} {elsewhere} />
+
+{#if reasons.length > 0}
+  <Section title="Reason">
+    {#each reasons as reason (reason)}<p class="prose reason">{reason}</p>{/each}
+  </Section>
+{/if}
+{#if tickets.length > 0}<Section title="Tickets"><Tickets {tickets} /></Section>{/if}
+
+<Section title="Results">
+  <Loaded resource={grid}>
+    {#snippet children(grid)}<Results {grid} {test} />{/snippet}
+  </Loaded>
+</Section>
+
+{#if detail.problem}
+  <Section title="History"><ProblemNote problem={detail.problem} /></Section>
+{:else if detail.value}
+  {@const { source, decisions, timeline } = detail.value}
+  {#each source as excerpt, index (index)}<Entry {excerpt} />{/each}
+  {#if decisions.length > 0}<Section title="Decisions in force"><Decisions {decisions} /></Section>{/if}
+  {#if timeline.length > 0}<Section title="Timeline"><Timeline events={timeline} /></Section>{/if}
+{/if}
+
+<style>
+  .labels { gap: var(--space-1); padding: var(--space-1) var(--space-4) 0; }
+  .reason { padding-left: var(--space-3); border-left: 2px solid var(--line-strong); }
+</style>

@@ -1,0 +1,56 @@
+<script lang="ts">
+  import Copy from '@lucide/svelte/icons/copy';
+  import Download from '@lucide/svelte/icons/download';
+  import { endMeeting, meetingMinutes } from '$/backend/meeting';
+  import { saveText } from '$/backend/system';
+  import Button from '$/design/Button.svelte';
+  import Callout from '$/design/Callout.svelte';
+  import Dialog from '$/design/Dialog.svelte';
+  import { count, date } from '$/design/format';
+  import Loaded from '$/design/Loaded.svelte';
+  import { Resource } from '$/project/resource.svelte';
+  import type { Answering } from '$/shell/dialogs.svelte';
+  import { tray } from '$/tray/tray.svelte';
+  import { meeting } from './meeting.svelte';
+
+  let { close }: Answering = $props();
+
+  const day = date(meeting.agenda?.started_at ?? '');
+  let final = $state<string>();
+  let news = $state('');
+  const minutes = new Resource(async () => final ?? meetingMinutes());
+
+  async function end() {
+    final = await endMeeting();
+    meeting.agenda = null;
+  }
+
+  async function copy() {
+    await navigator.clipboard.writeText(minutes.value ?? '');
+    news = 'Copied';
+  }
+
+  async function save() {
+    const path = await saveText(`minutes-${day}.md`, minutes.value ?? '');
+    if (path) news = `Saved as ${path}`;
+  }
+</script>
+
+<Dialog title="Minutes" subtitle={final ? 'The meeting has ended. Copy or save its minutes.' : 'So far, in Markdown.'} size="medium" {close} submit={() => (final ? close() : end())}>
+  {#if tray.size > 0}
+    <Callout tone="warn">The tray still holds {count(tray.size, 'item')}. They are in the minutes only once they have left it.</Callout>
+  {/if}
+  <Loaded resource={minutes}>
+    {#snippet children(text)}<textarea readonly aria-label="Minutes in Markdown" rows="16" value={text}></textarea>{/snippet}
+  </Loaded>
+  {#snippet footer()}
+    <Button icon={Copy} data-focus onclick={copy}>Copy</Button>
+    <Button icon={Download} onclick={save}>Save…</Button>
+    <span class="grow muted small truncate" role="status">{news}</span>
+    <Button kind="primary" type="submit" keys="ctrl+enter">{final ? 'Close' : 'End the meeting'}</Button>
+  {/snippet}
+</Dialog>
+
+<style>
+  textarea { padding: var(--space-3); border: var(--border); background: var(--sunken); font: var(--text-sm) / 1.6 var(--font-code); font-variant-ligatures: none; resize: none; }
+</style>

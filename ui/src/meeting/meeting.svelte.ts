@@ -1,0 +1,29 @@
+/** The meeting that is under way. The engine keeps it, so it outlasts a restart. */
+
+import { currentMeeting, recordInMinutes } from '$/backend/meeting';
+import type { Agenda } from '$/bindings/Agenda';
+import { date } from '$/design/format';
+import type { Listed } from '$/triage/view';
+
+class Meeting {
+  agenda = $state.raw<Agenda | null>(null);
+
+  places: Listed[] = $derived(
+    (this.agenda?.sections ?? []).map((section) => ({
+      ...section,
+      kind: 'listed',
+      text: this.agenda?.since ? `On the agenda. Changes count from ${date(this.agenda.since)}.` : 'On the agenda.',
+    })),
+  );
+
+  async restore() {
+    this.agenda = await currentMeeting();
+  }
+
+  /** Puts something that left the room into the minutes, if a meeting is under way. */
+  async record(text: string, url: string | null) {
+    if (this.agenda) await recordInMinutes(text, url);
+  }
+}
+
+export const meeting = new Meeting();

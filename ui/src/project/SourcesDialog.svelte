@@ -1,0 +1,44 @@
+<script lang="ts">
+  import Button from '$/design/Button.svelte';
+  import Callout from '$/design/Callout.svelte';
+  import Dialog from '$/design/Dialog.svelte';
+  import { sentence } from '$/design/format';
+  import Mark from '$/design/Mark.svelte';
+  import type { Answering } from '$/shell/dialogs.svelte';
+  import TaskProgress from '$/shell/TaskProgress.svelte';
+  import ConnectButton from './ConnectButton.svelte';
+  import { project } from './project.svelte';
+  import { ageOf, lookOf } from './sources';
+  import { syncing } from './sync.svelte';
+
+  let { close }: Answering = $props();
+</script>
+
+<Dialog title="Sources" subtitle="A source that is down costs only its own columns." size="medium" {close} submit={syncing.now}>
+  <ul>
+    {#each project.board?.sources ?? [] as source (source.name)}
+      {@const outcome = syncing.outcomes.find((outcome) => outcome.source === source.name)}
+      {@const problem = outcome?.problem?.message ?? source.problem}
+      <li>
+        <p class="row"><Mark look={lookOf(source)} /><strong class="grow">{source.name}</strong><span class="muted">Last synced: {ageOf(source)}</span></p>
+        {#if problem}
+          <p class="detail prose">{sentence(problem)}</p>
+          {#if outcome?.problem?.hint}<p class="detail muted">{outcome.problem.hint}</p>{/if}
+        {:else if outcome}
+          <p class="detail muted">{sentence(outcome.summary)}</p>
+        {/if}
+      </li>
+    {/each}
+  </ul>
+  {#each syncing.task.warnings as warning, index (index)}<Callout tone="warn">{sentence(warning)}</Callout>{/each}
+  <TaskProgress task={syncing.task} />
+  {#snippet footer()}
+    <ConnectButton {close} />
+    <Button kind="primary" type="submit" data-focus>Sync now</Button>
+  {/snippet}
+</Dialog>
+
+<style>
+  li { padding: var(--space-2) 0; border-top: var(--border); }
+  .detail { margin: 2px 0 0 1.4rem; }
+</style>

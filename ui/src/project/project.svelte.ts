@@ -1,0 +1,86 @@
+/** The open project and its board, kept up to date with whatever writes to the database. */
+
+import { loadBoard } from '$/backend/board';
+import { readGit, revision } from '$/backend/project';
+import { asProblem } from '$/backend/transport';
+import type { Board } from '$/bindings/Board';
+import type { Problem } from '$/bindings/Problem';
+import { Task } from '$/shell/tasks.svelte';
+import type { Item } from '$/triage/item';
+import { loadRunning } from '$/triage/running';
+
+const POLL_MILLISECONDS = 1000;
+
+class Project {
+  root = $state<string>();
+  offline = $state(false);
+  board = $state.raw<Board>();
+  /** Why the board could not be loaded. */
+  problem = $state.raw<Problem>();
+  /** Grows whenever the database may have changed. */
+  revision = $state(0);
+  readonly reading = new Task('Reading the catalog’s history');
+
+  #running = $state.raw<Item[]>([]);
+  #wantedBranch: string | null = null;
+  #loadedRevision?: number;
+  #latestLoad = 0;
+
+  branch = $derived(this.board?.project.branch);
+  items: Item[] = $derived([...(this.board?.disables ?? []), ...this.#running]);
+
+  /** Shows what the database holds at once, and then what git has that is newer. */
+  async open(root: string) {
+    [this.root, this.board, this.problem] = [root, undefined, undefined];
+    [this.#running, this.#wantedBranch] = [[], null];
+    await this.reload();
+    await this.readGit();
+  }
+
+  switchBranch(branch: string) {
+    this.#wantedBranch = branch;
+    return this.reload();
+  }
+
+  async readGit() {
+    await this.reading.run(async (watcher) => {
+      await readGit(watcher);
+      await (this.problem ? this.reload() : this.#reloadIfChanged());
+    });
+  }
+
+  async reload() {
+    const load = ++this.#latestLoad;
+    const overtaken = () => load !== this.#latestLoad;
+    try {
+      this.#loadedRevision = await revision();
+      const board = await loadBoard(this.#wantedBranch);
+      if (overtaken()) return;
+      [this.board, this.problem] = [board, undefined];
+      this.revision++;
+      const running = await loadRunning();
+      if (!overtaken()) this.#running = running;
+    } catch (thrown) {
+      if (!overtaken()) this.problem = asProblem(thrown);
+    }
+  }
+
+  /** Notices writes by the command line and by long tasks. Returns the way to stop. */
+  watch(): () => void {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const poll = async () => {
+      const began = performance.now();
+      await this.#reloadIfChanged().catch((thrown) => (this.problem = asProblem(thrown)));
+      // A sync writes all the time, and reloading a large board must not take over the machine.
+      if (timer) timer = setTimeout(poll, POLL_MILLISECONDS + 2 * (performance.now() - began));
+    };
+    timer = setTimeout(poll, POLL_MILLISECONDS);
+    return () => (timer = void clearTimeout(timer));
+  }
+
+  async #reloadIfChanged() {
+    if ((await revision()) !== this.#loadedRevision) await this.reload();
+  }
+}
+
+export const project = new Project();

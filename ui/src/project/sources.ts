@@ -1,0 +1,23 @@
+import CircleCheck from '@lucide/svelte/icons/circle-check';
+import CircleDashed from '@lucide/svelte/icons/circle-dashed';
+import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
+import { createSubscriber } from 'svelte/reactivity';
+import type { Freshness } from '$/bindings/Freshness';
+import { ago } from '$/design/format';
+import type { Look } from '$/design/look';
+
+const everyMinute = createSubscriber((update) => {
+  const timer = setInterval(update, 60_000);
+  return () => clearInterval(timer);
+});
+
+export function ageOf({ synced_at: syncedAt }: Freshness): string {
+  everyMinute();
+  return syncedAt ? ago(syncedAt, Date.now()) : 'never';
+}
+
+export function lookOf(source: Freshness): Look {
+  if (source.problem) return { title: 'Its latest sync failed', icon: TriangleAlert, tone: 'bad' };
+  if (source.synced_at) return { title: 'Synced', icon: CircleCheck, tone: 'good' };
+  return { title: 'Never synced', icon: CircleDashed, tone: 'neutral' };
+}

@@ -1,0 +1,42 @@
+<!-- Dialogs and toasts, above whatever is on screen. -->
+<script lang="ts">
+  import X from '@lucide/svelte/icons/x';
+  import Button from '$/design/Button.svelte';
+  import Callout from '$/design/Callout.svelte';
+  import { dialogs } from './dialogs.svelte';
+  import { toasts, type Toast } from './toasts.svelte';
+
+  async function act(toast: Toast) {
+    toasts.dismiss(toast);
+    await toast.action?.run();
+  }
+</script>
+
+{#each dialogs.stack as dialog (dialog)}
+  <dialog.component {...dialog.props} />
+{/each}
+
+<section class="stack" aria-label="Messages" aria-live="polite">
+  {#each toasts.shown as toast (toast)}
+    <div class="toast">
+      <Callout tone={toast.tone}>
+        <p>{toast.text}</p>
+        {#if toast.detail}<p class="muted">{toast.detail}</p>{/if}
+        {#snippet action()}
+          <div class="row buttons">
+            {#if toast.action}
+              <Button kind="quiet" keys={toast.action.keys} onclick={() => act(toast).catch(toasts.fail)}>{toast.action.title}</Button>
+            {/if}
+            <Button kind="quiet" icon={X} label="Dismiss" onclick={() => toasts.dismiss(toast)} />
+          </div>
+        {/snippet}
+      </Callout>
+    </div>
+  {/each}
+</section>
+
+<style>
+  section { position: fixed; right: var(--space-4); bottom: 2.75rem; z-index: 5; width: 22rem; }
+  .toast { border: 1px solid var(--line-strong); border-radius: var(--radius); box-shadow: var(--shadow); }
+  .buttons { align-self: start; gap: 0; margin: -0.3125rem -0.5rem -0.3125rem 0; }
+</style>

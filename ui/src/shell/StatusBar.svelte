@@ -1,0 +1,19 @@
+<script lang="ts">
+  import Button from '$/design/Button.svelte';
+  import SourceAges from '$/project/SourceAges.svelte';
+  import { showHelp, showPalette } from './general';
+  import TaskProgress from './TaskProgress.svelte';
+  import { runningTasks } from './tasks.svelte';
+</script>
+
+<footer class="row">
+  <SourceAges />
+  <span class="grow"></span>
+  {#each runningTasks() as task (task)}<TaskProgress {task} />{/each}
+  <Button kind="quiet" keys="ctrl+k" onclick={showPalette}>Commands</Button>
+  <Button kind="quiet" keys="?" onclick={showHelp}>Help</Button>
+</footer>
+
+<style>
+  footer { grid-column: 1 / -1; height: 2.125rem; padding: 0 var(--space-2); }
+</style>

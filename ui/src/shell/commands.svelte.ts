@@ -1,0 +1,64 @@
+/** Everything that can be done. The keyboard, the palette and the help all read this one list. */
+
+import { untrack } from 'svelte';
+import { SvelteSet } from 'svelte/reactivity';
+import type { Icon } from '$/design/look';
+import { dialogs } from './dialogs.svelte';
+import { belongsToTarget, stroke } from './keys';
+import { toasts } from './toasts.svelte';
+
+export interface Command {
+  title: string;
+  /** Its heading in the help and the palette. */
+  section: string;
+  icon?: Icon;
+  /** Each is a stroke or two: `e`, `ctrl+k`, `g t`. The first is the one shown. */
+  keys?: string[];
+  /** It only moves about: the palette leaves it out, and holding its key repeats it. */
+  motion?: boolean;
+  enabled?: () => boolean;
+  run: () => unknown;
+}
+
+const MODIFIER_KEYS = ['Shift', 'Control', 'Alt', 'Meta', 'AltGraph'];
+
+class Commands {
+  #sources = new SvelteSet<() => Command[]>();
+  /** The first stroke of a sequence, while the second is awaited. */
+  #prefix = '';
+
+  all = $derived([...this.#sources].flatMap((source) => source()));
+
+  /** Offers commands for as long as the calling component is shown. */
+  offer(source: () => Command[]) {
+    $effect(() => {
+      untrack(() => this.#sources.add(source));
+      return () => this.#sources.delete(source);
+    });
+  }
+
+  async run(command: Command) {
+    try {
+      if (isEnabled(command)) await command.run();
+    } catch (thrown) {
+      toasts.fail(thrown);
+    }
+  }
+
+  onkeydown = (event: KeyboardEvent) => {
+    const pressed = stroke(event);
+    if (dialogs.stack.length > 0 || MODIFIER_KEYS.includes(event.key)) return;
+    if (event.defaultPrevented || belongsToTarget(event.target, pressed)) return;
+
+    const keys = this.#prefix + pressed;
+    const command = this.all.find((command) => command.keys?.includes(keys) && isEnabled(command));
+    const continues = this.all.some((command) => command.keys?.some((k) => k.startsWith(`${keys} `)));
+    this.#prefix = continues ? `${keys} ` : '';
+    if (command) event.preventDefault();
+    if (command && (command.motion || !event.repeat)) void this.run(command);
+  };
+}
+
+export const isEnabled = (command: Command): boolean => command.enabled?.() ?? true;
+
+export const commands = new Commands();

@@ -1,0 +1,44 @@
+/** Which items a view lets through. */
+
+import { idOf, isDisable, type Item } from './item';
+import { FACETS, type FacetId, type Place, type View } from './view';
+
+export function inPlace(items: Item[], place: Place): Item[] {
+  if (place.kind === 'all') return items.filter(isDisable);
+  if (place.kind === 'queue') return items.filter((item) => item.queue === place.queue);
+  const [disables, tests] = [new Set(place.disables?.map(idOf)), new Set(place.tests)];
+  return items.filter((item) => tests.has(item.test) || disables.has(idOf(item)));
+}
+
+/** `tickets` are those whose own text or comments hold the view's text. */
+export function matching(items: Item[], view: View, tickets: ReadonlySet<string>): Item[] {
+  const words = view.text.toLowerCase().match(/\S+/g) ?? [];
+  const filters = Object.entries(view.filters).filter(([, wanted]) => wanted.length > 0);
+  const hasValues = (item: Item) =>
+    filters.every(([facet, wanted]) => FACETS[facet as FacetId].values(item).some((value) => wanted.includes(value)));
+  const hasText = (item: Item) =>
+    words.every((word) => textOf(item).includes(word)) || item.tickets.some(({ key }) => tickets.has(key));
+  return items.filter((item) => hasValues(item) && hasText(item));
+}
+
+/** Each value of a facet among these items, with how many have it, the commonest first. */
+export function tally(items: Item[], facet: FacetId): [string, number][] {
+  const counts = new Map<string, number>();
+  for (const value of items.flatMap((item) => [...new Set(FACETS[facet].values(item))])) {
+    counts.set(value, (counts.get(value) ?? 0) + 1);
+  }
+  return [...counts].sort((a, b) => b[1] - a[1]);
+}
+
+const texts = new WeakMap<Item, string>();
+
+function textOf(item: Item): string {
+  let text = texts.get(item);
+  if (text === undefined) {
+    const { test, target, reason, note, file, signature, owner, since, tickets } = item;
+    const parts = [test, target, reason, note, file, signature, owner?.name, since?.subject];
+    text = [...parts, ...tickets.map(({ key }) => key)].join('\n').toLowerCase();
+    texts.set(item, text);
+  }
+  return text;
+}

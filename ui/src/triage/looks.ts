@@ -1,0 +1,113 @@
+/** The words, icons and colours of the engine's verdicts. */
+
+import Activity from '@lucide/svelte/icons/activity';
+import AlarmClock from '@lucide/svelte/icons/alarm-clock';
+import CircleCheck from '@lucide/svelte/icons/circle-check';
+import CircleDashed from '@lucide/svelte/icons/circle-dashed';
+import CircleDot from '@lucide/svelte/icons/circle-dot';
+import CircleSlash from '@lucide/svelte/icons/circle-slash';
+import CircleX from '@lucide/svelte/icons/circle-x';
+import Clock from '@lucide/svelte/icons/clock';
+import FlaskConical from '@lucide/svelte/icons/flask-conical';
+import Hourglass from '@lucide/svelte/icons/hourglass';
+import OctagonX from '@lucide/svelte/icons/octagon-x';
+import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
+import ShieldCheck from '@lucide/svelte/icons/shield-check';
+import TicketCheck from '@lucide/svelte/icons/ticket-check';
+import TicketSlash from '@lucide/svelte/icons/ticket-slash';
+import Timer from '@lucide/svelte/icons/timer';
+import TrendingDown from '@lucide/svelte/icons/trending-down';
+import Unplug from '@lucide/svelte/icons/unplug';
+import type { Flag } from '$/bindings/Flag';
+import type { Outcome } from '$/bindings/Outcome';
+import type { Queue } from '$/bindings/Queue';
+import type { TicketRole } from '$/bindings/TicketRole';
+import type { TicketSource } from '$/bindings/TicketSource';
+import type { TicketStatus } from '$/bindings/TicketStatus';
+import type { Look, Tone } from '$/design/look';
+import type { QueueId, RunningQueue, Step } from './item';
+
+interface QueueLook extends Look {
+  text: string;
+}
+
+/** In the order of the sidebar: what needs a decision comes first. */
+export const DISABLE_QUEUES: Record<Queue, QueueLook> = {
+  ready: { title: 'Ready', icon: CircleCheck, tone: 'good', text: 'Enough clean runs prove that these pass again.' },
+  'ticket-closed': { title: 'Ticket closed', icon: TicketCheck, tone: 'accent', text: 'Their tickets are done, yet they are still off.' },
+  stale: { title: 'Stale', icon: Hourglass, tone: 'warn', text: 'Long off, with no recent run and no news on their tickets.' },
+  'no-ticket': { title: 'No ticket', icon: TicketSlash, tone: 'warn', text: 'Nothing tracks these, so nobody is working on them.' },
+  'still-failing': { title: 'Still failing', icon: CircleX, tone: 'bad', text: 'They failed when they last ran.' },
+  inert: { title: 'Inert', icon: Unplug, tone: 'warn', text: 'Their labels match no build, so they turn nothing off.' },
+  'time-budget': { title: 'Time budget', icon: Timer, tone: 'info', text: 'Said to pass, but to cost too much time.' },
+  'in-trial': { title: 'In trial', icon: FlaskConical, tone: 'info', text: 'A trial is finding out whether they pass.' },
+  waiting: { title: 'Waiting', icon: Clock, tone: 'neutral', text: 'Their tickets are not known to be done.' },
+  snoozed: { title: 'Snoozed', icon: AlarmClock, tone: 'neutral', text: 'Put off until a date, or until a ticket changes.' },
+  'by-design': { title: 'By design', icon: ShieldCheck, tone: 'neutral', text: 'Off on purpose, and not counted as debt.' },
+};
+
+export const RUNNING_QUEUES: Record<RunningQueue, QueueLook> = {
+  relapsed: { title: 'Relapsed', icon: RotateCcw, tone: 'bad', text: 'Re-enabled, and then they failed or never showed up.' },
+  regressed: { title: 'Regressed', icon: TrendingDown, tone: 'bad', text: 'They passed until a recent commit.' },
+  broken: { title: 'Broken', icon: OctagonX, tone: 'bad', text: 'They have been failing for a long time.' },
+  flaky: { title: 'Flaky', icon: Activity, tone: 'warn', text: 'They pass and fail on the same code.' },
+};
+
+export const QUEUES: Record<QueueId, QueueLook> = { ...DISABLE_QUEUES, ...RUNNING_QUEUES };
+export const QUEUE_ORDER = Object.keys(QUEUES) as QueueId[];
+
+export const STEPS: Record<Step, string> = {
+  reenable: 'Re-enable',
+  disable: 'Disable',
+  'start-trial': 'Start a trial',
+  'lab-trial': 'Lab trial',
+  'link-ticket': 'Link a ticket',
+  'tell-ticket': 'Tell the ticket',
+  'correct-label': 'Fix the label',
+  'weigh-minutes': 'Weigh its time',
+  wait: 'Wait',
+  none: 'None',
+};
+
+export const FLAGS: Record<Flag, { title: string; text: string }> = {
+  stale: { title: 'Stale', text: 'Long off, with no recent run or ticket activity' },
+  'no-ticket': { title: 'No ticket', text: 'No ticket is named on the entry or linked to it' },
+  'no-lane': { title: 'No lane', text: 'No CI job is known to run this target' },
+  blocked: { title: 'Blocked', text: 'Something else would still keep it from running' },
+  bounced: { title: 'Bounced', text: 'It was re-enabled before, and turned off again' },
+};
+
+export const TICKET_STATUSES: Record<TicketStatus, Look> = {
+  fixed: { title: 'Fixed', icon: CircleCheck, tone: 'good' },
+  closed: { title: 'Closed without a fix', icon: CircleSlash, tone: 'accent' },
+  open: { title: 'Open', icon: CircleDot, tone: 'info' },
+  unknown: { title: 'Status unknown', icon: CircleDashed, tone: 'neutral' },
+};
+
+export const TICKET_SOURCES: Record<TicketSource, string> = {
+  manual: 'linked by a triager',
+  entry: 'on the entry',
+  pull_request: 'from the pull request',
+  commit: 'from the commit',
+  heading: 'from a heading',
+};
+
+export const TICKET_ROLES: Record<TicketRole, string | null> = {
+  tracker: null,
+  umbrella: 'Umbrella',
+  placeholder: 'Placeholder',
+  cited_pull: 'Cited PR',
+  awaited_pull: 'Awaited PR',
+};
+
+export const OUTCOMES: Record<Outcome, { title: string; tone: Tone }> = {
+  pass: { title: 'Passed', tone: 'good' },
+  fail: { title: 'Failed', tone: 'bad' },
+  crash: { title: 'Crashed', tone: 'bad' },
+  timeout: { title: 'Timed out', tone: 'bad' },
+  unfinished: { title: 'Did not finish', tone: 'bad' },
+  xfail: { title: 'Failed as expected', tone: 'warn' },
+  xpass: { title: 'Passed unexpectedly', tone: 'warn' },
+  skip: { title: 'Skipped', tone: 'neutral' },
+  not_run: { title: 'Not run', tone: 'neutral' },
+};

@@ -1,0 +1,30 @@
+<!-- What to do about these items, or what has already been staged for them. -->
+<script lang="ts">
+  import Chip from '$/design/Chip.svelte';
+  import Mark from '$/design/Mark.svelte';
+  import { STAGED } from '$/tray/looks';
+  import { tray } from '$/tray/tray.svelte';
+  import { mostPressing } from '../arrange';
+  import type { Item } from '../item';
+  import { QUEUES, STEPS } from '../looks';
+
+  let { items }: { items: Item[] } = $props();
+
+  const staged = $derived(items.map((item) => tray.intentFor(item)).find(Boolean));
+</script>
+
+{#if staged}
+  <Chip tone={STAGED[staged].tone} icon={STAGED[staged].icon}>{STAGED[staged].title}</Chip>
+{:else if items.length === 0}
+  <span class="muted small">Gone since</span>
+{:else}
+  {@const { queue, next_step: step } = mostPressing(items)}
+  <span class={['row', 'small', step === 'none' && 'muted']}>
+    <Mark look={QUEUES[queue]} />
+    <span class="truncate">{step === 'none' ? QUEUES[queue].title : STEPS[step]}</span>
+  </span>
+{/if}
+
+<style>
+  .row { gap: 0.375rem; }
+</style>

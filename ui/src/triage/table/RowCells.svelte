@@ -1,0 +1,53 @@
+<script lang="ts">
+  import Avatar from '$/design/Avatar.svelte';
+  import { age } from '$/design/format';
+  import Mark from '$/design/Mark.svelte';
+  import { mostFailing, mostPressing, oldest, ownerOf, ticketsOf, type Row } from '../arrange';
+  import { TICKET_STATUSES } from '../looks';
+  import { triage } from '../triage.svelte';
+  import NextStep from './NextStep.svelte';
+  import Strip from './Strip.svelte';
+  import Targets from './Targets.svelte';
+
+  let { row }: { row: Row } = $props();
+
+  const present = $derived(triage.upToDate(row.items));
+  const items = $derived(present.length > 0 ? present : row.items);
+  const { age_days: days, since } = $derived(oldest(items));
+  const { reason, signature } = $derived(mostPressing(items));
+  const [ticket, ...otherTickets] = $derived(ticketsOf(items));
+  const owner = $derived(ownerOf(items));
+</script>
+
+<div class="name" role="gridcell">
+  <span class="test truncate" title={row.test}>{row.test}</span>
+  <span class="row targets">
+    <Targets {items} />
+    <span class="reason muted small truncate">{reason || signature}</span>
+  </span>
+</div>
+<div role="gridcell" data-column="history"><Strip outcomes={mostFailing(items).recent} /></div>
+<div class="muted small number" role="gridcell" title={since && `Off since ${since.date}${since.at_least ? ' or earlier' : ''}`}>
+  {#if days !== undefined}{age(days)}{since?.at_least ? '+' : ''}{/if}
+</div>
+<div class="row small ticket" role="gridcell" data-column="ticket">
+  {#if ticket}
+    <Mark look={TICKET_STATUSES[ticket.status]} />
+    <span class="truncate" title={ticket.key}>{ticket.key.replace(/^[^#]*\//, '')}</span>
+    {#if otherTickets.length > 0}<span class="muted">+{otherTickets.length}</span>{/if}
+  {/if}
+</div>
+<div class="row small owner" role="gridcell">
+  {#if owner}<Avatar name={owner.name} /><span class="full truncate">{owner.name}</span>{/if}
+</div>
+<div role="gridcell"><NextStep items={present} /></div>
+
+<style>
+  .name { display: grid; grid-template-columns: var(--name-columns, minmax(0, 1fr)); align-items: center; gap: 1px var(--space-3); }
+  .test { font-weight: 500; }
+  .targets { gap: var(--space-1); overflow: hidden; }
+  .reason { flex: 1; margin-left: 2px; }
+  :global(.wide) .reason { display: none; }
+  .ticket, .owner { gap: var(--space-1); }
+  .full { display: var(--roomy); }
+</style>
