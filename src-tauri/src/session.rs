@@ -2,15 +2,19 @@
 
 use std::{
     collections::HashMap,
+    path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 
-use tauri::{async_runtime::spawn_blocking, ipc::Channel};
-use unskip_engine::{Environment, Error, ErrorKind, Notice, OpenOptions, Project, Result, Task};
+use tauri::{State, async_runtime::spawn_blocking, ipc::Channel};
+use unskip_engine::{Environment, Error, ErrorKind, Notice, OpenOptions, Project, Result, Task, desk};
 
 /// Nobody reads a counter faster than this, and each message costs the window a script call.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(80);
+
+/// How a command asks for the session.
+pub type Open<'a> = State<'a, Session>;
 
 pub struct Session {
     env: Environment,
@@ -26,22 +30,27 @@ impl Session {
         Self { env, options: Mutex::default(), observer: Arc::default(), tasks: Mutex::default() }
     }
 
-    /// Makes this the project that later commands work on.
-    pub async fn open(&self, options: OpenOptions) -> Result<()> {
-        let (env, observer, wanted) = (self.env.clone(), self.observer.clone(), options.clone());
-        blocking(move || {
-            *lock(&observer) = Some(Project::open(&wanted, env)?);
-            Ok(())
-        })
-        .await?;
+    /// Makes this the project that later commands work on, and returns its root.
+    pub async fn open(&self, options: OpenOptions) -> Result<PathBuf> {
+        let (observer, wanted) = (self.observer.clone(), options.clone());
+        let root = self
+            .with_environment(move |env| {
+                let project = Project::open(&wanted, env)?;
+                desk::remember(&project)?;
+                Ok(lock(&observer).insert(project).root().to_owned())
+            })
+            .await?;
         *lock(&self.options) = Some(options);
-        Ok(())
+        Ok(root)
     }
 
-    /// A number that changes whenever the open project's database does.
-    pub async fn revision(&self) -> Result<i64> {
+    /// Uses the connection that watches the database. It does not count its own writes as changes.
+    pub async fn with_observer<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Project) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let observer = self.observer.clone();
-        blocking(move || lock(&observer).as_ref().ok_or_else(no_project)?.revision()).await
+        blocking(move || work(lock(&observer).as_ref().ok_or_else(no_project)?)).await
     }
 
     /// Does short work on the open project.

@@ -13,10 +13,12 @@ export const loadBoard = (branch: string | null) => call<Board>('load_board', { 
 export const ailingTests = () => call<TestRow[]>('ailing_tests');
 export const searchTickets = (text: string) => call<string[]>('search_ticket_keys', { text });
 
-export const testDetail = (test: string, branch?: string) => call<TestDetail>('test_detail', { test, branch });
+export const testDetail = (test: string, branch?: string) =>
+  call<TestDetail>('test_detail', { test, branch });
 export const testGrid = (test: string) => call<Grid>('test_grid', { test });
 export const disableOffer = (test: string) => call<DisableOffer | null>('disable_offer', { test });
 
-export const decide = (disables: DisableKey[], action: Action, reason: string) => call<Decision[]>('decide', { disables, action, reason });
+export const decide = (disables: DisableKey[], action: Action, reason: string) =>
+  call<Decision[]>('decide', { disables, action, reason });
 export const undoDecisions = (ids: string[]) => call<Decision[]>('undo_decisions', { ids });
 export const overrule = (overruling: Overruling) => call<number>('overrule', { overruling });

@@ -4,8 +4,11 @@ import type { OpenedPull } from '$/bindings/OpenedPull';
 import type { Preview } from '$/bindings/Preview';
 import { call, callWatched, type Watcher } from './transport';
 
-export const previewChanges = (set: ChangeSet, destination: Destination) => call<Preview>('preview_changes', { set, destination });
+export const previewChanges = (set: ChangeSet, destination: Destination) =>
+  call<Preview>('preview_changes', { set, destination });
 
 /** These two are refused unless the edit is still that of the preview with this fingerprint. */
-export const writeChanges = (watcher: Watcher, set: ChangeSet, fingerprint: string) => callWatched<Preview>('write_changes', watcher, { set, fingerprint });
-export const openPullRequest = (watcher: Watcher, set: ChangeSet, fingerprint: string) => callWatched<OpenedPull>('open_pull_request', watcher, { set, fingerprint });
+export const writeChanges = (watcher: Watcher, set: ChangeSet, fingerprint: string) =>
+  callWatched<Preview>('write_changes', watcher, { set, fingerprint });
+export const openPullRequest = (watcher: Watcher, set: ChangeSet, fingerprint: string) =>
+  callWatched<OpenedPull>('open_pull_request', watcher, { set, fingerprint });

@@ -7,4 +7,5 @@ export const meetingMinutes = () => call<string>('meeting_minutes');
 export const endMeeting = () => call<string>('end_meeting');
 
 /** Puts something that left the room, such as a pull request, into the minutes. */
-export const recordInMinutes = (text: string, url: string | null) => call<void>('record_in_minutes', { text, url });
+export const recordInMinutes = (text: string, url: string | null) =>
+  call<void>('record_in_minutes', { text, url });

@@ -17,7 +17,8 @@ export const recentProjects = () => call<RecentProject[]>('recent_projects');
 /** These three give the root of the checkout that is then open. */
 export const openProject = (dir: string) => call<string>('open_project', { dir });
 export const openDemo = (watcher: Watcher) => callWatched<string>('open_demo', watcher);
-export const cloneProject = (watcher: Watcher, url: string, parent: string) => callWatched<string>('clone_project', watcher, { url, parent });
+export const cloneProject = (watcher: Watcher, url: string, parent: string) =>
+  callWatched<string>('clone_project', watcher, { url, parent });
 
 export const projectSettings = () => call<Settings>('project_settings');
 /** Refused if the settings that await approval are no longer those that were `shown`. */
@@ -27,4 +28,5 @@ export const readGit = (watcher: Watcher) => callWatched<void>('read_git', watch
 export const sync = (watcher: Watcher) => callWatched<SourceOutcome[]>('sync', watcher);
 
 export const readDocument = (name: string) => call<string | null>('read_document', { name });
-export const writeDocument = (name: string, body: string) => call<void>('write_document', { name, body });
+export const writeDocument = (name: string, body: string) =>
+  call<void>('write_document', { name, body });

@@ -6,4 +6,5 @@ export const pickFiles = (title: string) => call<string[]>('pick_files', { title
 export const notify = (title: string, body: string) => call<void>('notify', { title, body });
 
 /** Asks where to save, and gives that path unless the user cancelled. */
-export const saveText = (name: string, text: string) => call<string | null>('save_text', { name, text });
+export const saveText = (name: string, text: string) =>
+  call<string | null>('save_text', { name, text });

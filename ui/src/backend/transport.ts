@@ -15,7 +15,11 @@ export function call<T>(command: string, args: Record<string, unknown> = {}): Pr
 }
 
 /** Calls a command that takes `notices: Channel<Notice>`. */
-export function callWatched<T>(command: string, watcher: Watcher, args: Record<string, unknown> = {}): Promise<T> {
+export function callWatched<T>(
+  command: string,
+  watcher: Watcher,
+  args: Record<string, unknown> = {},
+): Promise<T> {
   const notices = new Channel<Notice>(watcher.notice);
   watcher.signal.addEventListener('abort', () => void invoke('cancel', { task: notices.id }));
   return invoke<T>(command, { ...args, notices });

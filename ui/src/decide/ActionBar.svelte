@@ -17,14 +17,42 @@
     {selected > 0 ? `${number(selected)} selected` : count(triage.rows.length, 'test')}
   </span>
   {#each mainDecisions.filter(isEnabled) as command (command)}
-    <Button kind="quiet" keys={command.keys?.[0]} onmousedown={keepFocus} onclick={() => commands.run(command)}>{command.title}</Button>
+    <Button
+      kind="quiet"
+      keys={command.keys?.[0]}
+      onmousedown={keepFocus}
+      onclick={() => commands.run(command)}
+    >
+      {command.title}
+    </Button>
   {/each}
-  <Button kind="quiet" icon={Ellipsis} label="More decisions" onmousedown={keepFocus} onclick={() => chooseCommand('Decide…', otherDecisions())} />
+  <Button
+    kind="quiet"
+    icon={Ellipsis}
+    label="More decisions"
+    onmousedown={keepFocus}
+    onclick={() => chooseCommand('Decide…', otherDecisions())}
+  />
 </div>
 
 <style>
-  .bar { flex-wrap: wrap; gap: 0; padding: 0.3125rem var(--space-2) 0.3125rem var(--space-4); border-top: var(--border); }
-  .tally { min-width: 4.5rem; color: var(--muted); white-space: nowrap; }
-  .selecting { --key-ground: var(--surface); background: var(--accent-wash); }
-  .selecting .tally { color: var(--accent); font-weight: 600; }
+  .bar {
+    flex-wrap: wrap;
+    gap: 0;
+    padding: 0.3125rem var(--space-2) 0.3125rem var(--space-4);
+    border-top: var(--border);
+  }
+  .tally {
+    min-width: 4.5rem;
+    color: var(--muted);
+    white-space: nowrap;
+  }
+  .selecting {
+    --key-ground: var(--surface);
+    background: var(--accent-wash);
+  }
+  .selecting .tally {
+    color: var(--accent);
+    font-weight: 600;
+  }
 </style>

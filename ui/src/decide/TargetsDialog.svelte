@@ -1,16 +1,17 @@
 <script lang="ts">
+  import { distinct, groupBy } from '$/collections';
   import Button from '$/design/Button.svelte';
   import Dialog from '$/design/Dialog.svelte';
   import { count } from '$/design/format';
   import Keys from '$/design/Keys.svelte';
   import type { Answering } from '$/shell/dialogs.svelte';
-  import { distinct, type Item } from '$/triage/item';
+  import { type Item } from '$/triage/item';
   import { QUEUES } from '$/triage/looks';
   import { nameOf } from './decide';
 
   let { verb, items, close }: { verb: string; items: Item[] } & Answering<Item[]> = $props();
 
-  const byTarget = $derived([...Map.groupBy(items, ({ target }) => target)]);
+  const byTarget = $derived([...groupBy(items, ({ target }) => target)]);
   let left = $state.raw<string[]>([]);
   const chosen = $derived(items.filter(({ target }) => !left.includes(target)));
 
@@ -26,25 +27,39 @@
 
 <svelte:window {onkeydown} />
 
-<Dialog title="{verb} on which targets?" subtitle={nameOf(items)} {close} submit={() => chosen.length > 0 && close(chosen)}>
+<Dialog
+  title="{verb} on which targets?"
+  subtitle={nameOf(items)}
+  {close}
+  submit={() => chosen.length > 0 && close(chosen)}
+>
   <div>
     {#each byTarget as [target, members], index (target)}
       <label class="row">
         <input type="checkbox" checked={!left.includes(target)} onchange={() => toggle(target)} />
         <strong>{target}</strong>
         <span class="muted small truncate grow">
-          {count(members.length, 'test')} · {distinct(members.map(({ queue }) => QUEUES[queue].title)).join(', ')}
+          {count(members.length, 'test')} · {distinct(
+            members.map(({ queue }) => QUEUES[queue].title),
+          ).join(', ')}
         </span>
         {#if index < 9}<Keys keys={String(index + 1)} />{/if}
       </label>
     {/each}
   </div>
   {#snippet footer()}
-    <Button kind="primary" type="submit" keys="enter" data-focus>Add {count(chosen.length, 'item')} to the tray</Button>
+    <Button kind="primary" type="submit" keys="enter" data-focus>
+      Add {count(chosen.length, 'item')} to the tray
+    </Button>
   {/snippet}
 </Dialog>
 
 <style>
-  label { padding: 0.375rem var(--space-2); border-radius: var(--radius); }
-  label:hover { background: var(--hover); }
+  label {
+    padding: 0.375rem var(--space-2);
+    border-radius: var(--radius);
+  }
+  label:hover {
+    background: var(--hover);
+  }
 </style>

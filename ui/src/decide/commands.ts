@@ -16,37 +16,70 @@ import { pages } from '$/pages';
 import type { Command } from '$/shell/commands.svelte';
 import { tray } from '$/tray/tray.svelte';
 import { isDisable, type Item } from '$/triage/item';
-import { triage } from '$/triage/triage.svelte';
+import { onChosen } from './chosen';
 import { assign, keep, link, markAsDebt, note, record, snooze, unlink } from './decide';
 import { disable, reenable, stageOtherDisable, trial, unstage } from './stage';
 
-/** A command that acts on those of the chosen items that it fits, and is off if it fits none. */
-function on<T extends Item>(fits: (item: Item) => item is T, run: (items: T[]) => unknown) {
-  return { section: 'Decide', enabled: () => triage.chosen.some(fits), run: () => run(triage.chosen.filter(fits)) };
-}
-
-const where = (test: (disable: DisableRow) => boolean) => (item: Item): item is DisableRow => isDisable(item) && test(item);
+const where =
+  (test: (disable: DisableRow) => boolean) =>
+  (item: Item): item is DisableRow =>
+    isDisable(item) && test(item);
 const isRunning = (item: Item): item is Item => !isDisable(item);
 const isStaged = (item: Item): item is Item => tray.intentFor(item) !== undefined;
 
 /** These have buttons under the table. */
 export const mainDecisions: Command[] = [
-  { title: 'Re-enable', icon: Play, keys: ['e'], ...on(isDisable, reenable) },
-  { title: 'Trial', icon: FlaskConical, keys: ['t'], ...on(isDisable, trial) },
-  { title: 'Disable', icon: CirclePause, keys: ['d'], ...on(isRunning, disable) },
-  { title: 'Keep', icon: ShieldCheck, keys: ['p'], ...on(isDisable, keep) },
-  { title: 'Snooze', icon: AlarmClock, keys: ['s'], ...on(isDisable, snooze) },
-  { title: 'Assign', icon: User, keys: ['a'], ...on(isDisable, assign) },
-  { title: 'Link', icon: Link, keys: ['l'], ...on(isDisable, link) },
-  { title: 'Note', icon: StickyNote, keys: ['n'], ...on(isDisable, note) },
+  { title: 'Re-enable', icon: Play, keys: ['e'], ...onChosen(isDisable, reenable) },
+  { title: 'Trial', icon: FlaskConical, keys: ['t'], ...onChosen(isDisable, trial) },
+  { title: 'Disable', icon: CirclePause, keys: ['d'], ...onChosen(isRunning, disable) },
+  { title: 'Keep', icon: ShieldCheck, keys: ['p'], ...onChosen(isDisable, keep) },
+  { title: 'Snooze', icon: AlarmClock, keys: ['s'], ...onChosen(isDisable, snooze) },
+  { title: 'Assign', icon: User, keys: ['a'], ...onChosen(isDisable, assign) },
+  { title: 'Link', icon: Link, keys: ['l'], ...onChosen(isDisable, link) },
+  { title: 'Note', icon: StickyNote, keys: ['n'], ...onChosen(isDisable, note) },
 ];
 
 export const otherDecisions = (): Command[] => [
-  { title: 'Take out of the tray', icon: PackageMinus, keys: ['backspace', 'delete'], ...on(isStaged, unstage) },
-  { title: 'Unlink a ticket…', icon: Unlink, ...on(where(({ tickets }) => tickets.length > 0), unlink) },
-  { title: 'Overrule the guess: it is debt', icon: HandCoins, ...on(where(({ guessed }) => guessed), markAsDebt) },
-  { title: 'Record that a fix has landed', icon: Wrench, ...on(isDisable, (disables) => record(disables, { kind: 'fix_landed' }, 'A fix has landed')) },
-  { title: 'Record that it failed every time', icon: Target, ...on(isDisable, (disables) => record(disables, { kind: 'certain_failure' }, 'It failed every time')) },
-  { title: 'Disable another test…', section: 'Decide', icon: CirclePause, keys: ['shift+d'], run: stageOtherDisable },
+  {
+    title: 'Take out of the tray',
+    icon: PackageMinus,
+    keys: ['backspace', 'delete'],
+    ...onChosen(isStaged, unstage),
+  },
+  {
+    title: 'Unlink a ticket…',
+    icon: Unlink,
+    ...onChosen(
+      where(({ tickets }) => tickets.length > 0),
+      unlink,
+    ),
+  },
+  {
+    title: 'Overrule the guess: it is debt',
+    icon: HandCoins,
+    ...onChosen(
+      where(({ guessed }) => guessed),
+      markAsDebt,
+    ),
+  },
+  {
+    title: 'Record that a fix has landed',
+    icon: Wrench,
+    ...onChosen(isDisable, (disables) => record(disables, { kind: 'fix_landed' }, 'A fix has landed')),
+  },
+  {
+    title: 'Record that it failed every time',
+    icon: Target,
+    ...onChosen(isDisable, (disables) =>
+      record(disables, { kind: 'certain_failure' }, 'It failed every time'),
+    ),
+  },
+  {
+    title: 'Disable another test…',
+    section: 'Decide',
+    icon: CirclePause,
+    keys: ['shift+d'],
+    run: stageOtherDisable,
+  },
   ...pages.flatMap((page) => page.decisions ?? []),
 ];

@@ -3,11 +3,12 @@
 import { decide, undoDecisions } from '$/backend/board';
 import type { Action } from '$/bindings/Action';
 import type { DisableRow } from '$/bindings/DisableRow';
+import { distinct } from '$/collections';
 import { count, date } from '$/design/format';
 import { project } from '$/project/project.svelte';
 import { ask, pick } from '$/shell/ask';
 import { undo } from '$/shell/undo.svelte';
-import { distinct, keyOf, type Subject } from '$/triage/item';
+import { keyOf, type Subject } from '$/triage/item';
 import { TICKET_SOURCES } from '$/triage/looks';
 import { triage } from '$/triage/triage.svelte';
 
@@ -16,7 +17,10 @@ const SNOOZES = { 'A week': 7, 'Two weeks': 14, 'A month': 30, 'Three months': 9
 
 /** `Unit_x on asan`, `Unit_x on 3 targets`, `12 tests`. */
 export function nameOf(items: Subject[]): string {
-  const [tests, targets] = [distinct(items.map(({ test }) => test)), distinct(items.map(({ target }) => target))];
+  const [tests, targets] = [
+    distinct(items.map(({ test }) => test)),
+    distinct(items.map(({ target }) => target)),
+  ];
   const what = tests.length === 1 ? tests[0] : count(tests.length, 'test');
   return `${what} on ${targets.length === 1 ? targets[0] : count(targets.length, 'target')}`;
 }
@@ -40,8 +44,11 @@ function settle(...decision: Parameters<typeof record>) {
 
 export async function keep(disables: DisableRow[]) {
   const reason = await ask({
-    title: 'Keep it off on purpose', subtitle: nameOf(disables), label: 'Why',
-    hint: 'It moves to By design, and no longer counts as debt.', verb: 'Keep off',
+    title: 'Keep it off on purpose',
+    subtitle: nameOf(disables),
+    label: 'Why',
+    hint: 'It moves to By design, and no longer counts as debt.',
+    verb: 'Keep off',
   });
   if (reason) await settle(disables, { kind: 'keep' }, 'Kept off', reason);
 }
@@ -65,22 +72,37 @@ export async function snooze(disables: DisableRow[]) {
 }
 
 export async function assign(disables: DisableRow[]) {
-  const names = project.items.flatMap(({ owner, since }) => [owner?.name ?? '', since?.author ?? '']);
+  const names = project.items.flatMap(({ owner, since }) => [
+    owner?.name ?? '',
+    since?.author ?? '',
+  ]);
   const involved = disables.flatMap(({ owner, since }) => [owner?.name ?? '', since.author]);
   const authors = new Set(disables.map(({ since }) => since.author));
   const owner = await pick({
     title: `Assign ${nameOf(disables)} to…`,
-    choices: distinct([...involved, ...names]).filter(Boolean).map((value) => ({ value, title: value, detail: authors.has(value) ? 'disabled it' : undefined })),
+    choices: distinct([...involved, ...names])
+      .filter(Boolean)
+      .map((value) => ({
+        value,
+        title: value,
+        detail: authors.has(value) ? 'disabled it' : undefined,
+      })),
     typed: (value) => ({ value, title: value, detail: 'a new owner' }),
   });
   if (owner) await record(disables, { kind: 'assign', owner }, `Assigned to ${owner}`);
 }
 
 export async function link(disables: DisableRow[]) {
-  const known = new Map(disables.flatMap(({ tickets }) => tickets.map((ticket) => [ticket.key, ticket] as const)));
+  const known = new Map(
+    disables.flatMap(({ tickets }) => tickets.map((ticket) => [ticket.key, ticket] as const)),
+  );
   const ticket = await pick({
     title: 'Link a ticket: type its key or address',
-    choices: [...known.values()].map(({ key, source }) => ({ value: key, title: key, detail: TICKET_SOURCES[source] })),
+    choices: [...known.values()].map(({ key, source }) => ({
+      value: key,
+      title: key,
+      detail: TICKET_SOURCES[source],
+    })),
     typed: (value) => ({ value, title: value }),
   });
   if (ticket) await record(disables, { kind: 'link', ticket }, `Linked ${ticket}`);
@@ -88,14 +110,23 @@ export async function link(disables: DisableRow[]) {
 
 export async function unlink(disables: DisableRow[]) {
   const keys = distinct(disables.flatMap(({ tickets }) => tickets.map(({ key }) => key)));
-  const ticket = await pick({ title: 'Unlink…', choices: keys.map((value) => ({ value, title: value })) });
+  const ticket = await pick({
+    title: 'Unlink…',
+    choices: keys.map((value) => ({ value, title: value })),
+  });
   const linked = disables.filter(({ tickets }) => tickets.some(({ key }) => key === ticket));
   if (ticket) await record(linked, { kind: 'unlink', ticket }, `Unlinked ${ticket}`);
 }
 
 export async function note(disables: DisableRow[]) {
-  const text = await ask({ title: 'Add a note', subtitle: nameOf(disables), label: 'Note', verb: 'Add' });
+  const text = await ask({
+    title: 'Add a note',
+    subtitle: nameOf(disables),
+    label: 'Note',
+    verb: 'Add',
+  });
   if (text) await record(disables, { kind: 'note' }, 'Noted', text);
 }
 
-export const markAsDebt = (disables: DisableRow[]) => record(disables, { kind: 'debt' }, 'Marked as debt');
+export const markAsDebt = (disables: DisableRow[]) =>
+  record(disables, { kind: 'debt' }, 'Marked as debt');

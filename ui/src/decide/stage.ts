@@ -2,18 +2,20 @@
 
 import { disableOffer } from '$/backend/board';
 import type { DisableRow } from '$/bindings/DisableRow';
+import { distinct } from '$/collections';
 import { project } from '$/project/project.svelte';
 import { ask, pick } from '$/shell/ask';
 import { dialogs } from '$/shell/dialogs.svelte';
 import { undo } from '$/shell/undo.svelte';
 import { STAGED } from '$/tray/looks';
 import { tray, type Intent } from '$/tray/tray.svelte';
-import { distinct, type Item, type Subject } from '$/triage/item';
+import { type Item, type Subject } from '$/triage/item';
 import { triage } from '$/triage/triage.svelte';
 import { nameOf } from './decide';
 import TargetsDialog from './TargetsDialog.svelte';
 
-export const reenable = (disables: DisableRow[]) => stageOnChosenTargets('enable', 'Re-enable', disables);
+export const reenable = (disables: DisableRow[]) =>
+  stageOnChosenTargets('enable', 'Re-enable', disables);
 export const trial = (disables: DisableRow[]) => stageOnChosenTargets('trial', 'Try', disables);
 
 export async function disable(items: Item[]) {
@@ -29,9 +31,21 @@ export async function disable(items: Item[]) {
 /** For a test that is in no queue, such as one whose results never reach Unskip. */
 export async function stageOtherDisable() {
   const among = (title: string, names: string[]) =>
-    pick({ title, choices: distinct(names).map((value) => ({ value, title: value })), typed: (value) => ({ value, title: value }) });
-  const test = await among('Disable which test?', project.items.map(({ test }) => test));
-  const target = test && (await among('On which target?', project.items.map(({ target }) => target)));
+    pick({
+      title,
+      choices: distinct(names).map((value) => ({ value, title: value })),
+      typed: (value) => ({ value, title: value }),
+    });
+  const test = await among(
+    'Disable which test?',
+    project.items.map(({ test }) => test),
+  );
+  const target =
+    test &&
+    (await among(
+      'On which target?',
+      project.items.map(({ target }) => target),
+    ));
   const reason = test && target && (await askReason([{ test, target }]));
   if (test && target && reason) stage('disable', [{ test, target }], reason);
 }
@@ -39,14 +53,20 @@ export async function stageOtherDisable() {
 /** The engine names the catalog's case, which for a template is not the instance that failed. */
 const offerFor = (items: Item[]) => async (test: string) => {
   const offer = await disableOffer(test);
-  const subjects = items.filter((item) => item.test === test).map(({ target }) => ({ test: offer?.test ?? test, target }));
+  const subjects = items
+    .filter((item) => item.test === test)
+    .map(({ target }) => ({ test: offer?.test ?? test, target }));
   return { subjects, reason: offer?.reason };
 };
 
 const askReason = (items: Subject[], initial?: string) =>
   ask({
-    title: 'Disable', subtitle: nameOf(items), label: 'Reason', initial,
-    hint: 'It is written into the catalog. Name the ticket that tracks the failure.', verb: 'Add to the tray',
+    title: 'Disable',
+    subtitle: nameOf(items),
+    label: 'Reason',
+    initial,
+    hint: 'It is written into the catalog. Name the ticket that tracks the failure.',
+    verb: 'Add to the tray',
   });
 
 export function unstage(items: Subject[]) {
@@ -65,7 +85,9 @@ async function chooseTargets(verb: string, items: Item[]): Promise<Item[] | unde
 
 function stage(intent: Intent, items: Subject[], reason = '') {
   const branch = project.branch ?? '';
-  const revert = tray.add(items.map(({ catalog, test, target }) => ({ intent, branch, catalog, test, target, reason })));
+  const revert = tray.add(
+    items.map(({ catalog, test, target }) => ({ intent, branch, catalog, test, target, reason })),
+  );
   undo.offer(`${STAGED[intent].title}: ${nameOf(items)}`, revert);
   triage.cursor.advance();
 }

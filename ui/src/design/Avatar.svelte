@@ -8,7 +8,9 @@
   const sum = $derived([...name].reduce((sum, letter) => sum + letter.charCodeAt(0), 0));
 </script>
 
-<span role="img" aria-label={name} title={name} data-tone={TONES[sum % TONES.length]}>{initials(name)}</span>
+<span role="img" aria-label={name} title={name} data-tone={TONES[sum % TONES.length]}>
+  {initials(name)}
+</span>
 
 <style>
   span {

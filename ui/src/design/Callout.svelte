@@ -7,7 +7,11 @@
 
   const ICONS = { info: Info, good: CircleCheck, warn: TriangleAlert, bad: OctagonX };
 
-  interface Props { tone: keyof typeof ICONS; children: Snippet; action?: Snippet }
+  interface Props {
+    tone: keyof typeof ICONS;
+    children: Snippet;
+    action?: Snippet;
+  }
 
   let { tone, children, action }: Props = $props();
   const Glyph = $derived(ICONS[tone]);
@@ -29,6 +33,12 @@
     background: var(--wash);
     overflow-wrap: anywhere;
   }
-  span { display: flex; align-self: start; margin-top: 0.15em; }
-  .grow { align-self: start; }
+  span {
+    display: flex;
+    align-self: start;
+    margin-top: 0.15em;
+  }
+  .grow {
+    align-self: start;
+  }
 </style>

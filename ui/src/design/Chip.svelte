@@ -2,12 +2,19 @@
   import type { Snippet } from 'svelte';
   import type { Icon, Tone } from './look';
 
-  interface Props { tone?: Tone; icon?: Icon; title?: string; children: Snippet }
+  interface Props {
+    tone?: Tone;
+    icon?: Icon;
+    title?: string;
+    children: Snippet;
+  }
 
   let { tone = 'neutral', icon: Glyph, title, children }: Props = $props();
 </script>
 
-<span data-tone={tone} {title}>{#if Glyph}<Glyph />{/if}{@render children()}</span>
+<span data-tone={tone} {title}>
+  {#if Glyph}<Glyph />{/if}{@render children()}
+</span>
 
 <style>
   span {

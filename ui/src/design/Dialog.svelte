@@ -47,8 +47,26 @@
 </Modal>
 
 <style>
-  form { display: flex; flex: auto; flex-direction: column; min-height: 0; }
-  .head { align-items: start; padding: var(--space-4) var(--space-3) var(--space-2) var(--space-4); }
-  .body { flex: auto; gap: var(--space-3); min-height: 0; padding: var(--space-1) var(--space-4) var(--space-4); overflow: auto; }
-  .foot { justify-content: end; padding: var(--space-3) var(--space-4); border-top: var(--border); }
+  form {
+    display: flex;
+    flex: auto;
+    flex-direction: column;
+    min-height: 0;
+  }
+  .head {
+    align-items: start;
+    padding: var(--space-4) var(--space-3) var(--space-2) var(--space-4);
+  }
+  .body {
+    flex: auto;
+    gap: var(--space-3);
+    min-height: 0;
+    padding: var(--space-1) var(--space-4) var(--space-4);
+    overflow: auto;
+  }
+  .foot {
+    justify-content: end;
+    padding: var(--space-3) var(--space-4);
+    border-top: var(--border);
+  }
 </style>

@@ -8,7 +8,12 @@
 </script>
 
 <div class="diff">
-  <VirtualList items={diffLines(diff)} itemHeight={appearance.pixels(1.25)} role="region" aria-label="Diff">
+  <VirtualList
+    items={diffLines(diff)}
+    itemHeight={appearance.pixels(1.25)}
+    role="region"
+    aria-label="Diff"
+  >
     {#snippet children(line)}
       <code class={line.kind}><span class="gutter">{line.number}</span>{line.text}</code>
     {/snippet}
@@ -16,12 +21,51 @@
 </div>
 
 <style>
-  .diff { display: flex; flex: 1; flex-direction: column; min-height: 10rem; overflow: hidden; border: var(--border); border-radius: var(--radius); background: var(--sunken); }
-  code { display: block; width: max-content; min-width: 100%; height: var(--item-height); padding-right: var(--space-3); line-height: var(--item-height); white-space: pre; }
-  .gutter { display: inline-block; width: 3rem; padding-right: var(--space-3); color: var(--muted); text-align: right; -webkit-user-select: none; user-select: none; }
-  .file { padding-left: var(--space-3); background: var(--neutral-wash); font-weight: 600; }
-  .file .gutter { display: none; }
-  .hunk { color: var(--muted); }
-  .added { background: var(--good-wash); color: var(--good); }
-  .removed { background: var(--bad-wash); color: var(--bad); }
+  .diff {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 10rem;
+    overflow: hidden;
+    border: var(--border);
+    border-radius: var(--radius);
+    background: var(--sunken);
+  }
+  code {
+    display: block;
+    width: max-content;
+    min-width: 100%;
+    height: var(--item-height);
+    padding-right: var(--space-3);
+    line-height: var(--item-height);
+    white-space: pre;
+  }
+  .gutter {
+    display: inline-block;
+    width: 3rem;
+    padding-right: var(--space-3);
+    color: var(--muted);
+    text-align: right;
+    -webkit-user-select: none;
+    user-select: none;
+  }
+  .file {
+    padding-left: var(--space-3);
+    background: var(--neutral-wash);
+    font-weight: 600;
+  }
+  .file .gutter {
+    display: none;
+  }
+  .hunk {
+    color: var(--muted);
+  }
+  .added {
+    background: var(--good-wash);
+    color: var(--good);
+  }
+  .removed {
+    background: var(--bad-wash);
+    color: var(--bad);
+  }
 </style>

@@ -3,7 +3,13 @@
   import type { Snippet } from 'svelte';
   import type { Icon, Tone } from './look';
 
-  interface Props { icon: Icon; tone?: Tone; title: string; text?: string; children?: Snippet }
+  interface Props {
+    icon: Icon;
+    tone?: Tone;
+    title: string;
+    text?: string;
+    children?: Snippet;
+  }
 
   let { icon: Glyph, tone = 'neutral', title, text, children }: Props = $props();
 </script>
@@ -16,8 +22,25 @@
 </div>
 
 <style>
-  .empty { flex: 1; align-items: center; justify-content: center; padding: var(--space-6) var(--space-5); text-align: center; }
-  .badge { display: flex; margin-bottom: var(--space-1); padding: var(--space-3); border-radius: var(--radius-lg); background: var(--wash); font-size: var(--text-xl); }
-  p { max-width: 26rem; }
-  .actions { margin-top: var(--space-2); }
+  .empty {
+    flex: 1;
+    align-items: center;
+    justify-content: center;
+    padding: var(--space-6) var(--space-5);
+    text-align: center;
+  }
+  .badge {
+    display: flex;
+    margin-bottom: var(--space-1);
+    padding: var(--space-3);
+    border-radius: var(--radius-lg);
+    background: var(--wash);
+    font-size: var(--text-xl);
+  }
+  p {
+    max-width: 26rem;
+  }
+  .actions {
+    margin-top: var(--space-2);
+  }
 </style>

@@ -11,6 +11,14 @@
 </label>
 
 <style>
-  label { display: flex; flex-direction: column; gap: var(--space-1); min-width: 0; }
-  .name { font-size: var(--text-sm); font-weight: 560; }
+  label {
+    display: flex;
+    flex-direction: column;
+    gap: var(--space-1);
+    min-width: 0;
+  }
+  .name {
+    font-size: var(--text-sm);
+    font-weight: 560;
+  }
 </style>

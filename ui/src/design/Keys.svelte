@@ -1,14 +1,28 @@
 <script lang="ts">
   const NAMES: Record<string, string> = {
-    ctrl: 'Ctrl', shift: 'Shift', enter: 'Enter', escape: 'Esc', space: 'Space',
-    arrowup: '↑', arrowdown: '↓', arrowleft: '←', arrowright: '→',
-    backspace: 'Backspace', home: 'Home', end: 'End', pageup: 'PgUp', pagedown: 'PgDn',
+    ctrl: 'Ctrl',
+    shift: 'Shift',
+    enter: 'Enter',
+    escape: 'Esc',
+    space: 'Space',
+    arrowup: '↑',
+    arrowdown: '↓',
+    arrowleft: '←',
+    arrowright: '→',
+    backspace: 'Backspace',
+    home: 'Home',
+    end: 'End',
+    pageup: 'PgUp',
+    pagedown: 'PgDn',
   };
 
   let { keys }: { keys: string } = $props();
 
   const spell = (stroke: string) =>
-    stroke.split('+').map((key) => NAMES[key] ?? key.toUpperCase()).join(' ');
+    stroke
+      .split('+')
+      .map((key) => NAMES[key] ?? key.toUpperCase())
+      .join(' ');
 </script>
 
 <span>
@@ -16,7 +30,11 @@
 </span>
 
 <style>
-  span { display: inline-flex; flex: none; gap: 2px; }
+  span {
+    display: inline-flex;
+    flex: none;
+    gap: 2px;
+  }
   kbd {
     min-width: 1.125rem;
     padding: 0 var(--space-1);

@@ -8,12 +8,19 @@
 </script>
 
 {#if url}
-  <button type="button" role="link" title={url} onclick={() => openLink(url).catch(toasts.fail)}>{@render children()}</button>
+  <button type="button" role="link" title={url} onclick={() => openLink(url).catch(toasts.fail)}>
+    {@render children()}
+  </button>
 {:else}
   {@render children()}
 {/if}
 
 <style>
-  button { max-width: 100%; color: var(--accent); }
-  button:hover { text-decoration: underline; }
+  button {
+    max-width: 100%;
+    color: var(--accent);
+  }
+  button:hover {
+    text-decoration: underline;
+  }
 </style>

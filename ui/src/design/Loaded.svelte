@@ -5,7 +5,10 @@
   import ProblemNote from './ProblemNote.svelte';
   import Skeleton from './Skeleton.svelte';
 
-  let { resource, children }: { resource: Resource<T>; children: Snippet<[Exclude<T, undefined>]> } = $props();
+  let {
+    resource,
+    children,
+  }: { resource: Resource<T>; children: Snippet<[Exclude<T, undefined>]> } = $props();
 </script>
 
 {#if resource.problem}

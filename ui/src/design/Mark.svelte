@@ -5,8 +5,13 @@
   let { look }: { look: Look } = $props();
 </script>
 
-<span class="toned" data-tone={look.tone} role="img" aria-label={look.title} title={look.title}><look.icon /></span>
+<span class="toned" data-tone={look.tone} role="img" aria-label={look.title} title={look.title}>
+  <look.icon />
+</span>
 
 <style>
-  span { display: inline-flex; flex: none; }
+  span {
+    display: inline-flex;
+    flex: none;
+  }
 </style>

@@ -16,6 +16,17 @@
 </div>
 
 <style>
-  div { min-width: 4rem; height: 0.3125rem; overflow: hidden; border-radius: var(--radius); background: var(--line); }
-  span { display: block; height: 100%; border-radius: inherit; background: var(--tone); }
+  div {
+    min-width: 4rem;
+    height: 0.3125rem;
+    overflow: hidden;
+    border-radius: var(--radius);
+    background: var(--line);
+  }
+  span {
+    display: block;
+    height: 100%;
+    border-radius: inherit;
+    background: var(--tone);
+  }
 </style>

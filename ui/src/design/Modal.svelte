@@ -2,7 +2,12 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  interface Props { label: string; size?: 'small' | 'medium' | 'large'; close: () => void; children: Snippet }
+  interface Props {
+    label: string;
+    size?: 'small' | 'medium' | 'large';
+    close: () => void;
+    children: Snippet;
+  }
 
   let { label, size = 'small', close, children }: Props = $props();
 
@@ -24,8 +29,14 @@
   }
 </script>
 
-<dialog class={size} aria-label={label} {@attach show} {onkeydown} oncancel={() => close()}
-  onmousedown={(event) => event.target === event.currentTarget && close()}>
+<dialog
+  class={size}
+  aria-label={label}
+  {@attach show}
+  {onkeydown}
+  oncancel={() => close()}
+  onmousedown={(event) => event.target === event.currentTarget && close()}
+>
   {@render children()}
 </dialog>
 
@@ -45,8 +56,21 @@
     color: inherit;
     font-size: var(--text-md);
   }
-  dialog::backdrop { background: var(--scrim); }
-  .small { width: 32rem; }
-  .medium { width: 50rem; max-height: 90vh; margin-top: 5vh; }
-  .large { width: 76rem; height: 90vh; max-height: 56rem; margin: auto; }
+  dialog::backdrop {
+    background: var(--scrim);
+  }
+  .small {
+    width: 32rem;
+  }
+  .medium {
+    width: 50rem;
+    max-height: 90vh;
+    margin-top: 5vh;
+  }
+  .large {
+    width: 76rem;
+    height: 90vh;
+    max-height: 56rem;
+    margin: auto;
+  }
 </style>

@@ -10,6 +10,14 @@
 </div>
 
 <style>
-  div { display: grid; gap: var(--space-4); padding: var(--space-4); }
-  span { height: var(--space-3); border-radius: var(--radius); background: var(--neutral-wash); }
+  div {
+    display: grid;
+    gap: var(--space-4);
+    padding: var(--space-4);
+  }
+  span {
+    height: var(--space-3);
+    border-radius: var(--radius);
+    background: var(--neutral-wash);
+  }
 </style>

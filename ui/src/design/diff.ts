@@ -18,7 +18,8 @@ export function diffLines(diff: string): DiffLine[] {
       [beforeEnd, afterEnd] = [before + Number(hunk[2] ?? 1), after + Number(hunk[4] ?? 1)];
       lines.push({ kind: 'hunk', text });
     } else if (before >= beforeEnd && after >= afterEnd) {
-      if (text.startsWith('+++ ')) lines.push({ kind: 'file', text: text.replace(/^\S+ (b\/)?/, '') });
+      if (text.startsWith('+++ '))
+        lines.push({ kind: 'file', text: text.replace(/^\S+ (b\/)?/, '') });
     } else if (text.startsWith('+')) {
       lines.push({ kind: 'added', number: after++, text });
     } else if (text.startsWith('-')) {

@@ -6,9 +6,9 @@
 
   let { line }: { line: Line } = $props();
 
-  let pane: HTMLElement;
+  let pane = $state<HTMLElement>();
   const id = $derived(line.id);
-  const scroll = (pages: number) => () => pane.scrollBy({ top: pages * pane.clientHeight });
+  const scroll = (pages: number) => () => pane?.scrollBy({ top: pages * pane.clientHeight });
 
   commands.offer(() => [
     { title: 'Evidence down', section: 'Move', keys: ['.'], motion: true, run: scroll(0.6) },
@@ -24,6 +24,16 @@
 {/key}
 
 <style>
-  section { flex: none; width: clamp(368px, 29vw, 34rem); padding-bottom: var(--space-4); overflow: auto; border-left: var(--border); }
-  section :global(h2) { padding: var(--space-3) var(--space-4) 0; overflow-wrap: anywhere; line-height: 1.3; }
+  section {
+    flex: none;
+    width: clamp(368px, 29vw, 34rem);
+    padding-bottom: var(--space-4);
+    overflow: auto;
+    border-left: var(--border);
+  }
+  section :global(h2) {
+    padding: var(--space-3) var(--space-4) 0;
+    overflow-wrap: anywhere;
+    line-height: 1.3;
+  }
 </style>

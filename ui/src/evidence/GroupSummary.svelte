@@ -1,5 +1,6 @@
 <!-- What a decision on a whole group would touch. -->
 <script lang="ts">
+  import { groupBy } from '$/collections';
   import { count, number } from '$/design/format';
   import Mark from '$/design/Mark.svelte';
   import Meter from '$/design/Meter.svelte';
@@ -15,8 +16,14 @@
   let { group }: { group: Group } = $props();
 
   const items = $derived(triage.upToDate(group.rows.flatMap((row) => row.items)));
-  const queues = $derived([...Map.groupBy(items, ({ queue }) => queue)].sort((a, b) => b[1].length - a[1].length));
-  const tickets = $derived([...new Map(items.flatMap(({ tickets }) => tickets.map((ticket) => [ticket.key, ticket] as const))).values()]);
+  const queues = $derived(
+    [...groupBy(items, ({ queue }) => queue)].sort((a, b) => b[1].length - a[1].length),
+  );
+  const tickets = $derived([
+    ...new Map(
+      items.flatMap(({ tickets }) => tickets.map((ticket) => [ticket.key, ticket] as const)),
+    ).values(),
+  ]);
 </script>
 
 {#snippet share(name: string, size: number)}
@@ -26,24 +33,37 @@
 {/snippet}
 
 <h2>{group.title}</h2>
-<p class="muted lead">A decision made here applies to the whole group: {count(group.rows.length, 'test')}.</p>
+<p class="muted lead">
+  A decision made here applies to the whole group: {count(group.rows.length, 'test')}.
+</p>
 
 <Section title="Queues">
   {#each queues as [queue, members] (queue)}
-    <div class="row"><Mark look={QUEUES[queue]} />{@render share(QUEUES[queue].title, members.length)}</div>
+    <div class="row">
+      <Mark look={QUEUES[queue]} />{@render share(QUEUES[queue].title, members.length)}
+    </div>
   {/each}
 </Section>
 <Section title="Targets">
-  {#each tally(items, 'target') as [target, size] (target)}<div class="row">{@render share(target, size)}</div>{/each}
+  {#each tally(items, 'target') as [target, size] (target)}<div class="row">
+      {@render share(target, size)}
+    </div>{/each}
 </Section>
 {#if tickets.length > 0}
   <Section title="Tickets">
     <Tickets tickets={tickets.slice(0, MOST_TICKETS)} />
-    {#if tickets.length > MOST_TICKETS}<p class="muted small">and {number(tickets.length - MOST_TICKETS)} more</p>{/if}
+    {#if tickets.length > MOST_TICKETS}<p class="muted small">
+        and {number(tickets.length - MOST_TICKETS)} more
+      </p>{/if}
   </Section>
 {/if}
 
 <style>
-  .lead { padding: var(--space-1) var(--space-4) 0; }
-  .size { width: 2.5rem; text-align: right; }
+  .lead {
+    padding: var(--space-1) var(--space-4) 0;
+  }
+  .size {
+    width: 2.5rem;
+    text-align: right;
+  }
 </style>

@@ -14,15 +14,30 @@
   import { OUTCOMES } from '$/triage/looks';
   import { laneName, MARKS } from './marks';
 
-  let { title, test, jobs, close }: { title: string; test: string; jobs: GridJob[] } & Answering = $props();
+  let { title, test, jobs, close }: { title: string; test: string; jobs: GridJob[] } & Answering =
+    $props();
 
   const facts = ({ job, passes }: GridJob) =>
-    [date(job.started_at), job.lane && laneName(job.lane), job.commit && shortCommit(job.commit), job.pull_request && `#${job.pull_request}`, job.runner, `${passes} passed`].filter(Boolean).join(' · ');
+    [
+      date(job.started_at),
+      job.lane && laneName(job.lane),
+      job.commit && shortCommit(job.commit),
+      job.pull_request && `#${job.pull_request}`,
+      job.runner,
+      `${passes} passed`,
+    ]
+      .filter(Boolean)
+      .join(' · ');
 
   async function rule({ job, mark }: GridJob) {
     const [aside, name] = [mark !== 'set_aside', test];
     const verb = aside ? 'Set aside' : 'Count it';
-    const reason = await ask({ title: aside ? 'Set this failure aside' : 'Count this failure', subtitle: job.name, label: 'Why', verb });
+    const reason = await ask({
+      title: aside ? 'Set this failure aside' : 'Count this failure',
+      subtitle: job.name,
+      label: 'Why',
+      verb,
+    });
     if (!reason) return;
     const record = async (aside: boolean, reason: string) => {
       await overrule({ job: job.key, tests: [name], set_aside: aside, reason });
@@ -30,7 +45,9 @@
     };
     close();
     await record(aside, reason);
-    undo.offer(`${aside ? 'Set aside' : 'Counted'} a failure of ${name}`, () => record(!aside, 'Undone'));
+    undo.offer(`${aside ? 'Set aside' : 'Counted'} a failure of ${name}`, () =>
+      record(!aside, 'Undone'),
+    );
   }
 </script>
 
@@ -44,12 +61,18 @@
           <p class="muted small">{facts(entry)}</p>
         </div>
         {#if entry.mark && entry.mark !== 'pass'}
-          <Button onclick={() => rule(entry)}>{entry.mark === 'set_aside' ? 'Count it…' : 'Set aside…'}</Button>
+          <Button onclick={() => rule(entry)}>
+            {entry.mark === 'set_aside' ? 'Count it…' : 'Set aside…'}
+          </Button>
         {/if}
       </div>
       {#if entry.set_aside}<p>{sentence(entry.set_aside)}</p>{/if}
       {#each entry.attempts as attempt, index (index)}
-        <h3>{OUTCOMES[attempt.outcome].title} on attempt {attempt.attempt}{attempt.test === test ? '' : ` of ${attempt.test}`}</h3>
+        <h3>
+          {OUTCOMES[attempt.outcome].title} on attempt {attempt.attempt}{attempt.test === test
+            ? ''
+            : ` of ${attempt.test}`}
+        </h3>
         {#if attempt.failure}<pre class="prose">{attempt.failure.excerpt}</pre>{/if}
       {/each}
     </div>
@@ -57,6 +80,14 @@
 </Dialog>
 
 <style>
-  .job { padding-top: var(--space-3); border-top: var(--border); }
-  pre { padding: var(--space-3); border: var(--border); border-radius: var(--radius); background: var(--sunken); }
+  .job {
+    padding-top: var(--space-3);
+    border-top: var(--border);
+  }
+  pre {
+    padding: var(--space-3);
+    border: var(--border);
+    border-radius: var(--radius);
+    background: var(--sunken);
+  }
 </style>

@@ -8,12 +8,27 @@
 </script>
 
 <div class="stack proof">
-  <p class="row"><strong>Proof{named ? ` on ${target}` : ''}</strong><span class="summary muted grow">{proof.summary}</span></p>
-  <Meter value={proof.confidence} label="Proof on {target}" tone={proof.complete ? 'good' : 'accent'} />
+  <p class="row">
+    <strong>Proof{named ? ` on ${target}` : ''}</strong><span class="summary muted grow">
+      {proof.summary}
+    </span>
+  </p>
+  <Meter
+    value={proof.confidence}
+    label="Proof on {target}"
+    tone={proof.complete ? 'good' : 'accent'}
+  />
 </div>
 
 <style>
-  .proof { gap: var(--space-1); padding: 2px 0 var(--space-1); }
-  p { align-items: start; }
-  .summary { text-align: right; }
+  .proof {
+    gap: var(--space-1);
+    padding: 2px 0 var(--space-1);
+  }
+  p {
+    align-items: start;
+  }
+  .summary {
+    text-align: right;
+  }
 </style>

@@ -1,13 +1,14 @@
 <!-- What the row knows shows at once. The rest is asked for when the cursor rests. -->
 <script lang="ts">
   import { testDetail, testGrid } from '$/backend/board';
+  import { distinct } from '$/collections';
   import Chip from '$/design/Chip.svelte';
   import Loaded from '$/design/Loaded.svelte';
   import ProblemNote from '$/design/ProblemNote.svelte';
   import { project } from '$/project/project.svelte';
   import { Resource } from '$/project/resource.svelte';
   import { mostPressing, ticketsOf, type Row } from '$/triage/arrange';
-  import { distinct, idOf } from '$/triage/item';
+  import { idOf } from '$/triage/item';
   import { triage } from '$/triage/triage.svelte';
   import Decisions from './Decisions.svelte';
   import Entry from './Entry.svelte';
@@ -23,7 +24,11 @@
 
   const test = $derived(row.test);
   const items = $derived(triage.upToDate(row.items));
-  const elsewhere = $derived(project.items.filter((item) => item.test === test && !items.some((own) => idOf(own) === idOf(item))));
+  const elsewhere = $derived(
+    project.items.filter(
+      (item) => item.test === test && !items.some((own) => idOf(own) === idOf(item)),
+    ),
+  );
   const { group, tags } = $derived(mostPressing(row.items));
   const reasons = $derived(distinct(items.map(({ reason }) => reason)).filter(Boolean));
   const tickets = $derived(items.length > 0 ? ticketsOf(items) : []);
@@ -61,13 +66,21 @@
 {#if detail.problem}
   <Section title="History"><ProblemNote problem={detail.problem} /></Section>
 {:else if detail.value}
-  {@const { source, decisions, timeline } = detail.value}
+  {const { source, decisions, timeline } = $derived(detail.value)}
   {#each source as excerpt, index (index)}<Entry {excerpt} />{/each}
-  {#if decisions.length > 0}<Section title="Decisions in force"><Decisions {decisions} /></Section>{/if}
+  {#if decisions.length > 0}<Section title="Decisions in force">
+      <Decisions {decisions} />
+    </Section>{/if}
   {#if timeline.length > 0}<Section title="Timeline"><Timeline events={timeline} /></Section>{/if}
 {/if}
 
 <style>
-  .labels { gap: var(--space-1); padding: var(--space-1) var(--space-4) 0; }
-  .reason { padding-left: var(--space-3); border-left: 2px solid var(--line-strong); }
+  .labels {
+    gap: var(--space-1);
+    padding: var(--space-1) var(--space-4) 0;
+  }
+  .reason {
+    padding-left: var(--space-3);
+    border-left: 2px solid var(--line-strong);
+  }
 </style>

@@ -14,13 +14,21 @@
       <Mark look={TICKET_STATUSES[status]} />
       <Link {url}>{key}</Link>
       {#if TICKET_ROLES[role]}<Chip>{TICKET_ROLES[role]}</Chip>{/if}
-      <span class="muted small about">{TICKET_STATUSES[status].title}, {TICKET_SOURCES[source]}</span>
+      <span class="muted small about">
+        {TICKET_STATUSES[status].title}, {TICKET_SOURCES[source]}
+      </span>
     </li>
   {/each}
 </ul>
 
 <style>
-  ul { gap: var(--space-1); }
-  li { gap: 0 0.375rem; }
-  .about { margin-left: auto; }
+  ul {
+    gap: var(--space-1);
+  }
+  li {
+    gap: 0 0.375rem;
+  }
+  .about {
+    margin-left: auto;
+  }
 </style>

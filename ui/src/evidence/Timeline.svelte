@@ -41,17 +41,41 @@
       <p class="prose">{event.title}</p>
       <p class="muted small">
         <Link url={event.url}>{date(event.at)}</Link>
-        {[event.author, event.targets.join(', ')].filter(Boolean).map((part) => ` · ${part}`).join('')}
+        {[event.author, event.targets.join(', ')]
+          .filter(Boolean)
+          .map((part) => ` · ${part}`)
+          .join('')}
       </p>
       {#if event.detail}<p class="detail prose small">{event.detail}</p>{/if}
     </li>
   {/each}
 </ol>
-{#if events.length > shown}<Button onclick={() => (shown += AT_A_TIME)}>Show earlier events</Button>{/if}
+{#if events.length > shown}<Button onclick={() => (shown += AT_A_TIME)}>
+    Show earlier events
+  </Button>{/if}
 
 <style>
-  li { position: relative; margin-left: 0.4375rem; padding: 0 0 var(--space-3) var(--space-4); border-left: var(--border); }
-  li:last-child { padding-bottom: 0; border-color: transparent; }
-  .mark { position: absolute; left: -0.5rem; display: flex; padding: 0.15rem 0; background: var(--surface); }
-  .detail { margin-top: var(--space-1); padding: 0.375rem var(--space-2); border-radius: var(--radius); background: var(--sunken); }
+  li {
+    position: relative;
+    margin-left: 0.4375rem;
+    padding: 0 0 var(--space-3) var(--space-4);
+    border-left: var(--border);
+  }
+  li:last-child {
+    padding-bottom: 0;
+    border-color: transparent;
+  }
+  .mark {
+    position: absolute;
+    left: -0.5rem;
+    display: flex;
+    padding: 0.15rem 0;
+    background: var(--surface);
+  }
+  .detail {
+    margin-top: var(--space-1);
+    padding: 0.375rem var(--space-2);
+    border-radius: var(--radius);
+    background: var(--sunken);
+  }
 </style>

@@ -3,22 +3,33 @@
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
   import Ban from '@lucide/svelte/icons/ban';
   import StickyNote from '@lucide/svelte/icons/sticky-note';
+  import { distinct } from '$/collections';
   import { markAsDebt } from '$/decide/decide';
   import Avatar from '$/design/Avatar.svelte';
   import Button from '$/design/Button.svelte';
   import Chip from '$/design/Chip.svelte';
   import { sentence } from '$/design/format';
   import { mostPressing } from '$/triage/arrange';
-  import { distinct, isDisable, type Item } from '$/triage/item';
+  import { isDisable, type Item } from '$/triage/item';
   import { FLAGS, QUEUES, STEPS } from '$/triage/looks';
   import Proof from './Proof.svelte';
 
   let { items }: { items: Item[] } = $props();
 
-  const { queue, why, flags, next_step: step, owner, note, signature } = $derived(mostPressing(items));
+  const {
+    queue,
+    why,
+    flags,
+    next_step: step,
+    owner,
+    note,
+    signature,
+  } = $derived(mostPressing(items));
   const look = $derived(QUEUES[queue]);
   const disables = $derived(items.filter(isDisable));
-  const blockers = $derived(distinct(disables.flatMap(({ blockers }) => blockers.map(({ why }) => why))));
+  const blockers = $derived(
+    distinct(disables.flatMap(({ blockers }) => blockers.map(({ why }) => why))),
+  );
 </script>
 
 <div class="card" data-tone={look.tone}>
@@ -31,29 +42,81 @@
   </div>
   <div class="stack rest small">
     {#if signature}<code class="prose">{signature}</code>{/if}
-    {#each disables.filter(({ proof }) => proof.summary) as disable (disable)}<Proof {disable} named={items.length > 1} />{/each}
+    {#each disables.filter(({ proof }) => proof.summary) as disable (disable)}<Proof
+        {disable}
+        named={items.length > 1}
+      />{/each}
     {#each blockers as blocker (blocker)}
-      <p class="row line"><span class="toned" data-tone="bad"><Ban aria-label="Blocker" /></span><span class="prose grow">{sentence(blocker)}</span></p>
+      <p class="row line">
+        <span class="toned" data-tone="bad"><Ban aria-label="Blocker" /></span><span
+          class="prose grow"
+        >
+          {sentence(blocker)}
+        </span>
+      </p>
     {/each}
-    {#if note}<p class="row line"><span class="muted"><StickyNote aria-label="Note" /></span><span class="prose grow">{note}</span></p>{/if}
+    {#if note}<p class="row line">
+        <span class="muted"><StickyNote aria-label="Note" /></span><span class="prose grow">
+          {note}
+        </span>
+      </p>{/if}
     <div class="row wrap foot">
-      <span class="row step">{#if step === 'none'}<span class="muted">Nothing to do</span>{:else}<ArrowRight aria-label="Next step" /><strong>{STEPS[step]}</strong>{/if}</span>
-      {#each flags.filter((flag) => flag !== queue) as flag (flag)}<Chip title={FLAGS[flag].text}>{FLAGS[flag].title}</Chip>{/each}
-      {#if disables.some(({ guessed }) => guessed)}<Button onclick={() => markAsDebt(disables)}>No, it is debt</Button>{/if}
-      {#if owner}<span class="row owner" title="Owner, from {owner.source}"><Avatar name={owner.name} /><span class="truncate">{owner.name}</span></span>{/if}
+      <span class="row step">
+        {#if step === 'none'}<span class="muted">Nothing to do</span>{:else}<ArrowRight
+            aria-label="Next step"
+          /><strong>{STEPS[step]}</strong>{/if}
+      </span>
+      {#each flags.filter((flag) => flag !== queue) as flag (flag)}<Chip title={FLAGS[flag].text}>
+          {FLAGS[flag].title}
+        </Chip>{/each}
+      {#if disables.some(({ guessed }) => guessed)}<Button onclick={() => markAsDebt(disables)}>
+          No, it is debt
+        </Button>{/if}
+      {#if owner}<span class="row owner" title="Owner, from {owner.source}">
+          <Avatar name={owner.name} /><span class="truncate">{owner.name}</span>
+        </span>{/if}
     </div>
   </div>
 </div>
 
 <style>
-  .card { overflow: hidden; border: var(--border); border-radius: var(--radius-lg); }
-  .top { gap: var(--space-1); padding: 0.625rem var(--space-3); background: var(--wash); }
-  .queue { flex: none; align-self: start; gap: 0.375rem; }
-  .targets { text-align: right; }
-  .rest { padding: var(--space-2) var(--space-3); }
-  code { font-size: var(--text-xs); }
-  .line { align-items: start; }
-  .line > :first-child { display: flex; margin-top: 0.15em; }
-  .foot, .step, .owner { gap: var(--space-1); }
-  .step { margin-right: auto; }
+  .card {
+    overflow: hidden;
+    border: var(--border);
+    border-radius: var(--radius-lg);
+  }
+  .top {
+    gap: var(--space-1);
+    padding: 0.625rem var(--space-3);
+    background: var(--wash);
+  }
+  .queue {
+    flex: none;
+    align-self: start;
+    gap: 0.375rem;
+  }
+  .targets {
+    text-align: right;
+  }
+  .rest {
+    padding: var(--space-2) var(--space-3);
+  }
+  code {
+    font-size: var(--text-xs);
+  }
+  .line {
+    align-items: start;
+  }
+  .line > :first-child {
+    display: flex;
+    margin-top: 0.15em;
+  }
+  .foot,
+  .step,
+  .owner {
+    gap: var(--space-1);
+  }
+  .step {
+    margin-right: auto;
+  }
 </style>

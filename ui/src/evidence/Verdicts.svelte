@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { groupBy } from '$/collections';
   import Chip from '$/design/Chip.svelte';
   import type { Item } from '$/triage/item';
   import { QUEUE_ORDER, QUEUES } from '$/triage/looks';
@@ -12,18 +13,26 @@
 
   let { items, elsewhere }: Props = $props();
 
-  const pressingFirst = $derived(items.toSorted((a, b) => QUEUE_ORDER.indexOf(a.queue) - QUEUE_ORDER.indexOf(b.queue)));
+  const pressingFirst = $derived(
+    items.toSorted((a, b) => QUEUE_ORDER.indexOf(a.queue) - QUEUE_ORDER.indexOf(b.queue)),
+  );
   // Targets about which exactly the same is said share a card.
-  const alike = $derived(Map.groupBy(pressingFirst, ({ why, flags, next_step, owner, note }) => JSON.stringify([why, flags, next_step, owner, note])));
+  const alike = $derived(
+    groupBy(pressingFirst, ({ why, flags, next_step, owner, note }) =>
+      JSON.stringify([why, flags, next_step, owner, note]),
+    ),
+  );
 </script>
 
 <div class="stack verdicts">
-  {#each alike as [key, members] (key)}<Verdict items={members} />{:else}<p class="muted">It has left the board since the meeting began.</p>{/each}
+  {#each alike as [key, members] (key)}<Verdict items={members} />{:else}<p class="muted">
+      It has left the board since the meeting began.
+    </p>{/each}
   {#if elsewhere.length > 0}
     <p class="row wrap muted small elsewhere">
       Also on
       {#each elsewhere as item (item)}
-        {@const { title, icon } = QUEUES[item.queue]}
+        {const { title, icon } = $derived(QUEUES[item.queue])}
         <Chip {icon} title={item.why}>{item.target}: {title}</Chip>
       {/each}
     </p>
@@ -31,6 +40,10 @@
 </div>
 
 <style>
-  .verdicts { padding: var(--space-3) var(--space-4) 0; }
-  .elsewhere { gap: var(--space-1); }
+  .verdicts {
+    padding: var(--space-3) var(--space-4) 0;
+  }
+  .elsewhere {
+    gap: var(--space-1);
+  }
 </style>

@@ -15,4 +15,5 @@ export const MARKS: Record<Mark | 'none', Look> = {
   none: { title: 'Did not run', icon: Minus, tone: 'neutral' },
 };
 
-export const laneName = ({ target, family, backend }: Lane): string => [target, family, backend].filter(Boolean).join(' ');
+export const laneName = ({ target, family, backend }: Lane): string =>
+  [target, family, backend].filter(Boolean).join(' ');

@@ -36,21 +36,43 @@
   }
 </script>
 
-<Dialog title="Minutes" subtitle={final ? 'The meeting has ended. Copy or save its minutes.' : 'So far, in Markdown.'} size="medium" {close} submit={() => (final ? close() : end())}>
+<Dialog
+  title="Minutes"
+  subtitle={final ? 'The meeting has ended. Copy or save its minutes.' : 'So far, in Markdown.'}
+  size="medium"
+  {close}
+  submit={() => (final ? close() : end())}
+>
   {#if tray.size > 0}
-    <Callout tone="warn">The tray still holds {count(tray.size, 'item')}. They are in the minutes only once they have left it.</Callout>
+    <Callout tone="warn">
+      The tray still holds {count(tray.size, 'item')}. They are in the minutes only once they have
+      left it.
+    </Callout>
   {/if}
   <Loaded resource={minutes}>
-    {#snippet children(text)}<textarea readonly aria-label="Minutes in Markdown" rows="16" value={text}></textarea>{/snippet}
+    {#snippet children(text)}<textarea
+        readonly
+        aria-label="Minutes in Markdown"
+        rows="16"
+        value={text}></textarea>{/snippet}
   </Loaded>
   {#snippet footer()}
     <Button icon={Copy} data-focus onclick={copy}>Copy</Button>
     <Button icon={Download} onclick={save}>Save…</Button>
     <span class="grow muted small truncate" role="status">{news}</span>
-    <Button kind="primary" type="submit" keys="ctrl+enter">{final ? 'Close' : 'End the meeting'}</Button>
+    <Button kind="primary" type="submit" keys="ctrl+enter">
+      {final ? 'Close' : 'End the meeting'}
+    </Button>
   {/snippet}
 </Dialog>
 
 <style>
-  textarea { padding: var(--space-3); border: var(--border); background: var(--sunken); font: var(--text-sm) / 1.6 var(--font-code); font-variant-ligatures: none; resize: none; }
+  textarea {
+    padding: var(--space-3);
+    border: var(--border);
+    background: var(--sunken);
+    font: var(--text-sm) / 1.6 var(--font-code);
+    font-variant-ligatures: none;
+    resize: none;
+  }
 </style>

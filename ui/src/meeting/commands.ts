@@ -19,5 +19,11 @@ export async function toggleMeeting() {
 }
 
 export const meetingCommands: Command[] = [
-  { title: 'Start or end a meeting', section: 'General', icon: Presentation, keys: ['m'], run: toggleMeeting },
+  {
+    title: 'Start or end a meeting',
+    section: 'General',
+    icon: Presentation,
+    keys: ['m'],
+    run: toggleMeeting,
+  },
 ];

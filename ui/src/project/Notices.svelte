@@ -9,7 +9,9 @@
   const untrusted = $derived(project.board?.project.awaiting_trust.length);
   const unread = $derived(project.board?.problems ?? []);
   // With no rows, the table's own space tells of the failure.
-  const failure = $derived(project.items.length > 0 && (project.problem ?? project.reading.problem));
+  const failure = $derived(
+    project.items.length > 0 && (project.problem ?? project.reading.problem),
+  );
 </script>
 
 {#if untrusted || unread.length > 0 || failure}
@@ -24,7 +26,10 @@
     {#if unread.length > 0}
       <Callout tone="warn">
         <details open={unread.length === 1}>
-          <summary>{count(unread.length, 'problem')} in reading the catalog. Some disables may be missing or out of date.</summary>
+          <summary>
+            {count(unread.length, 'problem')} in reading the catalog. Some disables may be missing or
+            out of date.
+          </summary>
           {#each unread as problem, index (index)}<pre class="prose">{problem}</pre>{/each}
         </details>
       </Callout>
@@ -33,6 +38,15 @@
 {/if}
 
 <style>
-  .notices { flex: none; max-height: 30%; padding: var(--space-2); overflow: auto; border-bottom: var(--border); }
-  .link { font-weight: 600; text-decoration: underline; }
+  .notices {
+    flex: none;
+    max-height: 30%;
+    padding: var(--space-2);
+    overflow: auto;
+    border-bottom: var(--border);
+  }
+  .link {
+    font-weight: 600;
+    text-decoration: underline;
+  }
 </style>

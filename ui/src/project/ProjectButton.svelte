@@ -14,13 +14,30 @@
     <strong class="truncate">{summary?.name ?? 'Unskip'}</strong>
     <span class="branch muted truncate">{summary?.branch}</span>
   </span>
-  {#if summary?.demo}<Chip tone="warn" title="Everything in this project is invented">Demo</Chip>{/if}
+  {#if summary?.demo}<Chip tone="warn" title="Everything in this project is invented">
+      Demo
+    </Chip>{/if}
   <span class="row muted"><ChevronsUpDown /></span>
 </button>
 
 <style>
-  button { flex: none; gap: 0.375rem; height: 2.75rem; margin: var(--space-2) var(--space-2) 0; padding: 0 var(--space-1); border-radius: var(--radius); line-height: 1.25; }
-  button:hover { background: var(--hover); }
-  strong, .branch { display: block; }
-  .branch { font-size: var(--text-xs); }
+  button {
+    flex: none;
+    gap: 0.375rem;
+    height: 2.75rem;
+    margin: var(--space-2) var(--space-2) 0;
+    padding: 0 var(--space-1);
+    border-radius: var(--radius);
+    line-height: 1.25;
+  }
+  button:hover {
+    background: var(--hover);
+  }
+  strong,
+  .branch {
+    display: block;
+  }
+  .branch {
+    font-size: var(--text-xs);
+  }
 </style>

@@ -9,7 +9,9 @@
   import { showSources, syncing } from './sync.svelte';
 </script>
 
-<Button kind="quiet" icon={RefreshCw} disabled={syncing.task.running} onclick={syncing.now}>Sync</Button>
+<Button kind="quiet" icon={RefreshCw} disabled={syncing.task.running} onclick={syncing.now}>
+  Sync
+</Button>
 {#if project.offline}<Chip>Offline</Chip>{/if}
 {#if project.board?.sources.length}
   <button class="row small sources" title="Show the sources" onclick={showSources}>
@@ -24,8 +26,20 @@
 {/if}
 
 <style>
-  .sources { gap: var(--space-3); height: var(--control); padding: 0 var(--space-2); overflow: hidden; border-radius: var(--radius); }
-  .sources:hover { background: var(--hover); }
-  .source { gap: var(--space-1); }
-  .age { flex: none; }
+  .sources {
+    gap: var(--space-3);
+    height: var(--control);
+    padding: 0 var(--space-2);
+    overflow: hidden;
+    border-radius: var(--radius);
+  }
+  .sources:hover {
+    background: var(--hover);
+  }
+  .source {
+    gap: var(--space-1);
+  }
+  .age {
+    flex: none;
+  }
 </style>

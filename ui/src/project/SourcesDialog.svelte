@@ -14,13 +14,25 @@
   let { close }: Answering = $props();
 </script>
 
-<Dialog title="Sources" subtitle="A source that is down costs only its own columns." size="medium" {close} submit={syncing.now}>
+<Dialog
+  title="Sources"
+  subtitle="A source that is down costs only its own columns."
+  size="medium"
+  {close}
+  submit={syncing.now}
+>
   <ul>
     {#each project.board?.sources ?? [] as source (source.name)}
-      {@const outcome = syncing.outcomes.find((outcome) => outcome.source === source.name)}
-      {@const problem = outcome?.problem?.message ?? source.problem}
+      {const outcome = $derived(syncing.outcomes.find((outcome) => outcome.source === source.name))}
+      {const problem = $derived(outcome?.problem?.message ?? source.problem)}
       <li>
-        <p class="row"><Mark look={lookOf(source)} /><strong class="grow">{source.name}</strong><span class="muted">Last synced: {ageOf(source)}</span></p>
+        <p class="row">
+          <Mark look={lookOf(source)} /><strong class="grow">{source.name}</strong><span
+            class="muted"
+          >
+            Last synced: {ageOf(source)}
+          </span>
+        </p>
         {#if problem}
           <p class="detail prose">{sentence(problem)}</p>
           {#if outcome?.problem?.hint}<p class="detail muted">{outcome.problem.hint}</p>{/if}
@@ -30,7 +42,9 @@
       </li>
     {/each}
   </ul>
-  {#each syncing.task.warnings as warning, index (index)}<Callout tone="warn">{sentence(warning)}</Callout>{/each}
+  {#each syncing.task.warnings as warning, index (index)}<Callout tone="warn">
+      {sentence(warning)}
+    </Callout>{/each}
   <TaskProgress task={syncing.task} />
   {#snippet footer()}
     <ConnectButton {close} />
@@ -39,6 +53,11 @@
 </Dialog>
 
 <style>
-  li { padding: var(--space-2) 0; border-top: var(--border); }
-  .detail { margin: 2px 0 0 1.4rem; }
+  li {
+    padding: var(--space-2) 0;
+    border-top: var(--border);
+  }
+  .detail {
+    margin: 2px 0 0 1.4rem;
+  }
 </style>

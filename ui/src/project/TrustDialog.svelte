@@ -33,5 +33,10 @@
 </Dialog>
 
 <style>
-  pre { padding: var(--space-3); border: var(--border); border-radius: var(--radius); background: var(--sunken); }
+  pre {
+    padding: var(--space-3);
+    border: var(--border);
+    border-radius: var(--radius);
+    background: var(--sunken);
+  }
 </style>

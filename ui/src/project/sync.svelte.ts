@@ -18,17 +18,28 @@ class Syncing {
     if (this.task.running) return;
     const finished = await this.#run();
     if (this.task.problem) return toasts.fail(this.task.problem);
-    if (!finished) return toasts.show({ tone: 'info', text: 'Sync cancelled. What it had fetched is kept.' });
+    if (!finished)
+      return toasts.show({ tone: 'info', text: 'Sync cancelled. What it had fetched is kept.' });
     const failed = this.outcomes.filter(({ problem }) => problem).map(({ source }) => source);
     const action = { title: 'Details', run: showSources };
-    if (failed.length > 0) toasts.show({ tone: 'warn', text: `Could not sync ${failed.join(', ')}`, detail: 'The rest is up to date.', action });
-    else if (this.task.warnings.length > 0) toasts.show({ tone: 'warn', text: 'Synced, with warnings', action });
+    if (failed.length > 0)
+      toasts.show({
+        tone: 'warn',
+        text: `Could not sync ${failed.join(', ')}`,
+        detail: 'The rest is up to date.',
+        action,
+      });
+    else if (this.task.warnings.length > 0)
+      toasts.show({ tone: 'warn', text: 'Synced, with warnings', action });
     else toasts.show({ tone: 'good', text: 'Synced', action });
   };
 
   /** Goes on syncing, quietly, once the user has synced in this sitting. Returns the way to stop. */
   repeat(): () => void {
-    const timer = setInterval(() => this.outcomes.length > 0 && this.#run(), MINUTES_BETWEEN_SYNCS * 60_000);
+    const timer = setInterval(
+      () => this.outcomes.length > 0 && this.#run(),
+      MINUTES_BETWEEN_SYNCS * 60_000,
+    );
     return () => {
       clearInterval(timer);
       this.outcomes = [];

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { groupBy } from '$/collections';
   import Dialog from '$/design/Dialog.svelte';
   import Keys from '$/design/Keys.svelte';
   import { commands } from './commands.svelte';
@@ -6,17 +7,29 @@
 
   let { close }: Answering = $props();
 
-  const sections = $derived(Map.groupBy(commands.all.filter((command) => command.keys), (command) => command.section));
+  const sections = $derived(
+    groupBy(
+      commands.all.filter((command) => command.keys),
+      (command) => command.section,
+    ),
+  );
 </script>
 
-<Dialog title="Keyboard" subtitle="Decisions apply to the selected rows, or else to the row or group under the cursor." size="medium" {close}>
+<Dialog
+  title="Keyboard"
+  subtitle="Decisions apply to the selected rows, or else to the row or group under the cursor."
+  size="medium"
+  {close}
+>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
   <div class="columns" tabindex="0" data-focus>
     {#each sections as [section, members] (section)}
       <section>
         <h3>{section}</h3>
         {#each members as command (command)}
-          <p class="row"><span class="grow">{command.title}</span><Keys keys={command.keys?.[0] ?? ''} /></p>
+          <p class="row">
+            <span class="grow">{command.title}</span><Keys keys={command.keys?.[0] ?? ''} />
+          </p>
         {/each}
       </section>
     {/each}
@@ -24,8 +37,21 @@
 </Dialog>
 
 <style>
-  .columns { columns: 3; column-gap: var(--space-5); outline: 0; }
-  section { padding-top: var(--space-3); break-inside: avoid; }
-  h3 { margin-bottom: var(--space-1); padding-bottom: var(--space-1); border-bottom: var(--border); }
-  p { min-height: 1.5rem; }
+  .columns {
+    columns: 3;
+    column-gap: var(--space-5);
+    outline: 0;
+  }
+  section {
+    padding-top: var(--space-3);
+    break-inside: avoid;
+  }
+  h3 {
+    margin-bottom: var(--space-1);
+    padding-bottom: var(--space-1);
+    border-bottom: var(--border);
+  }
+  p {
+    min-height: 1.5rem;
+  }
 </style>

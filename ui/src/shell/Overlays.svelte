@@ -25,7 +25,13 @@
         {#snippet action()}
           <div class="row buttons">
             {#if toast.action}
-              <Button kind="quiet" keys={toast.action.keys} onclick={() => act(toast).catch(toasts.fail)}>{toast.action.title}</Button>
+              <Button
+                kind="quiet"
+                keys={toast.action.keys}
+                onclick={() => act(toast).catch(toasts.fail)}
+              >
+                {toast.action.title}
+              </Button>
             {/if}
             <Button kind="quiet" icon={X} label="Dismiss" onclick={() => toasts.dismiss(toast)} />
           </div>
@@ -36,7 +42,21 @@
 </section>
 
 <style>
-  section { position: fixed; right: var(--space-4); bottom: 2.75rem; z-index: 5; width: 22rem; }
-  .toast { border: 1px solid var(--line-strong); border-radius: var(--radius); box-shadow: var(--shadow); }
-  .buttons { align-self: start; gap: 0; margin: -0.3125rem -0.5rem -0.3125rem 0; }
+  section {
+    position: fixed;
+    right: var(--space-4);
+    bottom: 2.75rem;
+    z-index: 5;
+    width: 22rem;
+  }
+  .toast {
+    border: 1px solid var(--line-strong);
+    border-radius: var(--radius);
+    box-shadow: var(--shadow);
+  }
+  .buttons {
+    align-self: start;
+    gap: 0;
+    margin: -0.3125rem -0.5rem -0.3125rem 0;
+  }
 </style>

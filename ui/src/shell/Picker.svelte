@@ -22,15 +22,36 @@
 </script>
 
 <Modal label={title} {close}>
-  <input data-focus role="combobox" aria-label={title} aria-expanded="true" aria-controls="choices"
-    aria-activedescendant={shown[active] && `choice-${active}`} placeholder={title} spellcheck="false"
-    bind:value={text} oninput={() => (active = 0)} {onkeydown} />
+  <input
+    data-focus
+    role="combobox"
+    aria-label={title}
+    aria-expanded="true"
+    aria-controls="choices"
+    aria-activedescendant={shown[active] && `choice-${active}`}
+    placeholder={title}
+    spellcheck="false"
+    bind:value={text}
+    oninput={() => (active = 0)}
+    {onkeydown}
+  />
   <div id="choices" role="listbox" aria-label={title} hidden={shown.length === 0}>
     {#each shown as choice, index (index)}
-      <button id="choice-{index}" class="row" role="option" tabindex="-1" aria-selected={index === active}
-        onclick={() => close(choice)} onmousemove={() => (active = index)}
-        {@attach (option) => { if (index === active) option.scrollIntoView({ block: 'nearest' }); }}>
-        {#if choice.icon}<span class="icon toned" data-tone={choice.tone ?? 'neutral'}><choice.icon /></span>{/if}
+      <button
+        id="choice-{index}"
+        class="row"
+        role="option"
+        tabindex="-1"
+        aria-selected={index === active}
+        onclick={() => close(choice)}
+        onmousemove={() => (active = index)}
+        {@attach (option) => {
+          if (index === active) option.scrollIntoView({ block: 'nearest' });
+        }}
+      >
+        {#if choice.icon}<span class="icon toned" data-tone={choice.tone ?? 'neutral'}>
+            <choice.icon />
+          </span>{/if}
         <span class="truncate grow">{choice.title}</span>
         {#if choice.detail}<span class="detail muted small truncate">{choice.detail}</span>{/if}
         {#if choice.checked}<Check aria-label="Chosen" />{/if}
@@ -38,15 +59,42 @@
       </button>
     {/each}
   </div>
-  {#if shown.length === 0}<p class="muted">{typed && !text ? 'Type an answer.' : 'Nothing matches.'}</p>{/if}
+  {#if shown.length === 0}<p class="muted">
+      {typed && !text ? 'Type an answer.' : 'Nothing matches.'}
+    </p>{/if}
 </Modal>
 
 <style>
-  input { padding: var(--space-4); border: 0; border-bottom: var(--border); border-radius: 0; outline: 0; background: none; font-size: var(--text-lg); }
-  #choices { max-height: 22rem; padding: 0.375rem; overflow: auto; }
-  button { width: 100%; height: 2.125rem; padding: 0 0.625rem; border-radius: var(--radius); }
-  [aria-selected='true'] { background: var(--accent-wash); }
-  .icon { display: flex; }
-  .detail { max-width: 55%; }
-  p { padding: var(--space-4); }
+  input {
+    padding: var(--space-4);
+    border: 0;
+    border-bottom: var(--border);
+    border-radius: 0;
+    outline: 0;
+    background: none;
+    font-size: var(--text-lg);
+  }
+  #choices {
+    max-height: 22rem;
+    padding: 0.375rem;
+    overflow: auto;
+  }
+  button {
+    width: 100%;
+    height: 2.125rem;
+    padding: 0 0.625rem;
+    border-radius: var(--radius);
+  }
+  [aria-selected='true'] {
+    background: var(--accent-wash);
+  }
+  .icon {
+    display: flex;
+  }
+  .detail {
+    max-width: 55%;
+  }
+  p {
+    padding: var(--space-4);
+  }
 </style>

@@ -17,7 +17,16 @@
   import Field from '$/design/Field.svelte';
   import type { Answering } from './dialogs.svelte';
 
-  let { title, subtitle, label, hint, initial = '', verb, optional, close }: Question & Answering<string> = $props();
+  let {
+    title,
+    subtitle,
+    label,
+    hint,
+    initial = '',
+    verb,
+    optional,
+    close,
+  }: Question & Answering<string> = $props();
 
   let text = $derived(initial);
   const complete = $derived(optional || text.trim() !== '');

@@ -16,7 +16,12 @@
 
   const page = $derived(pages.find(({ id }) => id === navigation.page));
 
-  commands.offer(() => [...trayCommands, ...meetingCommands, ...projectCommands, ...pageCommands(pages)]);
+  commands.offer(() => [
+    ...trayCommands,
+    ...meetingCommands,
+    ...projectCommands(),
+    ...pageCommands(pages),
+  ]);
   $effect(() => project.watch());
   $effect(() => syncing.repeat());
   for (const { watch } of pages) watch?.();
@@ -37,6 +42,18 @@
 </div>
 
 <style>
-  .shell { display: grid; grid-template: minmax(0, 1fr) auto / 13rem minmax(0, 1fr); height: 100%; }
-  main { display: flex; flex-direction: column; margin: var(--space-2) var(--space-2) 0 0; overflow: hidden; border: var(--border); border-radius: var(--radius-lg); background: var(--surface); }
+  .shell {
+    display: grid;
+    grid-template: minmax(0, 1fr) auto / 13rem minmax(0, 1fr);
+    height: 100%;
+  }
+  main {
+    display: flex;
+    flex-direction: column;
+    margin: var(--space-2) var(--space-2) 0 0;
+    overflow: hidden;
+    border: var(--border);
+    border-radius: var(--radius-lg);
+    background: var(--surface);
+  }
 </style>

@@ -17,7 +17,22 @@
 </nav>
 
 <style>
-  nav { display: flex; flex-direction: column; min-height: 0; }
-  .queues { flex: 1; padding: 0 var(--space-2) var(--space-1); overflow: auto; }
-  .pages { display: grid; grid-template-columns: repeat(auto-fill, minmax(5.75rem, 1fr)); margin: 0 var(--space-2); padding-top: var(--space-1); border-top: var(--border); font-size: var(--text-sm); }
+  nav {
+    display: flex;
+    flex-direction: column;
+    min-height: 0;
+  }
+  .queues {
+    flex: 1;
+    padding: 0 var(--space-2) var(--space-1);
+    overflow: auto;
+  }
+  .pages {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(5.75rem, 1fr));
+    margin: 0 var(--space-2);
+    padding-top: var(--space-1);
+    border-top: var(--border);
+    font-size: var(--text-sm);
+  }
 </style>

@@ -15,5 +15,9 @@
 </footer>
 
 <style>
-  footer { grid-column: 1 / -1; height: 2.125rem; padding: 0 var(--space-2); }
+  footer {
+    grid-column: 1 / -1;
+    height: 2.125rem;
+    padding: 0 var(--space-2);
+  }
 </style>

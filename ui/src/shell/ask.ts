@@ -11,4 +11,5 @@ export async function pick<T>(picking: Picking<T>): Promise<T | undefined> {
   return (await dialogs.open(picker, picking))?.value;
 }
 
-export const ask = (question: Question): Promise<string | undefined> => dialogs.open(Prompt, question);
+export const ask = (question: Question): Promise<string | undefined> =>
+  dialogs.open(Prompt, question);

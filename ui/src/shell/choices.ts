@@ -20,10 +20,14 @@ export interface Picking<T> {
 const MOST_SHOWN = 100;
 
 /** The choices that hold every typed word, those that begin with the text first. */
-export function narrow<T>({ choices, typed }: Omit<Picking<T>, 'title'>, input: string): Choice<T>[] {
+export function narrow<T>(
+  { choices, typed }: Omit<Picking<T>, 'title'>,
+  input: string,
+): Choice<T>[] {
   const text = input.trim().toLowerCase();
   const words = text.split(/\s+/);
-  const rank = ({ title }: Choice<T>) => Number(title.toLowerCase() !== text) + Number(!title.toLowerCase().startsWith(text));
+  const rank = ({ title }: Choice<T>) =>
+    Number(title.toLowerCase() !== text) + Number(!title.toLowerCase().startsWith(text));
   const matching = choices
     .filter(({ title }) => words.every((word) => title.toLowerCase().includes(word)))
     .sort((a, b) => rank(a) - rank(b))

@@ -52,7 +52,9 @@ class Commands {
 
     const keys = this.#prefix + pressed;
     const command = this.all.find((command) => command.keys?.includes(keys) && isEnabled(command));
-    const continues = this.all.some((command) => command.keys?.some((k) => k.startsWith(`${keys} `)));
+    const continues = this.all.some((command) =>
+      command.keys?.some((k) => k.startsWith(`${keys} `)),
+    );
     this.#prefix = continues ? `${keys} ` : '';
     if (command) event.preventDefault();
     if (command && (command.motion || !event.repeat)) void this.run(command);

@@ -17,7 +17,10 @@ interface OpenDialog {
 class Dialogs {
   stack = $state.raw<OpenDialog[]>([]);
 
-  open<P extends Answering>(component: Component<P>, props: Omit<P, 'close'>): Promise<AnswerOf<P> | undefined> {
+  open<P extends Answering>(
+    component: Component<P>,
+    props: Omit<P, 'close'>,
+  ): Promise<AnswerOf<P> | undefined> {
     return new Promise((resolve) => {
       const close = (answer?: AnswerOf<P>) => {
         this.stack = this.stack.filter((other) => other !== dialog);

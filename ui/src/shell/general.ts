@@ -20,23 +20,54 @@ export const showPalette = () => chooseCommand('Type a command…', commands.all
 export async function chooseCommand(title: string, among: Command[]): Promise<void> {
   const choices = among
     .filter((command) => !command.motion && isEnabled(command) && command.run !== showPalette)
-    .map((command) => ({ value: command, title: command.title, detail: command.section, icon: command.icon, keys: command.keys?.[0] }));
+    .map((command) => ({
+      value: command,
+      title: command.title,
+      detail: command.section,
+      icon: command.icon,
+      keys: command.keys?.[0],
+    }));
   const command = await pick({ title, choices });
   if (command) await commands.run(command);
 }
 
 export const generalCommands: Command[] = [
-  { title: 'Undo', section: 'General', icon: Undo2, keys: ['u', 'ctrl+z'], enabled: () => undo.possible, run: undo.last },
+  {
+    title: 'Undo',
+    section: 'General',
+    icon: Undo2,
+    keys: ['u', 'ctrl+z'],
+    enabled: () => undo.possible,
+    run: undo.last,
+  },
   { title: 'All commands', section: 'General', keys: ['ctrl+k'], run: showPalette },
   { title: 'Keyboard help', section: 'General', icon: Keyboard, keys: ['?'], run: showHelp },
-  { title: 'Switch light and dark', section: 'General', icon: SunMoon, keys: ['shift+l'], run: () => (appearance.theme = appearance.dark ? 'light' : 'dark') },
-  { title: 'Follow the system’s theme', section: 'General', icon: Monitor, enabled: () => appearance.theme !== 'system', run: () => (appearance.theme = 'system') },
+  {
+    title: 'Switch light and dark',
+    section: 'General',
+    icon: SunMoon,
+    keys: ['shift+l'],
+    run: () => (appearance.theme = appearance.dark ? 'light' : 'dark'),
+  },
+  {
+    title: 'Follow the system’s theme',
+    section: 'General',
+    icon: Monitor,
+    enabled: () => appearance.theme !== 'system',
+    run: () => (appearance.theme = 'system'),
+  },
 ];
 
 export function pageCommands(pages: Page[]): Command[] {
   const places = [{ id: 'triage', title: 'Triage', icon: Inbox, key: 'q' }, ...pages];
   return [
-    ...places.map(({ id, title, icon, key }) => ({ title, icon, section: 'Go to', keys: [`g ${key}`], run: () => navigation.go(id) })),
+    ...places.map(({ id, title, icon, key }) => ({
+      title,
+      icon,
+      section: 'Go to',
+      keys: [`g ${key}`],
+      run: () => navigation.go(id),
+    })),
     ...pages.flatMap((page) => page.commands ?? []),
   ];
 }

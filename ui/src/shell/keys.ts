@@ -6,7 +6,11 @@ export function stroke(event: KeyPress): string {
   const key = event.key === ' ' ? 'space' : event.key.toLowerCase();
   // Keyboards differ in which modifiers produce `/`, `?` or `[`, so a symbol stands for itself.
   if (/^[^a-z]$/.test(key) && event.ctrlKey === event.altKey && !event.metaKey) return key;
-  const modifiers = [(event.ctrlKey || event.metaKey) && 'ctrl', event.altKey && 'alt', event.shiftKey && 'shift'];
+  const modifiers = [
+    (event.ctrlKey || event.metaKey) && 'ctrl',
+    event.altKey && 'alt',
+    event.shiftKey && 'shift',
+  ];
   return [...modifiers.filter(Boolean), key].join('+');
 }
 

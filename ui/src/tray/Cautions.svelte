@@ -11,16 +11,27 @@
   let { preview, submission }: { preview: Preview; submission: Submission } = $props();
 
   const cautions = $derived([
-    ...preview.blockers.map(({ test, target, why }) => `${test} will still not run on ${target}: ${why}`),
+    ...preview.blockers.map(
+      ({ test, target, why }) => `${test} will still not run on ${target}: ${why}`,
+    ),
     ...preview.bounces.map((bounce) => bounce.sentence),
     ...preview.warnings.map(sentence),
   ]);
 
   async function reword({ test, targets, reason: initial }: StaleReason) {
-    const reason = await ask({ title: 'Reword the reason', subtitle: `${test} stays off on ${targets.join(', ')}`, label: 'Reason', verb: 'Reword', initial });
+    const reason = await ask({
+      title: 'Reword the reason',
+      subtitle: `${test} stays off on ${targets.join(', ')}`,
+      label: 'Reason',
+      verb: 'Reword',
+      initial,
+    });
     if (!reason) return;
     const action = { kind: 'set_reason', reason } as const;
-    submission.rewordings = [...submission.rewordings, ...targets.map((target) => ({ test, target, catalog: null, action }))];
+    submission.rewordings = [
+      ...submission.rewordings,
+      ...targets.map((target) => ({ test, target, catalog: null, action })),
+    ];
   }
 </script>
 
@@ -31,7 +42,9 @@
       {#each cautions as caution, index (index)}<li>{caution}</li>{/each}
       {#each preview.stale_reasons as stale, index (index)}
         <li class="row">
-          <span class="grow">The reason left on {stale.test} still speaks of a target that is being re-enabled.</span>
+          <span class="grow">
+            The reason left on {stale.test} still speaks of a target that is being re-enabled.
+          </span>
           <Button onclick={() => reword(stale)}>Reword</Button>
         </li>
       {/each}
@@ -39,9 +52,17 @@
   </Callout>
 {/if}
 {#if submission.liftBlockers || preview.blockers.some(({ lift }) => lift)}
-  <label class="row"><input type="checkbox" bind:checked={submission.liftBlockers} /> Also lift the entries that block them</label>
+  <label class="row">
+    <input type="checkbox" bind:checked={submission.liftBlockers} /> Also lift the entries that block
+    them
+  </label>
 {/if}
 
 <style>
-  ul { display: grid; gap: var(--space-1); max-height: 5.5rem; overflow: auto; }
+  ul {
+    display: grid;
+    gap: var(--space-1);
+    max-height: 5.5rem;
+    overflow: auto;
+  }
 </style>

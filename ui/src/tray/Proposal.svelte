@@ -29,10 +29,18 @@
   {#if toPull}
     <div class="fields">
       <Field label="Title">
-        <input bind:value={() => submission.title, (title) => submission.reword({ title })} {onkeydown} />
+        <input
+          bind:value={() => submission.title, (title) => submission.reword({ title })}
+          {onkeydown}
+        />
       </Field>
       <Field label="Ticket, if no entry names one">
-        <input spellcheck="false" value={submission.ticket} onchange={(event) => (submission.ticket = event.currentTarget.value)} {onkeydown} />
+        <input
+          spellcheck="false"
+          value={submission.ticket}
+          onchange={(event) => (submission.ticket = event.currentTarget.value)}
+          {onkeydown}
+        />
       </Field>
     </div>
   {/if}
@@ -40,20 +48,37 @@
     {#snippet children(preview)}
       {#if preview}
         {#if toPull && submission.wordingIsOld}
-          <Callout tone="warn">The changes are no longer those that you wrote the title and body for.</Callout>
+          <Callout tone="warn">
+            The changes are no longer those that you wrote the title and body for.
+          </Callout>
         {/if}
         <Cautions {preview} {submission} />
         <div class="row">
-          {#if toPull}<Segments label="Show" options={{ diff: 'Diff', body: 'Body' }} bind:value={tab} />{/if}
-          {#if toPull && submission.reworded}<Button kind="quiet" onclick={() => submission.resetWording()}>Discard my wording</Button>{/if}
+          {#if toPull}<Segments
+              label="Show"
+              options={{ diff: 'Diff', body: 'Body' }}
+              bind:value={tab}
+            />{/if}
+          {#if toPull && submission.reworded}<Button
+              kind="quiet"
+              onclick={() => submission.resetWording()}
+            >
+              Discard my wording
+            </Button>{/if}
           <span class="grow"></span>
           {#if submission.preview.loading}<Spinner />{/if}
           <span class="muted small">{count(preview.files.length, 'file')}</span>
-          <strong class="toned small" data-tone="good">+{sum(preview.files.map(({ added }) => added))}</strong>
-          <strong class="toned small" data-tone="bad">−{sum(preview.files.map(({ removed }) => removed))}</strong>
+          <strong class="toned small" data-tone="good">
+            +{sum(preview.files.map(({ added }) => added))}
+          </strong>
+          <strong class="toned small" data-tone="bad">
+            −{sum(preview.files.map(({ removed }) => removed))}
+          </strong>
         </div>
         {#if toPull && tab === 'body'}
-          <textarea aria-label="Body" bind:value={() => submission.body, (body) => submission.reword({ body })}></textarea>
+          <textarea
+            aria-label="Body"
+            bind:value={() => submission.body, (body) => submission.reword({ body })}></textarea>
         {:else}
           <Diff diff={preview.diff} />
         {/if}
@@ -63,7 +88,21 @@
 </div>
 
 <style>
-  .proposal { gap: var(--space-3); overflow: auto; }
-  .fields { display: grid; grid-template-columns: 1fr 11.5rem; gap: var(--space-3); }
-  textarea { flex: 1; min-height: 10rem; padding: var(--space-3); font: var(--text-sm) / 1.6 var(--font-code); font-variant-ligatures: none; resize: none; }
+  .proposal {
+    gap: var(--space-3);
+    overflow: auto;
+  }
+  .fields {
+    display: grid;
+    grid-template-columns: 1fr 11.5rem;
+    gap: var(--space-3);
+  }
+  textarea {
+    flex: 1;
+    min-height: 10rem;
+    padding: var(--space-3);
+    font: var(--text-sm) / 1.6 var(--font-code);
+    font-variant-ligatures: none;
+    resize: none;
+  }
 </style>

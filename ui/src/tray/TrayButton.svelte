@@ -6,6 +6,11 @@
   import { tray } from './tray.svelte';
 </script>
 
-<Button kind={tray.size > 0 ? 'primary' : 'plain'} icon={GitPullRequestArrow} keys="ctrl+enter" onclick={showTray}>
+<Button
+  kind={tray.size > 0 ? 'primary' : 'plain'}
+  icon={GitPullRequestArrow}
+  keys="ctrl+enter"
+  onclick={showTray}
+>
   {tray.size > 0 ? `Review ${number(tray.size)} in the tray` : 'Tray'}
 </Button>

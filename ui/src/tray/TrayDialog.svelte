@@ -30,8 +30,15 @@
 </script>
 
 {#if tray.changes.length > 0}
-  <Dialog title="Review the tray" size="large" {close} submit={submission.send}
-    subtitle={toPull ? `One pull request against ${project.branch}. Your work tree stays as it is.` : `The files in ${project.root} are edited. Nothing is committed.`}>
+  <Dialog
+    title="Review the tray"
+    size="large"
+    {close}
+    submit={submission.send}
+    subtitle={toPull
+      ? `One pull request against ${project.branch}. Your work tree stays as it is.`
+      : `The files in ${project.root} are edited. Nothing is committed.`}
+  >
     <div class="panes">
       <StagedList />
       <Proposal {submission} />
@@ -41,7 +48,9 @@
       <Segments label="Destination" options={DESTINATIONS} bind:value={submission.destination} />
       <span class="grow"></span>
       {#if submission.task.running}<TaskProgress task={submission.task} />{/if}
-      {#if tray.trial.length > 0}<Button icon={FlaskConical} onclick={onwards}>Set up the trial</Button>{/if}
+      {#if tray.trial.length > 0}<Button icon={FlaskConical} onclick={onwards}>
+          Set up the trial
+        </Button>{/if}
       <Button kind="primary" type="submit" keys="ctrl+enter" aria-disabled={!submission.ready}>
         {toPull ? 'Open the pull request' : 'Write the files'}
       </Button>
@@ -54,17 +63,32 @@
     {:else if tray.size > 0}
       <div class="trial"><StagedList /></div>
     {:else}
-      <Empty icon={GitPullRequestArrow} title="The tray is empty" text="Press E on a row to re-enable it, T to try it, or D to disable it. Changes gather here, and leave as one pull request." />
+      <Empty
+        icon={GitPullRequestArrow}
+        title="The tray is empty"
+        text="Press E on a row to re-enable it, T to try it, or D to disable it. Changes gather here, and leave as one pull request."
+      />
     {/if}
     {#snippet footer()}
       <Button kind="primary" type="submit" keys="enter" data-focus>
-        {tray.trial.length > 0 ? `Set up the trial of ${count(tray.trial.length, 'disable')}` : 'Done'}
+        {tray.trial.length > 0
+          ? `Set up the trial of ${count(tray.trial.length, 'disable')}`
+          : 'Done'}
       </Button>
     {/snippet}
   </Dialog>
 {/if}
 
 <style>
-  .panes { display: grid; flex: 1; grid-template: minmax(0, 1fr) / minmax(0, 3fr) minmax(0, 7fr); gap: var(--space-4); min-height: 0; }
-  .trial { display: grid; grid-template: 16rem / minmax(0, 1fr); }
+  .panes {
+    display: grid;
+    flex: 1;
+    grid-template: minmax(0, 1fr) / minmax(0, 3fr) minmax(0, 7fr);
+    gap: var(--space-4);
+    min-height: 0;
+  }
+  .trial {
+    display: grid;
+    grid-template: 16rem / minmax(0, 1fr);
+  }
 </style>

@@ -6,5 +6,11 @@ import TrayDialog from './TrayDialog.svelte';
 export const showTray = () => dialogs.open(TrayDialog, {});
 
 export const trayCommands: Command[] = [
-  { title: 'Review the tray', section: 'General', icon: GitPullRequestArrow, keys: ['ctrl+enter'], run: showTray },
+  {
+    title: 'Review the tray',
+    section: 'General',
+    icon: GitPullRequestArrow,
+    keys: ['ctrl+enter'],
+    run: showTray,
+  },
 ];

@@ -21,7 +21,8 @@ interface Wording {
   fingerprint?: string;
 }
 
-export type Delivery = { kind: 'pull'; title: string; pull: OpenedPull } | { kind: 'files'; preview: Preview };
+export type Delivery =
+  { kind: 'pull'; title: string; pull: OpenedPull } | { kind: 'files'; preview: Preview };
 
 const wording = new Kept<Wording>('wording', {});
 
@@ -51,7 +52,9 @@ export class Submission {
   title = $derived(wording.value.title ?? this.preview.value?.title ?? '');
   body = $derived(wording.value.body ?? this.preview.value?.body ?? '');
   reworded = $derived(wording.value.fingerprint !== undefined);
-  wordingIsOld = $derived(this.reworded && wording.value.fingerprint !== this.preview.value?.fingerprint);
+  wordingIsOld = $derived(
+    this.reworded && wording.value.fingerprint !== this.preview.value?.fingerprint,
+  );
 
   get ready(): boolean {
     return this.preview.value !== undefined && !this.preview.loading && !this.task.running;
@@ -69,7 +72,11 @@ export class Submission {
     if (!this.ready || !this.preview.value) return;
     const { fingerprint } = this.preview.value;
     const [sent, title] = [tray.changes, this.title];
-    const set = { ...this.#set, title: wording.value.title ?? null, body: wording.value.body ?? null };
+    const set = {
+      ...this.#set,
+      title: wording.value.title ?? null,
+      body: wording.value.body ?? null,
+    };
     this.delivery = await this.task.run<Delivery>(async (watcher) =>
       this.destination === 'pull_request'
         ? { kind: 'pull', title, pull: await openPullRequest(watcher, set, fingerprint) }
@@ -81,12 +88,18 @@ export class Submission {
     this.resetWording();
     // Undoing the staging now would look like taking back what has already left.
     undo.clear();
-    if (this.delivery.kind === 'files') await meeting.record(`Written to the work tree: ${title}`, null);
-    else await meeting.record(`Pull request #${this.delivery.pull.number}: ${title}`, this.delivery.pull.url);
+    if (this.delivery.kind === 'files')
+      await meeting.record(`Written to the work tree: ${title}`, null);
+    else
+      await meeting.record(
+        `Pull request #${this.delivery.pull.number}: ${title}`,
+        this.delivery.pull.url,
+      );
   };
 }
 
 function toChange({ intent, catalog, test, target, reason }: Staged): Change {
-  const action: Change['action'] = intent === 'disable' ? { kind: 'disable', reason } : { kind: 'enable' };
+  const action: Change['action'] =
+    intent === 'disable' ? { kind: 'disable', reason } : { kind: 'enable' };
   return { test, target, catalog: catalog ?? null, action };
 }

@@ -25,7 +25,9 @@ class Tray {
   size = $derived(this.staged.length);
   changes = $derived(this.staged.filter(({ intent }) => intent !== 'trial'));
   trial: DisableKey[] = $derived(
-    this.staged.flatMap(({ intent, branch, catalog, test, target }) => intent === 'trial' && catalog ? { branch, catalog, test, target } : []),
+    this.staged.flatMap(({ intent, branch, catalog, test, target }) =>
+      intent === 'trial' && catalog ? { branch, catalog, test, target } : [],
+    ),
   );
 
   intentFor(subject: Subject): Intent | undefined {

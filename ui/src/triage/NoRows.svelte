@@ -16,28 +16,50 @@
 
   const { place } = $derived(triage.view);
   const look = $derived(lookOf(place));
-  const problem = $derived(project.problem ?? (project.items.length === 0 ? project.reading.problem : undefined));
+  const problem = $derived(
+    project.problem ?? (project.items.length === 0 ? project.reading.problem : undefined),
+  );
   const needsResults = $derived(place.kind === 'queue' && place.queue in RUNNING_QUEUES);
 </script>
 
 {#if project.items.length === 0 && (project.reading.running || (!project.board && !problem))}
   <Skeleton lines={12} />
 {:else if problem}
-  <Empty icon={OctagonX} tone="bad" title="This project could not be read" text="{sentence(problem.message)}{'\n'}{problem.hint ?? ''}">
+  <Empty
+    icon={OctagonX}
+    tone="bad"
+    title="This project could not be read"
+    text={[sentence(problem.message), problem.hint].join('\n')}
+  >
     <Button onclick={() => project.readGit()}>Try again</Button>
     <Button onclick={chooseProject}>Open another project</Button>
   </Empty>
 {:else if project.board?.project.catalogs.length === 0}
-  <Empty icon={FileQuestionMark} tone="warn" title="No catalog was found" text="No file on {project.branch} is one that Unskip knows to turn tests off.">
+  <Empty
+    icon={FileQuestionMark}
+    tone="warn"
+    title="No catalog was found"
+    text="No file on {project.branch} is one that Unskip knows to turn tests off."
+  >
     <Button onclick={chooseProject}>Open another project</Button>
   </Empty>
 {:else if triage.placed.length > 0}
-  <Empty icon={SearchX} title="Nothing matches" text="The search and filters hide {count(triage.placed.length, 'result')} here.">
+  <Empty
+    icon={SearchX}
+    title="Nothing matches"
+    text="The search and filters hide {count(triage.placed.length, 'result')} here."
+  >
     <Button keys="escape" onclick={clearFilters}>Clear them</Button>
   </Empty>
 {:else}
-  <Empty icon={look.icon} tone={look.tone} title="Nothing in {look.title}"
-    text={needsResults ? 'This queue fills from the results that have been synced or imported. A test with none is unknown, not healthy.' : 'No disable is here at present.'}>
+  <Empty
+    icon={look.icon}
+    tone={look.tone}
+    title="Nothing in {look.title}"
+    text={needsResults
+      ? 'This queue fills from the results that have been synced or imported. A test with none is unknown, not healthy.'
+      : 'No disable is here at present.'}
+  >
     <Button keys="]" onclick={() => stepPlace(1)}>Next queue</Button>
   </Empty>
 {/if}

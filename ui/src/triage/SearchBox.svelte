@@ -21,7 +21,15 @@
     return () => tickets.length > 0 && (triage.matchingTickets = new Set());
   });
 
-  commands.offer(() => [{ title: 'Search', section: 'View', icon: Search, keys: ['/'], run: () => (input.focus(), input.select()) }]);
+  commands.offer(() => [
+    {
+      title: 'Search',
+      section: 'View',
+      icon: Search,
+      keys: ['/'],
+      run: () => (input.focus(), input.select()),
+    },
+  ]);
 
   function onkeydown(event: KeyboardEvent) {
     if (!['Escape', 'Enter', 'ArrowDown'].includes(event.key) || event.ctrlKey) return;
@@ -34,13 +42,36 @@
 
 <label class="row grow muted">
   <Search />
-  <input bind:this={input} aria-label="Search" placeholder="Search tests, reasons and tickets" spellcheck="false"
-    bind:value={() => triage.view.text, (text) => triage.change({ text })} {onkeydown} />
+  <input
+    bind:this={input}
+    aria-label="Search"
+    placeholder="Search tests, reasons and tickets"
+    spellcheck="false"
+    bind:value={() => triage.view.text, (text) => triage.change({ text })}
+    {onkeydown}
+  />
   <Keys keys="/" />
 </label>
 
 <style>
-  label { height: var(--control); margin-right: var(--space-1); padding: 0 var(--space-1) 0 var(--space-2); border: var(--border); border-radius: var(--radius); background: var(--sunken); }
-  label:focus-within { border-color: var(--accent-solid); }
-  input { min-width: 0; padding: 0; border: 0; outline: 0; background: none; color: var(--text); text-overflow: ellipsis; }
+  label {
+    height: var(--control);
+    margin-right: var(--space-1);
+    padding: 0 var(--space-1) 0 var(--space-2);
+    border: var(--border);
+    border-radius: var(--radius);
+    background: var(--sunken);
+  }
+  label:focus-within {
+    border-color: var(--accent-solid);
+  }
+  input {
+    min-width: 0;
+    padding: 0;
+    border: 0;
+    outline: 0;
+    background: none;
+    color: var(--text);
+    text-overflow: ellipsis;
+  }
 </style>

@@ -11,7 +11,11 @@
   import { FACETS, GROUPINGS, type FacetId } from './view';
 
   const { grouping } = $derived(triage.view);
-  const filters = $derived((Object.entries(triage.view.filters) as [FacetId, string[]][]).filter(([, values]) => values.length > 0));
+  const filters = $derived(
+    (Object.entries(triage.view.filters) as [FacetId, string[]][]).filter(
+      ([, values]) => values.length > 0,
+    ),
+  );
 </script>
 
 <div class="toolbar">
@@ -22,14 +26,28 @@
       {grouping ? `By ${GROUPINGS[grouping].title.toLowerCase()}` : 'Group'}
     </Button>
     <Button kind="quiet" icon={BookmarkPlus} label="Save this view" onclick={saveView} />
-    <Button kind="quiet" icon={PanelRight} label="Show the evidence" aria-pressed={triage.showsEvidence} onclick={() => (triage.showsEvidence = !triage.showsEvidence)} />
+    <Button
+      kind="quiet"
+      icon={PanelRight}
+      label="Show the evidence"
+      aria-pressed={triage.showsEvidence}
+      onclick={() => (triage.showsEvidence = !triage.showsEvidence)}
+    />
   </div>
   {#if filters.length > 0}
     <ul class="row wrap" aria-label="Filters">
       {#each filters as [facet, values] (facet)}
         <li class="row small">
-          <button class="truncate" onclick={() => chooseValue(facet)}>{FACETS[facet].title}: <strong>{values.join(' or ')}</strong></button>
-          <button class="row" aria-label="Remove the {FACETS[facet].title} filter" onclick={() => setFilter(facet, [])}><X /></button>
+          <button class="truncate" onclick={() => chooseValue(facet)}>
+            {FACETS[facet].title}: <strong>{values.join(' or ')}</strong>
+          </button>
+          <button
+            class="row"
+            aria-label="Remove the {FACETS[facet].title} filter"
+            onclick={() => setFilter(facet, [])}
+          >
+            <X />
+          </button>
         </li>
       {/each}
     </ul>
@@ -37,8 +55,23 @@
 </div>
 
 <style>
-  .toolbar { padding: 0.375rem var(--space-2) 0.375rem var(--space-3); border-bottom: var(--border); }
-  .controls, ul { gap: var(--space-1); }
-  ul { margin-top: 0.375rem; }
-  li { gap: var(--space-1); height: 1.5rem; padding: 0 0.375rem 0 var(--space-2); border-radius: var(--radius); background: var(--accent-wash); color: var(--accent); }
+  .toolbar {
+    padding: 0.375rem var(--space-2) 0.375rem var(--space-3);
+    border-bottom: var(--border);
+  }
+  .controls,
+  ul {
+    gap: var(--space-1);
+  }
+  ul {
+    margin-top: 0.375rem;
+  }
+  li {
+    gap: var(--space-1);
+    height: 1.5rem;
+    padding: 0 0.375rem 0 var(--space-2);
+    border-radius: var(--radius);
+    background: var(--accent-wash);
+    color: var(--accent);
+  }
 </style>

@@ -40,6 +40,13 @@
 </PageFrame>
 
 <style>
-  .panes { display: flex; flex: 1; min-height: 0; }
-  .list { display: flex; flex-direction: column; }
+  .panes {
+    display: flex;
+    flex: 1;
+    min-height: 0;
+  }
+  .list {
+    display: flex;
+    flex-direction: column;
+  }
 </style>

@@ -1,5 +1,6 @@
 /** Items into rows, rows into groups, and both into the lines of the table. */
 
+import { groupBy } from '$/collections';
 import type { Item } from './item';
 import { OUTCOMES, QUEUE_ORDER, TICKET_STATUSES } from './looks';
 import { GROUPINGS, type Column, type View } from './view';
@@ -29,7 +30,8 @@ const STATUS_ORDER = Object.keys(TICKET_STATUSES);
 const LAST = '\uffff';
 
 const rank = (item: Item): number => RANKS.get(item.queue) ?? 0;
-const failures = (item: Item): number => item.recent.filter((outcome) => OUTCOMES[outcome].tone === 'bad').length;
+const failures = (item: Item): number =>
+  item.recent.filter((outcome) => OUTCOMES[outcome].tone === 'bad').length;
 
 function greatest(items: Item[], measure: (item: Item) => number): Item {
   return items.reduce((best, item) => (measure(item) > measure(best) ? item : best));
@@ -38,14 +40,18 @@ function greatest(items: Item[], measure: (item: Item) => number): Item {
 /** Where its targets differ, a row shows the most pressing, the oldest and the most failing. */
 export const mostPressing = (items: Item[]): Item => greatest(items, (item) => -rank(item));
 export const oldest = (items: Item[]): Item => greatest(items, (item) => item.age_days ?? 0);
-export const mostFailing = (items: Item[]): Item => greatest(items, (item) => failures(item) * 1000 + item.recent.length);
+export const mostFailing = (items: Item[]): Item =>
+  greatest(items, (item) => failures(item) * 1000 + item.recent.length);
 
-export const ownerOf = (items: Item[]): Item['owner'] => items.find((item) => item.owner)?.owner ?? null;
+export const ownerOf = (items: Item[]): Item['owner'] =>
+  items.find((item) => item.owner)?.owner ?? null;
 
 /** Each once, those of the most pressing target first. */
 export function ticketsOf(items: Item[]): Item['tickets'] {
   const tickets = [mostPressing(items), ...items].flatMap((item) => item.tickets);
-  return tickets.filter((ticket, index) => tickets.findIndex(({ key }) => key === ticket.key) === index);
+  return tickets.filter(
+    (ticket, index) => tickets.findIndex(({ key }) => key === ticket.key) === index,
+  );
 }
 
 const SORT_KEYS: Record<Column, (row: Row) => string | number> = {
@@ -62,30 +68,39 @@ const SORT_KEYS: Record<Column, (row: Row) => string | number> = {
 };
 
 /** Rows if the view has no grouping, and else groups, the largest first. */
-export function arrange(items: Item[], { grouping, sort }: Pick<View, 'grouping' | 'sort'>): Line[] {
+export function arrange(
+  items: Item[],
+  { grouping, sort }: Pick<View, 'grouping' | 'sort'>,
+): Line[] {
   if (!grouping) return sortedRows(items, '', sort);
   const { title, values } = GROUPINGS[grouping];
   const members = items.flatMap((item) => {
     const own = values(item);
     return (own.length > 0 ? own : ['']).map((value) => ({ value, item }));
   });
-  return [...Map.groupBy(members, ({ value }) => value)]
+  return [...groupBy(members, ({ value }) => value)]
     .sort(([a, ofA], [b, ofB]) => Number(a === '') - Number(b === '') || ofB.length - ofA.length)
     .map(([value, members]) => ({
       kind: 'group',
       id: `group\n${value}`,
       title: value || `No ${title.toLowerCase()}`,
-      rows: sortedRows(members.map(({ item }) => item), value, sort),
+      rows: sortedRows(
+        members.map(({ item }) => item),
+        value,
+        sort,
+      ),
     }));
 }
 
 function sortedRows(items: Item[], group: string, { column, descending }: View['sort']): Row[] {
   const compare = (a: string | number, b: string | number) => (a < b ? -1 : a > b ? 1 : 0);
-  return [...Map.groupBy(items, (item) => item.test)]
+  return [...groupBy(items, (item) => item.test)]
     .map(([test, items]) => {
       const row: Row = { kind: 'row', id: `row\n${group}\n${test}`, test, items };
       return { row, key: SORT_KEYS[column](row) };
     })
-    .sort((a, b) => compare(a.key, b.key) * (descending ? -1 : 1) || compare(a.row.test, b.row.test))
+    .sort(
+      (a, b) => compare(a.key, b.key) * (descending ? -1 : 1) || compare(a.row.test, b.row.test),
+    )
     .map(({ row }) => row);
 }

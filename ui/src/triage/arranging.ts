@@ -6,7 +6,15 @@ import { ask, pick } from '$/shell/ask';
 import { undo } from '$/shell/undo.svelte';
 import { tally } from './filter';
 import { triage } from './triage.svelte';
-import { COLUMNS, FACETS, GROUPINGS, type Column, type FacetId, type GroupingId, type View } from './view';
+import {
+  COLUMNS,
+  FACETS,
+  GROUPINGS,
+  type Column,
+  type FacetId,
+  type GroupingId,
+  type View,
+} from './view';
 
 export interface SavedView {
   name: string;
@@ -25,13 +33,24 @@ export async function chooseFilter() {
 /** Adds a value to a facet's filter, or takes it out if it is there. */
 export async function chooseValue(facet: FacetId) {
   const chosen = triage.view.filters[facet] ?? [];
-  const counts = new Map([...chosen.map((value) => [value, 0] as const), ...tally(triage.placed, facet)]);
+  const counts = new Map([
+    ...chosen.map((value) => [value, 0] as const),
+    ...tally(triage.placed, facet),
+  ]);
   const value = await pick({
     title: `${FACETS[facet].title} is…`,
-    choices: [...counts].map(([value, count]) => ({ value, title: value, detail: number(count), checked: chosen.includes(value) })),
+    choices: [...counts].map(([value, count]) => ({
+      value,
+      title: value,
+      detail: number(count),
+      checked: chosen.includes(value),
+    })),
   });
   if (value === undefined) return;
-  setFilter(facet, chosen.includes(value) ? chosen.filter((other) => other !== value) : [...chosen, value]);
+  setFilter(
+    facet,
+    chosen.includes(value) ? chosen.filter((other) => other !== value) : [...chosen, value],
+  );
 }
 
 export function setFilter(facet: FacetId, values: string[]) {
@@ -44,7 +63,11 @@ export async function chooseGrouping() {
   const groupings = [...(Object.keys(GROUPINGS) as GroupingId[]), null];
   const grouping = await pick({
     title: 'Group by…',
-    choices: groupings.map((value) => ({ value, title: value ? GROUPINGS[value].title : 'Nothing', checked: value === triage.view.grouping })),
+    choices: groupings.map((value) => ({
+      value,
+      title: value ? GROUPINGS[value].title : 'Nothing',
+      checked: value === triage.view.grouping,
+    })),
   });
   if (grouping !== undefined) triage.change({ grouping });
 }
@@ -52,7 +75,11 @@ export async function chooseGrouping() {
 export async function chooseSort() {
   const column = await pick({
     title: 'Sort by…',
-    choices: (Object.keys(COLUMNS) as Column[]).map((value) => ({ value, title: COLUMNS[value], checked: value === triage.view.sort.column })),
+    choices: (Object.keys(COLUMNS) as Column[]).map((value) => ({
+      value,
+      title: COLUMNS[value],
+      checked: value === triage.view.sort.column,
+    })),
   });
   if (column) sortBy(column);
 }
@@ -60,7 +87,8 @@ export async function chooseSort() {
 /** Asked again, it reverses the order. */
 export function sortBy(column: Column) {
   const { sort } = triage.view;
-  const descending = column === sort.column ? !sort.descending : column === 'age' || column === 'history';
+  const descending =
+    column === sort.column ? !sort.descending : column === 'age' || column === 'history';
   triage.change({ sort: { column, descending } });
 }
 

@@ -7,11 +7,11 @@ import FunnelX from '@lucide/svelte/icons/funnel-x';
 import Layers from '@lucide/svelte/icons/layers';
 import ListFilter from '@lucide/svelte/icons/list-filter';
 import PanelRight from '@lucide/svelte/icons/panel-right';
+import { distinct } from '$/collections';
 import { copyText } from '$/shell/clipboard';
 import type { Command } from '$/shell/commands.svelte';
 import { rowsOf, type Group } from './arrange';
 import { chooseFilter, chooseGrouping, chooseSort, clearFilters, saveView } from './arranging';
-import { distinct } from './item';
 import { stepPlace } from './places';
 import { triage } from './triage.svelte';
 import { isNarrowed } from './view';
@@ -20,12 +20,20 @@ const PAGE = 10;
 
 const { cursor } = triage;
 
-const motion = (section: string, title: string, keys: string[], run: () => unknown): Command => ({ section, title, keys, run, motion: true });
+const motion = (section: string, title: string, keys: string[], run: () => unknown): Command => ({
+  section,
+  title,
+  keys,
+  run,
+  motion: true,
+});
 
 const groups = (): Group[] => triage.lines.filter((line) => line.kind === 'group');
 
 function foldCurrentGroup(folded: boolean) {
-  const index = triage.lines.findLastIndex((line, index) => index <= cursor.index && line.kind === 'group');
+  const index = triage.lines.findLastIndex(
+    (line, index) => index <= cursor.index && line.kind === 'group',
+  );
   const group = triage.lines[index];
   if (group?.kind !== 'group') return;
   if (folded) cursor.moveTo(index);
@@ -49,21 +57,62 @@ export const tableCommands: Command[] = [
   motion('Move', 'Previous queue', ['['], () => stepPlace(-1)),
   motion('Move', 'Fold the group', ['arrowleft'], () => foldCurrentGroup(true)),
   motion('Move', 'Unfold the group', ['arrowright'], () => foldCurrentGroup(false)),
-  motion('Select', 'The row or group', ['space', 'x'], () => cursor.line && cursor.toggle(rowsOf(cursor.line))),
-  motion('Select', 'Downwards', ['shift+j', 'shift+arrowdown'], () => cursor.extendTo(cursor.index + 1)),
-  motion('Select', 'Upwards', ['shift+k', 'shift+arrowup'], () => cursor.extendTo(cursor.index - 1)),
+  motion(
+    'Select',
+    'The row or group',
+    ['space', 'x'],
+    () => cursor.line && cursor.toggle(rowsOf(cursor.line)),
+  ),
+  motion('Select', 'Downwards', ['shift+j', 'shift+arrowdown'], () =>
+    cursor.extendTo(cursor.index + 1),
+  ),
+  motion('Select', 'Upwards', ['shift+k', 'shift+arrowup'], () =>
+    cursor.extendTo(cursor.index - 1),
+  ),
   motion('Select', 'Everything shown', ['ctrl+a'], () => cursor.select(triage.rows, true)),
-  { ...motion('Select', 'Nothing', ['escape'], () => cursor.clearSelection()), enabled: () => cursor.selected.length > 0 },
   {
-    title: 'Copy the test names', section: 'Select', icon: Copy, keys: ['y'],
+    ...motion('Select', 'Nothing', ['escape'], () => cursor.clearSelection()),
+    enabled: () => cursor.selected.length > 0,
+  },
+  {
+    title: 'Copy the test names',
+    section: 'Select',
+    icon: Copy,
+    keys: ['y'],
     enabled: () => triage.chosen.length > 0,
     run: () => copyText(distinct(triage.chosen.map((item) => item.test)).join('\n')),
   },
   { title: 'Filter…', section: 'View', icon: ListFilter, keys: ['f'], run: chooseFilter },
-  { title: 'Clear the filters', section: 'View', icon: FunnelX, keys: ['escape'], enabled: () => isNarrowed(triage.view), run: clearFilters },
+  {
+    title: 'Clear the filters',
+    section: 'View',
+    icon: FunnelX,
+    keys: ['escape'],
+    enabled: () => isNarrowed(triage.view),
+    run: clearFilters,
+  },
   { title: 'Group by…', section: 'View', icon: Layers, keys: ['b'], run: chooseGrouping },
-  { title: 'Fold or unfold all groups', section: 'View', icon: Layers, keys: ['z'], enabled: () => triage.view.grouping !== null, run: foldAll },
+  {
+    title: 'Fold or unfold all groups',
+    section: 'View',
+    icon: Layers,
+    keys: ['z'],
+    enabled: () => triage.view.grouping !== null,
+    run: foldAll,
+  },
   { title: 'Sort by…', section: 'View', icon: ArrowDownUp, keys: ['o'], run: chooseSort },
-  { title: 'Save this view…', section: 'View', icon: BookmarkPlus, keys: ['ctrl+s'], run: saveView },
-  { title: 'Show or hide the evidence', section: 'View', icon: PanelRight, keys: ['v'], run: () => (triage.showsEvidence = !triage.showsEvidence) },
+  {
+    title: 'Save this view…',
+    section: 'View',
+    icon: BookmarkPlus,
+    keys: ['ctrl+s'],
+    run: saveView,
+  },
+  {
+    title: 'Show or hide the evidence',
+    section: 'View',
+    icon: PanelRight,
+    keys: ['v'],
+    run: () => (triage.showsEvidence = !triage.showsEvidence),
+  },
 ];

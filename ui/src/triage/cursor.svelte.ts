@@ -30,7 +30,9 @@ export class Cursor {
     this.#selection.size > 0 ? this.#table().rows.filter((row) => this.#selection.has(row.id)) : [],
   );
 
-  chosen: Row[] = $derived(this.selected.length > 0 || !this.line ? this.selected : rowsOf(this.line));
+  chosen: Row[] = $derived(
+    this.selected.length > 0 || !this.line ? this.selected : rowsOf(this.line),
+  );
 
   moveTo(wanted: number) {
     const { lines } = this.#table();
@@ -46,7 +48,9 @@ export class Cursor {
   advance() {
     const done = new Set(this.chosen);
     const isDone = (line: Line) => rowsOf(line).every((row) => done.has(row));
-    const next = this.#table().lines.findIndex((line, index) => index >= this.index && !isDone(line));
+    const next = this.#table().lines.findIndex(
+      (line, index) => index >= this.index && !isDone(line),
+    );
     if (next >= 0) this.moveTo(next);
     this.clearSelection();
   }
@@ -54,7 +58,12 @@ export class Cursor {
   /** Moves, and selects every row from here to there. */
   extendTo(index: number) {
     const [from, to] = [Math.max(0, Math.min(this.index, index)), Math.max(this.index, index)];
-    this.select(this.#table().lines.slice(from, to + 1).filter((line) => line.kind === 'row'), true);
+    this.select(
+      this.#table()
+        .lines.slice(from, to + 1)
+        .filter((line) => line.kind === 'row'),
+      true,
+    );
     this.moveTo(index);
   }
 

@@ -15,9 +15,12 @@ export function matching(items: Item[], view: View, tickets: ReadonlySet<string>
   const words = view.text.toLowerCase().match(/\S+/g) ?? [];
   const filters = Object.entries(view.filters).filter(([, wanted]) => wanted.length > 0);
   const hasValues = (item: Item) =>
-    filters.every(([facet, wanted]) => FACETS[facet as FacetId].values(item).some((value) => wanted.includes(value)));
+    filters.every(([facet, wanted]) =>
+      FACETS[facet as FacetId].values(item).some((value) => wanted.includes(value)),
+    );
   const hasText = (item: Item) =>
-    words.every((word) => textOf(item).includes(word)) || item.tickets.some(({ key }) => tickets.has(key));
+    words.every((word) => textOf(item).includes(word)) ||
+    item.tickets.some(({ key }) => tickets.has(key));
   return items.filter((item) => hasValues(item) && hasText(item));
 }
 

@@ -7,10 +7,25 @@ export type RunningQueue = 'relapsed' | 'regressed' | 'broken' | 'flaky';
 export type QueueId = Queue | RunningQueue;
 export type Step = NextStep | 'disable';
 
-type Shared = 'test' | 'target' | 'why' | 'recent' | 'signature' | 'tickets' | 'owner' | 'tags' | 'group' | 'flags' | 'reason' | 'note';
+type Shared =
+  | 'test'
+  | 'target'
+  | 'why'
+  | 'recent'
+  | 'signature'
+  | 'tickets'
+  | 'owner'
+  | 'tags'
+  | 'group'
+  | 'flags'
+  | 'reason'
+  | 'note';
 
 /** One test on one target, as the table shows it. A `DisableRow` is one; so is a running test. */
-export interface Item extends Pick<DisableRow, Shared>, Partial<Pick<DisableRow, 'catalog' | 'file' | 'since' | 'age_days'>> {
+export interface Item
+  extends
+    Pick<DisableRow, Shared>,
+    Partial<Pick<DisableRow, 'catalog' | 'file' | 'since' | 'age_days'>> {
   queue: QueueId;
   next_step: Step;
 }
@@ -19,9 +34,13 @@ export type Subject = Pick<Item, 'catalog' | 'test' | 'target'>;
 
 export const isDisable = (item: Item): item is DisableRow => item.catalog !== undefined;
 
-export const keyOf = ({ branch, catalog, test, target }: DisableKey): DisableKey => ({ branch, catalog, test, target });
+export const keyOf = ({ branch, catalog, test, target }: DisableKey): DisableKey => ({
+  branch,
+  catalog,
+  test,
+  target,
+});
 
 /** Identifies an item, or the key of one, within a branch. */
-export const idOf = (item: Subject): string => `${item.catalog ?? ''}\n${item.test}\n${item.target}`;
-
-export const distinct = <T>(values: T[]): T[] => [...new Set(values)];
+export const idOf = (item: Subject): string =>
+  `${item.catalog ?? ''}\n${item.test}\n${item.target}`;

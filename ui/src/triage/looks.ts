@@ -33,24 +33,99 @@ interface QueueLook extends Look {
 
 /** In the order of the sidebar: what needs a decision comes first. */
 export const DISABLE_QUEUES: Record<Queue, QueueLook> = {
-  ready: { title: 'Ready', icon: CircleCheck, tone: 'good', text: 'Enough clean runs prove that these pass again.' },
-  'ticket-closed': { title: 'Ticket closed', icon: TicketCheck, tone: 'accent', text: 'Their tickets are done, yet they are still off.' },
-  stale: { title: 'Stale', icon: Hourglass, tone: 'warn', text: 'Long off, with no recent run and no news on their tickets.' },
-  'no-ticket': { title: 'No ticket', icon: TicketSlash, tone: 'warn', text: 'Nothing tracks these, so nobody is working on them.' },
-  'still-failing': { title: 'Still failing', icon: CircleX, tone: 'bad', text: 'They failed when they last ran.' },
-  inert: { title: 'Inert', icon: Unplug, tone: 'warn', text: 'Their labels match no build, so they turn nothing off.' },
-  'time-budget': { title: 'Time budget', icon: Timer, tone: 'info', text: 'Said to pass, but to cost too much time.' },
-  'in-trial': { title: 'In trial', icon: FlaskConical, tone: 'info', text: 'A trial is finding out whether they pass.' },
-  waiting: { title: 'Waiting', icon: Clock, tone: 'neutral', text: 'Their tickets are not known to be done.' },
-  snoozed: { title: 'Snoozed', icon: AlarmClock, tone: 'neutral', text: 'Put off until a date, or until a ticket changes.' },
-  'by-design': { title: 'By design', icon: ShieldCheck, tone: 'neutral', text: 'Off on purpose, and not counted as debt.' },
+  ready: {
+    title: 'Ready',
+    icon: CircleCheck,
+    tone: 'good',
+    text: 'Enough clean runs prove that these pass again.',
+  },
+  'ticket-closed': {
+    title: 'Ticket closed',
+    icon: TicketCheck,
+    tone: 'accent',
+    text: 'Their tickets are done, yet they are still off.',
+  },
+  stale: {
+    title: 'Stale',
+    icon: Hourglass,
+    tone: 'warn',
+    text: 'Long off, with no recent run and no news on their tickets.',
+  },
+  'no-ticket': {
+    title: 'No ticket',
+    icon: TicketSlash,
+    tone: 'warn',
+    text: 'Nothing tracks these, so nobody is working on them.',
+  },
+  'still-failing': {
+    title: 'Still failing',
+    icon: CircleX,
+    tone: 'bad',
+    text: 'They failed when they last ran.',
+  },
+  inert: {
+    title: 'Inert',
+    icon: Unplug,
+    tone: 'warn',
+    text: 'Their labels match no build, so they turn nothing off.',
+  },
+  'time-budget': {
+    title: 'Time budget',
+    icon: Timer,
+    tone: 'info',
+    text: 'Said to pass, but to cost too much time.',
+  },
+  'in-trial': {
+    title: 'In trial',
+    icon: FlaskConical,
+    tone: 'info',
+    text: 'A trial is finding out whether they pass.',
+  },
+  waiting: {
+    title: 'Waiting',
+    icon: Clock,
+    tone: 'neutral',
+    text: 'Their tickets are not known to be done.',
+  },
+  snoozed: {
+    title: 'Snoozed',
+    icon: AlarmClock,
+    tone: 'neutral',
+    text: 'Put off until a date, or until a ticket changes.',
+  },
+  'by-design': {
+    title: 'By design',
+    icon: ShieldCheck,
+    tone: 'neutral',
+    text: 'Off on purpose, and not counted as debt.',
+  },
 };
 
 export const RUNNING_QUEUES: Record<RunningQueue, QueueLook> = {
-  relapsed: { title: 'Relapsed', icon: RotateCcw, tone: 'bad', text: 'Re-enabled, and then they failed or never showed up.' },
-  regressed: { title: 'Regressed', icon: TrendingDown, tone: 'bad', text: 'They passed until a recent commit.' },
-  broken: { title: 'Broken', icon: OctagonX, tone: 'bad', text: 'They have been failing for a long time.' },
-  flaky: { title: 'Flaky', icon: Activity, tone: 'warn', text: 'They pass and fail on the same code.' },
+  relapsed: {
+    title: 'Relapsed',
+    icon: RotateCcw,
+    tone: 'bad',
+    text: 'Re-enabled, and then they failed or never showed up.',
+  },
+  regressed: {
+    title: 'Regressed',
+    icon: TrendingDown,
+    tone: 'bad',
+    text: 'They passed until a recent commit.',
+  },
+  broken: {
+    title: 'Broken',
+    icon: OctagonX,
+    tone: 'bad',
+    text: 'They have been failing for a long time.',
+  },
+  flaky: {
+    title: 'Flaky',
+    icon: Activity,
+    tone: 'warn',
+    text: 'They pass and fail on the same code.',
+  },
 };
 
 export const QUEUES: Record<QueueId, QueueLook> = { ...DISABLE_QUEUES, ...RUNNING_QUEUES };

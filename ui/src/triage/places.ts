@@ -11,7 +11,8 @@ import { DISABLE_QUEUES, QUEUES, RUNNING_QUEUES } from './looks';
 import { triage } from './triage.svelte';
 import type { Place } from './view';
 
-const queues = (looks: object): Place[] => Object.keys(looks).map((queue) => ({ kind: 'queue', queue: queue as QueueId }));
+const queues = (looks: object): Place[] =>
+  Object.keys(looks).map((queue) => ({ kind: 'queue', queue: queue as QueueId }));
 
 export function sections(): { title: string; places: Place[] }[] {
   const all: { title: string; places: Place[] }[] = [
@@ -24,8 +25,14 @@ export function sections(): { title: string; places: Place[] }[] {
 
 export function lookOf(place: Place): Look & { text?: string } {
   if (place.kind === 'queue') return QUEUES[place.queue];
-  if (place.kind === 'listed') return { title: place.title, text: place.text, icon: ListChecks, tone: 'accent' };
-  return { title: 'All disables', text: 'Every test that is off, the most pressing first.', icon: Inbox, tone: 'neutral' };
+  if (place.kind === 'listed')
+    return { title: place.title, text: place.text, icon: ListChecks, tone: 'accent' };
+  return {
+    title: 'All disables',
+    text: 'Every test that is off, the most pressing first.',
+    icon: Inbox,
+    tone: 'neutral',
+  };
 }
 
 export const sizeOf = (place: Place): number => inPlace(project.items, place).length;
@@ -35,7 +42,9 @@ export const isCurrent = (place: Place): boolean =>
 
 /** Goes to the next or the previous place that has anything in it. */
 export function stepPlace(step: 1 | -1) {
-  const places = sections().flatMap(({ places }) => places).filter((place) => isCurrent(place) || sizeOf(place) > 0);
+  const places = sections()
+    .flatMap(({ places }) => places)
+    .filter((place) => isCurrent(place) || sizeOf(place) > 0);
   const next = places.at((places.findIndex(isCurrent) + step) % places.length);
   if (next) triage.visit(next);
 }

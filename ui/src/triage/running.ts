@@ -6,9 +6,22 @@ import type { Outcome } from '$/bindings/Outcome';
 import type { TestRow } from '$/bindings/TestRow';
 import type { Item, RunningQueue } from './item';
 
-const OUTCOME_OF_MARK: Record<Mark, Outcome> = { pass: 'pass', fail: 'fail', mixed: 'fail', set_aside: 'not_run' };
+const OUTCOME_OF_MARK: Record<Mark, Outcome> = {
+  pass: 'pass',
+  fail: 'fail',
+  mixed: 'fail',
+  set_aside: 'not_run',
+};
 
-const NO_ENTRY = { tickets: [], owner: null, tags: [], group: null, flags: [], reason: '', note: null };
+const NO_ENTRY = {
+  tickets: [],
+  owner: null,
+  tags: [],
+  group: null,
+  flags: [],
+  reason: '',
+  note: null,
+};
 
 export async function loadRunning(): Promise<Item[]> {
   return (await ailingTests()).filter((row) => !row.disabled).map(fromState);
@@ -16,5 +29,14 @@ export async function loadRunning(): Promise<Item[]> {
 
 function fromState({ test, target, state, why, strip, signature }: TestRow): Item {
   const recent = strip.map((mark) => OUTCOME_OF_MARK[mark]);
-  return { ...NO_ENTRY, test, target, why, recent, signature, queue: state as RunningQueue, next_step: 'disable' };
+  return {
+    ...NO_ENTRY,
+    test,
+    target,
+    why,
+    recent,
+    signature,
+    queue: state as RunningQueue,
+    next_step: 'disable',
+  };
 }

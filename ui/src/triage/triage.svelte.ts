@@ -38,7 +38,9 @@ class Triage {
   cursor = new Cursor(this);
 
   /** What a command applies to: the selection, or else the row or group under the cursor. */
-  chosen: Item[] = $derived(this.upToDate([...new Set(this.cursor.chosen.flatMap((row) => row.items))]));
+  chosen: Item[] = $derived(
+    this.upToDate([...new Set(this.cursor.chosen.flatMap((row) => row.items))]),
+  );
 
   /** Steady rows hold their items as they were. This gives them as they are, less any that are gone. */
   upToDate(items: Item[]): Item[] {
@@ -74,7 +76,9 @@ class Triage {
 
   fold(groups: Group[], folded: boolean) {
     const ids = new Set(groups.map((group) => group.id));
-    this.#folded = new Set(folded ? [...this.#folded, ...ids] : [...this.#folded].filter((id) => !ids.has(id)));
+    this.#folded = new Set(
+      folded ? [...this.#folded, ...ids] : [...this.#folded].filter((id) => !ids.has(id)),
+    );
   }
 }
 

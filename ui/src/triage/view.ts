@@ -26,7 +26,15 @@ export interface Listed {
   tests?: string[];
 }
 
-export const COLUMNS = { test: 'Test', targets: 'Targets', history: 'History', age: 'Age', ticket: 'Ticket', owner: 'Owner', step: 'Next step' };
+export const COLUMNS = {
+  test: 'Test',
+  targets: 'Targets',
+  history: 'History',
+  age: 'Age',
+  ticket: 'Ticket',
+  owner: 'Owner',
+  step: 'Next step',
+};
 
 export type Column = keyof typeof COLUMNS;
 
@@ -60,10 +68,14 @@ export const FACETS = {
   owner: { title: 'Owner', values: (item) => [item.owner?.name ?? 'No owner'] },
   age: {
     title: 'Age',
-    values: ({ age_days: days }) => AGES.filter(([, fits]) => days !== undefined && fits(days)).map(([title]) => title),
+    values: ({ age_days: days }) =>
+      AGES.filter(([, fits]) => days !== undefined && fits(days)).map(([title]) => title),
   },
   flag: { title: 'Flag', values: (item) => item.flags.map((flag) => FLAGS[flag].title) },
-  status: { title: 'Ticket status', values: (item) => item.tickets.map(({ status }) => TICKET_STATUSES[status].title) },
+  status: {
+    title: 'Ticket status',
+    values: (item) => item.tickets.map(({ status }) => TICKET_STATUSES[status].title),
+  },
   catalog: { title: 'Catalog', values: (item) => some(item.catalog) },
 } satisfies Record<string, Facet>;
 

@@ -15,12 +15,27 @@
   }
 </script>
 
-<Dialog title="Clone a repository" subtitle="Git uses your own credentials, as it does in a terminal." {close} submit={() => close({ url, parent })}>
+<Dialog
+  title="Clone a repository"
+  subtitle="Git uses your own credentials, as it does in a terminal."
+  {close}
+  submit={() => close({ url, parent })}
+>
   <Field label="Address">
-    <input data-focus required spellcheck="false" placeholder="https://github.com/ROCm/rocm-systems" bind:value={url} />
+    <input
+      data-focus
+      required
+      spellcheck="false"
+      placeholder="https://github.com/ROCm/rocm-systems"
+      bind:value={url}
+    />
   </Field>
   <div class="row folder">
-    <div class="grow"><Field label="Into a new folder of"><input required spellcheck="false" bind:value={parent} /></Field></div>
+    <div class="grow">
+      <Field label="Into a new folder of">
+        <input required spellcheck="false" bind:value={parent} />
+      </Field>
+    </div>
     <Button onclick={browse}>Browse…</Button>
   </div>
   {#snippet footer()}
@@ -29,5 +44,8 @@
 </Dialog>
 
 <style>
-  .folder { --control: 2rem; align-items: end; }
+  .folder {
+    --control: 2rem;
+    align-items: end;
+  }
 </style>

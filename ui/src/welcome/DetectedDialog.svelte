@@ -1,6 +1,7 @@
 <!-- What Unskip made of a checkout, before it reaches any host. -->
 <script lang="ts">
   import { projectSettings } from '$/backend/project';
+  import { distinct } from '$/collections';
   import Button from '$/design/Button.svelte';
   import Callout from '$/design/Callout.svelte';
   import Dialog from '$/design/Dialog.svelte';
@@ -13,7 +14,6 @@
   import { syncing } from '$/project/sync.svelte';
   import type { Answering } from '$/shell/dialogs.svelte';
   import TaskProgress from '$/shell/TaskProgress.svelte';
-  import { distinct } from '$/triage/item';
 
   let { close }: Answering = $props();
 
@@ -21,9 +21,13 @@
   const board = $derived(project.board);
 
   const findings = $derived.by(() => {
-    if (!board || !settings.value || (project.reading.running && board.disables.length === 0)) return undefined;
+    if (!board || !settings.value || (project.reading.running && board.disables.length === 0))
+      return undefined;
     const { ci, jira } = settings.value;
-    const [tests, targets] = [distinct(board.disables.map(({ test }) => test)), distinct(board.disables.map(({ target }) => target))];
+    const [tests, targets] = [
+      distinct(board.disables.map(({ test }) => test)),
+      distinct(board.disables.map(({ target }) => target)),
+    ];
     return {
       Branch: board.project.branches.join(', '),
       Catalogs: board.project.catalogs.join(', '),
@@ -67,5 +71,11 @@
 </Dialog>
 
 <style>
-  dl { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: var(--space-2) var(--space-5); padding: var(--space-3) 0; border-block: var(--border); }
+  dl {
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr);
+    gap: var(--space-2) var(--space-5);
+    padding: var(--space-3) 0;
+    border-block: var(--border);
+  }
 </style>

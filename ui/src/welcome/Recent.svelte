@@ -12,7 +12,13 @@
     <ul>
       {#each projects as { name, root, demo, opened_at: openedAt }, index (root)}
         <li>
-          <button class="row" onclick={() => reopen(root)} {@attach (button) => { if (index === 0) button.focus({ preventScroll: true }); }}>
+          <button
+            class="row"
+            onclick={() => reopen(root)}
+            {@attach (button) => {
+              if (index === 0) button.focus({ preventScroll: true });
+            }}
+          >
             <Folder />
             <strong>{name}</strong>
             {#if demo}<Chip tone="warn">Demo</Chip>{/if}
@@ -26,8 +32,22 @@
 {/await}
 
 <style>
-  h2 { font-size: var(--text-sm); }
-  ul { padding: var(--space-1); border: var(--border); border-radius: var(--radius-lg); background: var(--surface); }
-  button { width: 100%; padding: var(--space-2) var(--space-3); border-radius: var(--radius); white-space: nowrap; }
-  button:hover { background: var(--hover); }
+  h2 {
+    font-size: var(--text-sm);
+  }
+  ul {
+    padding: var(--space-1);
+    border: var(--border);
+    border-radius: var(--radius-lg);
+    background: var(--surface);
+  }
+  button {
+    width: 100%;
+    padding: var(--space-2) var(--space-3);
+    border-radius: var(--radius);
+    white-space: nowrap;
+  }
+  button:hover {
+    background: var(--hover);
+  }
 </style>

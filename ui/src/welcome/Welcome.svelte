@@ -6,7 +6,14 @@
   import { opening, WAYS } from './opening';
   import Recent from './Recent.svelte';
 
-  commands.offer(() => WAYS.map((way) => ({ ...way, section: 'Project', keys: [way.key], enabled: () => !opening.running })));
+  commands.offer(() =>
+    WAYS.map((way) => ({
+      ...way,
+      section: 'Project',
+      keys: [way.key],
+      enabled: () => !opening.running,
+    })),
+  );
 </script>
 
 <main>
@@ -23,7 +30,9 @@
       <div class="ways">
         {#each WAYS as way (way.key)}
           <button class="stack" onclick={way.run}>
-            <span class="row top"><span class="icon"><way.icon /></span><Keys keys={way.key} /></span>
+            <span class="row top">
+              <span class="icon"><way.icon /></span><Keys keys={way.key} />
+            </span>
             <strong>{way.title}</strong>
             <span class="muted small">{way.text}</span>
           </button>
@@ -36,15 +45,64 @@
 </main>
 
 <style>
-  main { display: grid; height: 100%; padding: var(--space-5); overflow: auto; background: radial-gradient(60rem 26rem at 50% -6rem, var(--accent-wash), transparent); }
-  .sheet { display: flex; flex-direction: column; gap: var(--space-3); width: 42rem; margin: 9vh auto auto; }
-  .lead { align-items: center; margin-bottom: var(--space-4); text-align: center; }
-  h1 { margin-top: var(--space-2); font-size: var(--text-2xl); letter-spacing: -0.025em; }
-  .lead p { max-width: 32rem; font-size: var(--text-lg); }
-  .ways { display: grid; grid-template-columns: repeat(3, 1fr); gap: var(--space-3); }
-  button { align-items: stretch; gap: 2px; padding: var(--space-4); border: var(--border); border-radius: var(--radius-lg); background: var(--surface); }
-  button:hover { border-color: var(--accent-solid); }
-  .top { align-items: start; justify-content: space-between; margin-bottom: var(--space-3); }
-  .icon { display: flex; padding: var(--space-2); border-radius: var(--radius); background: var(--accent-wash); color: var(--accent); font-size: var(--text-lg); }
-  .progress { align-self: center; }
+  main {
+    display: grid;
+    height: 100%;
+    padding: var(--space-5);
+    overflow: auto;
+    background: radial-gradient(60rem 26rem at 50% -6rem, var(--accent-wash), transparent);
+  }
+  .sheet {
+    display: flex;
+    flex-direction: column;
+    gap: var(--space-3);
+    width: 42rem;
+    margin: 9vh auto auto;
+  }
+  .lead {
+    align-items: center;
+    margin-bottom: var(--space-4);
+    text-align: center;
+  }
+  h1 {
+    margin-top: var(--space-2);
+    font-size: var(--text-2xl);
+    letter-spacing: -0.025em;
+  }
+  .lead p {
+    max-width: 32rem;
+    font-size: var(--text-lg);
+  }
+  .ways {
+    display: grid;
+    grid-template-columns: repeat(3, 1fr);
+    gap: var(--space-3);
+  }
+  button {
+    align-items: stretch;
+    gap: 2px;
+    padding: var(--space-4);
+    border: var(--border);
+    border-radius: var(--radius-lg);
+    background: var(--surface);
+  }
+  button:hover {
+    border-color: var(--accent-solid);
+  }
+  .top {
+    align-items: start;
+    justify-content: space-between;
+    margin-bottom: var(--space-3);
+  }
+  .icon {
+    display: flex;
+    padding: var(--space-2);
+    border-radius: var(--radius);
+    background: var(--accent-wash);
+    color: var(--accent);
+    font-size: var(--text-lg);
+  }
+  .progress {
+    align-self: center;
+  }
 </style>

@@ -4,7 +4,13 @@ import CloudDownload from '@lucide/svelte/icons/cloud-download';
 import Folder from '@lucide/svelte/icons/folder';
 import FolderOpen from '@lucide/svelte/icons/folder-open';
 import Sparkles from '@lucide/svelte/icons/sparkles';
-import { cloneProject, launchRequest, openDemo, openProject, recentProjects } from '$/backend/project';
+import {
+  cloneProject,
+  launchRequest,
+  openDemo,
+  openProject,
+  recentProjects,
+} from '$/backend/project';
 import { pickFolder } from '$/backend/system';
 import type { Icon } from '$/design/look';
 import { meeting } from '$/meeting/meeting.svelte';
@@ -30,9 +36,27 @@ interface Way {
 }
 
 export const WAYS: Way[] = [
-  { title: 'Open a checkout', text: 'Pick its folder. No settings are needed.', icon: FolderOpen, key: 'o', run: browse },
-  { title: 'Clone a repository', text: 'File contents are fetched only as they are needed.', icon: CloudDownload, key: 'c', run: clone },
-  { title: 'Try the demo', text: 'An invented GPU project, with no network or token.', icon: Sparkles, key: 'd', run: () => enter(openDemo) },
+  {
+    title: 'Open a checkout',
+    text: 'Pick its folder. No settings are needed.',
+    icon: FolderOpen,
+    key: 'o',
+    run: browse,
+  },
+  {
+    title: 'Clone a repository',
+    text: 'File contents are fetched only as they are needed.',
+    icon: CloudDownload,
+    key: 'c',
+    run: clone,
+  },
+  {
+    title: 'Try the demo',
+    text: 'An invented GPU project, with no network or token.',
+    icon: Sparkles,
+    key: 'd',
+    run: () => enter(openDemo),
+  },
 ];
 
 export const reopen = (root: string) => enter(() => openProject(root));
@@ -51,7 +75,12 @@ export async function chooseProject() {
   const open = await pick({
     title: 'Open a project…',
     choices: [
-      ...others.map(({ name, root }) => ({ value: () => reopen(root), title: name, detail: root, icon: Folder })),
+      ...others.map(({ name, root }) => ({
+        value: () => reopen(root),
+        title: name,
+        detail: root,
+        icon: Folder,
+      })),
       ...WAYS.map(({ title, icon, run }) => ({ value: run, title, icon })),
     ],
   });
@@ -66,7 +95,8 @@ async function browse() {
 async function clone() {
   const { home } = await launchRequest();
   const answer = await dialogs.open(CloneDialog, { home: home ?? '' });
-  if (answer) await enter((watcher) => cloneProject(watcher, answer.url, answer.parent), { introduce: true });
+  if (answer)
+    await enter((watcher) => cloneProject(watcher, answer.url, answer.parent), { introduce: true });
 }
 
 async function enter(open: Work<string>, { introduce = false } = {}) {

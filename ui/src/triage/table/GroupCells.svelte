@@ -11,7 +11,12 @@
 </script>
 
 <div class="row" role="gridcell" aria-colspan="6">
-  <button tabindex="-1" aria-label={folded ? 'Unfold' : 'Fold'} onmousedown={(event) => event.preventDefault()} onclick={() => triage.fold([group], !folded)}>
+  <button
+    tabindex="-1"
+    aria-label={folded ? 'Unfold' : 'Fold'}
+    onmousedown={(event) => event.preventDefault()}
+    onclick={() => triage.fold([group], !folded)}
+  >
     {#if folded}<ChevronRight />{:else}<ChevronDown />{/if}
   </button>
   <strong class="truncate" title={group.title}>{group.title}</strong>
@@ -19,7 +24,14 @@
 </div>
 
 <style>
-  div { grid-column: 2 / -1; }
-  button { display: flex; color: var(--muted); }
-  span { flex: none; }
+  div {
+    grid-column: 2 / -1;
+  }
+  button {
+    display: flex;
+    color: var(--muted);
+  }
+  span {
+    flex: none;
+  }
 </style>

@@ -18,7 +18,7 @@
 {:else if items.length === 0}
   <span class="muted small">Gone since</span>
 {:else}
-  {@const { queue, next_step: step } = mostPressing(items)}
+  {const { queue, next_step: step } = $derived(mostPressing(items))}
   <span class={['row', 'small', step === 'none' && 'muted']}>
     <Mark look={QUEUES[queue]} />
     <span class="truncate">{step === 'none' ? QUEUES[queue].title : STEPS[step]}</span>
@@ -26,5 +26,7 @@
 {/if}
 
 <style>
-  .row { gap: 0.375rem; }
+  .row {
+    gap: 0.375rem;
+  }
 </style>

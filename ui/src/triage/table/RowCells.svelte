@@ -27,7 +27,11 @@
   </span>
 </div>
 <div role="gridcell" data-column="history"><Strip outcomes={mostFailing(items).recent} /></div>
-<div class="muted small number" role="gridcell" title={since && `Off since ${since.date}${since.at_least ? ' or earlier' : ''}`}>
+<div
+  class="muted small number"
+  role="gridcell"
+  title={since && `Off since ${since.date}${since.at_least ? ' or earlier' : ''}`}
+>
   {#if days !== undefined}{age(days)}{since?.at_least ? '+' : ''}{/if}
 </div>
 <div class="row small ticket" role="gridcell" data-column="ticket">
@@ -43,11 +47,31 @@
 <div role="gridcell"><NextStep items={present} /></div>
 
 <style>
-  .name { display: grid; grid-template-columns: var(--name-columns, minmax(0, 1fr)); align-items: center; gap: 1px var(--space-3); }
-  .test { font-weight: 500; }
-  .targets { gap: var(--space-1); overflow: hidden; }
-  .reason { flex: 1; margin-left: 2px; }
-  :global(.wide) .reason { display: none; }
-  .ticket, .owner { gap: var(--space-1); }
-  .full { display: var(--roomy); }
+  .name {
+    display: grid;
+    grid-template-columns: var(--name-columns, minmax(0, 1fr));
+    align-items: center;
+    gap: 1px var(--space-3);
+  }
+  .test {
+    font-weight: 500;
+  }
+  .targets {
+    gap: var(--space-1);
+    overflow: hidden;
+  }
+  .reason {
+    flex: 1;
+    margin-left: 2px;
+  }
+  :global(.wide) .reason {
+    display: none;
+  }
+  .ticket,
+  .owner {
+    gap: var(--space-1);
+  }
+  .full {
+    display: var(--roomy);
+  }
 </style>

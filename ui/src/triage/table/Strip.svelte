@@ -1,6 +1,7 @@
 <!-- The latest outcomes, oldest first. A failure is tall, a pass short, and anything else a dash. -->
 <script lang="ts">
   import type { Outcome } from '$/bindings/Outcome';
+  import { groupBy } from '$/collections';
   import { OUTCOMES } from '../looks';
 
   const SLOTS = 12;
@@ -8,7 +9,9 @@
   let { outcomes }: { outcomes: Outcome[] } = $props();
 
   const shown = $derived(outcomes.slice(-SLOTS).map((outcome) => OUTCOMES[outcome]));
-  const tally = $derived([...Map.groupBy(shown, ({ title }) => title)].map(([title, all]) => `${title}: ${all.length}`));
+  const tally = $derived(
+    [...groupBy(shown, ({ title }) => title)].map(([title, all]) => `${title}: ${all.length}`),
+  );
   const label = $derived(tally.join(', ') || 'No results');
 </script>
 
@@ -18,10 +21,29 @@
 </span>
 
 <style>
-  .strip { display: flex; align-items: end; gap: 1px; width: 3rem; height: 0.875rem; }
-  i { flex: 1; height: 2px; border-radius: 1px; background: var(--line-strong); }
-  [data-tone] { background: var(--tone); }
-  [data-tone='good'] { height: 45%; }
-  [data-tone='warn'] { height: 70%; }
-  [data-tone='bad'] { height: 100%; }
+  .strip {
+    display: flex;
+    align-items: end;
+    gap: 1px;
+    width: 3rem;
+    height: 0.875rem;
+  }
+  i {
+    flex: 1;
+    height: 2px;
+    border-radius: 1px;
+    background: var(--line-strong);
+  }
+  [data-tone] {
+    background: var(--tone);
+  }
+  [data-tone='good'] {
+    height: 45%;
+  }
+  [data-tone='warn'] {
+    height: 70%;
+  }
+  [data-tone='bad'] {
+    height: 100%;
+  }
 </style>

@@ -12,7 +12,9 @@
 
   let width = $state(0);
   /** Test names are long. With little room, a row's targets go under its name. */
-  const layout = $derived(width >= appearance.pixels(62) ? 'wide' : width >= appearance.pixels(38) ? 'stacked' : 'narrow');
+  const layout = $derived(
+    width >= appearance.pixels(62) ? 'wide' : width >= appearance.pixels(38) ? 'stacked' : 'narrow',
+  );
 
   function onclick(event: MouseEvent, line: Line, index: number) {
     if (event.shiftKey) return cursor.extendTo(index);
@@ -22,21 +24,36 @@
 </script>
 
 <div class={['table', layout]} bind:clientWidth={width}>
-  <VirtualList id="rows" role="grid" aria-label="Tests" aria-multiselectable="true"
-    aria-rowcount={triage.lines.length + 1} aria-activedescendant="line-{cursor.index}"
-    items={triage.lines} reveal={cursor.index}
-    itemHeight={appearance.pixels(layout === 'wide' ? 2.125 : 2.875)} headerHeight={appearance.pixels(1.875)}>
+  <VirtualList
+    id="rows"
+    role="grid"
+    aria-label="Tests"
+    aria-multiselectable="true"
+    aria-rowcount={triage.lines.length + 1}
+    aria-activedescendant="line-{cursor.index}"
+    items={triage.lines}
+    reveal={cursor.index}
+    itemHeight={appearance.pixels(layout === 'wide' ? 2.125 : 2.875)}
+    headerHeight={appearance.pixels(1.875)}
+  >
     {#snippet header()}
       <div class="line heading" role="row" aria-rowindex="1"><Heading /></div>
     {/snippet}
     {#snippet children(line, index)}
-      {@const selected = cursor.isSelected(rowsOf(line))}
+      {const selected = $derived(cursor.isSelected(rowsOf(line)))}
       <!-- The keyboard is served by commands, and the focus stays on the grid. -->
       <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
-      <div id="line-{index}" role="row" aria-rowindex={index + 2} aria-selected={selected}
+      <div
+        id="line-{index}"
+        role="row"
+        aria-rowindex={index + 2}
+        aria-selected={selected}
         class={['line', line.kind === 'group' && 'group', index === cursor.index && 'current']}
-        onclick={(event) => onclick(event, line, index)}>
-        <div role="gridcell"><Tick checked={selected} label="Select" toggle={() => cursor.toggle(rowsOf(line))} /></div>
+        onclick={(event) => onclick(event, line, index)}
+      >
+        <div role="gridcell">
+          <Tick checked={selected} label="Select" toggle={() => cursor.toggle(rowsOf(line))} />
+        </div>
         {#if line.kind === 'row'}<RowCells row={line} />{:else}<GroupCells group={line} />{/if}
       </div>
     {/snippet}
@@ -44,7 +61,14 @@
 </div>
 
 <style>
-  .table { display: flex; flex: 1; flex-direction: column; min-height: 0; -webkit-user-select: none; user-select: none; }
+  .table {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+    -webkit-user-select: none;
+    user-select: none;
+  }
   .line {
     display: grid;
     grid-template-columns: var(--columns);
@@ -55,13 +79,37 @@
     border-bottom: var(--border);
     cursor: default;
   }
-  .wide { --columns: 1rem minmax(0, 1fr) 3.5rem 2.75rem 8.5rem 6.5rem 6.75rem; --name-columns: minmax(0, 1fr) 14rem; --roomy: block; }
-  .stacked { --columns: 1rem minmax(0, 1fr) 3.25rem 2.5rem 7.25rem 2.625rem 6.5rem; --roomy: none; }
-  .narrow { --columns: 1rem minmax(0, 1fr) 2.5rem 1.5rem 6.5rem; --roomy: none; }
-  .narrow :global(:is([data-column='history'], [data-column='ticket'])) { display: none; }
-  .heading { height: 100%; background: var(--surface); }
-  .group { background: var(--sunken); }
-  .line:not(.heading):hover { background-image: linear-gradient(var(--hover), var(--hover)); }
-  [aria-selected='true'] { background: color-mix(in srgb, var(--accent-wash) 55%, var(--surface)); }
-  .current { background: var(--accent-wash); box-shadow: inset 3px 0 var(--accent-solid); }
+  .wide {
+    --columns: 1rem minmax(0, 1fr) 3.5rem 2.75rem 8.5rem 6.5rem 6.75rem;
+    --name-columns: minmax(0, 1fr) 14rem;
+    --roomy: block;
+  }
+  .stacked {
+    --columns: 1rem minmax(0, 1fr) 3.25rem 2.5rem 7.25rem 2.625rem 6.5rem;
+    --roomy: none;
+  }
+  .narrow {
+    --columns: 1rem minmax(0, 1fr) 2.5rem 1.5rem 6.5rem;
+    --roomy: none;
+  }
+  .narrow :global(:is([data-column='history'], [data-column='ticket'])) {
+    display: none;
+  }
+  .heading {
+    height: 100%;
+    background: var(--surface);
+  }
+  .group {
+    background: var(--sunken);
+  }
+  .line:not(.heading):hover {
+    background-image: linear-gradient(var(--hover), var(--hover));
+  }
+  [aria-selected='true'] {
+    background: color-mix(in srgb, var(--accent-wash) 55%, var(--surface));
+  }
+  .current {
+    background: var(--accent-wash);
+    box-shadow: inset 3px 0 var(--accent-solid);
+  }
 </style>

@@ -14,9 +14,11 @@
 </script>
 
 {#each shown as item (item)}
-  {@const staged = tray.intentFor(item)}
-  {@const look = staged && STAGED[staged]}
-  <Chip tone={look?.tone} icon={look?.icon} title={(look ?? QUEUES[item.queue]).title}>{item.target}</Chip>
+  {const staged = $derived(tray.intentFor(item))}
+  {const look = $derived(staged && STAGED[staged])}
+  <Chip tone={look?.tone} icon={look?.icon} title={(look ?? QUEUES[item.queue]).title}>
+    {item.target}
+  </Chip>
 {/each}
 {#if rest.length > 0}
   <Chip title={rest.map((item) => item.target).join(', ')}>+{rest.length}</Chip>

@@ -1,11 +1,19 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
 
-  let { checked, label, toggle }: { checked: boolean; label: string; toggle: () => void } = $props();
+  let { checked, label, toggle }: { checked: boolean; label: string; toggle: () => void } =
+    $props();
 </script>
 
 <!-- It declines the focus, so that the space bar goes on meaning the row under the cursor. -->
-<button role="checkbox" tabindex="-1" aria-checked={checked} aria-label={label} onclick={toggle} onmousedown={(event) => event.preventDefault()}>
+<button
+  role="checkbox"
+  tabindex="-1"
+  aria-checked={checked}
+  aria-label={label}
+  onclick={toggle}
+  onmousedown={(event) => event.preventDefault()}
+>
   {#if checked}<Check strokeWidth={3.5} />{/if}
 </button>
 
@@ -20,5 +28,9 @@
     background: var(--surface);
     font-size: 0.5625rem;
   }
-  [aria-checked='true'] { border-color: transparent; background: var(--accent-solid); color: #fff; }
+  [aria-checked='true'] {
+    border-color: transparent;
+    background: var(--accent-solid);
+    color: #fff;
+  }
 </style>

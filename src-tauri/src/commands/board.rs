@@ -1,0 +1,59 @@
+//! The queues, the evidence about one test, and decisions.
+
+use unskip_engine::{
+    Result,
+    board::{self, Board, TestDetail},
+    decisions,
+    results::{self, DisableOffer, Grid, Overruling, TestFilter, TestRow},
+    tickets,
+};
+use unskip_model::{Action, Branch, Decision, DecisionId, DisableKey, State, TestName, TicketKey};
+
+use crate::session::Open;
+
+#[tauri::command]
+pub async fn load_board(session: Open<'_>, branch: Option<Branch>) -> Result<Board> {
+    session.with_project(move |project| board::load(project, branch.as_ref())).await
+}
+
+#[tauri::command]
+pub async fn ailing_tests(session: Open<'_>) -> Result<Vec<TestRow>> {
+    let states = vec![State::Regressed, State::Broken, State::Flaky];
+    let filter = TestFilter { states, ..TestFilter::default() };
+    session.with_project(move |project| results::tests(project, &filter)).await
+}
+
+#[tauri::command]
+pub async fn search_ticket_keys(session: Open<'_>, text: String) -> Result<Vec<TicketKey>> {
+    session.with_project(move |project| tickets::matching_keys(project, &text)).await
+}
+
+#[tauri::command]
+pub async fn test_detail(session: Open<'_>, test: String, branch: Option<Branch>) -> Result<TestDetail> {
+    session.with_project(move |project| board::detail(project, &test, branch.as_ref())).await
+}
+
+#[tauri::command]
+pub async fn test_grid(session: Open<'_>, test: TestName) -> Result<Grid> {
+    session.with_project(move |project| results::grid(project, &test)).await
+}
+
+#[tauri::command]
+pub async fn disable_offer(session: Open<'_>, test: TestName) -> Result<Option<DisableOffer>> {
+    session.with_project(move |project| results::disable_offer(project, &test)).await
+}
+
+#[tauri::command]
+pub async fn decide(session: Open<'_>, disables: Vec<DisableKey>, action: Action, reason: String) -> Result<Vec<Decision>> {
+    session.with_project(move |project| decisions::decide(project, &disables, &action, &reason)).await
+}
+
+#[tauri::command]
+pub async fn undo_decisions(session: Open<'_>, ids: Vec<DecisionId>) -> Result<Vec<Decision>> {
+    session.with_project(move |project| decisions::undo(project, &ids, "")).await
+}
+
+#[tauri::command]
+pub async fn overrule(session: Open<'_>, overruling: Overruling) -> Result<u32> {
+    session.with_project(move |project| results::overrule(project, &overruling)).await
+}

@@ -1,0 +1,153 @@
+/** The real window, driven through WebKit's WebDriver. */
+
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer, type AddressInfo } from 'node:net';
+import axe from 'axe-core';
+import { Builder, By, Key, type WebDriver } from 'selenium-webdriver';
+import { expect, onTestFinished } from 'vitest';
+import { binary, type Sandbox } from './sandbox';
+
+const PATIENCE = { timeout: 90_000, interval: 100 };
+
+const KEYS: Record<string, string> = {
+  ctrl: Key.CONTROL,
+  shift: Key.SHIFT,
+  enter: Key.RETURN,
+  escape: Key.ESCAPE,
+  tab: Key.TAB,
+  space: ' ',
+  home: Key.HOME,
+  end: Key.END,
+};
+
+export class Window {
+  readonly #driver: WebDriver;
+  readonly close: () => Promise<void>;
+
+  private constructor(driver: WebDriver, close: () => Promise<void>) {
+    this.#driver = driver;
+    this.close = close;
+  }
+
+  /** Starts `unskip-desktop` with these arguments, at the smallest size that it is designed for. */
+  static async open(sandbox: Sandbox, ...args: string[]): Promise<Window> {
+    const port = await freePort();
+    const url = `http://127.0.0.1:${port}`;
+    const server = spawn('WebKitWebDriver', [`--port=${port}`], {
+      env: sandbox.env,
+      stdio: 'ignore',
+    });
+    const exited = once(server, 'exit');
+    onTestFinished(() => void server.kill());
+    await expect.poll(async () => (await fetch(`${url}/status`)).ok, PATIENCE).toBe(true);
+
+    const options = { binary: binary('unskip-desktop'), args };
+    const driver = await new Builder()
+      .usingServer(url)
+      .withCapabilities({ browserName: 'wry', 'webkitgtk:browserOptions': options })
+      .build();
+    const close = async () => {
+      if (server.killed) return;
+      await driver.quit();
+      server.kill();
+      await exited;
+    };
+    onTestFinished(close);
+    await driver.manage().setTimeouts({ script: PATIENCE.timeout });
+    await driver.manage().window().setRect({ width: 1280, height: 720 });
+    return new Window(driver, close);
+  }
+
+  /** Presses strokes such as `j` or `ctrl+enter`, one after another. */
+  async press(...strokes: string[]) {
+    for (const stroke of strokes) {
+      const keys = stroke.split('+').map((key) => KEYS[key] ?? key);
+      const actions = this.#driver.actions();
+      for (const key of keys) actions.keyDown(key);
+      for (const key of keys.toReversed()) actions.keyUp(key);
+      await actions.perform();
+    }
+  }
+
+  /** Types into whatever has the focus. */
+  async type(text: string) {
+    await this.#driver.switchTo().activeElement().sendKeys(text);
+  }
+
+  /** Waits for a dialog whose name holds `title`, types `text` and presses Enter. */
+  async answer(title: string, text = '') {
+    await this.seesDialog(title);
+    if (text) await this.type(text);
+    await this.press('enter');
+  }
+
+  async click(button: string) {
+    const path = By.xpath(
+      `(//button[contains(normalize-space(), "${button}") or @aria-label="${button}"])[last()]`,
+    );
+    await expect
+      .poll(
+        () =>
+          this.#driver
+            .findElement(path)
+            .click()
+            .then(() => true),
+        PATIENCE,
+      )
+      .toBe(true);
+  }
+
+  /** The text of each element that fits, with runs of white space made single. */
+  texts(selector: string): Promise<string[]> {
+    const script = `return [...document.querySelectorAll(arguments[0])].map((it) => (it.value || it.innerText).replace(/\\s+/g, ' ').trim())`;
+    return this.#driver.executeScript(script, selector);
+  }
+
+  async sees(text: string, selector = 'body') {
+    await expect
+      .poll(async () => (await this.texts(selector)).join('\n'), PATIENCE)
+      .toContain(text);
+  }
+
+  async seesAll(selector: string, texts: string[]) {
+    await expect.poll(() => this.texts(selector), PATIENCE).toEqual(texts);
+  }
+
+  async seesDialog(title: string) {
+    await expect.poll(() => this.texts(`dialog[aria-label*="${title}"]`), PATIENCE).toHaveLength(1);
+  }
+
+  /** The table shows these tests, in this order. */
+  seesTests(...tests: string[]) {
+    return this.seesAll('[role=grid] .test', tests);
+  }
+
+  /** Fails on anything that axe-core rates as serious or critical, in either theme. */
+  async isAccessible() {
+    await this.#driver.executeScript(axe.source);
+    const script = `
+      const [theme, done] = arguments;
+      const root = document.documentElement.dataset;
+      const before = root.theme;
+      root.theme = theme;
+      axe.run({ resultTypes: ['violations'] }).then(({ violations }) => { root.theme = before; done(violations); });`;
+    for (const theme of ['light', 'dark']) {
+      const violations = await this.#driver.executeAsyncScript<axe.Result[]>(script, theme);
+      const serious = violations.filter(
+        ({ impact }) => impact === 'serious' || impact === 'critical',
+      );
+      expect(
+        serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${theme} ${id}: ${html}`)),
+      ).toEqual([]);
+    }
+  }
+}
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}

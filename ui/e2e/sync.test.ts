@@ -1,0 +1,44 @@
+import { test } from 'vitest';
+import { smallCheckout } from './support/checkout';
+import { startGitHub, type GitHub } from './support/github';
+import { Sandbox } from './support/sandbox';
+import { Window } from './support/window';
+
+async function openWithFault(effect: unknown): Promise<[Window, GitHub]> {
+  const sandbox = new Sandbox();
+  const checkout = smallCheckout(sandbox);
+  const github = await startGitHub(sandbox, checkout);
+  await github.control('POST', 'faults', { method: 'GET', path: '/actions/', effect, times: 1000 });
+  const window = await Window.open(
+    sandbox,
+    checkout.dir,
+    '--config',
+    sandbox.write('unskip.yaml', github.settings),
+  );
+  await window.sees('All disables 6', 'nav');
+  return [window, github];
+}
+
+test('a source that fails is named with its cause, and the rest is synced', async () => {
+  const [window] = await openWithFault({ status: 401 });
+  await window.press('shift+s');
+  await window.sees('Could not sync CI results');
+  await window.sees('catalog just now', 'footer');
+  await window.sees('CI results never', 'footer');
+  await window.click('Details');
+  await window.sees('token', 'dialog');
+  await window.isAccessible();
+  await window.press('escape');
+  await window.sees('All disables 6', 'nav');
+});
+
+test('a sync that hangs leaves the window usable, and can be cancelled', async () => {
+  const [window] = await openWithFault('hang');
+  await window.press('shift+s');
+  await window.sees('catalog just now', 'footer');
+  await window.press('n');
+  await window.answer('Add a note', 'Made during a sync');
+  await window.sees('Made during a sync', '[aria-label=Evidence]');
+  await window.click('Cancel');
+  await window.sees('Sync cancelled');
+});
