@@ -5,8 +5,7 @@ use unskip_engine::{
     board::{self, Board, TestDetail},
     decisions,
     results::{self, DisableOffer, Grid, Overruling, TestFilter, TestRow},
-    tickets,
-};
+    tickets, watch::{self, WatchRow}, evidence::{self, ProofDetail},};
 use unskip_model::{Action, Branch, Decision, DecisionId, DisableKey, State, TestName, TicketKey};
 
 use crate::session::Open;
@@ -24,6 +23,11 @@ pub async fn ailing_tests(session: Open<'_>) -> Result<Vec<TestRow>> {
 }
 
 #[tauri::command]
+pub async fn watched_tests(session: Open<'_>, branch: Option<Branch>) -> Result<Vec<WatchRow>> {
+    session.with_project(move |project| watch::rows(project, branch.as_ref())).await
+}
+
+#[tauri::command]
 pub async fn search_ticket_keys(session: Open<'_>, text: String) -> Result<Vec<TicketKey>> {
     session.with_project(move |project| tickets::matching_keys(project, &text)).await
 }
@@ -36,6 +40,11 @@ pub async fn test_detail(session: Open<'_>, test: String, branch: Option<Branch>
 #[tauri::command]
 pub async fn test_grid(session: Open<'_>, test: TestName) -> Result<Grid> {
     session.with_project(move |project| results::grid(project, &test)).await
+}
+
+#[tauri::command]
+pub async fn explain_proof(session: Open<'_>, disables: Vec<DisableKey>) -> Result<Vec<ProofDetail>> {
+    session.with_project(move |project| evidence::explain(project, &board::disables_named(project, &disables)?)).await
 }
 
 #[tauri::command]

@@ -12,9 +12,11 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync {
     crate::pages::handler_with![
         board::load_board,
         board::ailing_tests,
+        board::watched_tests,
         board::search_ticket_keys,
         board::test_detail,
         board::test_grid,
+        board::explain_proof,
         board::disable_offer,
         board::decide,
         board::undo_decisions,

@@ -5,17 +5,23 @@ import type { DisableKey } from '$/bindings/DisableKey';
 import type { DisableOffer } from '$/bindings/DisableOffer';
 import type { Grid } from '$/bindings/Grid';
 import type { Overruling } from '$/bindings/Overruling';
+import type { ProofDetail } from '$/bindings/ProofDetail';
 import type { TestDetail } from '$/bindings/TestDetail';
 import type { TestRow } from '$/bindings/TestRow';
+import type { WatchRow } from '$/bindings/WatchRow';
 import { call } from './transport';
 
 export const loadBoard = (branch: string | null) => call<Board>('load_board', { branch });
 export const ailingTests = () => call<TestRow[]>('ailing_tests');
+export const watchedTests = (branch: string | null) =>
+  call<WatchRow[]>('watched_tests', { branch });
 export const searchTickets = (text: string) => call<string[]>('search_ticket_keys', { text });
 
 export const testDetail = (test: string, branch?: string) =>
   call<TestDetail>('test_detail', { test, branch });
 export const testGrid = (test: string) => call<Grid>('test_grid', { test });
+export const explainProof = (disables: DisableKey[]) =>
+  call<ProofDetail[]>('explain_proof', { disables });
 export const disableOffer = (test: string) => call<DisableOffer | null>('disable_offer', { test });
 
 export const decide = (disables: DisableKey[], action: Action, reason: string) =>

@@ -37,13 +37,17 @@
 
 <style>
   .bar {
+    /* It must fit on one line in a meeting too, so its type does not grow. */
+    --text-sm: 12px;
+    --text-xs: 11px;
+    --space-2: 6px;
     flex-wrap: wrap;
     gap: 0;
     padding: 0.3125rem var(--space-2) 0.3125rem var(--space-4);
     border-top: var(--border);
   }
   .tally {
-    min-width: 4.5rem;
+    min-width: 70px;
     color: var(--muted);
     white-space: nowrap;
   }

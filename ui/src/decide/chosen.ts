@@ -2,11 +2,13 @@ import type { Item } from '$/triage/item';
 import { triage } from '$/triage/triage.svelte';
 
 /** A command that acts on those of the chosen items that it fits, and is off if it fits none. */
-export function onChosen<T extends Item>(fits: (item: Item) => item is T, run: (items: T[]) => unknown) {
+export function onChosen<T extends Item>(
+  fits: (item: Item) => item is T,
+  run: (items: T[]) => unknown,
+) {
   return {
     section: 'Decide',
     enabled: () => triage.chosen.some(fits),
     run: () => run(triage.chosen.filter(fits)),
   };
 }
-

@@ -65,7 +65,9 @@ export const otherDecisions = (): Command[] => [
   {
     title: 'Record that a fix has landed',
     icon: Wrench,
-    ...onChosen(isDisable, (disables) => record(disables, { kind: 'fix_landed' }, 'A fix has landed')),
+    ...onChosen(isDisable, (disables) =>
+      record(disables, { kind: 'fix_landed' }, 'A fix has landed'),
+    ),
   },
   {
     title: 'Record that it failed every time',

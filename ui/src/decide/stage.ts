@@ -2,13 +2,13 @@
 
 import { disableOffer } from '$/backend/board';
 import type { DisableRow } from '$/bindings/DisableRow';
-import { distinct } from '$/collections';
+import { distinct, groupBy } from '$/collections';
 import { project } from '$/project/project.svelte';
 import { ask, pick } from '$/shell/ask';
 import { dialogs } from '$/shell/dialogs.svelte';
 import { undo } from '$/shell/undo.svelte';
 import { STAGED } from '$/tray/looks';
-import { tray, type Intent } from '$/tray/tray.svelte';
+import { tray, type Intent, type Staged } from '$/tray/tray.svelte';
 import { type Item, type Subject } from '$/triage/item';
 import { triage } from '$/triage/triage.svelte';
 import { nameOf } from './decide';
@@ -21,11 +21,19 @@ export const trial = (disables: DisableRow[]) => stageOnChosenTargets('trial', '
 export async function disable(items: Item[]) {
   const chosen = await chooseTargets('Disable', items);
   if (!chosen) return;
-  const offers = await Promise.all(distinct(chosen.map(({ test }) => test)).map(offerFor(chosen)));
-  const subjects = offers.flatMap(({ subjects }) => subjects);
-  const evidence = offers.length === 1 ? offers[0]?.reason : undefined;
-  const reason = await askReason(subjects, evidence && `${evidence} `);
-  if (reason) stage('disable', subjects, reason);
+  const offers = await Promise.all([...groupBy(chosen, ({ test }) => test).values()].map(offerFor));
+  const subjects = offers.flat();
+  // One test's evidence is there to be edited. Each of several gets its own after what was typed.
+  const alone = offers.length === 1;
+  const typed = await askReason(subjects, alone ? subjects[0]?.evidence : undefined);
+  if (!typed) return;
+  stage(
+    'disable',
+    subjects.map(({ evidence, ...subject }) => ({
+      ...subject,
+      reason: alone || !evidence ? typed : `${typed} ${evidence}`,
+    })),
+  );
 }
 
 /** For a test that is in no queue, such as one whose results never reach Unskip. */
@@ -47,17 +55,18 @@ export async function stageOtherDisable() {
       project.items.map(({ target }) => target),
     ));
   const reason = test && target && (await askReason([{ test, target }]));
-  if (test && target && reason) stage('disable', [{ test, target }], reason);
+  if (test && target && reason) stage('disable', [{ test, target, reason }]);
 }
 
 /** The engine names the catalog's case, which for a template is not the instance that failed. */
-const offerFor = (items: Item[]) => async (test: string) => {
-  const offer = await disableOffer(test);
-  const subjects = items
-    .filter((item) => item.test === test)
-    .map(({ target }) => ({ test: offer?.test ?? test, target }));
-  return { subjects, reason: offer?.reason };
-};
+async function offerFor(items: [Item, ...Item[]]) {
+  const offer = await disableOffer(items[0].test);
+  return items.map(({ test, target, disable_reason: relapse }) => ({
+    test: offer?.test ?? test,
+    target,
+    evidence: relapse ?? offer?.reason,
+  }));
+}
 
 const askReason = (items: Subject[], initial?: string) =>
   ask({
@@ -75,7 +84,11 @@ export function unstage(items: Subject[]) {
 
 async function stageOnChosenTargets(intent: Intent, verb: string, items: Item[]) {
   const chosen = await chooseTargets(verb, items);
-  if (chosen) stage(intent, chosen);
+  if (chosen)
+    stage(
+      intent,
+      chosen.map(({ catalog, test, target }) => ({ catalog, test, target, reason: '' })),
+    );
 }
 
 async function chooseTargets(verb: string, items: Item[]): Promise<Item[] | undefined> {
@@ -83,11 +96,8 @@ async function chooseTargets(verb: string, items: Item[]): Promise<Item[] | unde
   return dialogs.open(TargetsDialog, { verb, items });
 }
 
-function stage(intent: Intent, items: Subject[], reason = '') {
-  const branch = project.branch ?? '';
-  const revert = tray.add(
-    items.map(({ catalog, test, target }) => ({ intent, branch, catalog, test, target, reason })),
-  );
+function stage(intent: Intent, items: Omit<Staged, 'intent' | 'branch'>[]) {
+  const revert = tray.add(items.map((item) => ({ ...item, intent, branch: project.branch ?? '' })));
   undo.offer(`${STAGED[intent].title}: ${nameOf(items)}`, revert);
   triage.cursor.advance();
 }

@@ -47,7 +47,9 @@
     <li class="row">
       <div class="grow">
         <p class="prose">{describe(action)}{reason && `: ${reason}`}</p>
-        <p class="muted small">{all.map(({ disable }) => disable.target).join(', ')} · {author}, {date(at)}</p>
+        <p class="muted small">
+          {all.map(({ disable }) => disable.target).join(', ')} · {author}, {date(at)}
+        </p>
       </div>
       <Button onclick={() => takeBack(all.map(({ id }) => id))}>Undo</Button>
     </li>

@@ -1,6 +1,8 @@
 <script lang="ts">
   import type { DisableRow } from '$/bindings/DisableRow';
   import Meter from '$/design/Meter.svelte';
+  import { dialogs } from '$/shell/dialogs.svelte';
+  import ProofDialog from './ProofDialog.svelte';
 
   let { disable, named }: { disable: DisableRow; named: boolean } = $props();
 
@@ -9,9 +11,10 @@
 
 <div class="stack proof">
   <p class="row">
-    <strong>Proof{named ? ` on ${target}` : ''}</strong><span class="summary muted grow">
-      {proof.summary}
-    </span>
+    <button onclick={() => dialogs.open(ProofDialog, { disable })}>
+      Proof{named ? ` on ${target}` : ''}
+    </button>
+    <span class="summary muted grow">{proof.summary}</span>
   </p>
   <Meter
     value={proof.confidence}
@@ -27,6 +30,13 @@
   }
   p {
     align-items: start;
+  }
+  button {
+    color: var(--accent);
+    font-weight: 600;
+  }
+  button:hover {
+    text-decoration: underline;
   }
   .summary {
     text-align: right;

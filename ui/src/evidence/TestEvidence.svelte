@@ -4,6 +4,7 @@
   import { distinct } from '$/collections';
   import Chip from '$/design/Chip.svelte';
   import Loaded from '$/design/Loaded.svelte';
+  import Name from '$/design/Name.svelte';
   import ProblemNote from '$/design/ProblemNote.svelte';
   import { project } from '$/project/project.svelte';
   import { Resource } from '$/project/resource.svelte';
@@ -42,7 +43,7 @@
   const grid = new Resource(async () => (rested ? testGrid(test) : undefined));
 </script>
 
-<h2>{test}</h2>
+<h2><Name text={test} /></h2>
 <div class="row wrap labels">
   {#if group}<span class="muted small">{group}</span>{/if}
   {#each tags as tag, index (index)}<Chip>{tag}</Chip>{/each}

@@ -26,21 +26,22 @@ async function chooseBranch() {
   if (branch) await project.switchBranch(branch);
 }
 
-export const projectCommands = (): Command[] => [
-  { title: 'Sync', icon: RefreshCw, keys: ['shift+s'], run: syncing.now },
-  { title: 'Show the sources', icon: RadioTower, run: showSources },
-  { title: 'Open a project…', icon: FolderOpen, keys: ['ctrl+o'], run: chooseProject },
-  {
-    title: 'Show another branch…',
-    icon: GitBranch,
-    enabled: () => branches().length > 1,
-    run: chooseBranch,
-  },
-  { title: 'Show what was detected', icon: ScanSearch, run: showDetected },
-  {
-    title: 'Review untrusted settings',
-    icon: ShieldCheck,
-    enabled: () => Boolean(project.board?.project.awaiting_trust.length),
-    run: reviewTrust,
-  },
-].map((command) => ({ ...command, section: 'Project' }));
+export const projectCommands = (): Command[] =>
+  [
+    { title: 'Sync', icon: RefreshCw, keys: ['shift+s'], run: syncing.now },
+    { title: 'Show the sources', icon: RadioTower, run: showSources },
+    { title: 'Open a project…', icon: FolderOpen, keys: ['ctrl+o'], run: chooseProject },
+    {
+      title: 'Show another branch…',
+      icon: GitBranch,
+      enabled: () => branches().length > 1,
+      run: chooseBranch,
+    },
+    { title: 'Show what was detected', icon: ScanSearch, run: showDetected },
+    {
+      title: 'Review untrusted settings',
+      icon: ShieldCheck,
+      enabled: () => Boolean(project.board?.project.awaiting_trust.length),
+      run: reviewTrust,
+    },
+  ].map((command) => ({ ...command, section: 'Project' }));

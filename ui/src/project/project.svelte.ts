@@ -15,24 +15,25 @@ class Project {
   root = $state<string>();
   offline = $state(false);
   board = $state.raw<Board>();
+  /** They come after the board, which must not wait for them. */
+  running = $state.raw<Item[]>();
   /** Why the board could not be loaded. */
   problem = $state.raw<Problem>();
   /** Grows whenever the database may have changed. */
   revision = $state(0);
   readonly reading = new Task('Reading the catalog’s history');
 
-  #running = $state.raw<Item[]>([]);
   #wantedBranch: string | null = null;
   #loadedRevision?: number;
   #latestLoad = 0;
 
   branch = $derived(this.board?.project.branch);
-  items: Item[] = $derived([...(this.board?.disables ?? []), ...this.#running]);
+  items: Item[] = $derived([...(this.board?.disables ?? []), ...(this.running ?? [])]);
 
   /** Shows what the database holds at once, and then what git has that is newer. */
   async open(root: string) {
     [this.root, this.board, this.problem] = [root, undefined, undefined];
-    [this.#running, this.#wantedBranch] = [[], null];
+    [this.running, this.#wantedBranch] = [undefined, null];
     await this.reload();
     await this.readGit();
   }
@@ -58,8 +59,8 @@ class Project {
       if (overtaken()) return;
       [this.board, this.problem] = [board, undefined];
       this.revision++;
-      const running = await loadRunning();
-      if (!overtaken()) this.#running = running;
+      const running = await loadRunning(this.#wantedBranch);
+      if (!overtaken()) this.running = running;
     } catch (thrown) {
       if (!overtaken()) this.problem = asProblem(thrown);
     }

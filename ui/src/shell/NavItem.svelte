@@ -18,20 +18,20 @@
 <button
   class={['row', count === 0 && 'muted']}
   aria-current={current ? 'page' : undefined}
-  {title}
   {onclick}
   onmousedown={(event) => event.preventDefault()}
 >
   <span class="icon toned" data-tone={count === 0 ? 'neutral' : tone}><Glyph /></span>
-  <span class="truncate grow">{title}</span>
+  <span class="title grow">{title}</span>
   {#if count}<span class="muted small number">{number(count)}</span>{/if}
 </button>
 
 <style>
   button {
     width: 100%;
-    height: 1.625rem;
-    padding: 0 var(--space-2);
+    min-height: 1.625rem;
+    padding: 0.1875rem var(--space-2);
+    line-height: 1.25;
     border-radius: var(--radius);
   }
   button:hover {
@@ -42,6 +42,9 @@
     box-shadow: 0 0 0 1px var(--line);
     color: var(--text);
     font-weight: 560;
+  }
+  .title {
+    overflow-wrap: anywhere;
   }
   .icon {
     display: flex;

@@ -3,6 +3,7 @@
   import X from '@lucide/svelte/icons/x';
   import Button from '$/design/Button.svelte';
   import Callout from '$/design/Callout.svelte';
+  import Name from '$/design/Name.svelte';
   import { dialogs } from './dialogs.svelte';
   import { toasts, type Toast } from './toasts.svelte';
 
@@ -20,7 +21,7 @@
   {#each toasts.shown as toast (toast)}
     <div class="toast">
       <Callout tone={toast.tone}>
-        <p>{toast.text}</p>
+        <p><Name text={toast.text} /></p>
         {#if toast.detail}<p class="muted">{toast.detail}</p>{/if}
         {#snippet action()}
           <div class="row buttons">
@@ -47,7 +48,7 @@
     right: var(--space-4);
     bottom: 2.75rem;
     z-index: 5;
-    width: 22rem;
+    width: clamp(352px, 29vw - 1rem, 33rem);
   }
   .toast {
     border: 1px solid var(--line-strong);

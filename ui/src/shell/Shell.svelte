@@ -7,6 +7,7 @@
   import { project } from '$/project/project.svelte';
   import { syncing } from '$/project/sync.svelte';
   import { trayCommands } from '$/tray/commands';
+  import { announceRelapses } from '$/triage/relapses.svelte';
   import TriagePage from '$/triage/TriagePage.svelte';
   import { commands } from './commands.svelte';
   import { pageCommands } from './general';
@@ -24,6 +25,7 @@
   ]);
   $effect(() => project.watch());
   $effect(() => syncing.repeat());
+  announceRelapses();
   for (const { watch } of pages) watch?.();
 </script>
 

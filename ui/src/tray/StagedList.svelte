@@ -20,7 +20,7 @@
         .map(([intent, all]) => `${all.length} ${STAGED[intent].title.toLowerCase()}`)
         .join(', ')}
     </h3>
-    <Button kind="quiet" onclick={() => unstage(tray.staged)}>Empty</Button>
+    <Button kind="quiet" onclick={() => unstage(tray.staged)}>Remove all</Button>
   </div>
   <VirtualList
     items={byIntent.flatMap(([, all]) => all)}

@@ -3,9 +3,9 @@ import type { DisableRow } from '$/bindings/DisableRow';
 import type { NextStep } from '$/bindings/NextStep';
 import type { Queue } from '$/bindings/Queue';
 
-export type RunningQueue = 'relapsed' | 'regressed' | 'broken' | 'flaky';
+export type RunningQueue = 'relapsed' | 'regressed' | 'broken' | 'flaky' | 'watched';
 export type QueueId = Queue | RunningQueue;
-export type Step = NextStep | 'disable';
+export type Step = NextStep | 'disable' | 'investigate';
 
 type Shared =
   | 'test'
@@ -28,6 +28,8 @@ export interface Item
     Partial<Pick<DisableRow, 'catalog' | 'file' | 'since' | 'age_days'>> {
   queue: QueueId;
   next_step: Step;
+  /** For a relapse, the reason with which the engine offers to disable it again. */
+  disable_reason?: string | null;
 }
 
 export type Subject = Pick<Item, 'catalog' | 'test' | 'target'>;

@@ -8,6 +8,7 @@ import CircleDot from '@lucide/svelte/icons/circle-dot';
 import CircleSlash from '@lucide/svelte/icons/circle-slash';
 import CircleX from '@lucide/svelte/icons/circle-x';
 import Clock from '@lucide/svelte/icons/clock';
+import Eye from '@lucide/svelte/icons/eye';
 import FlaskConical from '@lucide/svelte/icons/flask-conical';
 import Hourglass from '@lucide/svelte/icons/hourglass';
 import OctagonX from '@lucide/svelte/icons/octagon-x';
@@ -126,6 +127,12 @@ export const RUNNING_QUEUES: Record<RunningQueue, QueueLook> = {
     tone: 'warn',
     text: 'They pass and fail on the same code.',
   },
+  watched: {
+    title: 'Watched',
+    icon: Eye,
+    tone: 'info',
+    text: 'Re-enabled lately, and watched for a relapse.',
+  },
 };
 
 export const QUEUES: Record<QueueId, QueueLook> = { ...DISABLE_QUEUES, ...RUNNING_QUEUES };
@@ -134,6 +141,7 @@ export const QUEUE_ORDER = Object.keys(QUEUES) as QueueId[];
 export const STEPS: Record<Step, string> = {
   reenable: 'Re-enable',
   disable: 'Disable',
+  investigate: 'Investigate',
   'start-trial': 'Start a trial',
   'lab-trial': 'Lab trial',
   'link-ticket': 'Link a ticket',

@@ -1,16 +1,29 @@
 /** Running tests, in the shape of the table's items. */
 
-import { ailingTests } from '$/backend/board';
+import { ailingTests, watchedTests } from '$/backend/board';
 import type { Mark } from '$/bindings/Mark';
 import type { Outcome } from '$/bindings/Outcome';
 import type { TestRow } from '$/bindings/TestRow';
-import type { Item, RunningQueue } from './item';
+import type { WatchRow } from '$/bindings/WatchRow';
+import type { WatchState } from '$/bindings/WatchState';
+import { groupBy } from '$/collections';
+import { mostFailing, mostPressing } from './arrange';
+import { idOf, type Item, type RunningQueue } from './item';
 
 const OUTCOME_OF_MARK: Record<Mark, Outcome> = {
   pass: 'pass',
   fail: 'fail',
   mixed: 'fail',
   set_aside: 'not_run',
+};
+
+const PLACE_OF_WATCH: Record<WatchState, Pick<Item, 'queue' | 'next_step'>> = {
+  'disable-again': { queue: 'relapsed', next_step: 'disable' },
+  relapsed: { queue: 'relapsed', next_step: 'investigate' },
+  missing: { queue: 'relapsed', next_step: 'investigate' },
+  watching: { queue: 'watched', next_step: 'wait' },
+  'cannot-see': { queue: 'watched', next_step: 'lab-trial' },
+  held: { queue: 'watched', next_step: 'none' },
 };
 
 const NO_ENTRY = {
@@ -23,8 +36,17 @@ const NO_ENTRY = {
   note: null,
 };
 
-export async function loadRunning(): Promise<Item[]> {
-  return (await ailingTests()).filter((row) => !row.disabled).map(fromState);
+/** A test that is both watched and ailing on a target is listed once, in the more pressing queue. */
+export async function loadRunning(branch: string | null): Promise<Item[]> {
+  const [ailing, watched] = await Promise.all([ailingTests(), watchedTests(branch)]);
+  const items = [
+    ...ailing.filter((row) => !row.disabled).map(fromState),
+    ...watched.map(fromWatch),
+  ];
+  return [...groupBy(items, idOf).values()].map((same) => ({
+    ...mostPressing(same),
+    recent: mostFailing(same).recent,
+  }));
 }
 
 function fromState({ test, target, state, why, strip, signature }: TestRow): Item {
@@ -38,5 +60,19 @@ function fromState({ test, target, state, why, strip, signature }: TestRow): Ite
     signature,
     queue: state as RunningQueue,
     next_step: 'disable',
+  };
+}
+
+function fromWatch({ test, target, state, why, relapses, disable_reason }: WatchRow): Item {
+  const signature = relapses.at(-1)?.signature ?? null;
+  return {
+    ...NO_ENTRY,
+    ...PLACE_OF_WATCH[state],
+    test,
+    target,
+    why,
+    recent: [],
+    signature,
+    disable_reason,
   };
 }

@@ -10,7 +10,7 @@
   const folded = $derived(triage.isFolded(group));
 </script>
 
-<div class="row" role="gridcell" aria-colspan="6">
+<div class="row" role="gridcell" aria-colspan="7">
   <button
     tabindex="-1"
     aria-label={folded ? 'Unfold' : 'Fold'}

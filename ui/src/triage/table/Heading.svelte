@@ -7,21 +7,9 @@
   import Tick from './Tick.svelte';
 
   const sort = $derived(triage.view.sort);
-  const direction = (column: Column) =>
-    column !== sort.column ? undefined : sort.descending ? 'descending' : 'ascending';
+  const direction = $derived(sort.descending ? 'descending' : 'ascending');
+  const Arrow = $derived(sort.descending ? ArrowDown : ArrowUp);
 </script>
-
-{#snippet sorter(column: Column)}
-  <button
-    class={['truncate', column === sort.column && 'sorted']}
-    tabindex="-1"
-    onmousedown={(event) => event.preventDefault()}
-    onclick={() => sortBy(column)}
-  >
-    {COLUMNS[column]}
-    {#if column === sort.column}{#if sort.descending}<ArrowDown />{:else}<ArrowUp />{/if}{/if}
-  </button>
-{/snippet}
 
 <div role="columnheader">
   <Tick
@@ -30,27 +18,27 @@
     toggle={() => triage.cursor.toggle(triage.rows)}
   />
 </div>
-<div class="name" role="columnheader" aria-sort={direction('test') ?? direction('targets')}>
-  {@render sorter('test')}
-  {@render sorter('targets')}
-</div>
-{#each ['history', 'age', 'ticket', 'owner', 'step'] as const as column (column)}
-  <div role="columnheader" data-column={column} aria-sort={direction(column)}>
-    {@render sorter(column)}
+{#each Object.keys(COLUMNS) as Column[] as column (column)}
+  {const sorted = $derived(column === sort.column)}
+  <div role="columnheader" data-column={column} aria-sort={sorted ? direction : undefined}>
+    <button
+      class={{ sorted }}
+      tabindex="-1"
+      onmousedown={(event) => event.preventDefault()}
+      onclick={() => sortBy(column)}
+    >
+      {COLUMNS[column]}
+      {#if sorted}<Arrow />{/if}
+    </button>
   </div>
 {/each}
 
 <style>
-  .name {
-    display: grid;
-    grid-template-columns: var(--name-columns, auto 1fr);
-    gap: var(--space-3);
-  }
   button {
     display: flex;
     align-items: center;
     gap: 2px;
-    max-width: 100%;
+    white-space: nowrap;
     color: var(--muted);
     font-size: var(--text-xs);
     font-weight: 560;

@@ -19,12 +19,10 @@
   const owner = $derived(ownerOf(items));
 </script>
 
-<div class="name" role="gridcell">
-  <span class="test truncate" title={row.test}>{row.test}</span>
-  <span class="row targets">
-    <Targets {items} />
-    <span class="reason muted small truncate">{reason || signature}</span>
-  </span>
+<div class="test truncate" role="gridcell" data-column="test" title={row.test}>{row.test}</div>
+<div class="row targets" role="gridcell" data-column="targets">
+  <Targets {items} />
+  <span class="reason muted small truncate" title={reason}>{reason || signature}</span>
 </div>
 <div role="gridcell" data-column="history"><Strip outcomes={mostFailing(items).recent} /></div>
 <div
@@ -44,15 +42,9 @@
 <div class="row small owner" role="gridcell">
   {#if owner}<Avatar name={owner.name} /><span class="full truncate">{owner.name}</span>{/if}
 </div>
-<div role="gridcell"><NextStep items={present} /></div>
+<div role="gridcell" data-column="step"><NextStep items={present} /></div>
 
 <style>
-  .name {
-    display: grid;
-    grid-template-columns: var(--name-columns, minmax(0, 1fr));
-    align-items: center;
-    gap: 1px var(--space-3);
-  }
   .test {
     font-weight: 500;
   }
@@ -63,9 +55,6 @@
   .reason {
     flex: 1;
     margin-left: 2px;
-  }
-  :global(.wide) .reason {
-    display: none;
   }
   .ticket,
   .owner {

@@ -11,7 +11,7 @@
   const { cursor } = triage;
 
   let width = $state(0);
-  /** Test names are long. With little room, a row's targets go under its name. */
+  /** Test names are long. With little room, the rest of a row goes under its name. */
   const layout = $derived(
     width >= appearance.pixels(62) ? 'wide' : width >= appearance.pixels(38) ? 'stacked' : 'narrow',
   );
@@ -23,7 +23,7 @@
   }
 </script>
 
-<div class={['table', layout]} bind:clientWidth={width}>
+<div class={['table', layout, layout !== 'wide' && 'two-lines']} bind:clientWidth={width}>
   <VirtualList
     id="rows"
     role="grid"
@@ -48,7 +48,11 @@
         role="row"
         aria-rowindex={index + 2}
         aria-selected={selected}
-        class={['line', line.kind === 'group' && 'group', index === cursor.index && 'current']}
+        class={[
+          'line',
+          line.kind === 'group' ? 'group' : 'test-row',
+          index === cursor.index && 'current',
+        ]}
         onclick={(event) => onclick(event, line, index)}
       >
         <div role="gridcell">
@@ -80,20 +84,45 @@
     cursor: default;
   }
   .wide {
-    --columns: 1rem minmax(0, 1fr) 3.5rem 2.75rem 8.5rem 6.5rem 6.75rem;
-    --name-columns: minmax(0, 1fr) 14rem;
+    --columns: 1rem minmax(0, 5fr) minmax(12.5rem, 3fr) 3.25rem 2.75rem 9rem 6rem 6.5rem;
     --roomy: block;
   }
   .stacked {
-    --columns: 1rem minmax(0, 1fr) 3.25rem 2.5rem 7.25rem 2.625rem 6.5rem;
+    --columns: 1rem minmax(0, 1fr) 3.25rem 2.75rem 8.75rem 2.25rem 6.5rem;
     --roomy: none;
   }
   .narrow {
-    --columns: 1rem minmax(0, 1fr) 2.5rem 1.5rem 6.5rem;
+    --columns: 1rem minmax(0, 1fr) 2.75rem 2.25rem 6.5rem;
     --roomy: none;
   }
   .narrow :global(:is([data-column='history'], [data-column='ticket'])) {
     display: none;
+  }
+  .two-lines .line.test-row {
+    grid-template-rows: 1.25rem 1.125rem;
+    align-content: center;
+    row-gap: 0;
+    > :global(*) {
+      grid-row: 2;
+    }
+    > :global([data-column='test']) {
+      grid-area: 1 / 2 / 2 / -2;
+    }
+    > :global(:is(:first-child, :last-child)) {
+      grid-row: 1 / 3;
+    }
+    > :global(:last-child) {
+      grid-column: -2;
+    }
+  }
+  .two-lines .heading {
+    > :global(:is([data-column='test'], [data-column='targets'])) {
+      grid-area: 1 / 2;
+      justify-self: start;
+    }
+    > :global([data-column='targets']) {
+      margin-left: 2.75rem;
+    }
   }
   .heading {
     height: 100%;
