@@ -8,7 +8,9 @@ use std::{
 };
 
 use tauri::{State, async_runtime::spawn_blocking, ipc::Channel};
-use unskip_engine::{Environment, Error, ErrorKind, Notice, OpenOptions, Project, Result, Task, desk};
+use unskip_engine::{
+    Environment, Error, ErrorKind, Notice, OpenOptions, Project, Result, Task, desk,
+};
 
 /// Nobody reads a counter faster than this, and each message costs the window a script call.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(80);
@@ -114,7 +116,9 @@ fn forward_to(notices: Channel<Notice>) -> impl Fn(Notice) + Send + Sync {
     move |notice| {
         if let Notice::Progress { stage, .. } = &notice {
             let mut latest = lock(&latest);
-            if latest.as_ref().is_some_and(|(was, at)| was == stage && at.elapsed() < PROGRESS_INTERVAL)
+            if latest
+                .as_ref()
+                .is_some_and(|(was, at)| was == stage && at.elapsed() < PROGRESS_INTERVAL)
             {
                 return;
             }

@@ -4,8 +4,11 @@ use unskip_engine::{
     Result,
     board::{self, Board, TestDetail},
     decisions,
+    evidence::{self, ProofDetail},
     results::{self, DisableOffer, Grid, Overruling, TestFilter, TestRow},
-    tickets, watch::{self, WatchRow}, evidence::{self, ProofDetail},};
+    tickets,
+    watch::{self, WatchRow},
+};
 use unskip_model::{Action, Branch, Decision, DecisionId, DisableKey, State, TestName, TicketKey};
 
 use crate::session::Open;
@@ -33,7 +36,11 @@ pub async fn search_ticket_keys(session: Open<'_>, text: String) -> Result<Vec<T
 }
 
 #[tauri::command]
-pub async fn test_detail(session: Open<'_>, test: String, branch: Option<Branch>) -> Result<TestDetail> {
+pub async fn test_detail(
+    session: Open<'_>,
+    test: String,
+    branch: Option<Branch>,
+) -> Result<TestDetail> {
     session.with_project(move |project| board::detail(project, &test, branch.as_ref())).await
 }
 
@@ -43,8 +50,15 @@ pub async fn test_grid(session: Open<'_>, test: TestName) -> Result<Grid> {
 }
 
 #[tauri::command]
-pub async fn explain_proof(session: Open<'_>, disables: Vec<DisableKey>) -> Result<Vec<ProofDetail>> {
-    session.with_project(move |project| evidence::explain(project, &board::disables_named(project, &disables)?)).await
+pub async fn explain_proof(
+    session: Open<'_>,
+    disables: Vec<DisableKey>,
+) -> Result<Vec<ProofDetail>> {
+    session
+        .with_project(move |project| {
+            evidence::explain(project, &board::disables_named(project, &disables)?)
+        })
+        .await
 }
 
 #[tauri::command]
@@ -53,8 +67,15 @@ pub async fn disable_offer(session: Open<'_>, test: TestName) -> Result<Option<D
 }
 
 #[tauri::command]
-pub async fn decide(session: Open<'_>, disables: Vec<DisableKey>, action: Action, reason: String) -> Result<Vec<Decision>> {
-    session.with_project(move |project| decisions::decide(project, &disables, &action, &reason)).await
+pub async fn decide(
+    session: Open<'_>,
+    disables: Vec<DisableKey>,
+    action: Action,
+    reason: String,
+) -> Result<Vec<Decision>> {
+    session
+        .with_project(move |project| decisions::decide(project, &disables, &action, &reason))
+        .await
 }
 
 #[tauri::command]

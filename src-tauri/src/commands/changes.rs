@@ -9,17 +9,39 @@ use unskip_engine::{
 use crate::session::Open;
 
 #[tauri::command]
-pub async fn preview_changes(session: Open<'_>, set: ChangeSet, destination: Destination) -> Result<Preview> {
-    session.with_project(move |project| changes::preview(project, &set, destination, &Task::silent())).await
+pub async fn preview_changes(
+    session: Open<'_>,
+    set: ChangeSet,
+    destination: Destination,
+) -> Result<Preview> {
+    session
+        .with_project(move |project| changes::preview(project, &set, destination, &Task::silent()))
+        .await
 }
 
 #[tauri::command]
-pub async fn write_changes(session: Open<'_>, notices: Channel<Notice>, set: ChangeSet, fingerprint: String) -> Result<Preview> {
-    session.run(notices, move |project, task| changes::write(project, &set, Some(&fingerprint), task)).await
+pub async fn write_changes(
+    session: Open<'_>,
+    notices: Channel<Notice>,
+    set: ChangeSet,
+    fingerprint: String,
+) -> Result<Preview> {
+    session
+        .run(notices, move |project, task| changes::write(project, &set, Some(&fingerprint), task))
+        .await
 }
 
 #[tauri::command]
-pub async fn open_pull_request(session: Open<'_>, notices: Channel<Notice>, set: ChangeSet, fingerprint: String) -> Result<OpenedPull> {
+pub async fn open_pull_request(
+    session: Open<'_>,
+    notices: Channel<Notice>,
+    set: ChangeSet,
+    fingerprint: String,
+) -> Result<OpenedPull> {
     let options = PullOptions { fingerprint: Some(fingerprint), ..PullOptions::default() };
-    session.run(notices, move |project, task| changes::open_pull_request(project, &set, &options, task)).await
+    session
+        .run(notices, move |project, task| {
+            changes::open_pull_request(project, &set, &options, task)
+        })
+        .await
 }

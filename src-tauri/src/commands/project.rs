@@ -34,22 +34,39 @@ pub async fn recent_projects(session: Open<'_>) -> Result<Vec<RecentProject>> {
 }
 
 #[tauri::command]
-pub async fn open_project(session: Open<'_>, launch: State<'_, Launch>, dir: PathBuf) -> Result<PathBuf> {
+pub async fn open_project(
+    session: Open<'_>,
+    launch: State<'_, Launch>,
+    dir: PathBuf,
+) -> Result<PathBuf> {
     session.open(launch.options_for(dir)).await
 }
 
 #[tauri::command]
-pub async fn open_demo(session: Open<'_>, launch: State<'_, Launch>, notices: Channel<Notice>) -> Result<PathBuf> {
-    let options = session.run_without_project(notices, |env, task| demo::open_or_create(&env, task)).await?;
+pub async fn open_demo(
+    session: Open<'_>,
+    launch: State<'_, Launch>,
+    notices: Channel<Notice>,
+) -> Result<PathBuf> {
+    let options =
+        session.run_without_project(notices, |env, task| demo::open_or_create(&env, task)).await?;
     session.open(OpenOptions { offline: options.offline || launch.offline, ..options }).await
 }
 
 #[tauri::command]
-pub async fn clone_project(session: Open<'_>, launch: State<'_, Launch>, notices: Channel<Notice>, url: String, parent: PathBuf) -> Result<PathBuf> {
+pub async fn clone_project(
+    session: Open<'_>,
+    launch: State<'_, Launch>,
+    notices: Channel<Notice>,
+    url: String,
+    parent: PathBuf,
+) -> Result<PathBuf> {
     if launch.offline {
         return Err(Error::input("cloning needs the network, and Unskip is working offline"));
     }
-    let dir = session.run_without_project(notices, move |_, task| desk::clone_project(&url, &parent, task)).await?;
+    let dir = session
+        .run_without_project(notices, move |_, task| desk::clone_project(&url, &parent, task))
+        .await?;
     session.open(launch.options_for(dir)).await
 }
 
