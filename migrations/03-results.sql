@@ -1,7 +1,7 @@
 -- Jobs, their attempts, and summaries per test and lane.
 --
 -- Nearly every attempt is a first pass, and a row for each would not fit a year of CI. So a job
--- keeps sets of test ids (Roaring bitmaps), and rows only for what a set cannot say.
+-- keeps sets of test ids, and rows only for what a set cannot say.
 
 CREATE TABLE test (
     id       INTEGER PRIMARY KEY,
@@ -38,7 +38,7 @@ CREATE TABLE job (
     reader_version INTEGER NOT NULL
 ) STRICT;
 
-CREATE INDEX job_by_lane ON job (lane, started_at);
+CREATE INDEX job_by_lane ON job (lane, started_at, name, key);
 CREATE INDEX job_by_time ON job (started_at);
 CREATE INDEX job_by_commit ON job (commit_id);
 CREATE INDEX job_by_pull_request ON job (pull_request) WHERE pull_request IS NOT NULL;

@@ -12,7 +12,7 @@ use unskip_triage::states::{Cause, Mark, Role, sort_by_commit};
 use super::{
     JobLink,
     jobs::attempts_of,
-    settle::{role, settle_if_behind},
+    settle::{read_settled, role},
     summaries::{self, Summary},
 };
 use crate::{Project, Result};
@@ -70,7 +70,10 @@ const ATTEMPTS_SHOWN: usize = 5;
 
 /// Covers the test's template instances too.
 pub fn grid(project: &Project, test: &TestName) -> Result<Grid> {
-    settle_if_behind(project)?;
+    read_settled(project, || lay_out(project, test))
+}
+
+fn lay_out(project: &Project, test: &TestName) -> Result<Grid> {
     let tests = summaries::instances(project, test)?;
     let mut found = Found::default();
     for lane in project.store.result_lanes()? {

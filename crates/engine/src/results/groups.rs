@@ -15,7 +15,7 @@ use unskip_triage::states::{Cause, MachineBias, Role, machine_bias};
 use super::{
     JobLink,
     jobs::attempts_of,
-    settle::{pool, role, settle_if_behind},
+    settle::{pool, read_settled, role},
 };
 use crate::{Project, Result};
 
@@ -54,7 +54,10 @@ pub fn failure_groups(
     days: Option<u32>,
     limit: usize,
 ) -> Result<Vec<FailureGroup>> {
-    settle_if_behind(project)?;
+    read_settled(project, || largest_groups(project, days, limit))
+}
+
+fn largest_groups(project: &Project, days: Option<u32>, limit: usize) -> Result<Vec<FailureGroup>> {
     let Some(newest) = project.store.newest_job_time()? else { return Ok(Vec::new()) };
     let days = days.unwrap_or(project.settings.results.recent_days);
     let mut jobs = project.store.jobs_since(newest.plus_days(-i64::from(days)))?;

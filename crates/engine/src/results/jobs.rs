@@ -74,6 +74,9 @@ pub(super) fn attempts_of(
     job: JobId,
     tests: &RoaringBitmap,
 ) -> unskip_store::Result<Vec<Attempt>> {
+    if tests.is_empty() {
+        return Ok(Vec::new());
+    }
     Ok(project.store.attempts(job, tests)?.into_iter().map(|stored| stored.attempt).collect())
 }
 

@@ -1,5 +1,6 @@
 //! Stored jobs, and the states of running tests.
 
+mod disabled;
 mod grid;
 mod groups;
 mod jobs;

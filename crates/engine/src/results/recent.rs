@@ -7,7 +7,7 @@ use unskip_model::{Disable, Outcome, Time};
 use unskip_triage::states::Mark;
 
 use super::{
-    settle::settle_if_behind,
+    settle::read_settled,
     summaries::{Summary, signature, strip},
 };
 use crate::{Project, Result};
@@ -25,7 +25,10 @@ pub struct Recent {
 
 /// One answer for each disable, in the same order. A template answers with its worst instance.
 pub fn recent(project: &Project, disables: &[Disable]) -> Result<Vec<Recent>> {
-    settle_if_behind(project)?;
+    read_settled(project, || from_summaries(project, disables))
+}
+
+fn from_summaries(project: &Project, disables: &[Disable]) -> Result<Vec<Recent>> {
     let names = project.store.reported_tests()?;
     let mut by_name = HashMap::<&str, RoaringBitmap>::new();
     for (id, name) in &names {

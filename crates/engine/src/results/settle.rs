@@ -5,9 +5,9 @@ use std::cell::LazyCell;
 use roaring::RoaringBitmap;
 use serde::Serialize;
 use unskip_model::{Branch, Code, JobOrigin};
-use unskip_store::results::{JobId, JobTests, LaneId, SetAsideRecord, StoredRuling};
+use unskip_store::results::{JobId, LaneId, SetAsideRecord, StoredRuling};
 use unskip_triage::states::{
-    BadSignature, Excuse, Excuser, InfrastructureSignature, LaneJob, Role, Ruling, SetAside,
+    BadSignature, Bits, Excuse, Excuser, InfrastructureSignature, LaneJob, Role, Ruling, SetAside,
     StateRules, Timeline,
 };
 
@@ -49,6 +49,12 @@ pub(super) fn settle_if_behind(project: &Project) -> Result<()> {
         settle(project, &Task::silent())?;
     }
     Ok(())
+}
+
+/// Reads states that are up to date, all as of one moment.
+pub(super) fn read_settled<T>(project: &Project, read: impl FnOnce() -> Result<T>) -> Result<T> {
+    settle_if_behind(project)?;
+    project.store.snapshot(read)
 }
 
 fn new_basis(project: &Project) -> Result<Option<serde_json::Value>> {
@@ -110,19 +116,19 @@ pub(super) fn load_lane(
     let excuser = LazyCell::new(|| Ok(Excuser::new(&project.settings.results.infrastructure)?));
     let rulings = project.store.rulings()?;
     let (mut jobs, mut reported) = (Vec::new(), RoaringBitmap::new());
+    let mut ever_passed = Bits::default();
     for stored in project.store.timeline::<Vec<Excuse>>(lane, branch)? {
-        let JobTests { passed, failed, mixed, skipped, not_run, disabled, .. } = &stored.tests;
-        for tests in [passed, failed, mixed, &((skipped | not_run) - disabled)] {
-            reported |= tests;
-        }
+        let (passed, failures) = (Bits::from(stored.passed), &stored.failed | &stored.mixed);
+        ever_passed.add_all(&passed);
+        reported |= stored.idle | &failures;
         let Some(role) = role(stored.origin, stored.code, stored.pull_request) else { continue };
         let excuses = match stored.excuses {
             Some(excuses) => excuses,
-            None if failed.is_empty() && mixed.is_empty() => Vec::new(),
+            None if failures.is_empty() => Vec::new(),
             None => {
                 let excuser: &Result<Excuser<'_>> = &excuser;
                 let excuser = excuser.as_ref().map_err(Clone::clone)?;
-                find_excuses(project, excuser, stored.id, &(failed | mixed))?
+                find_excuses(project, excuser, stored.id, &failures)?
             }
         };
         jobs.push(LaneJob {
@@ -133,13 +139,14 @@ pub(super) fn load_lane(
             position: stored.position,
             runner: stored.runner,
             pool: pool(&stored.labels),
-            passed: stored.tests.passed,
-            failed: stored.tests.failed,
-            mixed: stored.tests.mixed,
+            passed,
+            failed: stored.failed,
+            mixed: stored.mixed,
             excuses,
             rulings: rulings.iter().filter(|it| it.job == stored.id).map(ruling).collect(),
         });
     }
+    reported.extend(ever_passed.iter());
     Ok((jobs, reported))
 }
 

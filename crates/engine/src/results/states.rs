@@ -10,10 +10,11 @@ use unskip_store::results::{LaneRecord, TestId};
 use unskip_triage::states::{Break, MachineBias, Mark, Rate};
 
 use super::{
-    settle::settle_if_behind,
+    disabled::Disables,
+    settle::{read_settled, settle_if_behind},
     summaries::{self, Summary},
 };
-use crate::{Project, Result};
+use crate::{Project, Result, history};
 
 /// An empty list lets everything through.
 #[derive(Debug, Clone, Default, Deserialize, TS)]
@@ -58,12 +59,17 @@ pub struct TestRow {
 
 /// A row for each test and target, from the target's worst lane. The worst states come first.
 pub fn tests(project: &Project, filter: &TestFilter) -> Result<Vec<TestRow>> {
-    settle_if_behind(project)?;
+    read_settled(project, || rows_by_target(project, filter))
+}
+
+fn rows_by_target(project: &Project, filter: &TestFilter) -> Result<Vec<TestRow>> {
     let mut names = project.store.reported_tests()?;
     if let Some(text) = filter.text.as_deref().map(str::to_lowercase) {
         names.retain(|_, name| name.to_lowercase().contains(&text));
     }
     let named: RoaringBitmap = names.keys().collect();
+    let disables = history::disables(project, &project.branch)?;
+    let disables = Disables::new(project, &disables)?;
 
     let mut rows = Vec::new();
     let lanes = project.store.result_lanes()?;
@@ -74,24 +80,27 @@ pub fn tests(project: &Project, filter: &TestFilter) -> Result<Vec<TestRow>> {
         let candidates = candidates(project, lanes, &filter.states, &named)?;
         for (lane, summary) in worst_lanes(project, lanes, &candidates)? {
             if filter.states.is_empty() || filter.states.contains(&summary.state) {
-                rows.push(row(project, names[&summary.test].clone(), lane, &summary)?);
+                rows.push(row(project, names[&summary.test].clone(), lane, &summary, &disables)?);
             }
         }
     }
-    finish(project, rows)
+    Ok(worst_first(rows))
 }
 
 /// A row for each lane that has reported a test or one of its template instances, worst first.
 pub fn lane_states(project: &Project, test: &TestName) -> Result<Vec<TestRow>> {
     settle_if_behind(project)?;
     let tests = summaries::instances(project, test)?;
+    let disables = history::disables(project, &project.branch)?;
+    let disables = Disables::new(project, &disables)?;
     let mut rows = Vec::new();
     for lane in project.store.result_lanes()? {
         for summary in project.store.summaries(lane.id, &tests)? {
-            rows.push(row(project, project.store.test_name(summary.test)?, &lane.lane, &summary)?);
+            let name = project.store.test_name(summary.test)?;
+            rows.push(row(project, name, &lane, &summary, &disables)?);
         }
     }
-    finish(project, rows)
+    Ok(worst_first(rows))
 }
 
 /// Those of `tests` that are in one of `states` on any of these lanes.
@@ -115,12 +124,12 @@ fn worst_lanes<'a>(
     project: &Project,
     lanes: &'a [LaneRecord],
     tests: &RoaringBitmap,
-) -> Result<impl Iterator<Item = (&'a Lane, Summary)> + use<'a>> {
-    let mut worst = HashMap::<TestId, (&Lane, Summary)>::new();
+) -> Result<impl Iterator<Item = (&'a LaneRecord, Summary)> + use<'a>> {
+    let mut worst = HashMap::<TestId, (&LaneRecord, Summary)>::new();
     for lane in lanes {
         for summary in project.store.summaries(lane.id, tests)? {
             if worst.get(&summary.test).is_none_or(|(_, kept)| rank(&summary) < rank(kept)) {
-                worst.insert(summary.test, (&lane.lane, summary));
+                worst.insert(summary.test, (lane, summary));
             }
         }
     }
@@ -133,17 +142,23 @@ fn rank(summary: &Summary) -> impl Ord + use<> {
     (silent, summary.state, Reverse(summary.failures), Reverse(summary.runs))
 }
 
-fn row(project: &Project, test: TestName, lane: &Lane, summary: &Summary) -> Result<TestRow> {
+fn row(
+    project: &Project,
+    test: TestName,
+    lane: &LaneRecord,
+    summary: &Summary,
+    disables: &Disables<'_>,
+) -> Result<TestRow> {
     let verdict = summaries::verdict(summary);
     let finding = summary.finding.as_ref();
-    Ok(TestRow {
+    let mut row = TestRow {
         test,
-        target: lane.target.clone(),
+        target: lane.lane.target.clone(),
         state: verdict.state,
         runs: verdict.runs,
         failures: verdict.failures,
         why: verdict.sentence(&project.settings.rules.states),
-        lane: lane.clone(),
+        lane: lane.lane.clone(),
         rate: verdict.rate(),
         inferred: verdict.is_inferred(),
         set_aside: verdict.set_aside,
@@ -154,10 +169,12 @@ fn row(project: &Project, test: TestName, lane: &Lane, summary: &Summary) -> Res
         follows: finding.and_then(|it| it.follows.clone()),
         disabled: false,
         still_running: false,
-    })
+    };
+    disables.mark(project, lane.id, summary.test, &mut row)?;
+    Ok(row)
 }
 
-fn finish(_project: &Project, mut rows: Vec<TestRow>) -> Result<Vec<TestRow>> {
+fn worst_first(mut rows: Vec<TestRow>) -> Vec<TestRow> {
     rows.sort_by(|one, other| {
         (one.state, other.failures, &one.test, &one.lane).cmp(&(
             other.state,
@@ -166,5 +183,5 @@ fn finish(_project: &Project, mut rows: Vec<TestRow>) -> Result<Vec<TestRow>> {
             &other.lane,
         ))
     });
-    Ok(rows)
+    rows
 }

@@ -31,7 +31,7 @@ pub struct FailureRow {
 impl Store {
     /// A job's attempts of `tests`: first those in sets, then the rows in the report's order.
     pub fn attempts(&self, job: JobId, tests: &RoaringBitmap) -> Result<Vec<StoredAttempt>> {
-        let sets = self.job_tests(job)?;
+        let sets = self.job_tests_among(job, tests)?;
         let (mut attempts, mut rows) = (Vec::new(), Vec::new());
         for test in sets.listed(tests) {
             let name = self.test_name(test)?;

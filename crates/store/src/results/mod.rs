@@ -3,10 +3,12 @@
 mod attempts;
 mod commits;
 mod durations;
+mod encoding;
 mod jobs;
 mod record;
 mod set_aside;
 mod sets;
+mod snapshot;
 mod summaries;
 mod timeline;
 

@@ -6,10 +6,7 @@ use roaring::RoaringBitmap;
 use rusqlite::params;
 use unskip_model::{Attempt, Job, JobOrigin, Outcome};
 
-use super::{
-    JobId, JobTests, TestId,
-    sets::{SET_COLUMNS, Set},
-};
+use super::{JobId, JobTests, TestId, encoding::Set, sets::SET_COLUMNS};
 use crate::{Result, Store};
 
 impl Store {

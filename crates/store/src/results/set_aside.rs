@@ -5,7 +5,7 @@ use rusqlite::{Row, params};
 use serde::{Serialize, de::DeserializeOwned};
 use unskip_model::Time;
 
-use super::{JobId, LaneId, TestId, sets::Set};
+use super::{JobId, LaneId, TestId, encoding::Set};
 use crate::{Result, Store, json::Json};
 
 /// The failures of one job that share the cause `C`.

@@ -6,13 +6,13 @@ use std::{
 };
 
 use roaring::RoaringBitmap;
-use rusqlite::{
-    Row, ToSql, params,
-    types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef},
-};
+use rusqlite::{Row, params};
 use unskip_model::{TestName, Time};
 
-use super::{JobId, LaneId, TestId};
+use super::{
+    JobId, LaneId, TestId,
+    encoding::{Set, among},
+};
 use crate::{Result, Store};
 
 /// How each test of a job ended. A test is in exactly one of the first five sets.
@@ -42,9 +42,12 @@ impl JobTests {
             .fold(RoaringBitmap::new(), |found, set| found | (set & tests))
     }
 
-    /// Reads [`SET_COLUMNS`], which start at column `first`.
-    pub(super) fn read(row: &Row<'_>, first: usize) -> rusqlite::Result<Self> {
-        let set = |offset| Ok::<_, rusqlite::Error>(row.get::<_, Set<_>>(first + offset)?.0);
+    /// Reads [`SET_COLUMNS`] from column `first` on, keeping `only` these tests if there are any.
+    fn read(row: &Row<'_>, first: usize, only: Option<&RoaringBitmap>) -> rusqlite::Result<Self> {
+        let set = |offset: usize| match only {
+            Some(tests) => Ok(among(row.get_ref(first + offset)?, tests)?),
+            None => row.get(first + offset).map(|Set(set)| set),
+        };
         Ok(Self {
             passed: set(0)?,
             failed: set(1)?,
@@ -61,8 +64,17 @@ pub(super) const SET_COLUMNS: &str = "passed, failed, mixed, skipped, not_run, d
 
 impl Store {
     pub fn job_tests(&self, job: JobId) -> Result<JobTests> {
+        self.read_job_tests(job, None)
+    }
+
+    /// What [`Self::job_tests`] says of `tests`, at less cost when they are few.
+    pub fn job_tests_among(&self, job: JobId, tests: &RoaringBitmap) -> Result<JobTests> {
+        self.read_job_tests(job, Some(tests))
+    }
+
+    fn read_job_tests(&self, job: JobId, only: Option<&RoaringBitmap>) -> Result<JobTests> {
         let sql = format!("SELECT {SET_COLUMNS} FROM job_tests WHERE job = ?");
-        Ok(self.query_one(&sql, [job], |row| JobTests::read(row, 0))?.unwrap_or_default())
+        Ok(self.query_one(&sql, [job], |row| JobTests::read(row, 0, only))?.unwrap_or_default())
     }
 
     /// The jobs of a span of time that report any of `tests`, oldest first, each with those tests.
@@ -76,7 +88,7 @@ impl Store {
              WHERE started_at >= ? AND started_at < ? ORDER BY started_at, name, key"
         );
         let mut jobs = self.query(&sql, params![span.start, span.end], |row| {
-            Ok((row.get(0)?, JobTests::read(row, 1)?.reported(tests)))
+            Ok((row.get(0)?, JobTests::read(row, 1, Some(tests))?.reported(tests)))
         })?;
         jobs.retain(|(_, found)| !found.is_empty());
         Ok(jobs)
@@ -96,7 +108,7 @@ impl Store {
         ))?;
         let mut rows = select.query(params![lane, until])?;
         while let Some(row) = rows.next()? {
-            let sets = JobTests::read(row, 1)?;
+            let sets = JobTests::read(row, 1, Some(tests))?;
             if !sets.reported(tests).is_empty() && visit(row.get(0)?, sets)?.is_break() {
                 break;
             }
@@ -122,25 +134,5 @@ impl Store {
     pub fn test_name(&self, id: TestId) -> Result<TestName> {
         let mut select = self.db.prepare_cached("SELECT name FROM test WHERE id = ?")?;
         Ok(select.query_row([id], |row| row.get(0))?)
-    }
-}
-
-/// A column that holds a set.
-pub(super) struct Set<T>(pub T);
-
-impl ToSql for Set<&RoaringBitmap> {
-    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
-        let mut set = self.0.clone();
-        set.optimize();
-        let mut bytes = Vec::with_capacity(set.serialized_size());
-        set.serialize_into(&mut bytes)
-            .map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?;
-        Ok(bytes.into())
-    }
-}
-
-impl FromSql for Set<RoaringBitmap> {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        RoaringBitmap::deserialize_from(value.as_blob()?).map(Self).map_err(FromSqlError::other)
     }
 }

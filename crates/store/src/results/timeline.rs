@@ -1,10 +1,11 @@
 //! A lane's jobs, with only what states are worked out from.
 
+use roaring::RoaringBitmap;
 use rusqlite::params;
 use serde::{Serialize, de::DeserializeOwned};
 use unskip_model::{Branch, Code, CommitId, JobOrigin, Time};
 
-use super::{JobId, JobTests, LaneId, sets::SET_COLUMNS};
+use super::{JobId, LaneId, encoding::Set};
 use crate::{Result, Store, json::Json};
 
 /// `E` is what the caller saved with [`Store::save_excuses`].
@@ -20,7 +21,12 @@ pub struct TimelineJob<E> {
     pub runner: Option<String>,
     pub labels: Vec<String>,
     pub excuses: Option<E>,
-    pub tests: JobTests,
+    /// A bit for each test id, the lowest first.
+    pub passed: Vec<u64>,
+    pub failed: RoaringBitmap,
+    pub mixed: RoaringBitmap,
+    /// Tests that neither passed nor failed, other than those listed as disabled.
+    pub idle: RoaringBitmap,
 }
 
 impl Store {
@@ -30,17 +36,17 @@ impl Store {
         lane: LaneId,
         branch: &Branch,
     ) -> Result<Vec<TimelineJob<E>>> {
-        let sql = format!(
+        let sql =
             "SELECT id, origin, started_at, commit_id, position, code, pull_request, runner, labels,
-                    excuses, {SET_COLUMNS}
+                    excuses, passed, failed, mixed, skipped, not_run, disabled
              FROM job
              JOIN job_tests ON job_tests.job = id
              LEFT JOIN job_excuses ON job_excuses.job = id
              LEFT JOIN commit_order USING (commit_id)
              WHERE lane = ? AND branch = ? AND disqualified IS NULL
-             ORDER BY started_at, name, key"
-        );
-        self.query(&sql, params![lane, branch], |row| {
+             ORDER BY started_at, name, key";
+        self.query(sql, params![lane, branch], |row| {
+            let set = |column: usize| row.get(column).map(|Set::<RoaringBitmap>(set)| set);
             Ok(TimelineJob {
                 id: row.get(0)?,
                 origin: row.get(1)?,
@@ -52,7 +58,10 @@ impl Store {
                 runner: row.get(7)?,
                 labels: row.get::<_, Json<_>>(8)?.0,
                 excuses: row.get::<_, Option<Json<E>>>(9)?.map(|excuses| excuses.0),
-                tests: JobTests::read(row, 10)?,
+                passed: row.get::<_, Set<_>>(10)?.0,
+                failed: set(11)?,
+                mixed: set(12)?,
+                idle: (set(13)? | set(14)?) - set(15)?,
             })
         })
     }

@@ -84,13 +84,12 @@ pub(super) fn classify(timeline: &Timeline<'_>, test: TestId, window: &[Run]) ->
         return Verdict { state, runs: passes, failures: 0, set_aside, finding: None };
     }
 
-    let (runs, pulls): (Vec<Run>, Vec<Run>) = (window.iter())
-        .filter(|run| run.mark != Mark::SetAside)
-        .partition(|run| timeline.job(run.job).pull().is_none());
+    let mut runs = window.to_vec();
+    runs.retain(|run| run.mark != Mark::SetAside && timeline.job(run.job).pull().is_none());
     let since_failure = window.iter().rev().take_while(|run| !run.mark.is_failure());
     let machines = runs.iter().map(|run| (timeline.job(run.job), run.mark.is_failure()));
     let mut finding = Finding {
-        mixed_pulls: pulls.len() as u32,
+        mixed_pulls: (window.len() - runs.len()) as u32 - set_aside,
         clean: since_failure.filter(|run| run.mark == Mark::Pass).count() as u32,
         follows: machine_bias(
             machines.map(|(job, failed)| (job.runner.as_deref(), job.pool.as_deref(), failed)),
@@ -128,8 +127,8 @@ fn state(finding: &Finding, old_rate: Option<Rate>, rules: &StateRules) -> State
 /// Notes blips, mixed commits and the latest break. Returns how many jobs the breaks hold.
 fn find_events(timeline: &Timeline<'_>, test: TestId, runs: &[Run], finding: &mut Finding) -> u32 {
     let slot = |run: &Run| &timeline.slots[run.job as usize];
-    let commits: Vec<Commit<'_>> =
-        runs.chunk_by(|one, other| slot(one).code == slot(other).code).map(Commit::of).collect();
+    let mut commits = Vec::with_capacity(runs.len());
+    commits.extend(runs.chunk_by(|one, other| slot(one).code == slot(other).code).map(Commit::of));
     let streaks: Vec<&[Commit<'_>]> =
         commits.chunk_by(|one, other| one.mark == other.mark).collect();
     let break_length = break_length(&streaks, timeline.rules);

@@ -4,6 +4,7 @@
 //! each test's [`Run`]s in it comes a [`Verdict`]. Nothing is carried from one timeline to the
 //! next, so the order in which jobs arrived cannot matter.
 
+mod bits;
 mod classify;
 mod excuses;
 mod machines;
@@ -18,6 +19,7 @@ mod tests;
 mod timeline;
 mod window;
 
+pub use bits::Bits;
 pub use classify::{Break, Finding, Verdict};
 pub use excuses::{BadSignature, Cause, Excuse, Excuser, InfrastructureSignature};
 pub use machines::{Machine, MachineBias, machine_bias};

@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 
 use roaring::RoaringBitmap;
 
-use super::{Mark, OutageRules, Role, timeline::Slot};
+use super::{Mark, OutageRules, Role, TestId, timeline::Slot};
 
 pub(super) enum Crowd {
-    Outage { surprises: u64, tests: u64, median: u64 },
+    Outage { surprises: u64, tests: u64, typical: u64 },
     MassRegression { tests: RoaringBitmap },
 }
 
@@ -38,31 +38,36 @@ struct Finder<'a> {
 impl Finder<'_> {
     fn crowd(&self, at: usize) -> Option<Crowd> {
         let job = &self.slots[at].job;
-        let tests: u64 = job.sets().iter().map(|(_, set)| set.len()).sum();
+        let tests = || job.passed.count() + job.failed.len() + job.mixed.len();
         let many = |failures: &RoaringBitmap| {
             failures.len() >= u64::from(self.rules.surprises)
-                && failures.len() as f64 >= self.rules.share * tests as f64
+                && failures.len() as f64 >= self.rules.share * tests() as f64
         };
         if job.role == Role::Trial || !many(&job.failed) || !many(self.surprises(at)) {
             return None;
         }
         let surprises = self.surprises(at);
         let (before, after) = self.around(at);
-        let median = self.median(before.iter().chain(after))?;
-        if (surprises.len() as f64) < self.rules.times_median * median as f64 {
+        let around = || before.iter().chain(after).copied();
+        let stands_out = |median| surprises.len() as f64 >= self.rules.times_median * median as f64;
+        // No job has more surprises than failures, and failures are far cheaper to count.
+        let typical = median(around().map(|other| self.slots[other].job.failed.len()))?;
+        if !stands_out(typical) && !stands_out(median(around().map(|it| self.surprises(it).len()))?)
+        {
             return None;
         }
 
-        let same_code = |other: &&usize| self.slots[**other].code == self.slots[at].code;
+        let same_code = |other: &usize| self.slots[*other].code == self.slots[at].code;
         // The job next door is often another shard, which ran none of these tests.
-        let ran_them = |other: &&usize| self.ran_half_of(**other, surprises);
-        let mut witnesses = (before.iter().chain(after).filter(same_code))
-            .chain(before.iter().rfind(ran_them))
-            .chain(after.iter().find(ran_them));
-        Some(if witnesses.any(|&other| self.shares(at, other)) {
-            Crowd::MassRegression { tests: surprises.clone() }
-        } else {
-            Crowd::Outage { surprises: surprises.len(), tests, median }
+        let ran_them = |other: &usize| self.ran_half_of(*other, surprises);
+        let shared = (around().filter(same_code))
+            .chain(before.iter().copied().rfind(ran_them))
+            .chain(after.iter().copied().find(ran_them))
+            .filter_map(|other| self.shared(at, other))
+            .reduce(|one, other| one | other);
+        Some(match shared {
+            Some(tests) => Crowd::MassRegression { tests },
+            None => Crowd::Outage { surprises: surprises.len(), tests: tests(), typical },
         })
     }
 
@@ -76,68 +81,47 @@ impl Finder<'_> {
         (&peers[place.saturating_sub(reach)..place], &peers[place + 1..end])
     }
 
-    fn median<'b>(&self, jobs: impl Iterator<Item = &'b usize>) -> Option<u64> {
-        let mut counts: Vec<u64> = jobs.map(|&at| self.surprises(at).len()).collect();
-        counts.sort_unstable();
-        counts.get(counts.len().checked_sub(1)? / 2).copied()
-    }
-
     fn ran_half_of(&self, at: usize, tests: &RoaringBitmap) -> bool {
-        let sets = self.slots[at].job.sets();
-        2 * sets.iter().map(|(_, set)| set.intersection_len(tests)).sum::<u64>() >= tests.len()
+        let ran = tests.iter().filter(|&test| self.slots[at].job.mark(test).is_some());
+        2 * ran.count() as u64 >= tests.len()
     }
 
-    fn shares(&self, at: usize, other: usize) -> bool {
-        let shared = self.surprises(at).intersection_len(&self.slots[other].job.failed);
-        let larger = self.surprises(at).len().max(self.surprises(other).len());
-        shared as f64 >= self.rules.shared * larger as f64
+    /// The surprises that failed in the other job too, if they are enough for a mass regression.
+    fn shared(&self, at: usize, other: usize) -> Option<RoaringBitmap> {
+        let shared = self.surprises(at) & &self.slots[other].job.failed;
+        let enough =
+            |job| shared.len() as f64 >= self.rules.shared * self.surprises(job).len() as f64;
+        (enough(at) && enough(other)).then_some(shared)
     }
 
-    /// A job's final failures of tests that failed under half of their previous jobs.
     fn surprises(&self, at: usize) -> &RoaringBitmap {
         self.surprises[at].get_or_init(|| {
-            let failed = &self.slots[at].job.failed;
-            let mut tallies = vec![Tally::default(); failed.len() as usize];
-            let tests: Vec<_> = failed.iter().collect();
-            let mut open = failed.clone();
             let earlier = &self.branch_jobs[..self.branch_jobs.partition_point(|&job| job < at)];
-            for &job in earlier.iter().rev() {
-                if open.is_empty() {
-                    break;
-                }
-                let mut decided = RoaringBitmap::new();
-                self.slots[job].job.visit(&open, |test, mark| {
-                    let tally = &mut tallies[tests.partition_point(|&other| other < test)];
-                    tally.add(mark);
-                    if tally.is_decided(self.rules.history) {
-                        decided.insert(test);
-                    }
-                });
-                open -= decided;
-            }
-            let tallies = tests.into_iter().zip(tallies);
-            tallies.filter(|(_, tally)| tally.is_surprising()).map(|(test, _)| test).collect()
+            self.slots[at]
+                .job
+                .failed
+                .iter()
+                .filter(|&test| self.mostly_passed(test, earlier))
+                .collect()
         })
     }
+
+    /// Whether a test failed under half of its latest runs in these jobs.
+    fn mostly_passed(&self, test: TestId, jobs: &[usize]) -> bool {
+        let (mut passes, mut failures) = (0, 0);
+        for mark in jobs.iter().rev().filter_map(|&job| self.slots[job].job.mark(test)) {
+            *(if mark == Mark::Fail { &mut failures } else { &mut passes }) += 1;
+            // No earlier job within the history could change the answer.
+            if 2 * passes > self.rules.history || 2 * failures >= self.rules.history {
+                break;
+            }
+        }
+        failures == 0 || failures < passes
+    }
 }
 
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    passes: u32,
-    failures: u32,
-}
-
-impl Tally {
-    fn add(&mut self, mark: Mark) {
-        if mark == Mark::Fail { self.failures += 1 } else { self.passes += 1 }
-    }
-
-    /// No earlier job within `history` could change the answer.
-    fn is_decided(self, history: u32) -> bool {
-        2 * self.passes > history || 2 * self.failures >= history
-    }
-
-    fn is_surprising(self) -> bool {
-        self.failures == 0 || self.failures < self.passes
-    }
+fn median(counts: impl Iterator<Item = u64>) -> Option<u64> {
+    let mut counts: Vec<u64> = counts.collect();
+    counts.sort_unstable();
+    counts.get(counts.len().checked_sub(1)? / 2).copied()
 }

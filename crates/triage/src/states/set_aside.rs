@@ -32,10 +32,10 @@ pub(super) fn apply(slot: &mut Slot, crowd: Option<Crowd>) {
         found.add(excuse.cause, excuse.why.clone(), excuse.tests.iter().collect());
     }
     match crowd {
-        Some(Crowd::Outage { surprises, tests, median }) => {
+        Some(Crowd::Outage { surprises, tests, typical }) => {
             let why = format!(
-                "{surprises} of the job's {tests} tests failed unexpectedly, against {median} in \
-                 a typical job around it"
+                "{surprises} of the job's {tests} tests failed unexpectedly, and a typical job around \
+                 it fails {typical}"
             );
             found.add(Cause::Outage, why, failures());
         }

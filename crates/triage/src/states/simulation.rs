@@ -112,14 +112,13 @@ fn invent_jobs(tests: &[Test], retry: bool, random: &mut ChaCha8Rng) -> Vec<Lane
         for (id, test) in (0..).zip(tests) {
             let failure_rate = 1.0 - (1.0 - test.flake_rate) * (1.0 - outage_rate);
             let mut passes = || !test.broken.contains(&number) && !random.random_bool(failure_rate);
-            let set = if passes() {
-                &mut job.passed
+            if passes() {
+                job.passed.insert(id);
             } else if retry && passes() {
-                &mut job.mixed
+                job.mixed.insert(id);
             } else {
-                &mut job.failed
-            };
-            set.insert(id);
+                job.failed.insert(id);
+            }
         }
         job
     };

@@ -10,10 +10,10 @@ fn jobs(pattern: &str) -> Vec<LaneJob> {
         let mut job = LaneJob::new(number.into(), Time::from_unix(i64::from(number) * 86_400));
         job.commit = Some(format!("c{number}").into());
         match letter {
-            'F' => job.failed.insert(0),
-            'm' => job.mixed.insert(0),
-            _ => job.passed.insert(0),
-        };
+            'F' => job.failed.extend([0]),
+            'm' => job.mixed.extend([0]),
+            _ => job.passed.extend([0]),
+        }
         job
     };
     (0..).zip(pattern.chars()).map(job).collect()

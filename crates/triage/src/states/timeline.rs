@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use roaring::RoaringBitmap;
 use unskip_model::{CommitId, Time};
 
-use super::{Excuse, Mark, Ruling, SetAside, StateRules, TestId, outages, set_aside};
+use super::{Bits, Excuse, Mark, Ruling, SetAside, StateRules, TestId, outages, set_aside};
 
 /// What states need to know of a job.
 #[derive(Debug, Clone)]
@@ -19,7 +19,7 @@ pub struct LaneJob {
     pub position: Option<u32>,
     pub runner: Option<String>,
     pub pool: Option<String>,
-    pub passed: RoaringBitmap,
+    pub passed: Bits,
     pub failed: RoaringBitmap,
     /// Tests that both passed and failed within it.
     pub mixed: RoaringBitmap,
@@ -49,7 +49,7 @@ impl LaneJob {
             position: None,
             runner: None,
             pool: None,
-            passed: RoaringBitmap::new(),
+            passed: Bits::default(),
             failed: RoaringBitmap::new(),
             mixed: RoaringBitmap::new(),
             excuses: Vec::new(),
@@ -64,17 +64,20 @@ impl LaneJob {
         }
     }
 
-    pub(super) fn sets(&self) -> [(Mark, &RoaringBitmap); 3] {
-        [(Mark::Pass, &self.passed), (Mark::Fail, &self.failed), (Mark::Mixed, &self.mixed)]
+    /// How a test did, if it ran.
+    pub(super) fn mark(&self, test: TestId) -> Option<Mark> {
+        if self.passed.contains(test) {
+            Some(Mark::Pass)
+        } else if self.failed.contains(test) {
+            Some(Mark::Fail)
+        } else {
+            self.mixed.contains(test).then_some(Mark::Mixed)
+        }
     }
 
-    /// Tells `visit` how each of `tests` that it ran did.
-    pub(super) fn visit(&self, tests: &RoaringBitmap, mut visit: impl FnMut(TestId, Mark)) {
-        for (mark, set) in self.sets() {
-            if !set.is_empty() {
-                (set & tests).iter().for_each(|test| visit(test, mark));
-            }
-        }
+    pub(super) fn failures(&self) -> impl Iterator<Item = (TestId, Mark)> {
+        let failed = self.failed.iter().map(|test| (test, Mark::Fail));
+        failed.chain(self.mixed.iter().map(|test| (test, Mark::Mixed)))
     }
 }
 

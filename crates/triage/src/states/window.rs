@@ -4,7 +4,7 @@ use roaring::RoaringBitmap;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{TestId, Timeline, Verdict, classify, timeline::Slot};
+use super::{Bits, TestId, Timeline, Verdict, classify, timeline::Slot};
 
 /// How a test did in one job.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
@@ -48,7 +48,7 @@ pub struct Run {
 }
 
 /// Windows are gathered for this many tests at a time, which bounds their memory.
-const BATCH: usize = 16_384;
+const BATCH: TestId = 4_096;
 
 impl Timeline<'_> {
     /// Each test with its window, oldest first: its latest jobs on the branch, and one mixed run
@@ -57,16 +57,11 @@ impl Timeline<'_> {
         let mut tests = tests.iter().peekable();
         let batches = std::iter::from_fn(move || {
             let first = *tests.peek()?;
-            let near = |test: &TestId| ((test - first) as usize) < BATCH;
-            Some((first, std::iter::from_fn(|| tests.next_if(near)).collect::<RoaringBitmap>()))
+            Some(std::iter::from_fn(|| tests.next_if(|test| test - first < BATCH)).collect())
         });
-        batches.flat_map(|(first, tests)| {
-            let mut windows = self.gather(first, tests.clone());
-            tests.into_iter().map(move |test| {
-                let mut runs = std::mem::take(&mut windows[(test - first) as usize].runs);
-                runs.reverse();
-                (test, runs)
-            })
+        batches.flat_map(|tests: Vec<TestId>| {
+            let mut batch = self.gather(&tests);
+            tests.into_iter().map(move |test| (test, batch.take(test)))
         })
     }
 
@@ -74,69 +69,99 @@ impl Timeline<'_> {
         classify::classify(self, test, window)
     }
 
-    fn gather(&self, first: TestId, mut open: RoaringBitmap) -> Vec<Window> {
-        let size = open.max().map_or(0, |last| (last - first) as usize + 1);
-        let mut windows = vec![Window::default(); size];
+    fn gather(&self, tests: &[TestId]) -> Batch {
+        let mut batch = Batch::new(tests, self.rules.window);
         let mut end = self.slots.len() as u32;
         for same_code in self.slots.chunk_by(|one, other| one.code == other.code).rev() {
             let start = end - same_code.len() as u32;
-            if let Some(pull) = same_code[0].job.pull() {
-                for (job, test) in mixed_verdicts(same_code, &open) {
-                    let runs = &mut windows[(test - first) as usize].runs;
-                    if runs.iter().all(|run| self.job(run.job).pull() != Some(pull)) {
-                        runs.push(Run { job: start + job, mark: Mark::Mixed });
-                    }
-                }
-            } else {
-                for (job, slot) in (start..end).zip(same_code).rev() {
-                    let mut full = RoaringBitmap::new();
-                    slot.job.visit(&open, |test, mark| {
-                        let excused = mark.is_failure() && slot.excused.contains(test);
-                        let mark = if excused { Mark::SetAside } else { mark };
-                        let window = &mut windows[(test - first) as usize];
-                        if window.add(Run { job, mark }) >= self.rules.window {
-                            full.insert(test);
-                        }
-                    });
-                    open -= full;
+            for (job, slot) in (start..end).zip(same_code).rev() {
+                if slot.job.pull().is_some() {
+                    self.add_mixed_verdicts(&mut batch, job, same_code);
+                } else {
+                    batch.add_job(job, slot);
                 }
             }
-            if open.is_empty() {
+            if batch.open_count == 0 {
                 break;
             }
             end = start;
         }
-        windows
+        batch
+    }
+
+    fn add_mixed_verdicts(&self, batch: &mut Batch, job: u32, same_code: &[Slot]) {
+        let slot = &self.slots[job as usize];
+        for (test, _) in slot.job.failures() {
+            let passed = |other: &Slot| other.job.mark(test).is_some_and(|mark| mark != Mark::Fail);
+            if batch.open.contains(test)
+                && !slot.excused.contains(test)
+                && same_code.iter().any(passed)
+            {
+                let runs = &mut batch.window(test).runs;
+                if runs.iter().all(|run| self.job(run.job).pull() != slot.job.pull()) {
+                    runs.push(Run { job, mark: Mark::Mixed });
+                }
+            }
+        }
     }
 }
 
-/// Newest first.
+/// The windows of tests with neighbouring numbers, filled from the newest job back.
+struct Batch {
+    first: TestId,
+    windows: Vec<Window>,
+    length: u32,
+    /// The tests whose windows are not full yet.
+    open: Bits,
+    open_count: usize,
+}
+
 #[derive(Clone, Default)]
 struct Window {
     runs: Vec<Run>,
     counted: u32,
 }
 
-impl Window {
-    fn add(&mut self, run: Run) -> u32 {
-        self.runs.push(run);
-        self.counted += u32::from(run.mark != Mark::SetAside);
-        self.counted
+impl Batch {
+    /// Takes at least one test, in rising order.
+    fn new(tests: &[TestId], length: u32) -> Self {
+        let (first, last) = (tests[0], tests[tests.len() - 1]);
+        let windows = vec![Window::default(); (last - first) as usize + 1];
+        let open = tests.iter().copied().collect();
+        let mut batch = Self { first, windows, length, open, open_count: tests.len() };
+        tests.iter().for_each(|&test| batch.window(test).runs.reserve(128));
+        batch
     }
-}
 
-/// Those of `tests` that passed and failed in these jobs, each with a job in which it failed.
-fn mixed_verdicts(same_code: &[Slot], tests: &RoaringBitmap) -> Vec<(u32, TestId)> {
-    let passed = |test: &TestId| {
-        same_code
-            .iter()
-            .any(|Slot { job, .. }| job.passed.contains(*test) || job.mixed.contains(*test))
-    };
-    (0..)
-        .zip(same_code)
-        .flat_map(|(index, slot)| {
-            let failed = ((&slot.job.failed | &slot.job.mixed) & tests) - &slot.excused;
-            failed.into_iter().filter(passed).map(move |test| (index, test))
-        })
-        .collect()
+    fn window(&mut self, test: TestId) -> &mut Window {
+        &mut self.windows[(test - self.first) as usize]
+    }
+
+    fn add_job(&mut self, job: u32, slot: &Slot) {
+        let open = self.open.clone();
+        slot.job
+            .passed
+            .shared_with(&open)
+            .for_each(|test| self.add(test, Run { job, mark: Mark::Pass }));
+        for (test, mark) in slot.job.failures().filter(|(test, _)| open.contains(*test)) {
+            let mark = if slot.excused.contains(test) { Mark::SetAside } else { mark };
+            self.add(test, Run { job, mark });
+        }
+    }
+
+    fn add(&mut self, test: TestId, run: Run) {
+        let window = self.window(test);
+        window.runs.push(run);
+        window.counted += u32::from(run.mark != Mark::SetAside);
+        if window.counted >= self.length {
+            self.open.remove(test);
+            self.open_count -= 1;
+        }
+    }
+
+    fn take(&mut self, test: TestId) -> Vec<Run> {
+        let mut runs = std::mem::take(&mut self.window(test).runs);
+        runs.reverse();
+        runs
+    }
 }

@@ -33,7 +33,7 @@ struct Report {
 
 impl Grid {
     pub fn run(self, session: &Session) -> Result<()> {
-        let project = session.project()?;
+        let project = super::fresh_project(session)?;
         let states = results::lane_states(&project, &self.test)?;
         if states.is_empty() {
             return Err(Error::input(format!(

@@ -9,10 +9,10 @@ mod simulate;
 mod states;
 
 use clap::Subcommand;
-use unskip_engine::{Result, results::JobLink};
+use unskip_engine::{Project, Result, history, results::JobLink};
 
 use super::Answer;
-use crate::session::Session;
+use crate::{output, session::Session};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -38,6 +38,16 @@ impl Command {
         }
         .map(|()| Answer::Yes)
     }
+}
+
+/// States need no catalog, so one that cannot be read costs only the marks on disabled tests.
+fn fresh_project(session: &Session) -> Result<Project> {
+    let project = session.project()?;
+    if let Err(error) = history::refresh(&project, &session.task) {
+        session.task.check()?;
+        output::warning(&format!("the catalog was not read: {error}"));
+    }
+    Ok(project)
 }
 
 fn lane_name(job: &JobLink) -> String {

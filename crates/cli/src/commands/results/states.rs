@@ -31,7 +31,7 @@ fn state() -> impl TypedValueParser<Value = State> {
 
 impl Tests {
     pub fn run(self, session: &Session) -> Result<()> {
-        let project = session.project()?;
+        let project = super::fresh_project(session)?;
         let filter = TestFilter { states: self.state, targets: self.target, text: self.text };
         let rows = results::tests(&project, &filter)?;
         session.report(&rows, |rows| print(rows));

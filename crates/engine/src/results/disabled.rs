@@ -1,0 +1,90 @@
+//! What the catalog says about tests that have results.
+
+use std::{collections::HashMap, ops::ControlFlow};
+
+use roaring::RoaringBitmap;
+use unskip_model::{Code, Disable, Job, JobOrigin, Kind, Time};
+use unskip_store::results::{LaneId, TestId};
+use unskip_triage::proof::speaks_for;
+
+use super::TestRow;
+use crate::{Project, Result, evidence::Names};
+
+/// The disables that cover each test.
+pub(super) struct Disables<'a>(HashMap<TestId, Vec<&'a Disable>>);
+
+impl<'a> Disables<'a> {
+    pub fn new(project: &Project, disables: &'a [Disable]) -> Result<Self> {
+        let mut by_test = HashMap::<_, Vec<_>>::new();
+        if !disables.is_empty() {
+            let names = Names::load(project)?;
+            // A test that is expected to fail, or that needs a feature, is meant to run.
+            let is_off =
+                |it: &&Disable| matches!(it.entry.kind, Kind::Disabled | Kind::Unsupported);
+            for disable in disables.iter().filter(is_off) {
+                for test in names.covered(&disable.entry.test, disable.entry.matching) {
+                    by_test.entry(test).or_default().push(disable);
+                }
+            }
+        }
+        Ok(Self(by_test))
+    }
+
+    pub fn mark(
+        &self,
+        project: &Project,
+        lane: LaneId,
+        test: TestId,
+        row: &mut TestRow,
+    ) -> Result<()> {
+        for disable in self.0.get(&test).into_iter().flatten() {
+            row.disabled |= disable.entry.target == row.target;
+            if let Some(last_run) = row.last_run.filter(|at| *at >= disable.since.commit.at)
+                && !row.still_running
+                && let Some(job) = last_ordinary_job(project, lane, test, last_run)?
+                && ran_in_spite_of(project, disable, &job)?
+            {
+                row.still_running = true;
+                let (target, date) = (&disable.entry.target, job.started_at.date());
+                row.why += &format!(" It is disabled on {target}, but still ran on {date}.");
+            }
+        }
+        if row.disabled && !row.still_running {
+            row.why += " It is disabled now.";
+        }
+        Ok(())
+    }
+}
+
+/// Trials run disabled tests on purpose.
+fn last_ordinary_job(
+    project: &Project,
+    lane: LaneId,
+    test: TestId,
+    until: Time,
+) -> Result<Option<Job>> {
+    let mut found = None;
+    project.store.visit_jobs_reporting(&RoaringBitmap::from([test]), lane, until, |id, sets| {
+        let job = project.store.job(id)?;
+        let ran = [sets.passed, sets.failed, sets.mixed].iter().any(|set| set.contains(test));
+        let ordinary = job.origin != JobOrigin::Local && job.code == Code::Branch;
+        if ran && ordinary && job.branch == project.branch {
+            found = Some(job);
+            return Ok(ControlFlow::Break(()));
+        }
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(found)
+}
+
+/// A job that starts after the disable lands may still be testing older code.
+fn ran_in_spite_of(project: &Project, disable: &Disable, job: &Job) -> Result<bool> {
+    let since = &disable.since.commit;
+    let position = job.commit.as_ref().map(|commit| project.store.commit_position(commit));
+    let has_the_entry =
+        match (position.transpose()?.flatten(), project.store.commit_position(&since.id)?) {
+            (Some(tested), Some(disabled)) => tested >= disabled,
+            _ => job.started_at >= since.at,
+        };
+    Ok(has_the_entry && speaks_for(job, &disable.entry.target, &project.settings.rules.proof))
+}
