@@ -10,7 +10,7 @@ use crate::{output, session::Session};
 #[derive(Args)]
 pub struct Simulate {
     /// The first seed
-    #[arg(long, default_value_t = 1000)]
+    #[arg(long, default_value_t = 5000)]
     seed: u32,
     /// How many histories, each of 2,000 tests and 100 jobs
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..=5000))]
