@@ -16,7 +16,7 @@ use std::{
 };
 
 use unskip_engine::{
-    Environment, OpenOptions, Project, Task,
+    Environment, OpenOptions, Project, Task, board,
     results::{self, TestFilter},
 };
 use unskip_model::State;
@@ -27,7 +27,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// The newest rounds arrive a job at a time, as in a sync. There are at least 24 jobs in them.
 const TIMED_ROUNDS: usize = 2;
-const REPEATS: usize = 40;
+const REPEATS: usize = 20;
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -88,10 +88,13 @@ fn add_jobs(project: &Project, history: &History) -> Result<()> {
 fn query(project: &Project, history: &History) -> Result<()> {
     // Every other one is disabled, so that its results lie months back.
     let test = |repeat: usize| {
-        history.name(if repeat.is_multiple_of(2) { repeat * 9 } else { repeat * 250 })
+        history.name(if repeat.is_multiple_of(2) { repeat * 19 } else { repeat * 450 })
     };
     let states = vec![State::Regressed, State::Broken, State::Flaky];
     let troubled = TestFilter { states, ..TestFilter::default() };
+    unskip_engine::history::refresh(project, &Task::silent())?;
+    repeat("list", |_| board::load(project, None))?;
+    repeat("show", |at| board::detail(project, test(at), None))?;
     repeat("regressed, broken and flaky", |_| results::tests(project, &troubled))?;
     repeat("one test's states", |at| results::lane_states(project, test(at)))?;
     repeat("one test's grid", |at| results::grid(project, test(at)))?;
