@@ -108,14 +108,15 @@ pub(crate) fn is_unprintable(letter: char) -> bool {
 
 /// Up to three names that `typed` may be a misspelling or a part of, the nearest first.
 pub(crate) fn near<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
-    let typed = typed.to_lowercase();
+    let squash = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
+    let typed = squash(typed);
     let mut scored: Vec<(usize, &str)> = names
         .into_iter()
         .filter(|name| typed.len() <= name.len() * 2)
         .filter_map(|name| {
-            let lower = name.to_lowercase();
-            let distance = strsim::osa_distance(&typed, &lower);
-            let is_part = typed.len() > 2 && lower.contains(&typed);
+            let squashed = squash(name);
+            let distance = strsim::osa_distance(&typed, &squashed);
+            let is_part = typed.len() > 2 && squashed.contains(&typed);
             (distance <= 1 + typed.len() / 5 || is_part).then_some((distance, name))
         })
         .collect();

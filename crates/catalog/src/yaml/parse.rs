@@ -7,6 +7,7 @@ use std::sync::Arc;
 use granit_parser::{Event, Parser, ScalarStyle, Span, StructureStyle};
 
 use super::{Anchors, Comment, Document, Node, Pair, Size, Value};
+use crate::text::Lines;
 use crate::{File, Problem};
 
 const MAX_EXPANDED_NODES: usize = 2_000_000;
@@ -23,6 +24,12 @@ pub(crate) enum Outside<'a> {
 
 pub(crate) fn parse(file: &File, outside: Outside) -> Result<Document, Problem> {
     let text = file.text()?;
+    // YAML takes one for a line end and git does not, so no edit or line number could be right.
+    let is_alone = |&at: &usize| !text[at..].starts_with("\r\n");
+    if let Some(at) = memchr::memchr_iter(b'\r', text.as_bytes()).find(is_alone) {
+        let line = Lines::new(text.as_bytes()).number_at(at);
+        return Err(file.problem(line, "a line ends in CR alone; save the file with LF or CRLF"));
+    }
     let options = granit_parser::options! {
         emit_anchor_events: true,
         emit_unresolved_aliases: true,

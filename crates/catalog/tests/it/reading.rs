@@ -153,6 +153,7 @@ fn a_broken_file_names_its_line_and_the_others_still_load() {
         (b"g:\n---\nh:\n", ":2: a second YAML document"),
         (b"g:\n  A: &a [*a]\n", ":2: an alias refers to itself"),
         (b"g:\n  # caf\xe9\n", ":2: not UTF-8"),
+        (b"g:\r  A:\r", ":1: a line ends in CR alone"),
         (&utf16, ":1: not UTF-8"),
         (deep.as_bytes(), ":1: nested more than 64 levels"),
     ] {
