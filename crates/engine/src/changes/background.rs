@@ -11,7 +11,7 @@ use super::{
     draft::{Draft, Item},
 };
 use crate::{
-    ErrorKind, Project, Result, Task,
+    ErrorKind, Project, Result, Task, ci,
     decisions::DecisionLog,
     evidence::{self, Evidence},
     history,
@@ -57,7 +57,13 @@ impl Background {
             .map(|it| PastBounce { sentence: it.to_string(), test: it.test, target: it.target })
             .collect();
         let known = known(project, branch, draft)?;
-        Ok(Self { known, blockers: draft.blockers.clone(), bounces, warnings })
+        let exclusions = ci::Exclusions::load(project)?;
+        let mut blockers = draft.blockers.clone();
+        for entry in enabled().filter_map(|item| item.before.as_ref()) {
+            let excluded = exclusions.blockers(&entry.test, &entry.target);
+            blockers.extend(excluded.iter().map(|blocker| StillBlocked::new(entry, blocker)));
+        }
+        Ok(Self { known, blockers, bounces, warnings })
     }
 
     pub fn of(&self, item: &Item) -> Option<&Known> {

@@ -2,6 +2,7 @@ use unskip_engine::{
     Task,
     changes::{Change, ChangeSet, Destination, EditAction, Preview, preview},
     results,
+    tickets::{self, TicketBook},
 };
 use unskip_model::{Attempt, Code, Job, JobOrigin, Outcome, Target};
 use unskip_testkit::repo::Repo;
@@ -74,6 +75,20 @@ fn an_entry_with_no_ticket_takes_the_given_one_or_cites_its_pull_request() {
     set.ticket = Some("ROCM-9".into());
     let body = described(&repo, &desk, &set).body;
     assert!(body.contains("\nJIRA ID: ROCM-9\n") && !body.contains("#42"), "{body}");
+}
+
+#[test]
+fn of_a_ticket_only_the_key_appears() {
+    let (repo, desk) = (checkout(), Desk::new());
+    let (project, export) = (desk.open(repo.path()), desk.home.path().join("jira.csv"));
+    std::fs::write(&export, "Issue key,Summary,Status\nSWDEV-100,Unreleased chip hangs,Open\n")
+        .unwrap();
+    tickets::import_csv(&project, &export, &Default::default()).unwrap();
+    let book = TicketBook::load(&project).unwrap();
+    assert_eq!(book.summary(&"SWDEV-100".into()), Some("Unreleased chip hangs"));
+
+    let shown = format!("{:?}", described(&repo, &desk, &enable("Unit_Copy", "amd_linux")));
+    assert!(shown.contains("JIRA ID: SWDEV-100") && !shown.contains("Unreleased"), "{shown}");
 }
 
 #[test]
