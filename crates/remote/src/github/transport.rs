@@ -52,6 +52,10 @@ impl Reply {
         self.headers.get(name)?.to_str().ok()
     }
 
+    fn is_web_page(&self) -> bool {
+        self.header("content-type").is_some_and(|kind| kind.starts_with("text/html"))
+    }
+
     pub fn redirect(&self) -> Option<Url> {
         self.url.join(self.header("location").filter(|_| self.status.is_redirection())?).ok()
     }
@@ -165,6 +169,10 @@ impl GitHub {
     fn accept(&self, reply: Reply) -> Result<Reply> {
         match reply.status.as_u16() {
             ..=399 => Ok(reply),
+            // A proxy's refusal says nothing of the token, or of whether a thing exists.
+            status @ 400..500 if reply.is_web_page() => {
+                Err(reply.unexpected(format!("it is a web page with status {status}")))
+            }
             401 => Err(self.unauthorized()),
             status => {
                 let message = complaint(&reply);

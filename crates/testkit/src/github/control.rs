@@ -5,6 +5,7 @@
 //! | `GET state` | | Gives the whole [`State`] |
 //! | `GET pulls` | | Gives the first repository's pull requests |
 //! | `POST issues` | `{repo, issue}` | Adds or replaces an issue |
+//! | `POST runs` | `{repo, run}` | Adds a workflow run |
 //! | `POST merge` | `{number}` | Merges a pull request of the first repository |
 //! | `POST faults` | a [`Fault`](super::Fault) | Injects it |
 //! | `DELETE faults` | | Removes them all |
@@ -34,6 +35,9 @@ fn run(state: &mut State, command: &str, request: &Request) -> Answer {
         ("POST", "issues") => {
             let issue: Issue = read(&body["issue"])?;
             state.repo(&read::<String>(&body["repo"])?).issues.insert(issue.number, issue);
+        }
+        ("POST", "runs") => {
+            state.repo(&read::<String>(&body["repo"])?).runs.push(read(&body["run"])?)
         }
         ("POST", "merge") => {
             let repo = state.repos[0].name.clone();

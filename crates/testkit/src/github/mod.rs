@@ -2,27 +2,35 @@
 //!
 //! Tests arrange and inspect it through [`GitHub::state`], and break it with [`GitHub::inject`].
 
+mod actions;
+mod commits;
 mod control;
 mod exchange;
 mod faults;
 mod git;
 mod issues;
+mod openapi;
 mod pulls;
 mod render;
 mod routes;
 mod server;
 mod state;
+mod workflow;
 
 use std::{
+    collections::BTreeSet,
     path::Path,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
+pub use actions::SIGNATURE;
 pub use exchange::{Exchange, Request};
 pub use faults::{Effect, Fault};
 pub use issues::{Comment, Issue, Visibility};
+pub use openapi::violations;
 pub use pulls::Pull;
 pub use state::{Repo, State};
+pub use workflow::{Artifact, Job, Run};
 
 /// The user who may write to every repository, and their token.
 pub const LOGIN: &str = "triager";
@@ -99,6 +107,31 @@ impl GitHub {
         self.state().merge(&self.repo, number)
     }
 
+    /// Adds a run, and its repository if that is new. Gives its id.
+    pub fn add_run(&self, repo: &str, run: Run) -> u64 {
+        let mut state = self.state();
+        let id = state.next_id();
+        state.repo(repo).runs.push(Run { id, ..run });
+        id
+    }
+
+    /// Changes a run, or reads it.
+    pub fn with_run<T>(&self, id: u64, work: impl FnOnce(&mut Run) -> T) -> T {
+        let mut state = self.state();
+        state.give_ids();
+        let mut runs = state.repos.iter_mut().flat_map(|repo| &mut repo.runs);
+        work(runs.find(|run| run.id == id).unwrap())
+    }
+
+    /// Checks every request so far, and its reply, against GitHub's OpenAPI description.
+    ///
+    /// With `UNSKIP_CHECK_OPENAPI` set, every stand-in does this when it is dropped.
+    #[track_caller]
+    pub fn assert_conforms(&self) {
+        let found: BTreeSet<_> = self.exchanges().iter().flat_map(violations).collect();
+        assert!(found.is_empty(), "GitHub's description does not allow: {found:#?}");
+    }
+
     pub fn inject(&self, fault: Fault) {
         self.state().faults.push(fault);
     }
@@ -113,6 +146,14 @@ impl GitHub {
         let path = regex::Regex::new(path).unwrap();
         let fits = |request: &Request| request.method == method && path.is_match(&request.path);
         self.state().exchanges.iter().filter(|exchange| fits(&exchange.request)).count()
+    }
+}
+
+impl Drop for GitHub {
+    fn drop(&mut self) {
+        if std::env::var_os("UNSKIP_CHECK_OPENAPI").is_some() && !std::thread::panicking() {
+            self.assert_conforms();
+        }
     }
 }
 

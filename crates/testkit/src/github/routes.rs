@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use serde_json::{Value, json};
 
 use super::{
-    Repo, Request, State,
+    Repo, Request, State, actions, commits,
     exchange::{Answer, Reply},
     issues, pulls, render,
 };
@@ -26,6 +26,9 @@ pub(super) fn answer(state: &mut State, request: &Request) -> Reply {
 
 fn route(state: &mut State, request: &Request) -> Answer {
     let segments: Vec<&str> = request.path.split('/').skip(1).collect();
+    if let ["_storage", id] = segments.as_slice() {
+        return actions::storage(state, request, id);
+    }
     admit(request)?;
     match (request.method.as_str(), segments.as_slice()) {
         ("GET", ["user"]) => Ok(Reply::json(200, &render::profile(&state.site, request.user()))),
@@ -95,6 +98,9 @@ impl Call<'_> {
                 let fork = self.state.fork(&name, self.request.user()).clone();
                 Ok(Reply::json(202, &self.describe(&fork)))
             }
+            (_, ["actions", rest @ ..]) => actions::route(self, rest),
+            ("GET", ["compare", range]) => commits::compare(self, range),
+            ("GET", ["contents", path @ ..]) => commits::submodule(self, &path.join("/")),
             ("GET", ["pulls"]) => Ok(pulls::list(self)),
             ("POST", ["pulls"]) => pulls::create(self),
             ("GET", ["pulls", n]) => pulls::show(self, number(n)?),

@@ -8,7 +8,7 @@ use std::{
 use serde::Serialize;
 use tempfile::TempDir;
 
-use super::{Exchange, Fault, Issue, LOGIN, TOKEN, git::Git, routes::hash, server::Site};
+use super::{Exchange, Fault, Issue, LOGIN, Run, TOKEN, git::Git, routes::hash, server::Site};
 
 #[derive(Serialize)]
 pub struct State {
@@ -22,7 +22,7 @@ pub struct State {
     pub faults: Vec<Fault>,
     pub exchanges: Vec<Exchange>,
     pub(super) site: Site,
-    last_id: u64,
+    pub(super) last_id: u64,
     #[serde(skip)]
     forks: TempDir,
 }
@@ -40,6 +40,9 @@ pub struct Repo {
     pub private: bool,
     /// Pull requests too, since they share the numbers.
     pub issues: BTreeMap<u64, Issue>,
+    pub runs: Vec<Run>,
+    /// Workflow files, with the inputs that each declares. One that has a run need not be here.
+    pub workflows: BTreeMap<String, Vec<String>>,
 }
 
 impl Repo {
