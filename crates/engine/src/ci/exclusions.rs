@@ -3,6 +3,7 @@
 use regex::Regex;
 use unskip_model::{Blocker, Lane, Target, TestName, Time};
 
+use super::lanes::targets_of;
 use crate::{Project, Result};
 
 /// What the newest job of each lane excluded.
@@ -14,7 +15,6 @@ pub struct Exclusions {
 #[derive(Debug)]
 struct Excluded {
     lane: Lane,
-    /// The lane's target, and the labels of its GPUs.
     targets: Vec<Target>,
     patterns: Vec<Regex>,
     at: Time,
@@ -25,10 +25,7 @@ impl Exclusions {
         let settings = &project.settings.ci_sync;
         let since = project.now().plus_days(-i64::from(settings.exclusion_days));
         let lanes = project.store.latest_exclusions(since)?.into_iter().map(|found| {
-            let family =
-                settings.families.iter().filter(|it| Some(&it.name) == found.lane.family.as_ref());
-            let targets =
-                family.flat_map(|it| &it.gpus).chain([&found.lane.target]).cloned().collect();
+            let targets = targets_of(project, &found.lane);
             // What is no regular expression here may be a plain name to CTest.
             let compile =
                 |text: &String| Regex::new(text).or_else(|_| Regex::new(&regex::escape(text))).ok();

@@ -35,6 +35,13 @@ pub fn targets_with_lane(project: &Project) -> Result<BTreeSet<Target>> {
     Ok(settings.lanes.iter().map(|rule| &rule.target).chain(gpus).cloned().collect())
 }
 
+/// A lane's own target, and the labels of its GPUs.
+pub(super) fn targets_of(project: &Project, lane: &Lane) -> Vec<Target> {
+    let families = project.settings.ci_sync.families.iter();
+    let own = families.filter(|family| Some(&family.name) == lane.family.as_ref());
+    own.flat_map(|family| &family.gpus).chain([&lane.target]).cloned().collect()
+}
+
 pub(super) struct LaneMap<'a> {
     rules: Vec<Rule<'a>>,
     families: Vec<(Regex, &'a GpuFamily)>,

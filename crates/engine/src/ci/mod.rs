@@ -5,6 +5,7 @@
 
 mod artifacts;
 mod connection;
+mod coverage;
 mod exclusions;
 mod ingest;
 mod jobs;
@@ -17,6 +18,7 @@ mod sources;
 mod sync;
 
 pub use connection::{api_url, client, credential, repo, require_repo, web_url};
+pub use coverage::{TargetLanes, coverage};
 pub use exclusions::Exclusions;
 pub use ingest::ingest_log;
 pub use jobs::{CiJob, CiJobState, LanePreview, jobs, preview_lanes, remap};

@@ -1,1 +1,94 @@
+//! Syncs against the stand-in, beside real repositories.
 
+mod faults;
+mod lanes;
+mod provenance;
+mod sync;
+
+use unskip_engine::{Project, Result, Task, ci, results};
+use unskip_model::{Attempt, Job as StoredJob};
+use unskip_testkit::{
+    github::{GitHub, Job, Run, TOKEN, TOKEN_VARIABLE},
+    repo::Repo,
+};
+
+use crate::support::Desk;
+
+const REPO: &str = "ROCm/rocm-systems";
+const WORKFLOW: &str = "therock-multi-arch-ci.yml";
+const CATALOG: &str = "projects/hip-tests/catch/config/configs/unit/memory.yaml";
+const ONE_SOURCE: &str = "ci:\n  - workflows: [therock-multi-arch-ci.yml]\n";
+
+/// A checkout of one commit, and its GitHub.
+struct World {
+    work: Repo,
+    bare: Repo,
+    github: GitHub,
+}
+
+impl World {
+    fn new() -> Self {
+        let work = Repo::new();
+        work.write(CATALOG, "memory:\n  Unit_A:\n    disabled: [amd_wsl]\n")
+            .commit("2026-10-01", "Start");
+        let bare = work.publish();
+        let github = GitHub::start(REPO, bare.path());
+        Self { work, bare, github }
+    }
+
+    /// With a database of its own. Indented settings go on with the section `github`.
+    fn desk(&self, settings: &str) -> Desk {
+        Desk::with_settings(&(self.github.settings() + settings))
+            .with_variable(TOKEN_VARIABLE, TOKEN)
+    }
+
+    fn open(&self, desk: &Desk) -> Project {
+        desk.open(self.work.path())
+    }
+
+    fn push(&self, at: &str) -> Run {
+        Run::push(WORKFLOW, "main", &self.work.head(), at)
+    }
+
+    /// What a first sync stores.
+    fn synced(&self, settings: &str) -> Vec<(StoredJob, Vec<Attempt>)> {
+        let desk = self.desk(settings);
+        let project = self.open(&desk);
+        sync(&project).unwrap();
+        stored(&project)
+    }
+}
+
+fn sync(project: &Project) -> Result<ci::CiSync> {
+    ci::sync(project, &Task::silent())
+}
+
+fn stored(project: &Project) -> Vec<(StoredJob, Vec<Attempt>)> {
+    let mut jobs = results::jobs(project, None).unwrap();
+    jobs.sort_by(|a, b| (a.started_at, &a.key).cmp(&(b.started_at, &b.key)));
+    let with_attempts = |job: StoredJob| {
+        let mut attempts = results::attempts(project, &job.key).unwrap();
+        attempts.sort_by(|a, b| a.test.cmp(&b.test));
+        (job, attempts)
+    };
+    jobs.into_iter().map(with_attempts).collect()
+}
+
+fn shard_name(number: u32) -> String {
+    format!(
+        "Linux::release / Test gfx94X-dcgpu / Test hip-tests / Test hip-tests (shard {number}/4) (gfx94X-dcgpu)"
+    )
+}
+
+fn shard(number: u32, log: &str) -> Job {
+    Job::new(&shard_name(number), log)
+}
+
+/// CTest's output for one test.
+fn log(test: &str, status: &str) -> String {
+    format!("    Start 1: {test}\n1/1 Test #1: {test} .....{status}    0.10 sec\n")
+}
+
+fn passing(test: &str) -> String {
+    log(test, "   Passed")
+}

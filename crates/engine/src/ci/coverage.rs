@@ -1,0 +1,47 @@
+//! Which targets CI can speak for.
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use serde::Serialize;
+use ts_rs::TS;
+use unskip_model::Target;
+
+use super::{lanes::targets_of, remap, targets_with_lane};
+use crate::{
+    Project, Result, Task, history,
+    results::{self, LaneRow},
+};
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct TargetLanes {
+    pub target: Target,
+    pub disables: u32,
+    /// Whether the settings know of a CI lane for it.
+    pub has_lane: bool,
+    /// Those of its lanes that have jobs, imported and local ones included.
+    pub lanes: Vec<LaneRow>,
+}
+
+/// Every target that has disables or results, the one with the most disables first.
+pub fn coverage(project: &Project, task: &Task) -> Result<Vec<TargetLanes>> {
+    history::refresh(project, task)?;
+    remap(project)?;
+    let (known, lanes) = (targets_with_lane(project)?, results::lanes(project)?);
+    let mut counts: BTreeMap<_, _> = lanes.iter().map(|row| (row.lane.target.clone(), 0)).collect();
+    for disable in history::disables(project, project.branch())? {
+        *counts.entry(disable.entry.target).or_default() += 1;
+    }
+    let row = |(target, disables)| {
+        let own = lanes.iter().filter(|row| targets_of(project, &row.lane).contains(&target));
+        TargetLanes {
+            has_lane: known.contains(&target),
+            lanes: own.cloned().collect(),
+            target,
+            disables,
+        }
+    };
+    let mut rows: Vec<_> = counts.into_iter().map(row).collect();
+    rows.sort_by_key(|row| Reverse(row.disables));
+    Ok(rows)
+}
