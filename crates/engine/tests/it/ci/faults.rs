@@ -78,10 +78,7 @@ fn lasting_faults_are_made_up_for_by_the_next_sync_with_no_second_download() {
             Some("rate limit"),
         ),
         (Fault::always("GET", "/jobs$", Effect::Status(500)).after(1), Some("500")),
-        (
-            Fault::always("GET", "/runs$", Effect::Html(200)).after(1),
-            Some("not what GitHub's API sends"),
-        ),
+        (Fault::always("GET", "/runs$", Effect::Html(200)), Some("not what GitHub's API sends")),
         (Fault::always("GET", "/logs$", Effect::Status(403)).after(1), Some("403")),
         (Fault::once("GET", "/logs$", Effect::Status(404)), None),
     ] {
