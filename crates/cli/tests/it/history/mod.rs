@@ -52,3 +52,18 @@ fn a_first_reading_that_is_killed_changes_nothing_in_the_end() {
         assert_eq!(unskip.rows(&["history"]), undisturbed);
     }
 }
+
+#[test]
+fn a_decision_outlives_a_force_push() {
+    let source = bounced();
+    let clone = source.clone_with(&[]);
+    let unskip = Unskip::in_dir(clone.path());
+    unskip.ok(&["keep", "Unit_A", "--target", "amd_linux", "--reason", "needs two GPUs"]);
+
+    source.git_at("2026-03-01", &["commit", "--amend", "--message", "Rewritten"]);
+    unskip.ok(&["sync"]);
+
+    let row = &unskip.rows(&["list"])[0];
+    assert_eq!(row["since"]["commit"], source.head());
+    assert_eq!(row["queue"], "by-design");
+}
