@@ -1,6 +1,8 @@
 //! Tickets whose text names a test.
 
-use unskip_model::TestName;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use unskip_model::{TestName, TicketKey};
 use unskip_store::tickets::Passage;
 
 use crate::{Project, Result};
@@ -16,7 +18,7 @@ pub(super) fn naming(project: &Project, test: &TestName) -> Result<Vec<Passage>>
 }
 
 /// Whether the text holds the whole name: `Unit_Copy_Async` does not name `Unit_Copy`.
-pub(super) fn names(text: &str, name: &str) -> bool {
+fn names(text: &str, name: &str) -> bool {
     text.match_indices(name).any(|(start, _)| {
         !text[..start].ends_with(is_in_a_name)
             && !text[start + name.len()..].starts_with(is_in_a_name)
@@ -25,4 +27,29 @@ pub(super) fn names(text: &str, name: &str) -> bool {
 
 fn is_in_a_name(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
+}
+
+/// For each of these names, the tickets that hold it.
+pub(super) fn tickets_naming<'a>(
+    project: &Project,
+    wanted: impl Iterator<Item = &'a str>,
+) -> Result<HashMap<&'a str, BTreeSet<TicketKey>>> {
+    // A name is looked for only where its first word is, which one pass over the text finds.
+    let mut by_first_word = HashMap::<_, BTreeSet<_>>::new();
+    for name in wanted {
+        by_first_word.entry(words(name).next()).or_default().insert(name);
+    }
+    let mut found = HashMap::<_, BTreeSet<_>>::new();
+    for Passage { ticket, text, .. } in project.store.ticket_passages()? {
+        let words: HashSet<_> = words(&text).map(Some).collect();
+        let candidates = words.iter().filter_map(|word| by_first_word.get(word)).flatten();
+        for name in candidates.filter(|name| names(&text, name)) {
+            found.entry(*name).or_default().insert(ticket.clone());
+        }
+    }
+    Ok(found)
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter| !is_in_a_name(letter)).filter(|word| !word.is_empty())
 }

@@ -59,6 +59,8 @@ pub struct TicketSettings {
     /// Other fields of the Jira tickets that Unskip files, as Jira's API takes them.
     #[ts(type = "Record<string, unknown>")]
     pub jira_fields: Map<String, Value>,
+    /// How far back a ticket or a comment quotes failures.
+    pub evidence_days: u32,
     /// How long a new ticket may take to show in Jira's search, which a second try waits out.
     pub search_lag_seconds: u32,
     /// How long to wait for one answer from Jira.
@@ -112,6 +114,7 @@ impl Default for TicketSettings {
             issue_type: "Bug".to_owned(),
             labels: Vec::new(),
             jira_fields: Map::new(),
+            evidence_days: 90,
             search_lag_seconds: 60,
             timeout_seconds: 60,
             max_wait_seconds: 120,

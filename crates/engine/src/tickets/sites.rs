@@ -29,6 +29,13 @@ pub(super) fn site_of<'a>(sites: &'a [JiraSite], jira_project: &str) -> Option<&
     sites.iter().find(lists_it).or_else(|| sites.iter().find(|site| site.projects.is_empty()))
 }
 
+pub(super) fn require_site<'a>(project: &'a Project, jira_project: &str) -> Result<&'a JiraSite> {
+    site_of(&project.settings.jira, jira_project).ok_or_else(|| {
+        Error::input(format!("no Jira site is set for the project {jira_project}"))
+            .with_hint("Add the site's `url` and `projects` under `jira` in unskip.yaml.")
+    })
+}
+
 impl JiraSite {
     /// Its host and context path: what people call it, and never a password.
     pub fn name(&self) -> String {
@@ -100,6 +107,12 @@ impl JiraSite {
 
 impl Login {
     /// The keyring holds one secret for a site: on Cloud, `email:token`.
+    pub fn to_stored(&self) -> Token {
+        let token = &self.credential.token;
+        let joined = self.email.as_ref().map(|email| format!("{email}:{}", token.expose()));
+        joined.as_deref().and_then(Token::new).unwrap_or_else(|| token.clone())
+    }
+
     fn from_stored(credential: Credential) -> Self {
         let parts =
             credential.token.expose().split_once(':').filter(|(email, _)| email.contains('@'));

@@ -8,7 +8,7 @@ use unskip_model::{
 use unskip_remote::ticket::Body;
 use unskip_store::tickets::Passage;
 
-use super::{TicketBook, fixes::FixFinder, mentions};
+use super::{TicketBook, cut, fixes::FixFinder, mentions};
 use crate::{Project, Result, decisions::DecisionLog};
 
 /// Of a longer comment, this many characters are shown. The ticket's page has all of it.
@@ -55,11 +55,10 @@ pub fn timeline(project: &Project, test: &TestName, disables: &[Disable]) -> Res
 fn mention(book: &TicketBook, passage: &Passage, unlinked: bool) -> Option<Event> {
     let key = &passage.ticket;
     let subject = if passage.is_comment { format!("A comment on {key}") } else { key.to_string() };
-    let suggestion = if unlinked { ", which is not linked to it" } else { "" };
-    let cut = passage.text.char_indices().nth(MAX_DETAIL).map(|(end, _)| &passage.text[..end]);
+    let suggestion = if unlinked { ", so it may be the ticket to link" } else { "" };
     Some(Event {
         kind: EventKind::Comment,
-        detail: Some(cut.map_or_else(|| passage.text.clone(), |start| format!("{start}…"))),
+        detail: Some(cut(&passage.text, MAX_DETAIL)),
         author: passage.author.clone(),
         url: passage.url.clone().or_else(|| book.url(key)),
         ..ticket_event(passage.at?, format!("{subject} names this test{suggestion}"))

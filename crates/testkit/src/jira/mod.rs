@@ -2,6 +2,7 @@
 
 mod issue;
 mod reads;
+mod schema;
 mod server;
 mod writes;
 
@@ -11,6 +12,7 @@ use std::{
 };
 
 pub use issue::{Comment, Issue};
+pub use schema::AdfSchema;
 pub use server::{Fault, Request};
 
 pub const EMAIL: &str = "triager@example.com";

@@ -1,0 +1,150 @@
+//! The commands that write to a tracker. Without `--post`, each only shows what it would send.
+
+use clap::Args;
+use unskip_engine::{
+    Error, Project, Result, board,
+    tickets::{self, CommentRequest, FilingRequest, FilingSubject, ticket::RemoteLink},
+};
+use unskip_model::{Branch, Target, TicketKey};
+
+use super::rich;
+use crate::{
+    output::{self, BOLD},
+    session::Session,
+};
+
+/// File one ticket for a group of disables, or for a flaky test, with the evidence
+#[derive(Args)]
+pub struct File {
+    #[arg(required = true, value_name = "TEST")]
+    tests: Vec<String>,
+    /// A Jira project, or a GitHub repository as owner/name
+    #[arg(long = "in", value_name = "PROJECT")]
+    destination: String,
+    /// Only on these targets
+    #[arg(long, value_delimiter = ',')]
+    target: Vec<Target>,
+    /// It is about one test that runs and fails, not about disables
+    #[arg(long, conflicts_with = "branch")]
+    flaky: bool,
+    /// A followed branch other than the catalog's own
+    #[arg(long)]
+    branch: Option<Branch>,
+    #[arg(long, allow_hyphen_values = true)]
+    title: Option<String>,
+    #[command(flatten)]
+    sending: Sending,
+}
+
+/// Tell a ticket how its tests did in their trials, in one comment that later updates edit
+#[derive(Args)]
+pub struct Comment {
+    /// A Jira key, owner/repo#123, or the ticket's address
+    ticket: TicketKey,
+    /// The pull request that re-enables them: its number or address
+    #[arg(long, value_name = "PR")]
+    pr: Option<TicketKey>,
+    #[command(flatten)]
+    sending: Sending,
+}
+
+/// Add a link to a Jira ticket
+#[derive(Args)]
+pub struct AddLink {
+    ticket: String,
+    url: String,
+    #[arg(long, default_value = "", hide_default_value = true, allow_hyphen_values = true)]
+    title: String,
+    /// Send it, instead of showing it
+    #[arg(long)]
+    post: bool,
+}
+
+#[derive(Args)]
+struct Sending {
+    /// Plain text to put above the evidence
+    #[arg(long, default_value = "", hide_default_value = true, allow_hyphen_values = true)]
+    note: String,
+    /// Send it, instead of showing it
+    #[arg(long)]
+    post: bool,
+}
+
+impl File {
+    pub fn run(self, session: &Session, project: &Project) -> Result<()> {
+        let subject = match (self.flaky, &self.tests[..]) {
+            (true, [test]) => {
+                FilingSubject::Flaky { test: test.as_str().into(), targets: self.target }
+            }
+            (true, _) => return Err(Error::input("--flaky takes one test")),
+            (false, tests) => {
+                let disables = board::select(project, self.branch.as_ref(), tests, &self.target)?;
+                FilingSubject::Disables { disables }
+            }
+        };
+        let Sending { note, post } = self.sending;
+        let request =
+            FilingRequest { subject, destination: self.destination, title: self.title, note };
+        if post {
+            session.report(
+                &[tickets::file_ticket(project, &request, &session.task)?],
+                |[filed]| {
+                    let verb = if filed.created { "Filed" } else { "Already filed:" };
+                    let url = filed.url.as_deref().unwrap_or_default();
+                    output::line(format_args!("{verb} {} {url}", filed.key));
+                },
+            );
+        } else {
+            session.report(&[tickets::preview_ticket(project, &request)?], |[draft]| {
+                output::line(format_args!("{BOLD}{}{BOLD:#}\n", draft.title));
+                rich::print(&draft.body, "");
+                nothing_was_sent(&format!("files it in {}", draft.destination));
+            });
+        }
+        Ok(())
+    }
+}
+
+impl Comment {
+    pub fn run(self, session: &Session, project: &Project) -> Result<()> {
+        let Sending { note, post } = self.sending;
+        let request = CommentRequest { ticket: self.ticket, pull_request: self.pr, note };
+        if post {
+            let url = tickets::post_comment(project, &request, &session.task)?;
+            session.report(&[serde_json::json!({ "url": url })], |_| {
+                output::line(format_args!("The comment is up to date: {url}"));
+            });
+        } else {
+            session.report(&[tickets::preview_comment(project, &request)?], |[draft]| {
+                rich::print(&draft.text, "");
+                nothing_was_sent(&format!("puts it on {}", draft.ticket));
+            });
+        }
+        Ok(())
+    }
+}
+
+impl AddLink {
+    pub fn run(self, session: &Session, project: &Project) -> Result<()> {
+        let key = tickets::parse_key(project, &self.ticket)?;
+        let link = RemoteLink { title: self.title, url: self.url };
+        let link = if self.post {
+            tickets::add_remote_link(project, &key, &link, &session.task)?
+        } else {
+            tickets::preview_remote_link(project, &key, &link)?
+        };
+        session.report(&[link], |[RemoteLink { title, url }]| {
+            if self.post {
+                output::line(format_args!("{key} links to {title} ({url})"));
+            } else {
+                output::line(format_args!("{title} ({url})"));
+                nothing_was_sent(&format!("adds it to {key}"));
+            }
+        });
+        Ok(())
+    }
+}
+
+fn nothing_was_sent(what_post_does: &str) {
+    output::note(format_args!("\nNothing was sent. --post {what_post_does}."));
+}
