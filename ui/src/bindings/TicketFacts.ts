@@ -24,7 +24,7 @@ resolution: string | null, assignee: string | null,
 /**
  * On GitHub, the milestone.
  */
-fix_versions: Array<string>, updated_at: Time | null, resolved_at: Time | null, relations: Array<TicketRelation>, is_pull: boolean, merge_commit: CommitId | null, 
+fix_versions: Array<string>, created_at: Time | null, updated_at: Time | null, resolved_at: Time | null, relations: Array<TicketRelation>, is_pull: boolean, merge_commit: CommitId | null, 
 /**
  * Changes whenever the ticket does. An export has none.
  */

@@ -64,6 +64,10 @@ labels: Array<string>,
  */
 jira_fields: Record<string, unknown>, 
 /**
+ * How far back a ticket or a comment quotes failures.
+ */
+evidence_days: number, 
+/**
  * How long a new ticket may take to show in Jira's search, which a second try waits out.
  */
 search_lag_seconds: number, 
