@@ -19,7 +19,7 @@ use unskip_runner::{Context, Trial, Variables};
 use self::file::Reservation;
 pub use self::file::{EvidenceFile, is_evidence, read_evidence, record_evidence};
 use crate::{
-    Environment, Error, OpenOptions, Project, Result, Task,
+    Environment, Error, ErrorKind, OpenOptions, Project, Result, Task,
     evidence::{self, ProofDetail},
     history, results,
     settings::{self, Settings},
@@ -76,7 +76,7 @@ pub fn run(project: &Project, options: &RunOptions, task: &Task) -> Result<RunRe
     let commit = options.commit.as_deref().map(|it| commit_in(project, it)).transpose()?;
     let reservation =
         options.evidence_file.as_deref().map(Some).map(Reservation::new).transpose()?;
-    history::refresh(project, task)?;
+    refresh_history(project, branch, task)?;
     let disables = history::disables(project, branch)?;
     let rules = &project.settings.rules.proof;
     let multi_gpu = disables.iter().filter(|it| rules.needs_several_gpus(&it.entry.tags));
@@ -96,6 +96,17 @@ pub fn run(project: &Project, options: &RunOptions, task: &Task) -> Result<RunRe
         task.warn(format!("no known disable on {} covers these tests", file.target));
     }
     Ok(report)
+}
+
+/// Tests can be tried while git cannot give the catalog, but not for a branch that does not exist.
+fn refresh_history(project: &Project, branch: &Branch, task: &Task) -> Result<()> {
+    match history::refresh_branch(project, branch, task) {
+        Err(error) if error.kind == ErrorKind::Source => {
+            task.warn(format!("the catalog may be out of date: {error}"));
+            Ok(())
+        }
+        refreshed => refreshed,
+    }
 }
 
 fn run_in_lab(

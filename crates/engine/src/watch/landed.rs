@@ -14,7 +14,7 @@ use unskip_triage::{
 
 use super::{WatchRow, ancestry::Ancestry};
 use crate::{
-    Project, Result,
+    Project, Result, ci,
     evidence::{Ledger, Names, Subject},
     results,
 };
@@ -142,7 +142,8 @@ fn lane_jobs<'a>(
 
 fn targets_with_lane<'a>(project: &Project, landed: &'a [Landed]) -> Result<BTreeSet<&'a Target>> {
     let (lanes, rules) = (project.store.lanes_beyond_local_trials()?, &project.settings.rules);
-    let served = |target: &&Target| lanes.iter().any(|it| lane_serves(it, target, &rules.proof));
+    let configured = ci::targets_with_lane(project)?;
+    let served = |target: &&Target| configured.contains(*target) || lanes.iter().any(|it| lane_serves(it, target, &rules.proof));
     Ok(targets(landed).into_iter().filter(served).collect())
 }
 
