@@ -2,28 +2,30 @@
 
 use std::collections::BTreeMap;
 
-use unskip_model::{Attempt, Code, Event, EventKind, JobOrigin, Matching, TestName};
+use unskip_model::{Attempt, Code, Event, EventKind, Job, JobOrigin, Matching, TestName};
 use unskip_runner::Circumstances;
 
 use super::Names;
-use crate::{
-    Project, Result,
-    results::{self, Run},
-    watch,
-};
+use crate::{Project, Result, watch};
 
 /// The trial jobs that named the test or an instance of it, and its relapses.
 pub fn timeline(project: &Project, test: &TestName) -> Result<Vec<Event>> {
     let ids = Names::load(project)?.covered(test, Matching::Case);
-    let names = ids.iter().map(|id| Ok(project.store.test_name(id)?));
-    let runs = results::runs(project, &names.collect::<Result<Vec<_>>>()?, None)?;
-    let is_trial =
-        |run: &Run| run.job.origin == JobOrigin::Local || run.job.code == Code::CatalogEdits;
-    let trials = runs.into_iter().filter(is_trial).map(|run| event(project, run));
-    trials.chain(watch::timeline(project, test)?.into_iter().map(Ok)).collect()
+    let (store, mut events) = (&project.store, watch::timeline(project, test)?);
+    for id in store.trial_jobs()? {
+        let attempts = store.attempts(id, &store.job_tests(id)?.reported(&ids))?;
+        if attempts.is_empty() {
+            continue;
+        }
+        let job = store.job(id)?;
+        if job.origin == JobOrigin::Local || job.code == Code::CatalogEdits {
+            events.push(event(project, job, attempts.into_iter().map(|it| it.attempt).collect())?);
+        }
+    }
+    Ok(events)
 }
 
-fn event(project: &Project, Run { job, attempts }: Run) -> Result<Event> {
+fn event(project: &Project, job: Job, attempts: Vec<Attempt>) -> Result<Event> {
     let circumstances: Option<Circumstances> = project.store.circumstances(&job.key)?;
     let place = match (job.pull_request, job.origin) {
         (Some(number), _) => format!("in pull request #{number}"),

@@ -143,7 +143,9 @@ fn lane_jobs<'a>(
 fn targets_with_lane<'a>(project: &Project, landed: &'a [Landed]) -> Result<BTreeSet<&'a Target>> {
     let (lanes, rules) = (project.store.lanes_beyond_local_trials()?, &project.settings.rules);
     let configured = ci::targets_with_lane(project)?;
-    let served = |target: &&Target| configured.contains(*target) || lanes.iter().any(|it| lane_serves(it, target, &rules.proof));
+    let served = |target: &&Target| {
+        configured.contains(*target) || lanes.iter().any(|it| lane_serves(it, target, &rules.proof))
+    };
     Ok(targets(landed).into_iter().filter(served).collect())
 }
 

@@ -45,8 +45,10 @@ pub(super) fn explanation(assessment: &Assessment, weakest: &Weakest) -> Vec<Str
         }
     };
     let (rate, confidence) = (decimal(progress.rate), percent(progress));
-    let mut sentences =
-        vec![format!("A failure rate of {rate}% ({source}) is ruled out at {confidence}%.")];
+    let mut sentences = vec![match progress.jobs {
+        0 => format!("The failure rate to rule out is {rate}% ({source})."),
+        _ => format!("A failure rate of {rate}% ({source}) is ruled out at {confidence}%."),
+    }];
     sentences
         .extend((assessment.failed_trials > 0).then(|| format!("It {}.", raised_bar(assessment))));
     sentences.extend(lagging(weakest).map(|what| format!("The proof is {what}.")));
