@@ -52,9 +52,10 @@ impl Ledger {
             ledger.jobs = project.store.jobs_since(Time::from_unix(i64::MIN))?;
             ledger.jobs.sort_by_key(|stored| (stored.job.started_at, stored.id));
             let reader = Reader::new(project, subjects)?;
-            for position in (0..ledger.jobs.len()).rev() {
-                reader.read(position, &mut ledger)?;
-            }
+            let mut newest_first = (0..ledger.jobs.len()).rev();
+            project
+                .store
+                .snapshot(|| newest_first.try_for_each(|it| reader.read(it, &mut ledger)))?;
         }
         Ok(ledger)
     }
@@ -86,6 +87,8 @@ struct Reader<'a> {
     project: &'a Project,
     subjects: &'a [Subject<'a>],
     groups: BTreeMap<(&'a Branch, &'a Target), Group>,
+    /// Of all groups.
+    ids: RoaringBitmap,
     /// Where each subject's disable stands in the order of the branch's commits.
     since_positions: HashMap<usize, u32>,
     /// Failures that the tests did not cause. They would inflate the rate before the disable.
@@ -108,7 +111,8 @@ impl<'a> Reader<'a> {
         for record in project.store.latest_set_aside::<IgnoredAny>(u32::MAX)? {
             *set_aside.entry(record.job).or_default() |= record.tests;
         }
-        Ok(Self { project, subjects, groups, since_positions, set_aside })
+        let ids = groups.values().flat_map(|group| &group.ids).collect();
+        Ok(Self { project, subjects, groups, ids, since_positions, set_aside })
     }
 
     fn read(&self, position: usize, ledger: &mut Ledger) -> Result<()> {
@@ -152,7 +156,7 @@ impl<'a> Reader<'a> {
         if groups.is_empty() {
             return Ok(wants);
         }
-        let sets = store.job_tests(id)?;
+        let sets = store.job_tests_among(id, &self.ids)?;
         let commit = job.commit.as_ref().map(|commit| store.commit_position(commit));
         let commit_position = commit.transpose()?.flatten();
         let set_aside = |test| self.set_aside.get(&id).is_some_and(|tests| tests.contains(test));
