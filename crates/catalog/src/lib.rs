@@ -2,6 +2,8 @@
 //!
 //! Each format is a [`Dialect`], in a module of its own and listed in [`DIALECTS`].
 
+mod categories;
+mod chipstar;
 mod dialect;
 mod edit;
 mod evaluation;

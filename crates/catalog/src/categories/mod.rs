@@ -1,0 +1,1 @@
+//! rocm-libraries' `test_categories*.yaml`.

@@ -1,0 +1,1 @@
+//! chipStar's `tests/known_failures.yaml`.
