@@ -36,7 +36,8 @@ impl Columns {
         let names: Vec<_> = record.iter().map(normal_name).collect();
         let links = record.iter().zip(&names).enumerate().filter_map(|(index, (title, name))| {
             let outward = name.starts_with("outward");
-            let kind = title.split_once('(')?.1.trim_end_matches(')').trim().to_owned();
+            let kind =
+                title.split_once(['(', '（'])?.1.trim_end_matches([')', '）']).trim().to_owned();
             (outward || name.starts_with("inward")).then_some(LinkColumn { index, kind, outward })
         });
         let columns = Self { links: links.collect(), names };
