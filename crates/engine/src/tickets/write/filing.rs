@@ -35,7 +35,7 @@ pub struct FiledTicket {
 
 enum Tracker {
     Jira(Box<Jira>, String),
-    Github(GitHub, RepoName),
+    Github(Box<GitHub>, RepoName),
 }
 
 /// What is known of the last try. It is stored before the request is sent.
@@ -85,7 +85,7 @@ impl Tracker {
                 task.wait_for(async { Ok(client.myself().await?) })?;
                 Self::Jira(Box::new(client), name)
             }
-            Destination::Github(repo) => Self::Github(ci::client(project)?, repo),
+            Destination::Github(repo) => Self::Github(Box::new(ci::client(project)?), repo),
         })
     }
 

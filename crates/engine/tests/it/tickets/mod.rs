@@ -46,7 +46,7 @@ impl Scene {
         let cases: String = reasons.iter().enumerate().map(case).collect();
         let repo = Repo::new();
         repo.write(&format!("{CONFIGS}/definitions.yaml"), "definitions: {}\n")
-            .write(&format!("{CONFIGS}/unit/memory.yaml"), &format!("memory:\n{cases}"))
+            .write(&format!("{CONFIGS}/unit/memory.yaml"), format!("memory:\n{cases}"))
             .commit("2026-11-01", "GPU-900 - Turn tests off");
         Self::around(repo, kind, more)
     }

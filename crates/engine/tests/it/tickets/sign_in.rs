@@ -114,7 +114,7 @@ fn a_password_in_a_sites_address_is_refused_and_never_repeated() {
 #[test]
 fn a_site_that_the_checkout_names_gets_nothing_until_it_is_trusted() {
     let scene = Scene::new(Kind::Cloud, &["GPU-1"]);
-    scene.repo.write("unskip.yaml", &scene.jira.settings("GPU"));
+    scene.repo.write("unskip.yaml", scene.jira.settings("GPU"));
     let options = OpenOptions { dir: scene.repo.path().to_owned(), ..OpenOptions::default() };
     let project = Project::open(&options, scene.desk.env.clone()).unwrap();
     let problem = || tickets::sync(&project, &Task::silent()).unwrap().remove(0).problem;
