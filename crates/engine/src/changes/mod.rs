@@ -1,6 +1,7 @@
 //! Edits to a catalog: previewed, written to the work tree, or opened as a pull request.
 
 mod background;
+mod commit;
 mod description;
 mod diff;
 mod draft;
@@ -16,6 +17,11 @@ use ts_rs::TS;
 pub use unskip_catalog::{EditAction, StaleReason};
 use unskip_model::{Branch, CatalogId, Target, TestName};
 
+pub(crate) use self::{
+    commit::{commit_on_base, fetch_base},
+    description::within as lines_within,
+    remotes::Remotes,
+};
 pub use self::{
     diff::FileDiff,
     preview::{Destination, PastBounce, Preview, StillBlocked, preview, write},

@@ -8,12 +8,12 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use unskip_catalog::{EditAction, catalog_of};
-use unskip_git::{FileEdit, Lease, NewCommit};
+use unskip_git::Lease;
 use unskip_model::{Branch, CommitId};
 use unskip_remote::github::{GitHub, NewPull, Pull, PullEdit, PullState};
 
 use super::{
-    Change, ChangeSet, Preview, draft,
+    Change, ChangeSet, Preview, draft, fetch_base,
     preview::{Proposal, catalogs, digest},
     remotes::Remotes,
 };
@@ -76,7 +76,7 @@ pub fn open_pull_request(
         Ok((github.user().await?.login, Remotes::find(project, &github).await?))
     })?;
     let request = Request { project, set, options, task, github, remotes };
-    let base = request.fetch_base()?;
+    let base = fetch_base(project, request.base_branch(), &request.remotes, task)?;
     let (head, earlier) = request.head(&login, &base)?;
 
     let open = earlier.iter().find(|pull| pull.state == PullState::Open);
@@ -92,7 +92,7 @@ pub fn open_pull_request(
         (proposal, _) => proposal?,
     };
     proposal.preview.expect(options.fingerprint.as_deref())?;
-    let commit = request.commit(&proposal, &base)?;
+    let commit = proposal.commit(project, &base)?;
     request.push(&commit, &head, &base)?;
     let (pull, created) = request.publish(&proposal.preview, head, open)?;
     request.label(&pull)?;
@@ -111,15 +111,6 @@ struct Request<'a> {
 impl Request<'_> {
     fn base_branch(&self) -> &Branch {
         self.set.branch(self.project)
-    }
-
-    fn fetch_base(&self) -> Result<CommitId> {
-        let branch = self.base_branch();
-        self.task.progress(&format!("Fetching {branch}"), 0, None);
-        self.project.repo.fetch(&self.remotes.base, branch)?.ok_or_else(|| {
-            Error::input(format!("{} has no branch {branch}", self.remotes.repo))
-                .with_hint("Name the branch that the pull request should go to, or set `branch`.")
-        })
     }
 
     /// The branch to use, and the pull requests that the same request led to before.
@@ -153,22 +144,6 @@ impl Request<'_> {
         self.task.wait_for(async { Ok(self.github.pulls_from(repo, fork.as_ref(), head).await?) })
     }
 
-    fn commit(&self, proposal: &Proposal, base: &CommitId) -> Result<CommitId> {
-        let files = proposal.draft.replacements.iter().map(|replacement| &replacement.new);
-        let edits: Vec<_> = files.map(|file| FileEdit::write(file.path(), file.bytes())).collect();
-        if edits.is_empty() {
-            return Err(Error::refused(
-                "the catalog says all this already, so nothing would change",
-            ));
-        }
-        Ok(self.project.repo.commit(&NewCommit {
-            parents: std::slice::from_ref(base),
-            edits: &edits,
-            message: &proposal.commit_message,
-            at: Some(self.project.now()),
-        })?)
-    }
-
     fn push(&self, commit: &CommitId, head: &Branch, base: &CommitId) -> Result<()> {
         let (repo, remote) = (&self.project.repo, &self.remotes.head);
         if head == self.base_branch() {
@@ -181,10 +156,7 @@ impl Request<'_> {
             self.require_leftover(head, tip, base)?;
         }
         let lease = present.as_ref().map_or(Lease::Absent, Lease::At);
-        repo.push(remote, commit, head, lease).map_err(|error| match Error::from(error) {
-            error if self.remotes.may_push => error,
-            error => error.with_hint("Without write access, set `pull_request.fork` to your fork."),
-        })
+        self.remotes.push(self.project, commit, head, lease)
     }
 
     /// A run that died after its push left one commit, which may go. Anything more is someone's work.

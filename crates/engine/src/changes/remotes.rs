@@ -1,12 +1,12 @@
 //! Where a pull request's base is fetched from, and where its branch is pushed.
 
-use unskip_git::ORIGIN;
-use unskip_model::RepoName;
+use unskip_git::{Lease, ORIGIN};
+use unskip_model::{Branch, CommitId, RepoName};
 use unskip_remote::github::{GitHub, Repository};
 
-use crate::{Project, Result, ci};
+use crate::{Error, Project, Result, ci};
 
-pub(super) struct Remotes {
+pub(crate) struct Remotes {
     /// The repository that takes the pull request, by its present name.
     pub repo: RepoName,
     /// The fork that holds the branch, if the repository itself does not.
@@ -42,6 +42,23 @@ impl Remotes {
             may_push: holder.permissions.push,
             fork: fork.map(|fork| fork.full_name),
             repo: upstream.full_name,
+        })
+    }
+
+    pub fn push(
+        &self,
+        project: &Project,
+        commit: &CommitId,
+        head: &Branch,
+        lease: Lease<'_>,
+    ) -> Result<()> {
+        project.repo.push(&self.head, commit, head, lease).map_err(|error| {
+            match Error::from(error) {
+                error if self.may_push => error,
+                error => {
+                    error.with_hint("Without write access, set `pull_request.fork` to your fork.")
+                }
+            }
         })
     }
 }

@@ -4,6 +4,7 @@
 //! stored together with the note that it was read, so stopping at any point loses nothing.
 
 mod artifacts;
+mod chosen;
 mod connection;
 mod coverage;
 mod exclusions;
@@ -17,6 +18,7 @@ pub mod settings;
 mod sources;
 mod sync;
 
+pub(crate) use chosen::{read_run, test_workflows};
 pub use connection::{api_url, client, credential, repo, require_repo, web_url};
 pub use coverage::{TargetLanes, coverage};
 pub use exclusions::Exclusions;

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, fs::File};
 
 use tokio::sync::OnceCell;
-use unskip_model::{Job, JobKey, JobOrigin, Time};
+use unskip_model::{Code, Job, JobKey, JobOrigin, Lane, Time};
 use unskip_remote::github::{Destination, Download, Run, RunJob};
 use unskip_reports::{READER_VERSION, Report};
 use unskip_store::ci::DownloadRecord;
@@ -15,13 +15,17 @@ use super::{
     sources::Source,
     sync::{Round, Step},
 };
-use crate::{Error, ErrorKind};
+use crate::{
+    Error, ErrorKind,
+    trials::{self, Vouched},
+};
 
 pub(super) struct RunReader<'a> {
     pub round: &'a Round<'a>,
     pub source: &'a Source,
     pub run: &'a Run,
     provenance: OnceCell<Provenance>,
+    vouched: Vouched,
 }
 
 /// A log or an artifact that is yet to be read.
@@ -31,12 +35,16 @@ pub(super) struct Wanted {
 }
 
 impl<'a> RunReader<'a> {
-    pub fn new(round: &'a Round<'a>, source: &'a Source, run: &'a Run) -> Self {
-        Self { round, source, run, provenance: OnceCell::new() }
+    pub fn new(round: &'a Round<'a>, source: &'a Source, run: &'a Run) -> Step<Self> {
+        let vouched = trials::vouch(round.project, run)?;
+        Ok(Self { round, source, run, provenance: OnceCell::new(), vouched })
     }
 
     /// Says whether nothing more is to be had from the run as it is now.
     pub async fn read(&self) -> Step<bool> {
+        if matches!(self.vouched, Vouched::NotYet | Vouched::Evidence) {
+            return Ok(matches!(self.vouched, Vouched::Evidence));
+        }
         let mut jobs = match self.round.github.jobs(&self.source.repo, self.run.id).await {
             // The run has been deleted.
             Err(error) if matches!(error.status(), Some(404 | 410)) => return Ok(true),
@@ -185,15 +193,31 @@ impl<'a> RunReader<'a> {
         Ok(parsing.await.map_err(|error| Error::caused_by(ErrorKind::Source, &error))?)
     }
 
-    async fn job(&self, record: &Record, runner: Option<String>, report: &Report) -> Step<Job> {
+    async fn tested_code(&self, lane: Option<&Lane>, report: &Report) -> Step<Provenance> {
         let known = self.provenance().await?;
+        let other = Provenance { commit: None, code: Code::Other, ..known.clone() };
+        Ok(match &self.vouched {
+            // A test-only workflow may not say in its names that the binaries have a sanitizer.
+            Vouched::Repeats(job)
+                if job.lane.as_ref().map(|it| &it.target) == lane.map(|it| &it.target) =>
+            {
+                let Job { branch, commit, code, pull_request, base_commit, .. } = (**job).clone();
+                Provenance { branch, commit, code, pull_request, base_commit }
+            }
+            Vouched::Repeats(_) | Vouched::UnknownBinaries => other,
+            _ => self.round.refine(self.source, self.run, known, &report.checkouts).await?,
+        })
+    }
+
+    async fn job(&self, record: &Record, runner: Option<String>, report: &Report) -> Step<Job> {
+        let lane = self.round.lanes.lane(self.facts(&record.name, &record.labels));
         let Provenance { branch, commit, code, pull_request, base_commit } =
-            self.round.refine(self.source, self.run, known, &report.checkouts).await?;
+            self.tested_code(lane.as_ref(), report).await?;
         Ok(Job {
             key: record.key.clone(),
             origin: JobOrigin::Ci,
             name: record.name.clone(),
-            lane: self.round.lanes.lane(self.facts(&record.name, &record.labels)),
+            lane,
             started_at: record.started_at,
             branch,
             commit,

@@ -70,7 +70,7 @@ pub(super) enum Failure {
 }
 
 impl<'a> Round<'a> {
-    fn new(project: &'a Project, task: &'a Task) -> Result<Self> {
+    pub fn new(project: &'a Project, task: &'a Task) -> Result<Self> {
         let settings = &project.settings;
         let waiting = task.clone();
         let github = client(project)?.on_wait(move |wait| {
@@ -166,7 +166,7 @@ impl<'a> Round<'a> {
     }
 
     async fn read_run(&self, source: &Source, run: &Run) -> Step<bool> {
-        let is_done = RunReader::new(self, source, run).read().await?;
+        let is_done = RunReader::new(self, source, run)?.read().await?;
         if is_done {
             self.project.store.mark_ci_run_read(
                 &source.name(),
@@ -214,7 +214,7 @@ impl<'a> Round<'a> {
         failures.len() >= MAX_FAILURES || failures.iter().any(Failure::stops_everything)
     }
 
-    fn finish(self) -> Result<CiSync> {
+    pub fn finish(self) -> Result<CiSync> {
         let (tally, failures) = (self.tally.into_inner(), self.failures.into_inner());
         if tally.unmapped > 0 {
             self.task.warn("Some test jobs match no lane, so they count for no target. `unskip jobs --unmapped` lists them.");

@@ -22,15 +22,19 @@ pub(super) fn find(source: &Source) -> Vec<(String, Result<EvidenceFile>)> {
     let Some(file) = source.path.is_file().then(|| File::open(&source.path).ok()).flatten() else {
         return Vec::new();
     };
+    evidence_in(file, &source.name())
+}
+
+pub(crate) fn evidence_in(file: File, name: &str) -> Vec<(String, Result<EvidenceFile>)> {
     let mut file = BufReader::new(file);
     if !file.fill_buf().is_ok_and(unskip_reports::is_zip) {
-        return read(file).map(|found| (source.name(), found)).into_iter().collect();
+        return read(file).map(|found| (name.to_owned(), found)).into_iter().collect();
     }
     let Ok(mut archive) = ZipArchive::new(file) else { return Vec::new() };
     let members = 0..archive.len();
     let member = |index| {
         let member = archive.by_index(index).ok()?;
-        let name = format!("{}/{}", source.name(), member.name().ok()?);
+        let name = format!("{name}/{}", member.name().ok()?);
         Some((name, read(BufReader::new(member))?))
     };
     members.filter_map(member).collect()

@@ -6,6 +6,7 @@ mod inspect;
 mod job;
 mod store;
 
+pub(crate) use evidence::evidence_in;
 pub use inspect::{InspectedAttempt, inspect};
 pub use job::ImportOptions;
 pub use store::{ImportStatus, ImportedFile, import};

@@ -9,6 +9,7 @@ mod title;
 
 use unskip_model::CommitId;
 
+pub(crate) use self::sections::within;
 use self::template::Topic;
 use super::{ChangeSet, background::Background, draft::Draft};
 use crate::{Error, Project, Result};

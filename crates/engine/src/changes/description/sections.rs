@@ -144,7 +144,7 @@ fn list(lead: &str, items: impl IntoIterator<Item = String>) -> String {
     if items.is_empty() { items } else { format!("{lead}\n\n{items}") }
 }
 
-pub(super) fn within(mut room: usize, lines: impl IntoIterator<Item = String>) -> String {
+pub(crate) fn within(mut room: usize, lines: impl IntoIterator<Item = String>) -> String {
     let mut lines: Vec<String> = lines.into_iter().collect();
     let fits = |line: &&String| room.checked_sub(line.len() + 1).map(|left| room = left).is_some();
     let left_out = lines.split_off(lines.iter().take_while(fits).count()).len();

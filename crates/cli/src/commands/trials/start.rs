@@ -1,0 +1,84 @@
+//! `unskip trial start`.
+
+use clap::{
+    Args,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use unskip_engine::{
+    Result, board, history,
+    trials::{self, TrialRequest, TrialWay},
+};
+use unskip_model::{Branch, Target};
+
+use super::print;
+use crate::{commands::Answer, session::Session};
+
+/// Show what a trial can prove and what it costs, and start it
+///
+/// Asked again for the same disables, it carries on with the same trial.
+#[derive(Args)]
+pub struct Start {
+    #[arg(value_name = "TEST", required = true)]
+    tests: Vec<String>,
+    /// May be repeated [default: every target that each test is off on]
+    #[arg(long, value_delimiter = ',')]
+    target: Vec<Target>,
+    /// A draft pull request; the project's workflow on a branch; or `re-enable-test` on built binaries
+    #[arg(long, value_name = "WAY", default_value = "pull-request", value_parser = way())]
+    by: TrialWay,
+    /// The most jobs of each shard [default: trials.budget]
+    #[arg(long, value_name = "JOBS")]
+    budget: Option<u32>,
+    /// Show the plan and the diff, and start nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Also lift other labels that would keep the tests off on these targets
+    #[arg(long)]
+    lift_blockers: bool,
+    /// A ticket for the pull request to cite
+    #[arg(long, value_name = "KEY")]
+    ticket: Option<String>,
+    /// Keep one comment on this ticket up to date with the outcome
+    #[arg(long, value_name = "KEY")]
+    report_to: Option<String>,
+    /// An input of the dispatched workflow, in place of that of the settings. May be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = input)]
+    input: Vec<(String, String)>,
+    /// A followed branch [default: the catalog's]
+    #[arg(long)]
+    branch: Option<Branch>,
+}
+
+fn way() -> impl TypedValueParser<Value = TrialWay> {
+    PossibleValuesParser::new(["pull-request", "dispatch", "prebuilt"])
+        .try_map(|way| way.parse::<TrialWay>())
+}
+
+fn input(text: &str) -> std::result::Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
+    Ok((name.to_owned(), value.to_owned()))
+}
+
+impl Start {
+    pub fn run(self, session: &Session) -> Result<Answer> {
+        let (project, task) = (session.project()?, &session.task);
+        history::refresh_branch(&project, self.branch.as_ref().unwrap_or(project.branch()), task)?;
+        let request = TrialRequest {
+            disables: board::select(&project, self.branch.as_ref(), &self.tests, &self.target)?,
+            way: self.by,
+            budget: self.budget,
+            lift_blockers: self.lift_blockers,
+            ticket: self.ticket,
+            report_to: self.report_to,
+            inputs: self.input.into_iter().collect(),
+        };
+        let plan = trials::plan(&project, &request, task)?;
+        if self.dry_run {
+            session.report(&[plan], |[plan]| print::plan_and_diff(plan));
+            return Ok(Answer::Yes);
+        }
+        print::plan_as_notes(&plan);
+        session.report(&[trials::start(&project, &request, task)?], |[trial]| print::trial(trial));
+        Ok(Answer::Yes)
+    }
+}

@@ -1,0 +1,91 @@
+//! The demo's trial by pull request, part of the way through its re-runs.
+
+use unskip_model::{Code, CommitId, Job, JobOrigin, TestName, Time};
+
+use super::{
+    console::{self, Run},
+    story::Story,
+};
+use crate::{
+    Project, Result, board, ci,
+    trials::{
+        TrialPull, TrialRequest, TrialRun, TrialState,
+        record::{Fate, Order, OrderKind, Trial},
+        verdicts,
+    },
+};
+
+const MENDED: [&str; 2] = ["Unit_gpuMemPool_Basic", "Unit_gpuMemPool_Capture"];
+const FLAKY: &str = "Unit_gpuStreamQuery_MultiDevice";
+const FAILURE: &str =
+    "REQUIRE( status == hipSuccess ) with expansion: hipErrorNotReady == hipSuccess";
+const PULL_REQUEST: u64 = 412;
+const RUN: u64 = 9001;
+const JOBS: u32 = 12;
+const FAILING_JOB: u32 = 5;
+const JOB_SECONDS: i64 = 2400;
+
+pub(super) fn record(project: &Project, story: &Story, base: &CommitId, now: Time) -> Result<()> {
+    let Some(lane) = story.lanes.first() else { return Ok(()) };
+    let start_of = |attempt: u32| now.plus_seconds(-JOB_SECONDS * i64::from(JOBS + 1 - attempt));
+    let names: Vec<_> = MENDED.into_iter().chain([FLAKY]).map(str::to_owned).collect();
+    let disables = board::select(project, None, &names, std::slice::from_ref(&lane.target))?;
+    let request = TrialRequest { disables, ..TrialRequest::default() };
+    let mut trial = Trial {
+        id: 1,
+        started_at: start_of(0),
+        started_by: "triager".to_owned(),
+        head: Some("users/triager/unskip-trial-5e1f07a3".into()),
+        pull: Some(TrialPull {
+            number: PULL_REQUEST,
+            url: format!("https://example.com/pull/{PULL_REQUEST}"),
+        }),
+        ..Trial::new(project, request, project.branch.clone())?
+    };
+    for (attempt, runner) in (1..=JOBS).zip(lane.runners.iter().cycle()) {
+        let job = Job {
+            key: format!("github/{RUN}/{attempt}").into(),
+            origin: JobOrigin::Ci,
+            name: lane.job.clone(),
+            lane: None,
+            started_at: start_of(attempt),
+            branch: project.branch.clone(),
+            commit: Some(format!("{RUN:040}").into()),
+            code: Code::CatalogEdits,
+            pull_request: Some(PULL_REQUEST),
+            base_commit: Some(base.clone()),
+            url: None,
+            runner: Some(runner.clone()),
+            labels: Vec::new(),
+            gpus: Vec::new(),
+            exclusions: Vec::new(),
+            disqualified: None,
+            reader_version: unskip_reports::READER_VERSION,
+        };
+        ci::ingest_log(project, job, log(&names, attempt).as_bytes())?;
+        let (at, kind) = (start_of(attempt + 1), OrderKind::Rerun { run: RUN, attempt });
+        trial.orders.push(Order { at, account: lane.job.clone(), kind, fate: Fate::Started });
+    }
+    let workflow = "ci.yml".to_owned();
+    let run = TrialRun {
+        id: RUN,
+        workflow,
+        url: None,
+        attempt: JOBS + 1,
+        conclusion: None,
+        is_read: false,
+    };
+    trial.runs.push(run);
+    trial.set_state(TrialState::Running, "ci.yml is running.", now);
+    verdicts::update(project, &mut trial)?;
+    trial.save(project)
+}
+
+fn log(names: &[String], attempt: u32) -> String {
+    let result = |test: TestName| {
+        let fails = test == FLAKY && attempt == FAILING_JOB;
+        let run = if fails { Run::Failed(console::assertion(&test, FAILURE)) } else { Run::Passed };
+        (test, vec![run])
+    };
+    console::ctest(&names.iter().map(|name| result(name.as_str().into())).collect::<Vec<_>>())
+}

@@ -1,0 +1,136 @@
+//! Which workflows a trial dispatches, and with what.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use unskip_model::{Job, Target};
+
+use super::{TrialWay, record::Trial, settings::TrialWorkflow};
+use crate::{Error, Project, Result, ci, evidence::ProofDetail};
+
+const RUN_ID: &str = "{run_id}";
+/// The input of `re-enable-test` that its run's title repeats.
+const TAG: &str = "trial";
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[ts(export, rename = "TrialLaunch")]
+pub struct Launch {
+    pub workflow: String,
+    pub inputs: BTreeMap<String, String>,
+}
+
+impl Launch {
+    /// Text that the title of its run holds, and no other run's.
+    pub(super) fn tag(&self) -> Option<&str> {
+        self.inputs.get(TAG).map(String::as_str)
+    }
+
+    pub(super) fn account(&self) -> String {
+        [self.workflow.as_str()].into_iter().chain(self.tag()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// The targets that a trial of this way can test.
+pub(super) fn reachable(project: &Project, way: TrialWay) -> Result<BTreeSet<Target>> {
+    let settings = &project.settings.trials;
+    Ok(match way {
+        TrialWay::PullRequest => {
+            let mut targets = ci::targets_with_lane(project)?;
+            targets.retain(|target| !settings.not_on_pull_requests.contains(target));
+            targets
+        }
+        TrialWay::Dispatch => {
+            settings.dispatch.iter().flat_map(|it| it.targets.keys()).cloned().collect()
+        }
+        TrialWay::Prebuilt => {
+            settings.prebuilt.runners.iter().map(|it| it.target.clone()).collect()
+        }
+    })
+}
+
+/// The dispatches that set a trial going.
+pub(super) fn first(project: &Project, trial: &Trial, proofs: &[ProofDetail]) -> Vec<Launch> {
+    let targets: BTreeSet<_> = trial.request.disables.iter().map(|key| &key.target).collect();
+    let settings = &project.settings.trials;
+    let mut launches: Vec<_> = match trial.request.way {
+        TrialWay::PullRequest => Vec::new(),
+        TrialWay::Dispatch => settings.dispatch.iter().filter_map(|it| of(it, &targets)).collect(),
+        TrialWay::Prebuilt => {
+            let has_runner =
+                |target: &&Target| settings.prebuilt.runners.iter().any(|it| it.target == **target);
+            targets
+                .into_iter()
+                .filter(has_runner)
+                .map(|it| prebuilt(project, trial, it, proofs))
+                .collect()
+        }
+    };
+    for launch in &mut launches {
+        launch.inputs.extend(trial.request.inputs.clone());
+    }
+    launches
+}
+
+/// Where two targets set the same input, it gets both values, with a comma between them.
+fn of(workflow: &TrialWorkflow, targets: &BTreeSet<&Target>) -> Option<Launch> {
+    let chosen: Vec<_> = targets.iter().filter_map(|&it| workflow.targets.get(it)).collect();
+    let mut values = BTreeMap::<_, BTreeSet<&str>>::new();
+    for (name, value) in chosen.iter().copied().flatten() {
+        values.entry(name.clone()).or_default().insert(value);
+    }
+    let mut inputs = workflow.inputs.clone();
+    inputs.extend(values.into_iter().map(|(name, all)| (name, Vec::from_iter(all).join(","))));
+    (!chosen.is_empty()).then(|| Launch { workflow: workflow.workflow.clone(), inputs })
+}
+
+/// All its jobs run at once: as many as the weakest proof needs, within the budget.
+fn prebuilt(project: &Project, trial: &Trial, target: &Target, proofs: &[ProofDetail]) -> Launch {
+    let own = || proofs.iter().filter(|proof| proof.disable.target == *target);
+    let repeat = project.settings.rules.proof.planned_repeats;
+    let jobs = own().map(|it| it.assessment.progress.jobs_to_go(repeat)).max().unwrap_or(1);
+    let tests: serde_json::Value = own().map(|proof| proof.disable.test.as_str()).collect();
+    let inputs = [
+        ("tests", tests.to_string()),
+        ("target", target.to_string()),
+        ("jobs", jobs.clamp(1, trial.budget).to_string()),
+        ("repeat", repeat.to_string()),
+        (TAG, format!("(trial {} on {target}, {})", trial.id, trial.started_at)),
+    ];
+    Launch {
+        workflow: project.settings.trials.prebuilt.workflow.clone(),
+        inputs: inputs.into_iter().map(|(name, value)| (name.to_owned(), value)).collect(),
+    }
+}
+
+/// The workflow that repeats jobs of this target on the same binaries, if settings name one.
+pub(super) fn repeater(project: &Project, target: &Target) -> Result<Option<Launch>> {
+    let workflows = &project.settings.trials.repeat;
+    let found = workflows.iter().find_map(|it| of(it, &BTreeSet::from([target])));
+    match &found {
+        Some(launch) if !launch.inputs.values().any(|value| value.contains(RUN_ID)) => {
+            Err(Error::input(format!(
+                "`trials.repeat` gives {} no input with {RUN_ID}, so it would test other binaries",
+                launch.workflow
+            ))
+            .with_hint(format!("Add one such as `artifact_run_id: \"{RUN_ID}\"`.")))
+        }
+        _ => Ok(found),
+    }
+}
+
+/// Fills in a repeater for a job of the run that built the binaries.
+pub(super) fn repeating(mut launch: Launch, job: &Job, run: u64) -> Launch {
+    let runner = job.labels.iter().find(|label| *label != "self-hosted");
+    // Lanes know a family as `gfx94X`, and workflows as the job's name has it: `gfx94X-dcgpu`.
+    let short = job.lane.as_ref().and_then(|lane| lane.family.as_deref()).unwrap_or_default();
+    let mut words = job.name.rsplit([' ', '(', ')']);
+    let family = words.find(|word| !short.is_empty() && word.starts_with(short)).unwrap_or(short);
+    for value in launch.inputs.values_mut() {
+        *value = value
+            .replace(RUN_ID, &run.to_string())
+            .replace("{runner}", runner.map_or("", String::as_str))
+            .replace("{family}", family);
+    }
+    launch
+}

@@ -1,0 +1,258 @@
+//! What a trial would cost and could show, before it is started.
+
+mod overlaps;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+use ts_rs::TS;
+use unskip_catalog::Pattern;
+use unskip_model::{Disable, DisableKey, Target, wording};
+
+pub use self::overlaps::OpenOverlap;
+use super::{Launch, TrialRequest, TrialWay, branch, launch, record::Trial, workflow};
+use crate::{
+    Error, Project, Result, Task, board,
+    changes::{self, Destination, Preview},
+    evidence::{self, ProofDetail},
+    history, results, tickets,
+};
+
+const MAX_DISABLES: usize = 2_000;
+const MAX_BUDGET: u32 = 1_000;
+/// GitHub's limit, which the shards of one run share.
+const MAX_RERUNS: u32 = 50;
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct TrialPlan {
+    pub way: TrialWay,
+    pub budget: u32,
+    /// The most GPU jobs that it asks for, beyond the first run of the whole suite.
+    pub most_jobs: u32,
+    pub tests: Vec<PlannedTest>,
+    /// Where the budget falls short of a proof, the cheaper way to more.
+    pub cheaper: Option<String>,
+    pub added_time: Vec<AddedTime>,
+    /// Targets that this trial cannot test. Their tests will be dropped.
+    pub no_lane: Vec<Target>,
+    pub overlaps: Vec<OpenOverlap>,
+    pub labels: Vec<String>,
+    pub launches: Vec<Launch>,
+    /// The edit, with its other blockers, past bounces and warnings.
+    pub preview: Preview,
+    /// The open trial of just these disables, which starting carries on with.
+    pub existing: Option<u32>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct PlannedTest {
+    #[serde(flatten)]
+    pub disable: DisableKey,
+    /// From 0 to 1, like the next two.
+    pub confidence: f64,
+    /// If every job passes.
+    pub confidence_reached: f64,
+    pub confidence_needed: f64,
+    pub completes: bool,
+    /// The jobs that it is sure to get.
+    pub jobs: u32,
+    /// The jobs that its proof needs.
+    pub jobs_to_go: u32,
+}
+
+/// What the tests add to each run on a target, once they are enabled.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct AddedTime {
+    pub target: Target,
+    pub minutes: f64,
+    /// Tests with no pass on record, which the minutes leave out.
+    pub unmeasured: u32,
+}
+
+/// Changes nothing. Offline, it leaves out the open pull requests and says so.
+pub fn plan(project: &Project, request: &TrialRequest, task: &Task) -> Result<TrialPlan> {
+    let trial = checked(project, request)?;
+    let (way, keys) = (trial.request.way, &trial.request.disables);
+    history::refresh_branch(project, &trial.branch, task)?;
+    let disables = board::disables_named(project, keys)?;
+    let proofs = evidence::explain(project, &disables)?;
+    let mut preview =
+        changes::preview(project, &trial.enabling(keys), Destination::PullRequest, task)?;
+    if way == TrialWay::Prebuilt {
+        let missing = workflow::require_committed(project, &trial.branch).err();
+        preview.warnings.extend(missing.map(|error| format!("It cannot start yet: {error}.")));
+    }
+    let reachable = launch::reachable(project, way)?;
+    let forecast = Forecast::new(project, &trial, &reachable)?;
+    let tests: Vec<_> = proofs.iter().map(|proof| forecast.of(proof)).collect();
+    let targets: BTreeSet<_> = keys.iter().map(|key| key.target.clone()).collect();
+    Ok(TrialPlan {
+        way,
+        budget: trial.budget,
+        most_jobs: forecast.most_jobs(&tests),
+        cheaper: cheaper(project, way, &tests, &proofs),
+        tests,
+        added_time: added_time(project, &disables)?,
+        no_lane: targets.difference(&reachable).cloned().collect(),
+        overlaps: overlaps::find(project, &disables, &trial, &mut preview.warnings, task)?,
+        labels: branch::labels(project, &trial),
+        launches: launch::first(project, &trial, &proofs),
+        preview,
+        existing: Trial::all(project)?.iter().map(|it| it.id).find(|id| *id == trial.id),
+    })
+}
+
+/// The open trial that answers the request, or else a new one that is not stored yet.
+pub(super) fn checked(project: &Project, request: &TrialRequest) -> Result<Trial> {
+    let disables = Vec::from_iter(BTreeSet::from_iter(request.disables.iter().cloned()));
+    let request = TrialRequest { disables, ..request.clone() };
+    let branch = request.disables.first().map(|key| key.branch.clone());
+    let branch = branch.ok_or_else(|| Error::input("there is nothing to try"))?;
+    if let Some(fault) = fault_in(&request) {
+        return Err(Error::input(fault));
+    }
+    request.report_to.as_deref().map(|key| tickets::parse_key(project, key)).transpose()?;
+    for open in Trial::all(project)?.into_iter().filter(|trial| trial.state.is_open()) {
+        if (&open.request.disables, open.request.way) == (&request.disables, request.way) {
+            return Ok(open);
+        }
+        if let Some(key) = open.hopefuls().find(|key| request.disables.contains(key)) {
+            let (test, target, name) = (&key.test, &key.target, open.name());
+            return Err(Error::refused(format!("{test} on {target} is in {name} already"))
+                .with_hint("Leave it out, or cancel that trial."));
+        }
+    }
+    Trial::new(project, request, branch)
+}
+
+fn fault_in(request: &TrialRequest) -> Option<String> {
+    let TrialRequest { disables, way, budget, inputs, .. } = request;
+    let reuses_binaries = |name: &&String| *way == TrialWay::Dispatch && name.contains("run_id");
+    if disables.iter().any(|key| key.branch != disables[0].branch) {
+        Some("a trial's disables must all be of one branch".to_owned())
+    } else if disables.len() > MAX_DISABLES {
+        Some(format!("a trial takes at most {MAX_DISABLES} disables"))
+    } else if budget.is_some_and(|budget| !(1..=MAX_BUDGET).contains(&budget)) {
+        Some(format!("the budget must be from 1 to {MAX_BUDGET} jobs"))
+    } else if *way == TrialWay::PullRequest && !inputs.is_empty() {
+        Some("a trial by pull request takes no inputs".to_owned())
+    } else {
+        let name = inputs.keys().find(reuses_binaries)?;
+        Some(format!("`{name}` would test another run's binaries, which lack the trial's edits"))
+    }
+}
+
+pub(super) fn require_lane(project: &Project, trial: &Trial) -> Result<()> {
+    let reachable = launch::reachable(project, trial.request.way)?;
+    let targets: BTreeSet<_> = trial.request.disables.iter().map(|key| &key.target).collect();
+    targets.iter().try_for_each(|target| launch::repeater(project, target).map(drop))?;
+    if targets.iter().any(|target| reachable.contains(*target)) {
+        return Ok(());
+    }
+    let hint = match trial.request.way {
+        TrialWay::PullRequest => "Try it by dispatch",
+        TrialWay::Dispatch => "Name a workflow for it in `trials.dispatch`",
+        TrialWay::Prebuilt => "Add a runner for it to `trials.prebuilt.runners`",
+    };
+    Err(Error::refused(format!("this trial would have no lane for {}", wording::list(targets)))
+        .with_hint(format!("{hint}, or use `unskip run` on a machine of that target.")))
+}
+
+struct Forecast {
+    passes_per_job: u32,
+    /// For each target that is tested: the jobs of each shard, and at most how many shards.
+    targets: BTreeMap<Target, (u32, u32)>,
+    is_prebuilt: bool,
+}
+
+impl Forecast {
+    /// Which shard holds a test is not known before the first run, so each is taken to have its own.
+    fn new(project: &Project, trial: &Trial, reachable: &BTreeSet<Target>) -> Result<Self> {
+        let is_prebuilt = trial.request.way == TrialWay::Prebuilt;
+        let shards = if is_prebuilt { 1 } else { project.settings.trials.shards.max(1) };
+        let mut targets = BTreeMap::new();
+        for key in trial.request.disables.iter().filter(|key| reachable.contains(&key.target)) {
+            let (_, held) = targets.entry(key.target.clone()).or_insert((trial.budget, 0));
+            *held = shards.min(*held + 1);
+        }
+        let mut rerun = Vec::new();
+        for (target, entry) in targets.iter_mut().filter(|_| !is_prebuilt) {
+            rerun.extend(launch::repeater(project, target)?.is_none().then_some(entry));
+        }
+        let sharing: u32 = rerun.iter().map(|(_, shards)| *shards).sum();
+        for (jobs, _) in rerun {
+            *jobs = (*jobs).min(1 + MAX_RERUNS / sharing);
+        }
+        let repeats = project.settings.rules.proof.planned_repeats;
+        Ok(Self { passes_per_job: if is_prebuilt { repeats } else { 1 }, targets, is_prebuilt })
+    }
+
+    fn of(&self, proof: &ProofDetail) -> PlannedTest {
+        let progress = proof.assessment.progress;
+        let jobs_to_go = progress.jobs_to_go(self.passes_per_job);
+        let allowed = self.targets.get(&proof.disable.target).map_or(0, |(jobs, _)| *jobs);
+        let jobs = allowed.min(jobs_to_go.max(1));
+        let reached = progress.after(jobs, self.passes_per_job);
+        PlannedTest {
+            disable: proof.disable.clone(),
+            confidence: progress.confidence(),
+            confidence_reached: reached.confidence(),
+            confidence_needed: progress.confidence_needed(),
+            completes: reached.is_complete(),
+            jobs,
+            jobs_to_go,
+        }
+    }
+
+    fn most_jobs(&self, tests: &[PlannedTest]) -> u32 {
+        let of_target = |(target, (_, shards)): (&Target, &(u32, u32))| {
+            let own = tests.iter().filter(|test| test.disable.target == *target);
+            let jobs = own.map(|test| test.jobs).max().unwrap_or(1);
+            shards * (jobs - u32::from(!self.is_prebuilt))
+        };
+        self.targets.iter().map(of_target).sum()
+    }
+}
+
+fn cheaper(
+    project: &Project,
+    way: TrialWay,
+    tests: &[PlannedTest],
+    proofs: &[ProofDetail],
+) -> Option<String> {
+    let repeats = project.settings.rules.proof.planned_repeats;
+    let short = || tests.iter().zip(proofs).filter(|(test, _)| !test.completes);
+    let single = short().map(|(_, proof)| proof.assessment.progress.jobs_to_go(1)).max()?;
+    let repeated = short().map(|(_, proof)| proof.assessment.progress.jobs_to_go(repeats)).max()?;
+    let local = format!("`unskip run --repeat {repeats}` on a machine of the target");
+    Some(match way {
+        TrialWay::Prebuilt => {
+            format!("A proof takes {repeated} jobs. The rest can come from {local}.")
+        }
+        _ => format!(
+            "A shard gives one pass a job, so a proof takes {single} jobs here. With {repeats} \
+             repeats a job it takes {repeated}: use {local}, or a trial on prebuilt binaries."
+        ),
+    })
+}
+
+fn added_time(project: &Project, disables: &[Disable]) -> Result<Vec<AddedTime>> {
+    let targets: BTreeSet<_> = disables.iter().map(|disable| &disable.entry.target).collect();
+    let of_target = |target: &Target| {
+        let durations = results::mean_durations(project, target)?;
+        let mut added = AddedTime { target: target.clone(), minutes: 0.0, unmeasured: 0 };
+        for Disable { entry, .. } in disables.iter().filter(|it| it.entry.target == *target) {
+            let pattern = Pattern::new(&entry.test, entry.matching);
+            let own = durations.iter().filter(|(test, _)| pattern.matches(test));
+            match own.map(|(_, ms)| f64::from(*ms)).reduce(|sum, ms| sum + ms) {
+                Some(ms) => added.minutes += ms / 60_000.0,
+                None => added.unmeasured += 1,
+            }
+        }
+        Ok(added)
+    };
+    targets.into_iter().map(of_target).collect()
+}

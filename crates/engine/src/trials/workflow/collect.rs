@@ -1,0 +1,153 @@
+//! Stores the evidence files that the workflow's runs have uploaded.
+
+use std::fs::File;
+
+use serde::{Deserialize, Serialize};
+use unskip_model::{JobKey, RepoName};
+use unskip_remote::github::{Artifact, Destination, Download, GitHub, Run};
+
+use super::is_committed;
+use crate::{
+    Error, Project, Result, Task, ci, import,
+    local_run::{self, EvidenceFile},
+    results,
+};
+
+const ARTIFACT_PREFIX: &str = "unskip-evidence-";
+
+/// What has been had from one run.
+#[derive(Default, Serialize, Deserialize)]
+pub(in crate::trials) struct Collected {
+    /// The attempt that had ended when its artifacts were last listed.
+    attempt: Option<u32>,
+    artifacts: Vec<u64>,
+    pub jobs: Vec<JobKey>,
+}
+
+/// Gives the number of new files, or nothing if the project has no such workflow.
+pub(in crate::trials) fn collect(project: &Project, task: &Task) -> Result<Option<usize>> {
+    if ci::repo(project).is_none() || !is_committed(project, &project.branch)? {
+        return Ok(None);
+    }
+    let github = ci::client(project)?;
+    let collector = Collector::new(project, &github, task)?;
+    let mut new = 0;
+    for run in task.wait_for(collector.runs())? {
+        let known = collector.known(&run)?.jobs.len();
+        new += collector.read(&run)?.jobs.len() - known;
+    }
+    Ok(Some(new))
+}
+
+pub(in crate::trials) struct Collector<'a> {
+    project: &'a Project,
+    github: &'a GitHub,
+    task: &'a Task,
+    repo: RepoName,
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(project: &'a Project, github: &'a GitHub, task: &'a Task) -> Result<Self> {
+        Ok(Self { project, github, task, repo: ci::require_repo(project)? })
+    }
+
+    async fn runs(&self) -> Result<Vec<Run>> {
+        let (now, settings) = (self.project.now(), &self.project.settings);
+        let span = now.plus_days(-i64::from(settings.ci_sync.days))..now.plus_days(1);
+        let workflow = Some(settings.trials.prebuilt.workflow.as_str());
+        let (mut next, mut runs) =
+            (Some(self.github.run_list(&self.repo, workflow, &span)), Vec::new());
+        while let Some(url) = next.take() {
+            let page = match self.github.run_page(url.clone(), None).await {
+                // GitHub knows a workflow only from the default branch.
+                Err(error) if error.status() == Some(404) => None,
+                page => page?,
+            };
+            if let Some(page) = page.filter(|page| !page.workflow_runs.is_empty()) {
+                next = page.next.filter(|next| *next != url);
+                runs.extend(page.workflow_runs);
+            }
+        }
+        Ok(runs)
+    }
+
+    fn known(&self, run: &Run) -> Result<Collected> {
+        Ok(self.project.store.document(&document(run))?.unwrap_or_default())
+    }
+
+    /// All that the run has given, now and before.
+    ///
+    /// Only a run of the branch's own copy of the workflow is believed, since anyone's pull request
+    /// can upload a file. It is read once it has ended, since a passing job ends before a hanging one.
+    pub fn read(&self, run: &Run) -> Result<Collected> {
+        let (mut collected, attempt) = (self.known(run)?, run.run_attempt.unwrap_or(1));
+        let is_believed = matches!(run.event.as_str(), "schedule" | "workflow_dispatch")
+            && run.head_branch.as_ref() == Some(&self.project.branch);
+        if !is_believed || !run.is_completed() || collected.attempt == Some(attempt) {
+            return Ok(collected);
+        }
+        self.task.progress("Collecting evidence", 0, None);
+        let artifacts =
+            self.task.wait_for(async { Ok(self.github.artifacts(&self.repo, run.id).await?) })?;
+        let mut files = Vec::new();
+        for artifact in artifacts.iter().filter(|it| it.name.starts_with(ARTIFACT_PREFIX)) {
+            if !collected.artifacts.contains(&artifact.id) {
+                files.extend(self.task.wait_for(self.files_of(artifact))?);
+                collected.artifacts.push(artifact.id);
+            }
+        }
+        collected.attempt = Some(attempt);
+        // All or none, so that no crash leaves the passes stored without the failures.
+        self.project.store.transaction(|| {
+            for file in &files {
+                collected.jobs.push(local_run::record_evidence(self.project, file)?.0.key);
+            }
+            Ok::<_, Error>(self.project.store.save_document(&document(run), &collected)?)
+        })?;
+        results::settle(self.project, self.task)?;
+        Ok(collected)
+    }
+
+    async fn files_of(&self, artifact: &Artifact) -> Result<Vec<EvidenceFile>> {
+        let (name, mut files) = (&artifact.name, Vec::new());
+        let Some(download) = self.download(artifact).await? else {
+            self.task.warn(format!("The artifact {name} has expired or is too large."));
+            return Ok(files);
+        };
+        for (member, file) in import::evidence_in(download, name) {
+            match file {
+                Ok(file) => files.push(self.checked(file).await?),
+                Err(error) => self.task.warn(format!("{member}: {error}")),
+            }
+        }
+        Ok(files)
+    }
+
+    async fn download(&self, artifact: &Artifact) -> Result<Option<File>> {
+        let folder = std::env::temp_dir();
+        let file = tempfile::tempfile().map_err(|error| Error::writing(&folder, &error))?;
+        let limit = u64::from(self.project.settings.ci_sync.max_download_mib) << 20;
+        let to = Destination { file: &file, limit };
+        let download = self.github.artifact(&self.repo, artifact.id, to).await?;
+        Ok((download == Download::Complete).then_some(file))
+    }
+
+    /// GitHub is asked about the binaries' commit, since this clone may never have seen it.
+    async fn checked(&self, mut file: EvidenceFile) -> Result<EvidenceFile> {
+        let branch = file.branch.as_ref().unwrap_or(&self.project.branch);
+        let objection = match &file.commit {
+            None => Some("the commit of its binaries is unknown".to_owned()),
+            Some(commit) => {
+                let comparison = self.github.compare(&self.repo, branch, commit).await?;
+                let is_on_branch = comparison.is_some_and(|it| it.merge_base == *commit);
+                (!is_on_branch).then(|| format!("commit {} is not on {branch}", commit.short()))
+            }
+        };
+        file.circumstances.contradiction = file.circumstances.contradiction.take().or(objection);
+        Ok(file)
+    }
+}
+
+fn document(run: &Run) -> String {
+    format!("trials/evidence/{}", run.id)
+}
