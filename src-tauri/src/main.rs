@@ -10,17 +10,19 @@ mod session;
 use std::error::Error;
 
 use clap::Parser;
-use unskip_engine::Environment;
+use unskip_engine::{Environment, upkeep};
 
 use crate::{launch::Launch, session::Session};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let launch = Launch::parse();
+    let env = Environment::system()?;
+    upkeep::start_log(&env);
     tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
         .plugin(tauri_plugin_window_state::Builder::new().build())
-        .manage(Session::new(Environment::system()?))
+        .manage(Session::new(env))
         .manage(launch)
         .invoke_handler(commands::handler())
         .run(tauri::generate_context!())?;

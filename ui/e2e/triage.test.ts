@@ -67,7 +67,7 @@ test('the demo’s flaky test shows its failures, and is offered a disable', asy
   await window.isAccessible();
   await window.answer('Target is');
   await window.press('d');
-  await window.sees('flaky', 'dialog input');
+  await window.sees('flaky', 'dialog textarea');
   await window.answer('Disable', 'GPU-1');
   await window.press('ctrl+enter');
   await window.sees('disabled:', '[aria-label=Diff]');

@@ -5,14 +5,29 @@
   import { count } from '$/design/format';
   import Keys from '$/design/Keys.svelte';
   import type { Answering } from '$/shell/dialogs.svelte';
-  import { type Item } from '$/triage/item';
+  import { pressingFirst } from '$/triage/arrange';
+  import type { Item, Step } from '$/triage/item';
   import { QUEUES } from '$/triage/looks';
   import { nameOf } from './decide';
 
-  let { verb, items, close }: { verb: string; items: Item[] } & Answering<Item[]> = $props();
+  interface Props extends Answering<Item[]> {
+    verb: string;
+    items: Item[];
+    /** Targets for which the engine advises one of these steps start out as the only ones ticked. */
+    steps: Step[];
+  }
 
-  const byTarget = $derived([...groupBy(items, ({ target }) => target)]);
-  let left = $state.raw<string[]>([]);
+  let { verb, items, steps, close }: Props = $props();
+
+  const byTarget = $derived([...groupBy(pressingFirst(items), ({ target }) => target)]);
+  const advised = $derived(
+    items.filter(({ next_step: step }) => steps.includes(step)).map(({ target }) => target),
+  );
+  let left = $derived(
+    advised.length > 0
+      ? byTarget.map(([target]) => target).filter((target) => !advised.includes(target))
+      : [],
+  );
   const chosen = $derived(items.filter(({ target }) => !left.includes(target)));
 
   function toggle(target: string) {

@@ -9,17 +9,22 @@ import { dialogs } from '$/shell/dialogs.svelte';
 import { undo } from '$/shell/undo.svelte';
 import { STAGED } from '$/tray/looks';
 import { tray, type Intent, type Staged } from '$/tray/tray.svelte';
-import { type Item, type Subject } from '$/triage/item';
+import type { Item, Step, Subject } from '$/triage/item';
 import { triage } from '$/triage/triage.svelte';
 import { nameOf } from './decide';
 import TargetsDialog from './TargetsDialog.svelte';
 
-export const reenable = (disables: DisableRow[]) =>
-  stageOnChosenTargets('enable', 'Re-enable', disables);
-export const trial = (disables: DisableRow[]) => stageOnChosenTargets('trial', 'Try', disables);
+const QUESTIONS: Record<Intent, { verb: string; steps: Step[] }> = {
+  enable: { verb: 'Re-enable', steps: ['reenable'] },
+  trial: { verb: 'Try', steps: ['start-trial', 'lab-trial'] },
+  disable: { verb: 'Disable', steps: ['disable'] },
+};
+
+export const reenable = (disables: DisableRow[]) => stageOnChosenTargets('enable', disables);
+export const trial = (disables: DisableRow[]) => stageOnChosenTargets('trial', disables);
 
 export async function disable(items: Item[]) {
-  const chosen = await chooseTargets('Disable', items);
+  const chosen = await chooseTargets('disable', items);
   if (!chosen) return;
   const offers = await Promise.all([...groupBy(chosen, ({ test }) => test).values()].map(offerFor));
   const subjects = offers.flat();
@@ -82,8 +87,8 @@ export function unstage(items: Subject[]) {
   undo.offer(`Out of the tray: ${nameOf(items)}`, tray.remove(items));
 }
 
-async function stageOnChosenTargets(intent: Intent, verb: string, items: Item[]) {
-  const chosen = await chooseTargets(verb, items);
+async function stageOnChosenTargets(intent: Intent, items: Item[]) {
+  const chosen = await chooseTargets(intent, items);
   if (chosen)
     stage(
       intent,
@@ -91,9 +96,9 @@ async function stageOnChosenTargets(intent: Intent, verb: string, items: Item[])
     );
 }
 
-async function chooseTargets(verb: string, items: Item[]): Promise<Item[] | undefined> {
+async function chooseTargets(intent: Intent, items: Item[]): Promise<Item[] | undefined> {
   if (distinct(items.map(({ target }) => target)).length === 1) return items;
-  return dialogs.open(TargetsDialog, { verb, items });
+  return dialogs.open(TargetsDialog, { ...QUESTIONS[intent], items });
 }
 
 function stage(intent: Intent, items: Omit<Staged, 'intent' | 'branch'>[]) {

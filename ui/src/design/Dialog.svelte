@@ -41,7 +41,8 @@
       </div>
       <Button kind="quiet" icon={X} label="Close" onclick={() => close()} />
     </div>
-    <div class="stack body">{@render children()}</div>
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+    <div class="stack body" tabindex="0" data-fallback-focus>{@render children()}</div>
     {#if footer}<div class="row foot">{@render footer()}</div>{/if}
   </form>
 </Modal>
@@ -63,6 +64,7 @@
     min-height: 0;
     padding: var(--space-1) var(--space-4) var(--space-4);
     overflow: auto;
+    outline: 0;
   }
   .foot {
     justify-content: end;

@@ -14,7 +14,8 @@
   function show(dialog: HTMLDialogElement) {
     const opener = document.activeElement;
     dialog.showModal();
-    dialog.querySelector<HTMLElement>('[data-focus]')?.focus();
+    const find = (selector: string) => dialog.querySelector<HTMLElement>(selector);
+    (find('[data-focus]') ?? find('[data-fallback-focus]'))?.focus();
     return () => {
       dialog.close();
       if (opener instanceof HTMLElement) opener.focus();

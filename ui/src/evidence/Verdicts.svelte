@@ -1,8 +1,9 @@
 <script lang="ts">
   import { groupBy } from '$/collections';
   import Chip from '$/design/Chip.svelte';
+  import { pressingFirst } from '$/triage/arrange';
   import type { Item } from '$/triage/item';
-  import { QUEUE_ORDER, QUEUES } from '$/triage/looks';
+  import { QUEUES } from '$/triage/looks';
   import Verdict from './Verdict.svelte';
 
   interface Props {
@@ -13,12 +14,9 @@
 
   let { items, elsewhere }: Props = $props();
 
-  const pressingFirst = $derived(
-    items.toSorted((a, b) => QUEUE_ORDER.indexOf(a.queue) - QUEUE_ORDER.indexOf(b.queue)),
-  );
   // Targets about which exactly the same is said share a card.
   const alike = $derived(
-    groupBy(pressingFirst, ({ why, flags, next_step, owner, note }) =>
+    groupBy(pressingFirst(items), ({ why, flags, next_step, owner, note }) =>
       JSON.stringify([why, flags, next_step, owner, note]),
     ),
   );

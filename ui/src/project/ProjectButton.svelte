@@ -12,11 +12,13 @@
   <Logo size={28} />
   <span class="grow">
     <strong class="truncate">{summary?.name ?? 'Unskip'}</strong>
-    <span class="branch muted truncate">{summary?.branch}</span>
+    <span class="row branch">
+      <span class="muted truncate">{summary?.branch}</span>
+      {#if summary?.demo}<Chip tone="warn" title="Everything in this project is invented">
+          Demo
+        </Chip>{/if}
+    </span>
   </span>
-  {#if summary?.demo}<Chip tone="warn" title="Everything in this project is invented">
-      Demo
-    </Chip>{/if}
   <span class="row muted"><ChevronsUpDown /></span>
 </button>
 
@@ -33,8 +35,7 @@
   button:hover {
     background: var(--hover);
   }
-  strong,
-  .branch {
+  strong {
     display: block;
   }
   .branch {

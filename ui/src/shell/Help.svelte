@@ -25,8 +25,7 @@
   size="medium"
   {close}
 >
-  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-  <div class="columns" tabindex="0" data-focus>
+  <div class="columns">
     {#each sections as [section, members] (section)}
       <section>
         <h3>{section}</h3>
@@ -44,7 +43,6 @@
   .columns {
     columns: 3;
     column-gap: var(--space-5);
-    outline: 0;
   }
   section {
     padding-top: var(--space-3);

@@ -7,6 +7,13 @@
   import { dialogs } from './dialogs.svelte';
   import { toasts, type Toast } from './toasts.svelte';
 
+  /** Whatever was shown last is on top, so a failure inside a dialog is not hidden behind it. */
+  function raise(messages: HTMLElement) {
+    void toasts.shown;
+    messages.showPopover();
+    return () => messages.hidePopover();
+  }
+
   async function act(toast: Toast) {
     toasts.dismiss(toast);
     await toast.action?.run();
@@ -17,7 +24,7 @@
   <dialog.component {...dialog.props} />
 {/each}
 
-<section class="stack" aria-label="Messages" aria-live="polite">
+<section class="stack" aria-label="Messages" aria-live="polite" popover="manual" {@attach raise}>
   {#each toasts.shown as toast (toast)}
     <div class="toast">
       <Callout tone={toast.tone}>
@@ -44,10 +51,12 @@
 
 <style>
   section {
-    position: fixed;
-    right: var(--space-4);
-    bottom: 2.75rem;
-    z-index: 5;
+    inset: auto var(--space-4) 2.75rem auto;
+    padding: 0;
+    overflow: visible;
+    border: 0;
+    background: none;
+    color: inherit;
     width: clamp(352px, 29vw - 1rem, 33rem);
   }
   .toast {

@@ -7,7 +7,6 @@
     initial?: string;
     /** The button's text. */
     verb: string;
-    optional?: boolean;
   }
 </script>
 
@@ -24,17 +23,26 @@
     hint,
     initial = '',
     verb,
-    optional,
+
     close,
   }: Question & Answering<string> = $props();
 
   let text = $derived(initial);
-  const complete = $derived(optional || text.trim() !== '');
+  const answer = $derived(text.trim());
+  const submit = () => answer && close(answer);
+
+  function onkeydown(event: KeyboardEvent) {
+    if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    submit();
+  }
 </script>
 
-<Dialog {title} {subtitle} {close} submit={() => complete && close(text.trim())}>
-  <Field {label} {hint}><input data-focus bind:value={text} /></Field>
+<Dialog {title} {subtitle} {close} {submit}>
+  <Field {label} {hint}>
+    <textarea data-focus rows={initial ? 4 : 2} bind:value={text} {onkeydown}></textarea>
+  </Field>
   {#snippet footer()}
-    <Button kind="primary" type="submit" keys="enter" disabled={!complete}>{verb}</Button>
+    <Button kind="primary" type="submit" keys="enter" disabled={!answer}>{verb}</Button>
   {/snippet}
 </Dialog>

@@ -1,6 +1,7 @@
 /** Dialogs as questions: open one, and await its answer. */
 
 import type { Component } from 'svelte';
+import { toasts } from './toasts.svelte';
 
 /** What every dialog is given. Closing with no answer cancels it. */
 export interface Answering<T = never> {
@@ -21,6 +22,7 @@ class Dialogs {
     component: Component<P>,
     props: Omit<P, 'close'>,
   ): Promise<AnswerOf<P> | undefined> {
+    toasts.dismissGoodNews();
     return new Promise((resolve) => {
       const close = (answer?: AnswerOf<P>) => {
         this.stack = this.stack.filter((other) => other !== dialog);

@@ -22,6 +22,7 @@ export class Task {
   warnings = $state.raw<string[]>([]);
   output = $state.raw<string[]>([]);
   #stop = new AbortController();
+  #ended: Promise<unknown> = Promise.resolve();
 
   readonly title: string;
 
@@ -40,7 +41,9 @@ export class Task {
     this.#stop = new AbortController();
     running = [...running, this];
     try {
-      return await work({ notice: this.#notice, signal: this.#stop.signal });
+      const result = work({ notice: this.#notice, signal: this.#stop.signal });
+      this.#ended = Promise.allSettled([result]);
+      return await result;
     } catch (thrown) {
       const problem = asProblem(thrown);
       if (problem.kind !== 'cancelled') this.problem = problem;
@@ -50,7 +53,11 @@ export class Task {
     }
   }
 
-  cancel = () => this.#stop.abort();
+  /** Resolves once the work has come to a point at which it can stop. */
+  cancel = async () => {
+    this.#stop.abort();
+    await this.#ended;
+  };
 
   #notice = (notice: Notice) => {
     if (notice.kind === 'progress') this.progress = notice;

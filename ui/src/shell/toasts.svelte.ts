@@ -29,6 +29,10 @@ class Toasts {
     else this.show({ tone: 'bad', text: sentence(message), detail: hint });
   };
 
+  dismissGoodNews() {
+    this.shown = this.shown.filter(({ tone }) => tone !== 'good' && tone !== 'info');
+  }
+
   dismiss(toast: Toast) {
     this.shown = this.shown.filter((other) => other !== toast);
   }

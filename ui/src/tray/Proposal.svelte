@@ -35,12 +35,7 @@
         />
       </Field>
       <Field label="Ticket, if no entry names one">
-        <input
-          spellcheck="false"
-          value={submission.ticket}
-          onchange={(event) => (submission.ticket = event.currentTarget.value)}
-          {onkeydown}
-        />
+        <input spellcheck="false" bind:value={submission.ticket} {onkeydown} />
       </Field>
     </div>
   {/if}

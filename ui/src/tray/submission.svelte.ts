@@ -10,6 +10,7 @@ import { meeting } from '$/meeting/meeting.svelte';
 import { Kept } from '$/project/kept.svelte';
 import { project } from '$/project/project.svelte';
 import { Resource } from '$/project/resource.svelte';
+import { Settled } from '$/project/settled.svelte';
 import { Task } from '$/shell/tasks.svelte';
 import { undo } from '$/shell/undo.svelte';
 import { tray, type Staged } from './tray.svelte';
@@ -35,11 +36,12 @@ export class Submission {
   delivery = $state.raw<Delivery>();
   readonly task = new Task('Sending the changes');
 
+  #typedTicket = new Settled(() => this.ticket.trim(), 500);
   #set: ChangeSet = $derived({
     changes: [...tray.changes.map(toChange), ...this.rewordings],
     branch: project.branch ?? null,
     lift_blockers: this.liftBlockers,
-    ticket: this.ticket.trim() || null,
+    ticket: this.#typedTicket.current || null,
     title: null,
     body: null,
   });
@@ -57,7 +59,8 @@ export class Submission {
   );
 
   get ready(): boolean {
-    return this.preview.value !== undefined && !this.preview.loading && !this.task.running;
+    const current = !this.preview.loading && this.#typedTicket.current === this.ticket.trim();
+    return current && this.preview.value !== undefined && !this.task.running;
   }
 
   reword(words: Wording) {

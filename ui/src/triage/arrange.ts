@@ -43,6 +43,8 @@ export const oldest = (items: Item[]): Item => greatest(items, (item) => item.ag
 export const mostFailing = (items: Item[]): Item =>
   greatest(items, (item) => failures(item) * 1000 + item.recent.length);
 
+export const pressingFirst = (items: Item[]): Item[] => items.toSorted((a, b) => rank(a) - rank(b));
+
 export const ownerOf = (items: Item[]): Item['owner'] =>
   items.find((item) => item.owner)?.owner ?? null;
 

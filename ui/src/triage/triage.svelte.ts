@@ -18,9 +18,10 @@ class Triage {
   showsEvidence = $state(true);
   #folded = $state.raw<ReadonlySet<string>>(new Set());
 
+  #loaded = $derived(project.running !== undefined);
   #items = $derived.by(() => {
     if (!this.steady) return project.items;
-    void [this.view, project.branch];
+    void [this.view, project.branch, this.#loaded];
     return untrack(() => project.items);
   });
   #latest = $derived(new Map(project.items.map((item) => [idOf(item), item])));

@@ -100,13 +100,15 @@ async function clone() {
 }
 
 async function enter(open: Work<string>, { introduce = false } = {}) {
+  if (opening.running) return;
+  await Promise.all(runningTasks().map((task) => task.cancel()));
   const root = await opening.run(open);
   if (root === undefined) {
     // The welcome screen shows the failure itself.
     if (project.root && opening.problem) toasts.fail(opening.problem);
     return;
   }
-  for (const task of runningTasks()) task.cancel();
+
   undo.clear();
   triage.show({ kind: 'all' });
   if (introduce) void showDetected();

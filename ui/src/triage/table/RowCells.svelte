@@ -19,10 +19,12 @@
   const owner = $derived(ownerOf(items));
 </script>
 
-<div class="test truncate" role="gridcell" data-column="test" title={row.test}>{row.test}</div>
+<div class="row" role="gridcell" data-column="test">
+  <span class="test truncate" title={row.test}>{row.test}</span>
+  <span class="reason muted small truncate" title={reason}>{reason || signature}</span>
+</div>
 <div class="row targets" role="gridcell" data-column="targets">
   <Targets {items} />
-  <span class="reason muted small truncate" title={reason}>{reason || signature}</span>
 </div>
 <div role="gridcell" data-column="history"><Strip outcomes={mostFailing(items).recent} /></div>
 <div
@@ -46,7 +48,7 @@
 
 <style>
   .test {
-    font-weight: 500;
+    font-weight: 560;
   }
   .targets {
     gap: var(--space-1);
@@ -54,7 +56,6 @@
   }
   .reason {
     flex: 1;
-    margin-left: 2px;
   }
   .ticket,
   .owner {

@@ -84,7 +84,7 @@
     cursor: default;
   }
   .wide {
-    --columns: 1rem minmax(0, 5fr) minmax(12.5rem, 3fr) 3.25rem 2.75rem 9rem 6rem 6.5rem;
+    --columns: 1rem minmax(0, 1fr) 14rem 3.25rem 2.75rem 9rem 6rem 6.5rem;
     --roomy: block;
   }
   .stacked {

@@ -2,20 +2,23 @@
   import Chip from '$/design/Chip.svelte';
   import { STAGED } from '$/tray/looks';
   import { tray } from '$/tray/tray.svelte';
+  import { pressingFirst } from '../arrange';
   import type { Item } from '../item';
   import { QUEUES } from '../looks';
 
-  const MOST_SHOWN = 3;
+  const MOST_SHOWN = 2;
 
   let { items }: { items: Item[] } = $props();
 
-  const shown = $derived(items.length > MOST_SHOWN ? items.slice(0, MOST_SHOWN - 1) : items);
-  const rest = $derived(items.slice(shown.length));
+  const sorted = $derived(pressingFirst(items));
+  const [shown, rest] = $derived([sorted.slice(0, MOST_SHOWN), sorted.slice(MOST_SHOWN)]);
+  // The row's next step is that of one target, and must not seem to be that of the others.
+  const mixed = $derived(items.some(({ queue }) => queue !== items[0]?.queue));
 </script>
 
 {#each shown as item (item)}
   {const staged = $derived(tray.intentFor(item))}
-  {const look = $derived(staged && STAGED[staged])}
+  {const look = $derived(staged ? STAGED[staged] : mixed ? QUEUES[item.queue] : undefined)}
   <Chip tone={look?.tone} icon={look?.icon} title={(look ?? QUEUES[item.queue]).title}>
     {item.target}
   </Chip>
