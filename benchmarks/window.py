@@ -7,6 +7,7 @@ Usage: xvfb-run -a benchmarks/window.py target/release/unskip
 
 import json
 import os
+import signal
 import socket
 import statistics
 import subprocess
@@ -64,8 +65,8 @@ def make_checkout(root: Path, env: dict[str, str]) -> None:
         subprocess.run([*git, *args], env=env, check=True)
 
 
-def post(url: str, body: dict[str, Any], method: str = "POST") -> Any:
-    request = urllib.request.Request(url, json.dumps(body).encode(), method=method)
+def post(url: str, body: dict[str, Any]) -> Any:
+    request = urllib.request.Request(url, json.dumps(body).encode())
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
         return json.load(reply)["value"]
 
@@ -75,31 +76,34 @@ def web_driver(env: dict[str, str]) -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = ["WebKitWebDriver", f"--port={port}"]
-    with subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL) as server:
+    with subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL, start_new_session=True) as server:
         try:
             time.sleep(1)
             yield f"http://127.0.0.1:{port}"
         finally:
-            server.terminate()
+            # Ending a session leaves the app running, so the whole process group is stopped.
+            os.killpg(server.pid, signal.SIGTERM)
 
 
-def measure(driver: str, app: Path, checkout: Path) -> tuple[float, list[float]]:
+def measure(app: Path, checkout: Path, env: dict[str, str]) -> tuple[float, list[float]]:
     """One launch, and each search in it, in milliseconds."""
     options = {"binary": str(app), "args": [str(checkout), "--offline"]}
     wanted = {"alwaysMatch": {"browserName": "wry", "webkitgtk:browserOptions": options}}
-    began = time.time() * 1000
-    session = f"{driver}/session/{post(f'{driver}/session', {'capabilities': wanted})['sessionId']}"
-    try:
-        shown_at, sidebar = post(f"{session}/execute/async", {"script": FIRST_ROWS, "args": []})
+    with web_driver(env) as driver:
+        began = time.time() * 1000
+        session = post(f"{driver}/session", {"capabilities": wanted})["sessionId"]
+
+        def run(script: str, *args: str) -> Any:
+            return post(f"{driver}/session/{session}/execute/async", {"script": script, "args": args})
+
+        shown_at, sidebar = run(FIRST_ROWS)
         assert f"{DISABLES:,}" in sidebar, sidebar
         searches = []
         for text in SEARCHES:
             time.sleep(0.5)
-            searches.append(post(f"{session}/execute/async", {"script": SEARCH, "args": [text]}))
-        assert len({rows for _, rows in searches}) == len(SEARCHES), searches
-        return shown_at - began, [elapsed for elapsed, _ in searches]
-    finally:
-        post(session, {}, "DELETE")
+            searches.append(run(SEARCH, text))
+    assert len({rows for _, rows in searches}) == len(SEARCHES), searches
+    return shown_at - began, [elapsed for elapsed, _ in searches]
 
 
 def report(name: str, times: list[float], target: int) -> bool:
@@ -116,8 +120,7 @@ def main() -> int:
         checkout = Path(home, "checkout")
         make_checkout(checkout, env)
         subprocess.run([cli, "-C", checkout, "sync", "--offline"], env=env, check=True)
-        with web_driver(env) as driver:
-            runs = [measure(driver, cli.with_name("unskip-desktop"), checkout) for _ in range(LAUNCHES)]
+        runs = [measure(cli.with_name("unskip-desktop"), checkout, env) for _ in range(LAUNCHES)]
     launched = report("Launch to rows", [launch for launch, _ in runs], LAUNCH_TARGET_MS)
     filtered = report("Filtering", [time for _, times in runs for time in times], FILTER_TARGET_MS)
     return 0 if launched and filtered else 1

@@ -7,33 +7,19 @@ import { startGitHub } from './support/github';
 import { Sandbox } from './support/sandbox';
 import { Window } from './support/window';
 
-test('a first run clones, shows what it found, asks for trust, syncs, and is remembered', async () => {
+test('a first run clones, shows what it found, and is remembered', async () => {
   const sandbox = new Sandbox();
-  const checkout = smallCheckout(sandbox);
-  const github = await startGitHub(sandbox, checkout);
-  writeFileSync(join(checkout.dir, 'unskip.yaml'), github.settings);
-  sandbox.git(checkout.dir, 'add', '.');
-  sandbox.git(checkout.dir, 'commit', '--message=Add settings');
-  sandbox.git(checkout.dir, 'push');
-
+  const { origin } = smallCheckout(sandbox);
   const window = await Window.open(sandbox);
   await window.sees('Clone a repository');
   await window.isAccessible();
   await window.press('c');
-  await window.answer('Clone a repository', pathToFileURL(checkout.origin).href);
-  await window.sees('6 disables of 5 tests', 'dialog');
-  await window.sees('hip-tests', 'dialog');
+  await window.answer('Clone a repository', pathToFileURL(origin).href);
+  await window.sees('Catalogs hip-tests Found 6 disables of 5 tests', 'dialog');
   await window.isAccessible();
   expect(sandbox.git(sandbox.path('kernels'), 'config', 'remote.origin.partialclonefilter')).toBe(
     'blob:none',
   );
-
-  await window.click('Review');
-  await window.sees('github.api_url: http://127.0.0.1', 'dialog pre');
-  await window.click('Trust these settings');
-  await window.seesAll('dialog pre', []);
-  await window.click('Sync and start');
-  await window.sees('catalog just now', 'footer');
   await window.close();
 
   const again = await Window.open(sandbox, '--offline');
@@ -42,10 +28,28 @@ test('a first run clones, shows what it found, asks for trust, syncs, and is rem
   await again.sees('All disables 6', 'nav');
 });
 
+test('a checkout’s own settings are approved before the first sync', async () => {
+  const sandbox = new Sandbox();
+  const checkout = smallCheckout(sandbox);
+  const github = await startGitHub(sandbox, checkout);
+  writeFileSync(join(checkout.dir, 'unskip.yaml'), github.settings);
+  const window = await Window.open(sandbox, checkout.dir);
+  await window.sees('stays off the network');
+  await window.press('ctrl+k');
+  await window.answer('Type a command', 'detected');
+  await window.click('Review');
+  await window.sees('github.api_url: http://127.0.0.1', 'dialog pre');
+  await window.click('Trust these settings');
+  await window.seesAll('dialog pre', []);
+  await window.click('Sync and start');
+  await window.sees('catalog just now', 'footer');
+  expect(await window.texts('main [role=note]')).toEqual([]);
+});
+
 test('a folder that is no checkout gets a message and the next step', async () => {
   const sandbox = new Sandbox();
   const window = await Window.open(sandbox, sandbox.dir, '--offline');
-  await window.sees('Choose the folder of a git checkout', '[role=alert]');
+  await window.sees('is not inside a git checkout Choose', '[role=alert]');
   await window.sees('Open a checkout');
 });
 

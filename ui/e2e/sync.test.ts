@@ -24,7 +24,7 @@ test('a source that fails is named with its cause, and the rest is synced', asyn
   await window.press('shift+s');
   await window.sees('Could not sync CI results');
   await window.sees('catalog just now', 'footer');
-  await window.sees('CI results never', 'footer');
+  await window.sees('CI results not synced', 'footer');
   await window.click('Details');
   await window.sees('token', 'dialog');
   await window.isAccessible();

@@ -48,7 +48,7 @@ export function smallCheckout(sandbox: Sandbox): Checkout {
   }
   sandbox.git(source, 'init', '--initial-branch=develop');
   sandbox.git(source, 'add', '.');
-  sandbox.git(source, 'commit', '--message=Add the memory tests (#12)');
+  sandbox.git(source, 'commit', '--message=Add the memory tests ');
   return checkoutOf(sandbox, source);
 }
 

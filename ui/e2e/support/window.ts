@@ -8,7 +8,7 @@ import { Builder, By, Key, type WebDriver } from 'selenium-webdriver';
 import { expect, onTestFinished } from 'vitest';
 import { binary, type Sandbox } from './sandbox';
 
-const PATIENCE = { timeout: 90_000, interval: 100 };
+const PATIENCE = { timeout: Number(process.env.UNSKIP_E2E_SECONDS ?? 90) * 1000, interval: 100 };
 
 const KEYS: Record<string, string> = {
   ctrl: Key.CONTROL,
@@ -37,9 +37,16 @@ export class Window {
     const server = spawn('WebKitWebDriver', [`--port=${port}`], {
       env: sandbox.env,
       stdio: 'ignore',
+      detached: true,
     });
     const exited = once(server, 'exit');
-    onTestFinished(() => void server.kill());
+    // Ending a session leaves the app running, so the driver's whole process group is stopped.
+    const close = async () => {
+      if (server.pid && server.exitCode === null && server.signalCode === null)
+        process.kill(-server.pid);
+      await exited;
+    };
+    onTestFinished(close);
     await expect.poll(async () => (await fetch(`${url}/status`)).ok, PATIENCE).toBe(true);
 
     const options = { binary: binary('unskip-desktop'), args };
@@ -47,13 +54,7 @@ export class Window {
       .usingServer(url)
       .withCapabilities({ browserName: 'wry', 'webkitgtk:browserOptions': options })
       .build();
-    const close = async () => {
-      if (server.killed) return;
-      await driver.quit();
-      server.kill();
-      await exited;
-    };
-    onTestFinished(close);
+
     await driver.manage().setTimeouts({ script: PATIENCE.timeout });
     await driver.manage().window().setRect({ width: 1280, height: 720 });
     return new Window(driver, close);

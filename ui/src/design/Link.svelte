@@ -20,6 +20,9 @@
     max-width: 100%;
     color: var(--accent);
   }
+  button :global(.lucide) {
+    vertical-align: -0.15em;
+  }
   button:hover {
     text-decoration: underline;
   }

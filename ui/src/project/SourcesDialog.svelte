@@ -30,7 +30,7 @@
           <Mark look={lookOf(source)} /><strong class="grow">{source.name}</strong><span
             class="muted"
           >
-            Last synced: {ageOf(source)}
+            {sentence(ageOf(source))}
           </span>
         </p>
         {#if problem}

@@ -13,7 +13,7 @@ const everyMinute = createSubscriber((update) => {
 
 export function ageOf({ synced_at: syncedAt }: Freshness): string {
   everyMinute();
-  return syncedAt ? ago(syncedAt, Date.now()) : 'never';
+  return syncedAt ? ago(syncedAt, Date.now()) : 'not synced';
 }
 
 export function lookOf(source: Freshness): Look {

@@ -2,6 +2,7 @@ import type { DisableKey } from '$/bindings/DisableKey';
 import type { DisableRow } from '$/bindings/DisableRow';
 import type { NextStep } from '$/bindings/NextStep';
 import type { Queue } from '$/bindings/Queue';
+import type { TicketCell } from '$/bindings/TicketCell';
 
 export type RunningQueue = 'relapsed' | 'regressed' | 'broken' | 'flaky' | 'watched';
 export type QueueId = Queue | RunningQueue;
@@ -35,6 +36,9 @@ export interface Item
 export type Subject = Pick<Item, 'catalog' | 'test' | 'target'>;
 
 export const isDisable = (item: Item): item is DisableRow => item.catalog !== undefined;
+
+/** The others were only found near it: in a heading, a commit or a pull request. */
+export const isOwn = ({ source }: TicketCell): boolean => source === 'entry' || source === 'manual';
 
 export const keyOf = ({ branch, catalog, test, target }: DisableKey): DisableKey => ({
   branch,

@@ -2,7 +2,7 @@
 
 import type { DisableKey } from '$/bindings/DisableKey';
 import { shortCommit } from '$/design/format';
-import type { Item, QueueId } from './item';
+import { isOwn, type Item, type QueueId } from './item';
 import { FLAGS, TICKET_STATUSES } from './looks';
 
 export interface View {
@@ -83,7 +83,11 @@ export type FacetId = keyof typeof FACETS;
 
 /** Each title names what the items of a group have in common. */
 export const GROUPINGS = {
-  ticket: { title: 'Ticket', values: (item) => item.tickets.map(({ key }) => key) },
+  ticket: {
+    title: 'Ticket',
+    values: ({ tickets }) =>
+      (tickets.some(isOwn) ? tickets.filter(isOwn) : tickets).map(({ key }) => key),
+  },
   commit: {
     title: 'Disabling commit',
     values: ({ since }) => some(since && `${shortCommit(since.commit)} ${since.subject}`),

@@ -2,8 +2,10 @@
   import Avatar from '$/design/Avatar.svelte';
   import { age } from '$/design/format';
   import Mark from '$/design/Mark.svelte';
+  import { project } from '$/project/project.svelte';
   import { mostFailing, mostPressing, oldest, ownerOf, ticketsOf, type Row } from '../arrange';
-  import { TICKET_STATUSES } from '../looks';
+  import { isOwn } from '../item';
+  import { TICKET_SOURCES, TICKET_STATUSES } from '../looks';
   import { triage } from '../triage.svelte';
   import NextStep from './NextStep.svelte';
   import Strip from './Strip.svelte';
@@ -15,7 +17,10 @@
   const items = $derived(present.length > 0 ? present : row.items);
   const { age_days: days, since } = $derived(oldest(items));
   const { reason, signature } = $derived(mostPressing(items));
-  const [ticket, ...otherTickets] = $derived(ticketsOf(items));
+  const tickets = $derived(ticketsOf(items));
+  const [ticket, ...otherTickets] = $derived(tickets.some(isOwn) ? tickets.filter(isOwn) : tickets.slice(0, 1));
+  const shortKey = (key: string) =>
+    key.replace(`${project.board?.project.repo}#`, '#').replace(/^[^#]*\//, '');
   const owner = $derived(ownerOf(items));
 </script>
 
@@ -37,7 +42,12 @@
 <div class="row small ticket" role="gridcell" data-column="ticket">
   {#if ticket}
     <Mark look={TICKET_STATUSES[ticket.status]} />
-    <span class="truncate" title={ticket.key}>{ticket.key.replace(/^[^#]*\//, '')}</span>
+    <span
+      class={['truncate', !isOwn(ticket) && 'muted inferred']}
+      title="{ticket.key}, {TICKET_SOURCES[ticket.source]}"
+    >
+      {shortKey(ticket.key)}
+    </span>
     {#if otherTickets.length > 0}<span class="muted">+{otherTickets.length}</span>{/if}
   {/if}
 </div>
@@ -60,6 +70,9 @@
   .ticket,
   .owner {
     gap: var(--space-1);
+  }
+  .inferred {
+    font-style: italic;
   }
   .full {
     display: var(--roomy);
