@@ -5,16 +5,20 @@
   import { count, number } from '$/design/format';
   import { commands, isEnabled } from '$/shell/commands.svelte';
   import { chooseCommand } from '$/shell/general';
+  import type { Row } from '$/triage/arrange';
   import { triage } from '$/triage/triage.svelte';
   import { mainDecisions, otherDecisions } from './commands';
 
-  const selected = $derived(triage.cursor.selected.length);
+  // A test may be in several groups.
+  const testsIn = (rows: Row[]) =>
+    triage.view.grouping ? new Set(rows.map(({ test }) => test)).size : rows.length;
+  const selected = $derived(testsIn(triage.cursor.selected));
   const keepFocus = (event: Event) => event.preventDefault();
 </script>
 
 <div class={['row', 'bar', selected > 0 && 'selecting']} role="toolbar" aria-label="Decide">
   <span class="tally small number grow" role="status">
-    {selected > 0 ? `${number(selected)} selected` : count(triage.rows.length, 'test')}
+    {selected > 0 ? `${number(selected)} selected` : count(testsIn(triage.rows), 'test')}
   </span>
   {#each mainDecisions.filter(isEnabled) as command (command)}
     <Button

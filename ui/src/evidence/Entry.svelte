@@ -5,6 +5,14 @@
   import Section from './Section.svelte';
 
   let { excerpt }: { excerpt: SourceExcerpt } = $props();
+
+  const lines = $derived.by(() => {
+    const lines = excerpt.lines.text.trimEnd().split(/\r?\n/);
+    const margin = Math.min(
+      ...lines.map((line) => line.search(/\S/)).filter((indent) => indent >= 0),
+    );
+    return lines.map((line) => line.slice(margin));
+  });
 </script>
 
 <Section title="Entry">
@@ -14,8 +22,8 @@
     </Link>
   {/snippet}
   <div class="source">
-    {#each excerpt.lines.text.trimEnd().split(/\r?\n/) as line, index (index)}
-      <code class="muted gutter">{excerpt.lines.first_line + index}</code><code class="prose">
+    {#each lines as line, index (index)}
+      <code class="muted gutter">{excerpt.lines.first_line + index}</code><code class="prose line">
         {line}
       </code>
     {/each}
@@ -26,7 +34,7 @@
   .source {
     display: grid;
     grid-template-columns: auto minmax(0, 1fr);
-    gap: 0 var(--space-1);
+    gap: 0 var(--space-2);
     padding: var(--space-2);
     border: var(--border);
     border-radius: var(--radius);
@@ -34,6 +42,10 @@
   }
   code {
     font-size: var(--text-xs);
+  }
+  .line {
+    padding-left: 4ch;
+    text-indent: -4ch;
   }
   .gutter {
     text-align: right;

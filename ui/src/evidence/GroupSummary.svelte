@@ -6,19 +6,21 @@
   import Meter from '$/design/Meter.svelte';
   import type { Group } from '$/triage/arrange';
   import { tally } from '$/triage/filter';
+  import type { Item } from '$/triage/item';
   import { QUEUES } from '$/triage/looks';
   import { triage } from '$/triage/triage.svelte';
   import Section from './Section.svelte';
   import Tickets from './Tickets.svelte';
 
-  const MOST_TICKETS = 8;
+  const MOST_SHOWN = 4;
 
   let { group }: { group: Group } = $props();
 
   const items = $derived(triage.upToDate(group.rows.flatMap((row) => row.items)));
-  const queues = $derived(
-    [...groupBy(items, ({ queue }) => queue)].sort((a, b) => b[1].length - a[1].length),
-  );
+  const commonest = <K,>(key: (item: Item) => K) =>
+    [...groupBy(items, key)].sort((a, b) => b[1].length - a[1].length);
+  const queues = $derived(commonest(({ queue }) => queue));
+  const reasons = $derived(commonest(({ reason }) => reason).filter(([reason]) => reason));
   const tickets = $derived([
     ...new Map(
       items.flatMap(({ tickets }) => tickets.map((ticket) => [ticket.key, ticket] as const)),
@@ -32,11 +34,23 @@
   <span class="muted number size">{number(size)}</span>
 {/snippet}
 
+{#snippet more(total: number)}
+  {#if total > MOST_SHOWN}<p class="muted small">and {number(total - MOST_SHOWN)} more</p>{/if}
+{/snippet}
+
 <h2>{group.title}</h2>
 <p class="muted lead">
   A decision made here applies to the whole group: {count(group.rows.length, 'test')}.
 </p>
 
+{#if reasons.length > 0}
+  <Section title="Reasons">
+    {#each reasons.slice(0, MOST_SHOWN) as [reason, members] (reason)}
+      <p class="prose quote">{reason} <span class="muted small number">×{members.length}</span></p>
+    {/each}
+    {@render more(reasons.length)}
+  </Section>
+{/if}
 <Section title="Queues">
   {#each queues as [queue, members] (queue)}
     <div class="row">
@@ -51,10 +65,8 @@
 </Section>
 {#if tickets.length > 0}
   <Section title="Tickets">
-    <Tickets tickets={tickets.slice(0, MOST_TICKETS)} />
-    {#if tickets.length > MOST_TICKETS}<p class="muted small">
-        and {number(tickets.length - MOST_TICKETS)} more
-      </p>{/if}
+    <Tickets tickets={tickets.slice(0, MOST_SHOWN)} />
+    {@render more(tickets.length)}
   </Section>
 {/if}
 

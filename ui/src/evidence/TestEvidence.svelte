@@ -53,7 +53,7 @@
 
 {#if reasons.length > 0}
   <Section title="Reason">
-    {#each reasons as reason (reason)}<p class="prose reason">{reason}</p>{/each}
+    {#each reasons as reason (reason)}<p class="prose quote">{reason}</p>{/each}
   </Section>
 {/if}
 {#if tickets.length > 0}<Section title="Tickets"><Tickets {tickets} /></Section>{/if}
@@ -79,9 +79,5 @@
   .labels {
     gap: var(--space-1);
     padding: var(--space-1) var(--space-4) 0;
-  }
-  .reason {
-    padding-left: var(--space-3);
-    border-left: 2px solid var(--line-strong);
   }
 </style>

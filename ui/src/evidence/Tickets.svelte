@@ -7,29 +7,32 @@
   import { navigation } from '$/shell/navigation.svelte';
   import { TICKET_ROLES, TICKET_SOURCES, TICKET_STATUSES } from '$/triage/looks';
 
-  let { tickets }: { tickets: TicketCell[] } = $props();
+  interface Props {
+    tickets: TicketCell[];
+    summaries?: Partial<Record<string, string>>;
+  }
+
+  let { tickets, summaries }: Props = $props();
 </script>
 
 <ul class="stack">
   {#each tickets as { key, url, status, source, role } (key)}
-    <li class="row wrap">
-      <Mark look={TICKET_STATUSES[status]} />
-      <button onclick={() => navigation.go('tickets', key)}>{key}</button>
-      {#if url}<Link {url}><ExternalLink aria-label="Open {key} in the browser" /></Link>{/if}
-      {#if TICKET_ROLES[role]}<Chip>{TICKET_ROLES[role]}</Chip>{/if}
-      <span class="muted small about">
-        {TICKET_STATUSES[status].title}, {TICKET_SOURCES[source]}
-      </span>
+    <li>
+      <p class="row key">
+        <Mark look={TICKET_STATUSES[status]} />
+        <button class="truncate" onclick={() => navigation.go('tickets', key)}>{key}</button>
+        {#if url}<Link {url}><ExternalLink aria-label="Open {key} in the browser" /></Link>{/if}
+        {#if TICKET_ROLES[role]}<Chip>{TICKET_ROLES[role]}</Chip>{/if}
+      </p>
+      {#if summaries?.[key]}<p class="prose about">{summaries[key]}</p>{/if}
+      <p class="muted small about">{TICKET_STATUSES[status].title}, {TICKET_SOURCES[source]}</p>
     </li>
   {/each}
 </ul>
 
 <style>
-  ul {
-    gap: var(--space-1);
-  }
-  li {
-    gap: 0 0.375rem;
+  .key {
+    gap: 0.375rem;
   }
   button {
     color: var(--accent);
@@ -38,6 +41,6 @@
     text-decoration: underline;
   }
   .about {
-    margin-left: auto;
+    margin-left: 1.27rem;
   }
 </style>

@@ -14,7 +14,8 @@ export async function toggleMeeting() {
   toasts.show({
     tone: 'info',
     text: 'The meeting has begun',
-    detail: 'Rows stay where they are. Press ] for the next item, and M for the minutes.',
+    detail:
+      'Rows stay where they are. ] goes to the next item, B groups rows to decide them together, and M shows the minutes.',
   });
 }
 

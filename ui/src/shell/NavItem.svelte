@@ -19,6 +19,9 @@
   class={['row', count === 0 && 'muted']}
   aria-current={current ? 'page' : undefined}
   {onclick}
+  {@attach (button) => {
+    if (current) button.scrollIntoView({ block: 'nearest' });
+  }}
   onmousedown={(event) => event.preventDefault()}
 >
   <span class="icon toned" data-tone={count === 0 ? 'neutral' : tone}><Glyph /></span>

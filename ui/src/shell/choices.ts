@@ -33,5 +33,6 @@ export function narrow<T>(
     .sort((a, b) => rank(a) - rank(b))
     .slice(0, MOST_SHOWN);
   const own = text && !matching.some((choice) => rank(choice) === 0) && typed?.(input.trim());
-  return own ? [...matching, own] : matching;
+  // First, or Enter after `dev-1` would give `dev-19`.
+  return own ? [own, ...matching] : matching;
 }

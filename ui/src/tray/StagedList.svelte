@@ -10,7 +10,12 @@
   import { STAGED } from './looks';
   import { tray } from './tray.svelte';
 
-  const byIntent = $derived([...groupBy(tray.staged, ({ intent }) => intent)]);
+  const byIntent = $derived([
+    ...groupBy(
+      [...tray.changes, ...tray.staged.filter(({ intent }) => intent === 'trial')],
+      ({ intent }) => intent,
+    ),
+  ]);
 </script>
 
 <div class="list">

@@ -29,6 +29,9 @@ const STATUS_ORDER = Object.keys(TICKET_STATUSES);
 /** Sorts after any text. */
 const LAST = '\uffff';
 
+/** The id of the group of those with no value. */
+const REST = 'group\n';
+
 const rank = (item: Item): number => RANKS.get(item.queue) ?? 0;
 const failures = (item: Item): number =>
   item.recent.filter((outcome) => OUTCOMES[outcome].tone === 'bad').length;
@@ -81,8 +84,7 @@ export function arrange(
     return (own.length > 0 ? own : ['']).map((value) => ({ value, item }));
   });
   return [...groupBy(members, ({ value }) => value)]
-    .sort(([a, ofA], [b, ofB]) => Number(a === '') - Number(b === '') || ofB.length - ofA.length)
-    .map(([value, members]) => ({
+    .map(([value, members]): Group => ({
       kind: 'group',
       id: `group\n${value}`,
       title: value || `No ${title.toLowerCase()}`,
@@ -91,7 +93,8 @@ export function arrange(
         value,
         sort,
       ),
-    }));
+    }))
+    .sort((a, b) => Number(a.id === REST) - Number(b.id === REST) || b.rows.length - a.rows.length);
 }
 
 function sortedRows(items: Item[], group: string, { column, descending }: View['sort']): Row[] {

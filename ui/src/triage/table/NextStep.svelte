@@ -10,13 +10,17 @@
 
   let { items }: { items: Item[] } = $props();
 
-  const staged = $derived(items.map((item) => tray.intentFor(item)).find(Boolean));
+  const intents = $derived(items.flatMap((item) => tray.intentFor(item) ?? []));
+  const [staged] = $derived(intents);
+  const alike = $derived(intents.filter((intent) => intent === staged).length);
 </script>
 
 {#if staged}
-  <Chip tone={STAGED[staged].tone} icon={STAGED[staged].icon}>{STAGED[staged].title}</Chip>
+  <Chip tone={STAGED[staged].tone} icon={STAGED[staged].icon} title={STAGED[staged].title}>
+    {alike === items.length ? STAGED[staged].title : `${alike} of ${items.length}`}
+  </Chip>
 {:else if items.length === 0}
-  <span class="muted small">Gone since</span>
+  <span class="muted small">No longer here</span>
 {:else}
   {const { queue, next_step: step } = $derived(mostPressing(items))}
   <span class={['row', 'small', step === 'none' && 'muted']}>

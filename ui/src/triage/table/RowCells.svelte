@@ -1,5 +1,4 @@
 <script lang="ts">
-  import Avatar from '$/design/Avatar.svelte';
   import { age } from '$/design/format';
   import Mark from '$/design/Mark.svelte';
   import { project } from '$/project/project.svelte';
@@ -8,6 +7,7 @@
   import { TICKET_SOURCES, TICKET_STATUSES } from '../looks';
   import { triage } from '../triage.svelte';
   import NextStep from './NextStep.svelte';
+  import Owner from './Owner.svelte';
   import Strip from './Strip.svelte';
   import Targets from './Targets.svelte';
 
@@ -18,10 +18,11 @@
   const { age_days: days, since } = $derived(oldest(items));
   const { reason, signature } = $derived(mostPressing(items));
   const tickets = $derived(ticketsOf(items));
-  const [ticket, ...otherTickets] = $derived(tickets.some(isOwn) ? tickets.filter(isOwn) : tickets.slice(0, 1));
+  const [ticket, ...otherTickets] = $derived(
+    tickets.some(isOwn) ? tickets.filter(isOwn) : tickets.slice(0, 1),
+  );
   const shortKey = (key: string) =>
     key.replace(`${project.board?.project.repo}#`, '#').replace(/^[^#]*\//, '');
-  const owner = $derived(ownerOf(items));
 </script>
 
 <div class="row" role="gridcell" data-column="test">
@@ -51,9 +52,7 @@
     {#if otherTickets.length > 0}<span class="muted">+{otherTickets.length}</span>{/if}
   {/if}
 </div>
-<div class="row small owner" role="gridcell">
-  {#if owner}<Avatar name={owner.name} /><span class="full truncate">{owner.name}</span>{/if}
-</div>
+<div role="gridcell"><Owner owner={ownerOf(items)} /></div>
 <div role="gridcell" data-column="step"><NextStep items={present} /></div>
 
 <style>
@@ -67,14 +66,10 @@
   .reason {
     flex: 1;
   }
-  .ticket,
-  .owner {
+  .ticket {
     gap: var(--space-1);
   }
   .inferred {
     font-style: italic;
-  }
-  .full {
-    display: var(--roomy);
   }
 </style>

@@ -32,7 +32,7 @@
     flex: 1;
     height: 2px;
     border-radius: 1px;
-    background: var(--line-strong);
+    background: var(--line);
   }
   [data-tone] {
     background: var(--tone);
