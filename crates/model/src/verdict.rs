@@ -1,4 +1,4 @@
-//! What triage concludes. The rules behind each word are in `docs/rules.md`.
+//! What triage concludes. The rules behind each word are in `docs/queues.md` and `docs/states.md`.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;

@@ -81,7 +81,8 @@ pub(super) fn blocks(other: &str, target: &str) -> bool {
 
 /// Whether a comment scoped to `scope` speaks for `label`.
 pub(super) fn in_scope(scope: &str, label: &str) -> bool {
-    scope == label || covers(scope, label)
+    // What is said of AMD Linux holds for its GPUs, but SPIR-V is a way of building, not a GPU.
+    scope == label || (covers(scope, label) && label != "amdgcnspirv")
 }
 
 /// Whether these labels leave no platform on which the test runs.

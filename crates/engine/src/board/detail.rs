@@ -9,7 +9,7 @@ use super::{SourceExcerpt, TestDetail, rows, select::unknown_test};
 use crate::{
     Project, Result, ci,
     decisions::{self, DecisionLog},
-    evidence, history, results, tickets, watch,
+    evidence, history, results, tickets::{self, TicketBook}, watch,
 };
 
 /// `name` may be a catalog's test or pattern, a template instance, or a test that only results know.
@@ -36,10 +36,14 @@ pub fn detail(project: &Project, name: &str, branch: Option<&Branch>) -> Result<
     timeline.sort_by_key(|event| Reverse(event.at));
 
     let in_force = disables.iter().flat_map(|disable| standing::in_force(&log.on(disable)));
+    let (rows, book) = (rows(project, &disables)?, TicketBook::load(project)?);
+    let keys = rows.iter().flat_map(|row| &row.tickets).map(|ticket| &ticket.key);
+    let summaries = keys.filter_map(|key| Some((key.clone(), book.summary(key)?.to_owned())));
     Ok(TestDetail {
+        ticket_summaries: summaries.collect(),
         decisions: in_force.cloned().collect(),
         source: excerpts(project, branch, &disables),
-        disables: rows(project, &disables)?,
+        disables: rows,
         states,
         timeline,
         test,

@@ -1,5 +1,7 @@
 //! The board as the window and `--json` receive it. Scripts depend on these names.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::{
@@ -152,6 +154,8 @@ pub struct TestDetail {
     pub disables: Vec<DisableRow>,
     /// How it does, and each of its template instances, where it runs.
     pub states: Vec<TestRow>,
+    /// The titles of its tickets, where they have been read.
+    pub ticket_summaries: BTreeMap<TicketKey, String>,
     pub source: Vec<SourceExcerpt>,
     /// The decisions in force, which `undo` can name.
     pub decisions: Vec<Decision>,

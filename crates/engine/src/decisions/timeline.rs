@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use unskip_model::{Action, Decision, Disable, Event, EventKind, TestName, wording};
+use unskip_model::{Action, Decision, Disable, Event, EventKind, TestName};
 
 use super::{DecisionLog, describe};
 
@@ -32,7 +32,7 @@ pub fn timeline(log: &DecisionLog, test: &TestName, disables: &[Disable]) -> Vec
             Event {
                 at: alike[0].at,
                 kind: EventKind::Decision,
-                title: format!("On {}: {}", wording::list(&targets), what(alike[0])),
+                title: format!("Decision: {}", what(alike[0])),
                 targets: targets.into_iter().collect(),
                 detail: Some(alike[0].reason.clone()).filter(|reason| !reason.is_empty()),
                 author: Some(alike[0].author.clone()),

@@ -80,7 +80,7 @@ pub(super) fn print_caveats(board: &Board) {
         let failing = if source.problem.is_some() { ", and the last try failed" } else { "" };
         match source.synced_at {
             Some(at) => format!("{} as of {}{failing}", source.name, at.minute()),
-            None => format!("{} never read{failing}", source.name),
+            None => format!("{} never synced{failing}", source.name),
         }
     });
     output::note(ages.collect::<Vec<_>>().join("; "));

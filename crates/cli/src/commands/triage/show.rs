@@ -99,7 +99,11 @@ fn ticket(ticket: &TicketCell) -> String {
 
 fn print_event(event: &Event) {
     let author = event.author.as_ref().map(|author| format!(" ({author})")).unwrap_or_default();
-    output::line(format_args!("  {}  {}{DIM}{author}{DIM:#}", event.at.date(), event.title));
+    let on = match event.targets.as_slice() {
+        [] => String::new(),
+        targets => format!(" on {}", wording::list(targets)),
+    };
+    output::line(format_args!("  {}  {}{DIM}{on}{author}{DIM:#}", event.at.date(), event.title));
     for line in event.detail.iter().chain(&event.url).flat_map(|text| text.lines()) {
         output::line(format_args!("              {DIM}{line}{DIM:#}"));
     }
