@@ -38,10 +38,10 @@ impl Repository {
         Self::discover(dir)
     }
 
-    /// Clones commits and trees only, and checks nothing out. Files are fetched as they are read.
+    /// Checks out only the root's files, such as its settings. The rest are fetched as they are read.
     pub fn clone_blobless(url: &str, dir: &Path) -> Result<Self> {
         fs::create_dir_all(dir)?;
-        let options = ["--filter=blob:none", "--no-checkout", "--no-tags", "--origin", ORIGIN];
+        let options = ["--filter=blob:none", "--sparse", "--no-tags", "--origin", ORIGIN];
         Git::new(dir, "clone").args(options).operands([url, "."]).run()?;
         Self::discover(dir)
     }

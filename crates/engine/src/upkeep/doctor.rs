@@ -5,7 +5,7 @@ use ts_rs::TS;
 use unskip_model::wording::{count, list};
 
 use super::log_file;
-use crate::{Environment, Error, OpenOptions, Project, Result, Task, history};
+use crate::{Environment, Error, OpenOptions, Project, Result, Task, history, sign_in};
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[ts(export)]
@@ -44,6 +44,7 @@ pub fn doctor(options: &OpenOptions, env: &Environment, task: &Task) -> Vec<Chec
             checks.push(Check::of("database", database(&project)));
             checks.push(Check::of("catalog", catalog(&project, task)));
             checks.push(Check::of("settings", settings(&project)));
+            checks.extend(hosts(&project, task));
         }
         Err(error) => checks.push(Check::of("project", Err(error))),
     }
@@ -83,4 +84,30 @@ fn settings(project: &Project) -> Result<String> {
     } else {
         "none; the defaults apply".to_owned()
     })
+}
+
+/// Asks each service who its token signs in as.
+fn hosts(project: &Project, task: &Task) -> Vec<Check> {
+    let check = |service: String| {
+        if project.allow_network().is_err() {
+            let finding = "offline, or the settings await approval".to_owned();
+            return Check {
+                subject: service,
+                health: Health::NotChecked,
+                finding,
+                next_step: None,
+            };
+        }
+        Check::of(&service, sign_in::check(project, &service, task).and_then(signed_in))
+    };
+    sign_in::services(project).into_iter().map(check).collect()
+}
+
+fn signed_in(connection: sign_in::Connection) -> Result<String> {
+    let sign_in::Connection { account, token_from, missing, problem, .. } = connection;
+    problem.map_or(Ok(()), Err)?;
+    let (account, source) = (account.unwrap_or_default(), token_from.unwrap_or_default());
+    let lacks =
+        if missing.is_empty() { String::new() } else { format!("; lacks {}", list(missing)) };
+    Ok(format!("signed in as {account}, with the token from {source}{lacks}"))
 }
