@@ -9,11 +9,12 @@ use crate::{
     board::Freshness,
     ci, decisions, history,
     tickets::{self, TrackerOutcome},
-    upkeep,
+    trials, upkeep,
 };
 
 const CATALOG: &str = "catalog";
 pub(crate) const CI: &str = "CI results";
+const TRIALS: &str = "trials";
 const DECISIONS: &str = "shared decisions";
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -45,6 +46,9 @@ fn online_sources(project: &Project, task: &Task) -> Result<Vec<SourceOutcome>> 
     }
     for TrackerOutcome { source, summary, problem } in tickets::sync(project, task)? {
         outcomes.push(SourceOutcome { source, summary, problem });
+    }
+    if let Some(observed) = trials::observe(project, task).transpose() {
+        outcomes.push(recorded(project, TRIALS, observed)?);
     }
     if ci::is_configured(project) {
         outcomes.push(recorded(project, CI, ci::sync(project, task).map(|read| read.to_string()))?);

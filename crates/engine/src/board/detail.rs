@@ -9,7 +9,9 @@ use super::{SourceExcerpt, TestDetail, rows, select::unknown_test};
 use crate::{
     Project, Result, ci,
     decisions::{self, DecisionLog},
-    evidence, history, results, tickets::{self, TicketBook}, watch,
+    evidence, history, results,
+    tickets::{self, TicketBook},
+    trials,
 };
 
 /// `name` may be a catalog's test or pattern, a template instance, or a test that only results know.
@@ -31,7 +33,7 @@ pub fn detail(project: &Project, name: &str, branch: Option<&Branch>) -> Result<
     let log = DecisionLog::load(project)?;
     timeline.extend(tickets::timeline(project, &test, &disables)?);
     timeline.extend(evidence::timeline(project, &test)?);
-    timeline.extend(watch::timeline(project, &test)?);
+    timeline.extend(trials::timeline(project, &test)?);
     timeline.extend(decisions::timeline(&log, &test, &disables));
     timeline.sort_by_key(|event| Reverse(event.at));
 

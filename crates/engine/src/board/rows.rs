@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use unskip_model::{Disable, Target, TicketLink, TicketSource};
+use unskip_model::{Disable, DisableKey, Target, TicketLink, TicketSource};
 use unskip_triage::{
     queues::{Facts, Sorter, TicketFacts},
     standing::Standing,
@@ -15,6 +15,7 @@ use crate::{
     evidence::{self, Evidence},
     results::{self, Recent},
     tickets::{self, TicketBook},
+    trials,
 };
 
 /// One row for each of these disables, in the same order.
@@ -35,6 +36,7 @@ struct Sources<'a> {
     tickets: TicketBook,
     targets_with_lane: BTreeSet<Target>,
     exclusions: ci::Exclusions,
+    trials: HashMap<DisableKey, String>,
     file_owners: HashMap<&'a str, Option<String>>,
 }
 
@@ -55,6 +57,7 @@ impl<'a> Sources<'a> {
             tickets: TicketBook::load(project)?,
             targets_with_lane: ci::targets_with_lane(project)?,
             exclusions: ci::Exclusions::load(project)?,
+            trials: trials::under_way(project)?,
             file_owners,
         })
     }
@@ -75,7 +78,7 @@ impl<'a> Sources<'a> {
             tickets: &deciding,
             proof: &evidence.proof,
             newest_evidence: evidence.newest,
-            trial: None,
+            trial: self.trials.get(&disable.key()).map(String::as_str),
             has_lane: self.targets_with_lane.contains(&entry.target),
             blocked: !blockers.is_empty(),
             now,

@@ -5,6 +5,7 @@ mod jira_export;
 mod jobs;
 mod repository;
 mod story;
+mod trials;
 
 use std::{
     fs,
@@ -79,6 +80,7 @@ fn fill(project: &Project, story: &Story, task: &Task) -> Result<()> {
     let now = commits.last().map_or(project.now(), |commit| commit.at.plus_days(1));
 
     Jobs { project, story, commits: &commits, now }.record(task)?;
+    trials::record(project, story, &head, now)?;
     results::settle(project, task)?;
     project.store.record_source(sync::CI, now, None)?;
 

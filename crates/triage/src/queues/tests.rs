@@ -18,6 +18,8 @@ struct Case {
     has_lane: bool,
 }
 
+type Change = fn(&mut Case);
+
 fn ticket(status: TicketStatus, days_ago: i64) -> TicketFacts {
     let at = Some(NOW.plus_days(-days_ago));
     TicketFacts { key: "GPU-7".into(), status, status_changed_at: at, last_activity: at }
@@ -83,7 +85,7 @@ fn queue_for(target: &str, reason: &str) -> Queue {
 
 #[test]
 fn each_queue_yields_to_those_before_it() {
-    let steps: [(Queue, fn(&mut Case)); 11] = [
+    let steps: [(Queue, Change); 11] = [
         (Queue::Waiting, |_| {}),
         (Queue::Stale, |case| case.tickets = vec![ticket(TicketStatus::Open, 30)]),
         (Queue::NoTicket, |case| case.tickets.clear()),

@@ -11,7 +11,7 @@ fn the_demo_fills_the_queues_and_states_and_can_be_asked_for_again() {
     let unskip = Unskip::in_dir(folder.path());
     let counts = unskip.rows(&["demo", "."]);
     let empty: Vec<_> = counts.iter().filter(|row| row["disables"] == 0).cloned().collect();
-    assert_eq!(lines(&empty, &["/queue"]), ["in-trial"]);
+    assert_eq!(lines(&empty, &["/queue"]), [""; 0]);
 
     let states = lines(&unskip.rows(&["tests"]), &["/state"]);
     for state in ["regressed", "broken", "flaky", "healthy"] {
