@@ -3,6 +3,7 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod commands;
+mod head_start;
 mod launch;
 mod pages;
 mod session;
@@ -12,13 +13,15 @@ use std::error::Error;
 use clap::Parser;
 use unskip_engine::{Environment, upkeep};
 
-use crate::{launch::Launch, session::Session};
+use crate::{head_start::HeadStart, launch::Launch, session::Session};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let launch = Launch::parse();
     let env = Environment::system()?;
     upkeep::start_log(&env);
+    let first = launch.dir.clone().map(|dir| launch.options_for(dir));
     tauri::Builder::default()
+        .manage(HeadStart::begin(first, env.clone()))
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
         .plugin(tauri_plugin_window_state::Builder::new().build())

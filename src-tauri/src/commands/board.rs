@@ -1,5 +1,6 @@
 //! The queues, the evidence about one test, and decisions.
 
+use tauri::{AppHandle, Manager};
 use unskip_engine::{
     Result,
     board::{self, Board, TestDetail},
@@ -11,11 +12,20 @@ use unskip_engine::{
 };
 use unskip_model::{Action, Branch, Decision, DecisionId, DisableKey, State, TestName, TicketKey};
 
-use crate::session::Open;
+use crate::{head_start::HeadStart, session::Open};
 
 #[tauri::command]
-pub async fn load_board(session: Open<'_>, branch: Option<Branch>) -> Result<Board> {
-    session.with_project(move |project| board::load(project, branch.as_ref())).await
+pub async fn load_board(
+    app: AppHandle,
+    session: Open<'_>,
+    branch: Option<Branch>,
+) -> Result<Board> {
+    session
+        .with_project(move |project| {
+            let early = app.state::<HeadStart>().take(project).filter(|_| branch.is_none());
+            early.map_or_else(|| board::load(project, branch.as_ref()), Ok)
+        })
+        .await
 }
 
 #[tauri::command]

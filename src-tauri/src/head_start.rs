@@ -1,0 +1,39 @@
+//! Loads the first board while the web view is still starting, which takes about as long.
+
+use std::{
+    sync::Mutex,
+    thread::{self, JoinHandle},
+};
+
+use unskip_engine::{
+    Environment, OpenOptions, Project, Result,
+    board::{self, Board},
+};
+
+pub struct HeadStart(Mutex<Option<JoinHandle<Result<Loaded>>>>);
+
+struct Loaded {
+    project: Project,
+    revision: i64,
+    board: Board,
+}
+
+impl HeadStart {
+    pub fn begin(options: Option<OpenOptions>, env: Environment) -> Self {
+        Self(Mutex::new(options.map(|options| thread::spawn(move || load(&options, env)))))
+    }
+
+    /// The board, once, if it is this project's and is still current.
+    /// A failure is dropped: loading again meets it too, and reports it.
+    pub fn take(&self, wanted: &Project) -> Option<Board> {
+        let loading = self.0.lock().ok()?.take()?;
+        let Loaded { project, revision, board } = loading.join().ok()?.ok()?;
+        let current = project.root() == wanted.root() && project.revision() == Ok(revision);
+        current.then_some(board)
+    }
+}
+
+fn load(options: &OpenOptions, env: Environment) -> Result<Loaded> {
+    let project = Project::open(options, env)?;
+    Ok(Loaded { revision: project.revision()?, board: board::load(&project, None)?, project })
+}
