@@ -28,6 +28,7 @@ pub mod tickets;
 pub mod trials;
 pub mod upkeep;
 pub mod watch;
+mod workflow_file;
 
 pub use environment::Environment;
 pub use error::{Error, ErrorKind, Result};

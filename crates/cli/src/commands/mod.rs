@@ -11,6 +11,7 @@ mod tickets;
 mod triage;
 mod trials;
 mod upkeep;
+mod workflow;
 
 use clap::Subcommand;
 use unskip_engine::Result;

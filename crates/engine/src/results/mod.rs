@@ -1,5 +1,6 @@
 //! Stored jobs, and the states of running tests.
 
+mod branch;
 mod disabled;
 mod grid;
 mod groups;
@@ -14,6 +15,7 @@ mod settle;
 mod states;
 mod summaries;
 
+pub use branch::states_on;
 pub use grid::{Grid, GridCell, GridColumn, GridJob, GridLane, grid};
 pub use groups::{FailureGroup, GroupedTest, failure_groups};
 pub use jobs::{

@@ -142,7 +142,7 @@ fn rank(summary: &Summary) -> impl Ord + use<> {
     (silent, summary.state, Reverse(summary.failures), Reverse(summary.runs))
 }
 
-fn row(
+pub(super) fn row(
     project: &Project,
     test: TestName,
     lane: &LaneRecord,
@@ -174,7 +174,7 @@ fn row(
     Ok(row)
 }
 
-fn worst_first(mut rows: Vec<TestRow>) -> Vec<TestRow> {
+pub(super) fn worst_first(mut rows: Vec<TestRow>) -> Vec<TestRow> {
     rows.sort_by(|one, other| {
         (one.state, other.failures, &one.test, &one.lane).cmp(&(
             other.state,

@@ -30,7 +30,7 @@ fn is_in_a_name(letter: char) -> bool {
 }
 
 /// For each of these names, the tickets that hold it.
-pub(super) fn tickets_naming<'a>(
+pub(crate) fn tickets_naming<'a>(
     project: &Project,
     wanted: impl Iterator<Item = &'a str>,
 ) -> Result<HashMap<&'a str, BTreeSet<TicketKey>>> {

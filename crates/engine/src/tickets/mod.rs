@@ -20,6 +20,7 @@ pub use export::{CsvImport, CsvOptions, import_csv};
 pub use fixes::Fix;
 pub use keys::{linker, parse_key};
 pub use linking::{Basis, Suggestion, accept, change_of, suggestions, unwritten_links};
+pub(crate) use mentions::tickets_naming;
 pub use page::{Citation, TicketPage, TicketRow, list, page};
 pub use save::remove_jira_text;
 pub use search::{SearchHit, matching_keys, search};

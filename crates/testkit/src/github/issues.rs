@@ -208,6 +208,16 @@ pub(super) fn create(call: &mut Call<'_>) -> Answer {
     Ok(reply)
 }
 
+pub(super) fn edit(call: &mut Call<'_>, number: u64) -> Answer {
+    if !call.may_write() && call.issue(number)?.author != call.request.user() {
+        return Err(Reply::forbidden("issues=write"));
+    }
+    let body = call.body()?;
+    let issue = call.touch(number)?;
+    issue.body = body.or(issue.body.take());
+    show(call, number)
+}
+
 pub(super) fn add_labels(call: &mut Call<'_>, number: u64) -> Answer {
     if !call.may_write() {
         return Err(Reply::forbidden("issues=write; pull_requests=write"));

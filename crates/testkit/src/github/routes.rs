@@ -109,6 +109,7 @@ impl Call<'_> {
             ("GET", ["issues"]) => Ok(issues::list(self)),
             ("POST", ["issues"]) => issues::create(self),
             ("GET", ["issues", n]) => issues::show(self, number(n)?),
+            ("PATCH", ["issues", n]) => issues::edit(self, number(n)?),
             ("POST", ["issues", n, "labels"]) => issues::add_labels(self, number(n)?),
             ("GET", ["issues", n, "comments"]) => issues::comments(self, number(n)?),
             ("POST", ["issues", n, "comments"]) => issues::add_comment(self, number(n)?),

@@ -2,13 +2,16 @@
 
 mod collect;
 
-use std::{fs, path::PathBuf};
+use std::path::PathBuf;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use unskip_model::Branch;
 
 pub(super) use self::collect::{Collector, collect};
-use crate::{Error, Project, Result};
+use crate::{
+    Error, Project, Result,
+    workflow_file::{self, quoted, script},
+};
 
 const TEMPLATE: &str = include_str!("re-enable-test.yml");
 
@@ -19,7 +22,6 @@ pub fn text(project: &Project) -> Result<String> {
         return Err(Error::input("the workflow has no runners")
             .with_hint("Name at least one in `trials.prebuilt.runners`."));
     }
-    let quoted = |text: &str| Value::from(text).to_string();
     let values = [
         ("<SCHEDULE>", quoted(&settings.schedule)),
         ("<BRANCH>", quoted(&project.branch)),
@@ -31,41 +33,12 @@ pub fn text(project: &Project) -> Result<String> {
         ("<INSTALL>", script(&settings.install)),
         ("<FETCH>", script(&settings.fetch)),
     ];
-    if values.iter().any(|(_, value)| value.contains("${{")) {
-        return Err(Error::input("`trials.prebuilt` holds `${{`, which GitHub would expand")
-            .with_hint("Use the shell's variables in its place."));
-    }
-    let fill = |line: &str| {
-        let filled = values
-            .iter()
-            .find_map(|(name, value)| Some(line.strip_suffix(name)?.to_owned() + value));
-        filled.unwrap_or_else(|| line.to_owned()) + "\n"
-    };
-    Ok(TEMPLATE.lines().map(fill).collect())
-}
-
-/// Shell lines as the value of a step's `run`.
-fn script(lines: &str) -> String {
-    let lines = if lines.trim().is_empty() { "true" } else { lines.trim() };
-    let indented = lines.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
-    indented.fold("|".to_owned(), |block, line| format!("{block}\n          {line}"))
+    workflow_file::fill(TEMPLATE, &values)
 }
 
 /// Writes it into the work tree. One that has been changed by hand stays, unless `replace` is set.
 pub fn write(project: &Project, replace: bool) -> Result<PathBuf> {
-    let (text, path) = (text(project)?, project.root().join(path(project)?));
-    if path.ancestors().take(3).any(|part| part.is_symlink()) {
-        return Err(Error::refused(format!("{} is reached by a link", path.display())));
-    }
-    if !replace && fs::read(&path).is_ok_and(|present| present != text.as_bytes()) {
-        return Err(Error::refused(format!("{} exists, and differs", path.display())).with_hint(
-            "Compare it with `unskip trial workflow`, and pass --force to replace it.",
-        ));
-    }
-    (path.parent().map_or(Ok(()), fs::create_dir_all))
-        .and_then(|()| fs::write(&path, text))
-        .map_err(|error| Error::writing(&path, &error))?;
-    Ok(path)
+    workflow_file::write(project, &path(project)?, &text(project)?, replace)
 }
 
 fn path(project: &Project) -> Result<String> {

@@ -1,0 +1,48 @@
+//! States on a branch other than the catalog's own. They are worked out when asked for, and not kept.
+
+use unskip_model::{Branch, State};
+use unskip_triage::states::{Role, Timeline};
+
+use super::{
+    TestRow,
+    disabled::Disables,
+    settle::{load_lane, settle_if_behind},
+    states::{row, worst_first},
+    summaries::summarize,
+};
+use crate::{Project, Result, history};
+
+/// How many jobs the branch has, and a row for each test and lane that is in one of `states`.
+pub fn states_on(
+    project: &Project,
+    branch: &Branch,
+    states: &[State],
+) -> Result<(usize, Vec<TestRow>)> {
+    settle_if_behind(project)?;
+    let disables = history::disables(project, branch)?;
+    let disables = Disables::new(project, &disables)?;
+    let strip_jobs = project.settings.results.strip_jobs as usize;
+    let (mut count, mut rows) = (0, Vec::new());
+    for lane in project.store.result_lanes()? {
+        let (mut jobs, tests) = load_lane(project, lane.id, branch)?;
+        count += jobs.iter().filter(|job| matches!(job.role, Role::Branch)).count();
+        if *branch != project.branch {
+            // Only the commits that it shares with the catalog's branch have one.
+            jobs.iter_mut().for_each(|job| job.position = None);
+        }
+        let timeline = Timeline::new(jobs, &project.settings.rules.states);
+        for (test, runs) in timeline.windows(&tests) {
+            let summary = summarize(&timeline, test, &runs, strip_jobs);
+            if states.contains(&summary.state) {
+                rows.push(row(
+                    project,
+                    project.store.test_name(test)?,
+                    &lane,
+                    &summary,
+                    &disables,
+                )?);
+            }
+        }
+    }
+    Ok((count, worst_first(rows)))
+}
