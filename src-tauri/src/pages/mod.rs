@@ -1,10 +1,57 @@
 //! The commands behind the pages beside triage: a module for each page, and one list.
 
+pub mod files;
+pub mod lint;
+pub mod results;
+pub mod settings;
+pub mod tickets;
+pub mod trials;
+pub mod upkeep;
+
 /// Adds the pages' commands to the window's own. Tauri takes them all as a single list.
 macro_rules! handler_with {
     ($($own:tt)*) => {
         tauri::generate_handler![
             $($own)*
+            crate::pages::files::inspect_file,
+            crate::pages::files::import_files,
+            crate::pages::files::follow_drags,
+            crate::pages::lint::lint_catalog,
+            crate::pages::results::failure_groups,
+            crate::pages::results::test_states,
+            crate::pages::results::set_aside,
+            crate::pages::results::compare_pull_request,
+            crate::pages::results::lane_coverage,
+            crate::pages::results::lane_of,
+            crate::pages::results::unmapped_jobs,
+            crate::pages::results::ci_jobs,
+            crate::pages::settings::settings_form,
+            crate::pages::settings::save_settings,
+            crate::pages::settings::preview_lanes,
+            crate::pages::settings::services,
+            crate::pages::settings::check_connection,
+            crate::pages::settings::log_in,
+            crate::pages::settings::log_out,
+            crate::pages::tickets::list_tickets,
+            crate::pages::tickets::search_tickets,
+            crate::pages::tickets::ticket_page,
+            crate::pages::tickets::refresh_ticket,
+            crate::pages::tickets::import_tickets,
+            crate::pages::tickets::suggested_links,
+            crate::pages::tickets::accept_links,
+            crate::pages::tickets::unwritten_links,
+            crate::pages::tickets::preview_ticket,
+            crate::pages::tickets::file_ticket,
+            crate::pages::tickets::preview_comment,
+            crate::pages::tickets::post_comment,
+            crate::pages::tickets::preview_remote_link,
+            crate::pages::tickets::add_remote_link,
+            crate::pages::trials::run_here,
+            crate::pages::upkeep::preview_share,
+            crate::pages::upkeep::share_decisions,
+            crate::pages::upkeep::back_up,
+            crate::pages::upkeep::restore,
+            crate::pages::upkeep::doctor,
         ]
     };
 }

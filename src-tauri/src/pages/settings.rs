@@ -1,0 +1,52 @@
+//! The settings as forms, and signing in.
+
+use tauri::ipc::Channel;
+use unskip_engine::{
+    Notice, Result,
+    ci::{self, LanePreview, settings::LaneRule},
+    settings::{self, Settings, SettingsForm},
+    sign_in::{self, Connection, Form},
+};
+
+use crate::session::Open;
+
+#[tauri::command]
+pub async fn settings_form(session: Open<'_>) -> Result<SettingsForm> {
+    session.with_project(settings::form).await
+}
+
+#[tauri::command]
+pub async fn save_settings(session: Open<'_>, settings: Settings) -> Result<()> {
+    session.with_project(move |project| settings::save(project, &settings)).await?;
+    // Only a project that is opened again has the new lane rules.
+    session.with_project(ci::remap).await
+}
+
+#[tauri::command]
+pub async fn preview_lanes(session: Open<'_>, rules: Vec<LaneRule>) -> Result<Vec<LanePreview>> {
+    session.with_project(move |project| ci::preview_lanes(project, &rules)).await
+}
+
+#[tauri::command]
+pub async fn services(session: Open<'_>) -> Result<Vec<String>> {
+    session.with_project(|project| Ok(sign_in::services(project))).await
+}
+
+#[tauri::command]
+pub async fn check_connection(
+    session: Open<'_>,
+    notices: Channel<Notice>,
+    service: String,
+) -> Result<Connection> {
+    session.run(notices, move |project, task| sign_in::check(project, &service, task)).await
+}
+
+#[tauri::command]
+pub async fn log_in(session: Open<'_>, notices: Channel<Notice>, form: Form) -> Result<Connection> {
+    session.run(notices, move |project, task| sign_in::log_in(project, &form, task)).await
+}
+
+#[tauri::command]
+pub async fn log_out(session: Open<'_>, service: String) -> Result<bool> {
+    session.with_project(move |project| sign_in::log_out(project, &service)).await
+}
