@@ -46,6 +46,30 @@ impl Session {
         Ok(root)
     }
 
+    pub fn options(&self) -> Result<OpenOptions> {
+        lock(&self.options).clone().ok_or_else(no_project)
+    }
+
+    /// For work that replaces the database's file, which nothing may hold open meanwhile.
+    pub async fn while_closed<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&OpenOptions, &Environment) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        if !lock(&self.tasks).is_empty() {
+            return Err(Error::refused("other work is under way")
+                .with_hint("Wait for it, or cancel it in the status bar."));
+        }
+        let (observer, options) = (self.observer.clone(), self.options()?);
+        self.with_environment(move |env| {
+            let mut observer = lock(&observer);
+            *observer = None;
+            let result = work(&options, &env);
+            *observer = Some(Project::open(&options, env)?);
+            result
+        })
+        .await
+    }
+
     /// Uses the connection that watches the database. It does not count its own writes as changes.
     pub async fn with_observer<T: Send + 'static>(
         &self,
@@ -60,7 +84,7 @@ impl Session {
         &self,
         work: impl FnOnce(&Project) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let options = lock(&self.options).clone().ok_or_else(no_project)?;
+        let options = self.options()?;
         self.with_environment(move |env| work(&Project::open(&options, env)?)).await
     }
 
@@ -79,7 +103,7 @@ impl Session {
         notices: Channel<Notice>,
         work: impl FnOnce(&Project, &Task) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let options = lock(&self.options).clone().ok_or_else(no_project)?;
+        let options = self.options()?;
         self.run_without_project(notices, move |env, task| {
             work(&Project::open(&options, env)?, task)
         })

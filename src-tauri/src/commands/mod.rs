@@ -45,6 +45,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync {
         system::open_link,
         system::pick_folder,
         system::pick_files,
+        system::pick_save_path,
         system::save_text,
         system::notify,
     ]

@@ -36,12 +36,19 @@ pub async fn pick_files(app: AppHandle, title: String) -> Result<Vec<PathBuf>> {
     .await
 }
 
+#[tauri::command]
+pub async fn pick_save_path(app: AppHandle, name: String) -> Result<Option<PathBuf>> {
+    blocking(move || {
+        app.dialog().file().set_file_name(name).blocking_save_file().map(local_path).transpose()
+    })
+    .await
+}
+
 /// Asks where to save `text`, and returns that place unless the user thought better of it.
 #[tauri::command]
 pub async fn save_text(app: AppHandle, name: String, text: String) -> Result<Option<PathBuf>> {
+    let Some(path) = pick_save_path(app, name).await? else { return Ok(None) };
     blocking(move || {
-        let picked = app.dialog().file().set_file_name(name).blocking_save_file();
-        let Some(path) = picked.map(local_path).transpose()? else { return Ok(None) };
         fs::write(&path, text).map_err(|error| Error::writing(&path, &error))?;
         Ok(Some(path))
     })

@@ -25,6 +25,11 @@ export function callWatched<T>(
   return invoke<T>(command, { ...args, notices });
 }
 
+/** Calls a command that takes `events: Channel<T>`, and goes on sending after it has returned. */
+export function follow<T>(command: string, listener: (event: T) => void): Promise<void> {
+  return invoke(command, { events: new Channel<T>(listener) });
+}
+
 /** Whatever was thrown, in the shape of the engine's errors. */
 export function asProblem(thrown: unknown): Problem {
   if (typeof thrown === 'object' && thrown !== null && 'kind' in thrown) return thrown as Problem;

@@ -1,0 +1,88 @@
+<!-- Edits of the catalog that do not wait in the tray: their diff, and the two ways out. -->
+<script lang="ts">
+  import { openPullRequest, previewChanges, writeChanges } from '$/backend/changes';
+  import type { Change } from '$/bindings/Change';
+  import type { ChangeSet } from '$/bindings/ChangeSet';
+  import type { Destination } from '$/bindings/Destination';
+  import Button from '$/design/Button.svelte';
+  import Dialog from '$/design/Dialog.svelte';
+  import Diff from '$/design/Diff.svelte';
+  import Loaded from '$/design/Loaded.svelte';
+  import Segments from '$/design/Segments.svelte';
+  import { meeting } from '$/meeting/meeting.svelte';
+  import { project } from '$/project/project.svelte';
+  import { Resource } from '$/project/resource.svelte';
+  import type { Answering } from '$/shell/dialogs.svelte';
+  import TaskProgress from '$/shell/TaskProgress.svelte';
+  import { Task } from '$/shell/tasks.svelte';
+  import Delivered from '$/tray/Delivered.svelte';
+  import type { Delivery } from '$/tray/submission.svelte';
+  import Warnings from './Warnings.svelte';
+
+  const DESTINATIONS = { pull_request: 'Pull request', work_tree: 'Work tree' };
+
+  interface Props extends Answering {
+    title: string;
+    changes: Change[];
+    branch?: string;
+  }
+
+  let { title, changes, branch = project.branch, close }: Props = $props();
+
+  let destination = $state<Destination>('pull_request');
+  let delivery = $state.raw<Delivery>();
+
+  const task = new Task('Sending the changes');
+  const set: ChangeSet = $derived({
+    changes,
+    branch: branch ?? null,
+    lift_blockers: false,
+    ticket: null,
+    title: null,
+    body: null,
+  });
+  const preview = new Resource(() => previewChanges(set, destination), { live: false });
+  const ready = $derived(preview.value !== undefined && !preview.loading && !task.running);
+
+  async function send() {
+    if (!ready || !preview.value) return;
+    const { fingerprint, title } = preview.value;
+    delivery = await task.run<Delivery>(async (watcher) =>
+      destination === 'pull_request'
+        ? { kind: 'pull', title, pull: await openPullRequest(watcher, set, fingerprint) }
+        : { kind: 'files', preview: await writeChanges(watcher, set, fingerprint) },
+    );
+    if (delivery?.kind === 'pull')
+      await meeting.record(`Pull request #${delivery.pull.number}: ${title}`, delivery.pull.url);
+  }
+</script>
+
+{#if delivery}
+  <Dialog {title} {close}><Delivered {delivery} /></Dialog>
+{:else}
+  <Dialog {title} subtitle={preview.value?.title} size="large" {close} submit={send}>
+    <Loaded resource={preview}>
+      {#snippet children({ diff, warnings, blockers, bounces, body })}
+        <Warnings
+          warnings={[
+            ...blockers.map(({ test, target, why }) => `${test} will still not run on ${target}: ${why}`),
+            ...bounces.map(({ sentence }) => sentence),
+            ...warnings,
+          ]}
+        />
+        <Diff {diff} />
+        {#if destination === 'pull_request'}
+          <details><summary>Description</summary><pre class="prose">{body}</pre></details>
+        {/if}
+      {/snippet}
+    </Loaded>
+    <TaskProgress {task} />
+    {#snippet footer()}
+      <Segments label="Destination" options={DESTINATIONS} bind:value={destination} />
+      <span class="grow"></span>
+      <Button kind="primary" type="submit" keys="ctrl+enter" aria-disabled={!ready}>
+        {destination === 'pull_request' ? `Open a pull request against ${branch}` : 'Write the files'}
+      </Button>
+    {/snippet}
+  </Dialog>
+{/if}

@@ -1,0 +1,12 @@
+/** Between what people type and what the engine takes. */
+
+export const lines = (text: string): string[] =>
+  text.split('\n').map((line) => line.trim()).filter(Boolean);
+
+export const orNull = (text: string): string | null => text.trim() || null;
+
+/** `2026-03-04 15:00`, in UTC. */
+export const minute = (time: string): string => time.slice(0, 16).replace('T', ' ');
+
+/** Rounded down, so that no proof looks further along than it is. */
+export const percent = (share: number): string => `${Math.floor(share * 100)}%`;

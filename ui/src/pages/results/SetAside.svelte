@@ -1,0 +1,76 @@
+<!-- Failures that are not counted against their tests, and the way to overrule that. -->
+<script lang="ts">
+  import CircleSlash from '@lucide/svelte/icons/circle-slash';
+  import { overrule } from '$/backend/board';
+  import type { SetAsideRow } from '$/bindings/SetAsideRow';
+  import Button from '$/design/Button.svelte';
+  import Chip from '$/design/Chip.svelte';
+  import Empty from '$/design/Empty.svelte';
+  import { count } from '$/design/format';
+  import Loaded from '$/design/Loaded.svelte';
+  import { project } from '$/project/project.svelte';
+  import { Resource } from '$/project/resource.svelte';
+  import { ask } from '$/shell/ask';
+  import { undo } from '$/shell/undo.svelte';
+  import Table from '../parts/Table.svelte';
+  import TestLink from '../parts/TestLink.svelte';
+  import { setAside } from './api';
+  import JobName from './JobName.svelte';
+  import { CAUSES } from './looks';
+
+  const MOST_ROWS = 1000;
+
+  const rows = new Resource(() => setAside(MOST_ROWS));
+
+  /** With every failure of the row overruled, the only thing left to do is to take that back. */
+  async function flip({ job, tests, test_count: total }: SetAsideRow) {
+    const again = total === 0;
+    const verb = again ? 'Set them aside' : 'Count them';
+    const reason = await ask({ title: verb, subtitle: job.name, label: 'Why', verb });
+    if (!reason) return;
+    // A row lists only its first tests. Naming none stands for all of the job's.
+    const ruling = { job: job.key, tests: tests.length < total ? [] : tests };
+    const rule = async (aside: boolean, reason: string) => {
+      const changed = await overrule({ ...ruling, set_aside: aside, reason });
+      await project.reload();
+      return changed;
+    };
+    const changed = await rule(again, reason);
+    undo.offer(`${again ? 'Set aside' : 'Counted'} ${count(changed, 'failure')}`, () => rule(!again, 'undone'));
+  }
+</script>
+
+<Loaded resource={rows}>
+  {#snippet children(rows)}
+    {#if rows.length === 0}
+      <Empty icon={CircleSlash} title="Nothing is set aside" text="Failures that point at the machine, such as an outage or a missing device, are listed here and not held against their tests." />
+    {:else}
+      <Table columns={['Cause', 'Job', 'Overrule']} {rows}>
+        {#snippet children(row)}
+          <td class="tight"><Chip tone="info">{CAUSES[row.cause]}</Chip></td>
+          <td>
+            <JobName job={row.job} />
+            <details>
+              <summary>
+                {count(row.test_count, 'failure')} set aside because {row.why}.
+                {#if row.overruled > 0}A triager ruled that {row.overruled} count.{/if}
+              </summary>
+              <ul class="small">{#each row.tests as test (test)}<li><TestLink {test} /></li>{/each}</ul>
+            </details>
+          </td>
+          <td class="tight"><Button onclick={() => flip(row)}>{row.test_count === 0 ? 'Set aside again…' : 'Count them…'}</Button></td>
+        {/snippet}
+      </Table>
+    {/if}
+  {/snippet}
+</Loaded>
+
+<style>
+  summary {
+    cursor: pointer;
+  }
+  ul {
+    columns: 20rem;
+    padding: var(--space-1) var(--space-4);
+  }
+</style>

@@ -1,0 +1,59 @@
+<!-- The state of every test that has results. -->
+<script lang="ts">
+  import SearchX from '@lucide/svelte/icons/search-x';
+  import type { State } from '$/bindings/State';
+  import Chip from '$/design/Chip.svelte';
+  import Empty from '$/design/Empty.svelte';
+  import { number } from '$/design/format';
+  import Loaded from '$/design/Loaded.svelte';
+  import Segments from '$/design/Segments.svelte';
+  import { Resource } from '$/project/resource.svelte';
+  import { Settled } from '$/project/settled.svelte';
+  import Search from '../parts/Search.svelte';
+  import Status from '../parts/Status.svelte';
+  import Table from '../parts/Table.svelte';
+  import TestLink from '../parts/TestLink.svelte';
+  import { orNull } from '../parts/text';
+  import { testStates } from './api';
+  import { STATES } from './looks';
+
+  const KINDS = { failing: 'Failing', fixed: 'Fixed', unknown: 'Unknown', all: 'All' };
+  const STATES_OF: Record<keyof typeof KINDS, State[]> = {
+    failing: ['regressed', 'broken', 'flaky', 'suspect'],
+    fixed: ['fixed'],
+    unknown: ['unknown'],
+    all: [],
+  };
+
+  let kind = $state<keyof typeof KINDS>('failing');
+  let text = $state('');
+
+  const query = new Settled(() => orNull(text), 200);
+  const tests = new Resource(() => testStates({ states: STATES_OF[kind], targets: [], text: query.current }));
+</script>
+
+<div class="row">
+  <Search label="Search test names" bind:value={text} />
+  <Segments label="State" options={KINDS} bind:value={kind} />
+</div>
+<Loaded resource={tests}>
+  {#snippet children(rows)}
+    {#if rows.length === 0}
+      <Empty icon={SearchX} title="No test with results fits" text="Try another state, or another name." />
+    {:else}
+      <Table columns={['State', 'Test', 'Target', '#Failed', '#Jobs']} {rows}>
+        {#snippet children(row)}
+          <td class="tight"><Status look={STATES[row.state]} /></td>
+          <td>
+            <TestLink test={row.test} />
+            {#if row.still_running}<Chip tone="warn">Disabled, but still running</Chip>{:else if row.disabled}<Chip>Disabled</Chip>{/if}
+            <p class="muted small">{row.why}</p>
+          </td>
+          <td class="tight"><Chip>{row.target}</Chip></td>
+          <td class="number">{number(row.failures)}</td>
+          <td class="number">{number(row.runs)}</td>
+        {/snippet}
+      </Table>
+    {/if}
+  {/snippet}
+</Loaded>

@@ -1,0 +1,34 @@
+<script lang="ts">
+  import Plus from '@lucide/svelte/icons/plus';
+  import Button from '$/design/Button.svelte';
+  import Callout from '$/design/Callout.svelte';
+  import Loaded from '$/design/Loaded.svelte';
+  import { project } from '$/project/project.svelte';
+  import { Resource } from '$/project/resource.svelte';
+  import { navigation } from '$/shell/navigation.svelte';
+  import Card from '../parts/Card.svelte';
+  import { services } from './api';
+  import Connection from './Connection.svelte';
+
+  const names = new Resource(services);
+</script>
+
+{#if project.offline}
+  <Callout tone="info">Unskip is working offline, so it can test no connection.</Callout>
+{/if}
+<Loaded resource={names}>
+  {#snippet children(names)}
+    {#each names as service (service)}<Connection {service} />{/each}
+    {#if names.length === 1}
+      <Card title="Jira" text="No site is set. Add one, or import a CSV export on the Tickets page.">
+        {#snippet actions()}
+          <Button icon={Plus} onclick={() => navigation.go('settings', 'tickets')}>Add a site</Button>
+        {/snippet}
+      </Card>
+    {/if}
+  {/snippet}
+</Loaded>
+<p class="muted">
+  A token is looked for in the environment, then with <code>gh</code>, then in your system’s keyring. Unskip
+  never writes one to a file.
+</p>

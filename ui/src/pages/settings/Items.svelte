@@ -1,0 +1,74 @@
+<!-- A list whose order counts. Items with one-line fields make a table, and others make boxes. -->
+<script lang="ts">
+  import ArrowUp from '@lucide/svelte/icons/arrow-up';
+  import Plus from '@lucide/svelte/icons/plus';
+  import Trash2 from '@lucide/svelte/icons/trash-2';
+  import Button from '$/design/Button.svelte';
+  import Control from './Control.svelte';
+  import { blank, isSimple, titleOf, type Shape } from './shape';
+  import Value from './Value.svelte';
+
+  let { item, label, items = $bindable() }: { item: Shape; label: string; items: unknown[] } = $props();
+
+  const columns = $derived(
+    item.kind === 'record' && item.keys.every(({ shape }) => isSimple(shape) && shape.kind !== 'list')
+      ? item.keys
+      : undefined,
+  );
+</script>
+
+{#snippet tools(index: number)}
+  <span class="tools">
+    <Button
+      kind="quiet"
+      icon={ArrowUp}
+      label="Move up"
+      disabled={index === 0}
+      onclick={() => items.splice(index - 1, 0, ...items.splice(index, 1))}
+    />
+    <Button kind="quiet" icon={Trash2} label="Remove" onclick={() => items.splice(index, 1)} />
+  </span>
+{/snippet}
+
+<div class="stack">
+  {#if columns && items.length > 0}
+    <div class="table" style:--columns={columns.length}>
+      {#each columns as { name, doc } (name)}
+        <span class="muted small" title={doc}>{titleOf(name)}</span>
+      {/each}
+      <span></span>
+      {#each items as Record<string, unknown>[] as row, index (index)}
+        {#each columns as { name, shape } (name)}
+          <div><Control {shape} label="{titleOf(name)} {index + 1}" compact bind:value={row[name]} /></div>
+        {/each}
+        {@render tools(index)}
+      {/each}
+    </div>
+  {:else}
+    {#each items.keys() as index (index)}
+      <div class="row box">
+        <div class="grow"><Value shape={item} label="{label} {index + 1}" bind:value={items[index]} /></div>
+        {@render tools(index)}
+      </div>
+    {/each}
+  {/if}
+  <div><Button icon={Plus} aria-label="Add to {label}" onclick={() => items.push(blank(item))}>Add</Button></div>
+</div>
+
+<style>
+  .table {
+    display: grid;
+    grid-template-columns: repeat(var(--columns), minmax(0, 1fr)) auto;
+    align-items: center;
+    gap: var(--space-1);
+  }
+  .box {
+    align-items: start;
+    padding: var(--space-1) var(--space-1) var(--space-1) var(--space-3);
+    border: var(--border);
+    border-radius: var(--radius-lg);
+  }
+  .tools {
+    display: flex;
+  }
+</style>

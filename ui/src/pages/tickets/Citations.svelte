@@ -1,0 +1,66 @@
+<!-- The disables that cite a ticket, and the decisions that apply to all of them at once. -->
+<script lang="ts">
+  import AlarmClock from '@lucide/svelte/icons/alarm-clock';
+  import FlaskConical from '@lucide/svelte/icons/flask-conical';
+  import List from '@lucide/svelte/icons/list';
+  import Play from '@lucide/svelte/icons/play';
+  import ShieldCheck from '@lucide/svelte/icons/shield-check';
+  import User from '@lucide/svelte/icons/user';
+  import type { TicketCitation } from '$/bindings/TicketCitation';
+  import { assign, keep, snooze } from '$/decide/decide';
+  import { reenable, trial } from '$/decide/stage';
+  import Button from '$/design/Button.svelte';
+  import Chip from '$/design/Chip.svelte';
+  import { count } from '$/design/format';
+  import { project } from '$/project/project.svelte';
+  import { STAGED } from '$/tray/looks';
+  import { tray } from '$/tray/tray.svelte';
+  import { keyOf } from '$/triage/item';
+  import { QUEUES, TICKET_SOURCES } from '$/triage/looks';
+  import { triage } from '$/triage/triage.svelte';
+  import Card from '../parts/Card.svelte';
+  import Status from '../parts/Status.svelte';
+  import Table from '../parts/Table.svelte';
+  import TestLink from '../parts/TestLink.svelte';
+
+  const DECISIONS = [
+    { title: 'Re-enable', icon: Play, run: reenable },
+    { title: 'Trial', icon: FlaskConical, run: trial },
+    { title: 'Keep', icon: ShieldCheck, run: keep },
+    { title: 'Snooze', icon: AlarmClock, run: snooze },
+    { title: 'Assign', icon: User, run: assign },
+  ];
+
+  let { ticket, citations }: { ticket: string; citations: TicketCitation[] } = $props();
+
+  const here = $derived(citations.map(({ disable }) => disable).filter(({ branch }) => branch === project.branch));
+
+  const showRows = () => triage.show({ kind: 'listed', title: ticket, text: 'The disables that cite it.', disables: here.map(keyOf) });
+</script>
+
+{#if citations.length === 0}
+  <p class="muted">No present disable cites it.</p>
+{:else}
+  <Card title="Cited by {count(citations.length, 'disable')}">
+    {#snippet actions()}
+      {#if here.length > 0}<Button kind="quiet" icon={List} onclick={showRows}>Show in triage</Button>{/if}
+    {/snippet}
+    {#if here.length > 0}
+      <div class="row wrap" role="group" aria-label="Decide for all of them">
+        {#each DECISIONS as { title, icon, run } (title)}
+          <Button {icon} onclick={() => run(here)}>{title}{here.length > 1 ? ' all' : ''}</Button>
+        {/each}
+      </div>
+    {/if}
+    <Table columns={['Test', 'Target', 'Queue', 'Cited']} rows={citations} batch={8}>
+      {#snippet children({ disable, source, cited_as: citedAs })}
+        {const elsewhere = $derived(disable.branch !== project.branch)}
+        {const intent = $derived(elsewhere ? undefined : tray.intentFor(disable))}
+        <td><TestLink test={disable.test} />{#if elsewhere} <Chip>{disable.branch}</Chip>{/if}</td>
+        <td class="tight"><Chip>{disable.target}</Chip></td>
+        <td class="tight" title={disable.why}><Status look={intent ? STAGED[intent] : QUEUES[disable.queue]} /></td>
+        <td class="tight muted small">{TICKET_SOURCES[source]}{citedAs === ticket ? '' : `, as ${citedAs}`}</td>
+      {/snippet}
+    </Table>
+  </Card>
+{/if}

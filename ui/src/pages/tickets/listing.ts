@@ -1,0 +1,31 @@
+import type { TicketHit } from '$/bindings/TicketHit';
+import type { TicketRow } from '$/bindings/TicketRow';
+
+export const FILTERS = { all: 'All', done: 'Done, still off', open: 'Open', unknown: 'Unknown' };
+
+export type Filter = keyof typeof FILTERS;
+
+const FITS: Record<Filter, (ticket: TicketRow) => boolean> = {
+  all: () => true,
+  done: ({ status, disables }) => (status === 'fixed' || status === 'closed') && disables > 0,
+  open: ({ status }) => status === 'open',
+  unknown: ({ status }) => status === 'unknown',
+};
+
+/** With a query: the tickets whose key holds it, and then the hits, best first, each ticket once. */
+export function listed(
+  tickets: TicketRow[],
+  filter: Filter,
+  query: string,
+  hits: TicketHit[],
+): (TicketRow & { excerpt?: string })[] {
+  const fitting = tickets.filter(FITS[filter]);
+  if (!query) return fitting;
+  const unlisted = new Map(fitting.map((ticket) => [ticket.key, ticket]));
+  const named = fitting.filter(({ key }) => key.toLowerCase().includes(query.toLowerCase()));
+  return [...named.map(({ key }) => ({ key, excerpt: undefined })), ...hits].flatMap(({ key, excerpt }) => {
+    const ticket = unlisted.get(key);
+    unlisted.delete(key);
+    return ticket ? [{ ...ticket, excerpt }] : [];
+  });
+}

@@ -1,0 +1,61 @@
+<script lang="ts">
+  import ArchiveRestore from '@lucide/svelte/icons/archive-restore';
+  import Download from '@lucide/svelte/icons/download';
+  import { pickFiles, pickSavePath } from '$/backend/system';
+  import Button from '$/design/Button.svelte';
+  import Callout from '$/design/Callout.svelte';
+  import { count, number } from '$/design/format';
+  import { restoreKept } from '$/project/kept.svelte';
+  import { project } from '$/project/project.svelte';
+  import { pick } from '$/shell/ask';
+  import TaskProgress from '$/shell/TaskProgress.svelte';
+  import { Task } from '$/shell/tasks.svelte';
+  import { undo } from '$/shell/undo.svelte';
+  import Card from '../parts/Card.svelte';
+  import { backUp, restore } from './api';
+
+  let withJiraText = $state(false);
+  let outcome = $state<string>();
+
+  const task = new Task('Copying the database');
+
+  async function save() {
+    const file = await pickSavePath(`${project.board?.project.name ?? 'unskip'}.db`);
+    if (!file) return;
+    outcome = await task.run(async () => {
+      const { bytes, holds_jira_text: holds } = await backUp(file, withJiraText);
+      return `Wrote ${file} (${number(Math.ceil(bytes / 1000))} kB), ${holds ? 'with' : 'without'} Jira’s text.`;
+    });
+  }
+
+  async function chooseBackup(): Promise<string | null | undefined> {
+    const choices = [
+      { value: 'file', title: 'A backup file…' },
+      { value: 'daily', title: 'The copy that a sync renews each day' },
+    ];
+    const source = await pick({ title: 'Replace the database with…', choices });
+    if (source === 'file') return (await pickFiles('Choose a backup'))[0];
+    return source ? null : undefined;
+  }
+
+  async function bringBack() {
+    const file = await chooseBackup();
+    if (file === undefined) return;
+    outcome = await task.run(async () => {
+      const { from, set_aside: old, decisions_kept: kept } = await restore(file);
+      undo.clear();
+      await Promise.all([restoreKept(), project.reload()]);
+      return `Restored ${from}.${old ? ` The old database is now ${old}; ${count(kept, 'decision')} carried over.` : ''}`;
+    });
+  }
+</script>
+
+<Card title="Backups" text="CI logs expire, so the database is the record. A teammate can start from a copy. Restoring keeps the present database beside it.">
+  {#snippet actions()}
+    <Button kind="quiet" icon={ArchiveRestore} disabled={task.running} onclick={bringBack}>Restore…</Button>
+    <Button icon={Download} disabled={task.running} onclick={save}>Back up…</Button>
+  {/snippet}
+  <label class="row"><input type="checkbox" bind:checked={withJiraText} /> Keep Jira’s text in the copy, although the tracker is private</label>
+  <TaskProgress {task} />
+  {#if outcome}<Callout tone="good">{outcome}</Callout>{/if}
+</Card>
