@@ -1,7 +1,6 @@
 <!-- Edits of the catalog that do not wait in the tray: their diff, and the two ways out. -->
 <script lang="ts">
   import { openPullRequest, previewChanges, writeChanges } from '$/backend/changes';
-  import type { Change } from '$/bindings/Change';
   import type { ChangeSet } from '$/bindings/ChangeSet';
   import type { Destination } from '$/bindings/Destination';
   import Button from '$/design/Button.svelte';
@@ -17,29 +16,30 @@
   import { Task } from '$/shell/tasks.svelte';
   import Delivered from '$/tray/Delivered.svelte';
   import type { Delivery } from '$/tray/submission.svelte';
+  import { cautionsOf } from './cautions';
   import Warnings from './Warnings.svelte';
 
   const DESTINATIONS = { pull_request: 'Pull request', work_tree: 'Work tree' };
 
   interface Props extends Answering {
     title: string;
-    changes: Change[];
-    branch?: string;
+    given: Partial<ChangeSet>;
   }
 
-  let { title, changes, branch = project.branch, close }: Props = $props();
+  let { title, given, close }: Props = $props();
 
   let destination = $state<Destination>('pull_request');
   let delivery = $state.raw<Delivery>();
 
   const task = new Task('Sending the changes');
   const set: ChangeSet = $derived({
-    changes,
-    branch: branch ?? null,
+    changes: [],
+    branch: project.branch ?? null,
     lift_blockers: false,
     ticket: null,
     title: null,
     body: null,
+    ...given,
   });
   const preview = new Resource(() => previewChanges(set, destination), { live: false });
   const ready = $derived(preview.value !== undefined && !preview.loading && !task.running);
@@ -62,17 +62,11 @@
 {:else}
   <Dialog {title} subtitle={preview.value?.title} size="large" {close} submit={send}>
     <Loaded resource={preview}>
-      {#snippet children({ diff, warnings, blockers, bounces, body })}
-        <Warnings
-          warnings={[
-            ...blockers.map(({ test, target, why }) => `${test} will still not run on ${target}: ${why}`),
-            ...bounces.map(({ sentence }) => sentence),
-            ...warnings,
-          ]}
-        />
-        <Diff {diff} />
+      {#snippet children(shown)}
+<Warnings warnings={cautionsOf(shown)} />
+<Diff diff={shown.diff} />
         {#if destination === 'pull_request'}
-          <details><summary>Description</summary><pre class="prose">{body}</pre></details>
+          <details><summary>Description</summary><pre class="prose">{shown.body}</pre></details>
         {/if}
       {/snippet}
     </Loaded>
@@ -81,7 +75,7 @@
       <Segments label="Destination" options={DESTINATIONS} bind:value={destination} />
       <span class="grow"></span>
       <Button kind="primary" type="submit" keys="ctrl+enter" aria-disabled={!ready}>
-        {destination === 'pull_request' ? `Open a pull request against ${branch}` : 'Write the files'}
+        {destination === 'pull_request' ? `Open a pull request against ${set.branch}` : 'Write the files'}
       </Button>
     {/snippet}
   </Dialog>

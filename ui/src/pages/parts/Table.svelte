@@ -65,7 +65,7 @@
   }
   /* A `tight` cell is as wide as its one line, and leaves the rest to the others. */
   table :global(:is(.tight, td.number)) {
-    width: 0;
+    width: 1%;
     white-space: nowrap;
   }
   table :global(:is(th, td).number) {

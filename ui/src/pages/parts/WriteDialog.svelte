@@ -29,7 +29,7 @@
 
   const settled = new Settled(() => request, 200);
   const draft = new Resource(async () => (settled.current === undefined ? null : preview(settled.current)), { live: false });
-  const task = new Task(`${verb}…`);
+  const task = new Task('Sending');
   const ready = $derived(Boolean(draft.value) && !draft.loading && settled.current === request && !task.running);
 
   /** Enter in a field is too easily pressed for something that others will see. */

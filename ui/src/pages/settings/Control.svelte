@@ -73,6 +73,10 @@
     font-variant-ligatures: none;
     resize: none;
   }
+  [title] {
+    padding-inline: 0.375rem;
+    font-size: var(--text-xs);
+  }
   [type='number'] {
     max-width: 7rem;
   }

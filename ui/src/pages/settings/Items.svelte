@@ -3,10 +3,13 @@
   import ArrowUp from '@lucide/svelte/icons/arrow-up';
   import Plus from '@lucide/svelte/icons/plus';
   import Trash2 from '@lucide/svelte/icons/trash-2';
+  import { untrack } from 'svelte';
   import Button from '$/design/Button.svelte';
   import Control from './Control.svelte';
   import { blank, isSimple, titleOf, type Shape } from './shape';
   import Value from './Value.svelte';
+
+  const WIDEST_COLUMN = 28;
 
   let { item, label, items = $bindable() }: { item: Shape; label: string; items: unknown[] } = $props();
 
@@ -15,6 +18,14 @@
       ? item.keys
       : undefined,
   );
+
+  /** As wide as what they first held, so that they keep still while it is edited. */
+  const widths = $derived((columns ?? []).map(({ name }) => untrack(() => widthOf(name))));
+
+  function widthOf(name: string): string {
+    const lengths = (items as Record<string, unknown>[]).map((row) => String(row[name] ?? '').length);
+    return `minmax(3.5rem, ${Math.min(Math.max(4, ...lengths), WIDEST_COLUMN) + 3}fr)`;
+  }
 </script>
 
 {#snippet tools(index: number)}
@@ -32,7 +43,7 @@
 
 <div class="stack">
   {#if columns && items.length > 0}
-    <div class="table" style:--columns={columns.length}>
+    <div class="table" style:grid-template-columns="{widths.join(' ')} auto">
       {#each columns as { name, doc } (name)}
         <span class="muted small" title={doc}>{titleOf(name)}</span>
       {/each}
@@ -58,7 +69,6 @@
 <style>
   .table {
     display: grid;
-    grid-template-columns: repeat(var(--columns), minmax(0, 1fr)) auto;
     align-items: center;
     gap: var(--space-1);
   }

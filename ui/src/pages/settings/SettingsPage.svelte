@@ -44,7 +44,7 @@
   {#if draft.problem}<div class="inset"><ProblemNote problem={draft.problem} /></div>{/if}
   <Split width={10.5}>
     {#snippet side()}
-      <div class="inset">
+      <div class="inset sections">
         {#each Object.entries(SECTIONS) as [id, { title, icon }] (id)}
           <NavItem {title} {icon} current={tab.current === id} onclick={() => (tab.current = id as SectionId)} />
         {/each}
@@ -68,6 +68,10 @@
 <style>
   .inset {
     padding: var(--space-2);
+  }
+  .sections {
+    flex: 1;
+    background: var(--sunken);
   }
   form {
     max-width: 70rem;

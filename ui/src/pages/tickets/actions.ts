@@ -26,7 +26,7 @@ export const reviewSuggestions = () => dialogs.open(SuggestionsDialog, {});
 
 export async function writeLinks() {
   const changes = await unwrittenLinks(project.branch);
-  if (changes.length > 0) await dialogs.open(ChangesDialog, { title: 'Write links into the catalog', changes });
+  if (changes.length > 0) await dialogs.open(ChangesDialog, { title: 'Write links into the catalog', given: { changes } });
   else toasts.show({ tone: 'info', text: 'The catalog has every link that a triager made' });
 }
 
@@ -55,5 +55,5 @@ async function editWithReason(title: string, kind: Extract<EditAction['kind'], '
   const reason = await ask({ title, subtitle: nameOf(disables), label: 'Reason', initial: others.length > 0 ? '' : initial, verb: 'Show the diff' });
   if (!reason) return;
   const changes = disables.map(({ catalog, test, target }) => ({ catalog, test, target, action: { kind, reason } }));
-  await dialogs.open(ChangesDialog, { title, changes });
+  await dialogs.open(ChangesDialog, { title, given: { changes } });
 }

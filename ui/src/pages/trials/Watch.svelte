@@ -22,7 +22,6 @@
   import Status from '../parts/Status.svelte';
   import Table from '../parts/Table.svelte';
   import TestLink from '../parts/TestLink.svelte';
-  import { percent } from '../parts/text';
 
   const STATES: Record<WatchState, Look> = {
     'disable-again': { title: 'Disable again', icon: CirclePause, tone: 'bad' },
@@ -53,7 +52,7 @@
             {#if row.disable_reason}
               <Button onclick={() => disableAgain(row)}>Disable…</Button>
             {:else}
-              <div class="row"><Meter value={row.confidence} label="Confidence in {row.test}" /><span class="small number">{percent(row.confidence)}</span></div>
+              <Meter value={row.confidence} label="Confidence in {row.test}" />
             {/if}
           </td>
         {/snippet}

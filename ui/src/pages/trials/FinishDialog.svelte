@@ -1,0 +1,41 @@
+<script lang="ts">
+  import type { TrialView } from '$/bindings/TrialView';
+  import Callout from '$/design/Callout.svelte';
+  import { count, sentence } from '$/design/format';
+  import type { Answering } from '$/shell/dialogs.svelte';
+  import { toasts } from '$/shell/toasts.svelte';
+  import { cautionsOf } from '../parts/cautions';
+  import FoldedDiff from '../parts/FoldedDiff.svelte';
+  import Warnings from '../parts/Warnings.svelte';
+  import WriteDialog from '../parts/WriteDialog.svelte';
+  import { finishTrial, previewFinish } from './api';
+  import TrialTests from './TrialTests.svelte';
+
+  let { trial, close }: { trial: TrialView } & Answering = $props();
+</script>
+
+<WriteDialog
+  title="Finish {trial.name}"
+  subtitle="The newest results are read first, and may still drop a test."
+  verb="Finish the trial"
+  request={trial.id}
+  preview={previewFinish}
+  send={finishTrial}
+  sent={({ name, why }) => toasts.show({ tone: 'good', text: `${sentence(name)} is finished`, detail: why })}
+  {close}
+>
+  {#snippet children({ kept, dropped, preview })}
+    {#if preview}
+      <strong>The pull request keeps {count(kept.length, 'disable')}, and is marked ready for review.</strong>
+      <Warnings warnings={cautionsOf(preview)} />
+      <TrialTests tests={kept} />
+      <FoldedDiff {preview} />
+    {:else}
+      <Callout tone="warn">No test has passed, so the trial closes with nothing re-enabled.</Callout>
+    {/if}
+    {#if dropped.length > 0}
+      <strong>It drops {count(dropped.length, 'disable')}.</strong>
+      <TrialTests tests={dropped} />
+    {/if}
+  {/snippet}
+</WriteDialog>
