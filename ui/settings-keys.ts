@@ -55,7 +55,9 @@ function unionShape(types: readonly ts.TypeNode[]): Shape {
 
 function keyOf(field: ts.PropertySignature): Key {
   // ts-rs begins a comment on the line of the field before, where TypeScript would not look for it.
-  const comment = /\/\*\*(.*?)\*\//s.exec(field.getFullText().slice(0, field.getLeadingTriviaWidth()));
+  const comment = /\/\*\*(.*?)\*\//s.exec(
+    field.getFullText().slice(0, field.getLeadingTriviaWidth()),
+  );
   const doc = comment?.[1]?.replace(/\s*\n\s*\*?\s*/g, ' ').trim() ?? '';
   return { name: field.name.getText(), doc, shape: shapeOf(field.type) };
 }

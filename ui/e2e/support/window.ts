@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import axe from 'axe-core';
-import { Builder, By, Key, type WebDriver } from 'selenium-webdriver';
+import { Builder, By, Key, until, type WebDriver } from 'selenium-webdriver';
 import { expect, onTestFinished } from 'vitest';
 import { binary, type Sandbox } from './sandbox';
 
@@ -74,6 +74,17 @@ export class Window {
   /** Types into whatever has the focus. */
   async type(text: string) {
     await this.#driver.switchTo().activeElement().sendKeys(text);
+  }
+
+  /** Replaces the text of the field that has this label. */
+  async fill(label: string, text: string) {
+    const path = By.xpath(
+      `(//*[@aria-label="${label}"] | //label[span="${label}"]/*)[self::input or self::textarea]`,
+    );
+    const field = await this.#driver.wait(until.elementLocated(path), PATIENCE.timeout);
+    await field.click();
+    await this.press('ctrl+a');
+    await this.type(text.replaceAll('\n', Key.RETURN));
   }
 
   /** Waits for a dialog whose name holds `title`, types `text` and presses Enter. */

@@ -17,7 +17,13 @@
   const fixed = $derived(findings.filter(({ fix }) => fix === 'safe' || (fix && unsafeToo)));
 </script>
 
-<Dialog title="Fix the catalog" subtitle="The files in your work tree are edited. Nothing is committed." size="medium" {close} submit={() => fixed.length > 0 && close(unsafeToo ? 'unsafe' : 'safe')}>
+<Dialog
+  title="Fix the catalog"
+  subtitle="The files in your work tree are edited. Nothing is committed."
+  size="medium"
+  {close}
+  submit={() => fixed.length > 0 && close(unsafeToo ? 'unsafe' : 'safe')}
+>
   {#if unsafe.length > 0}
     <label class="row">
       <input type="checkbox" bind:checked={unsafeToo} />
@@ -33,6 +39,8 @@
     </Table>
   {/if}
   {#snippet footer()}
-    <Button kind="primary" type="submit" keys="enter" data-focus disabled={fixed.length === 0}>Fix {count(fixed.length, 'fault')}</Button>
+    <Button kind="primary" type="submit" keys="enter" data-focus disabled={fixed.length === 0}>
+      Fix {count(fixed.length, 'fault')}
+    </Button>
   {/snippet}
 </Dialog>

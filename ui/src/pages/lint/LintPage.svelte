@@ -37,9 +37,13 @@
   let position = $state(0);
 
   const since = new Settled(() => orNull(revision), 400);
-  const report = new Resource(() => (void checks, lintCatalog(since.current, null)), { live: false });
+  const report = new Resource(() => (void checks, lintCatalog(since.current, null)), {
+    live: false,
+  });
 
-  const errors = $derived(report.value?.findings.filter(({ severity }) => severity === 'error') ?? []);
+  const errors = $derived(
+    report.value?.findings.filter(({ severity }) => severity === 'error') ?? [],
+  );
   const findings = $derived([...new Set([...errors, ...(report.value?.findings ?? [])])]);
   const chosen = $derived(findings[position] ?? findings[0]);
 
@@ -54,9 +58,18 @@
 
 <svelte:window onfocus={() => checks++} />
 
-<PageFrame title="Lint" text={report.value && `${count(errors.length, 'error')} and ${count(findings.length - errors.length, 'warning')} in the work tree’s catalog.`} flush>
+<PageFrame
+  title="Lint"
+  text={report.value &&
+    `${count(errors.length, 'error')} and ${count(findings.length - errors.length, 'warning')} in the work tree’s catalog.`}
+  flush
+>
   {#snippet actions()}
-    <input aria-label="Only faults that are new since this branch or commit" placeholder="New since (a branch)" bind:value={revision} />
+    <input
+      aria-label="Only faults that are new since this branch or commit"
+      placeholder="New since (a branch)"
+      bind:value={revision}
+    />
     <Button kind="quiet" icon={RefreshCw} label="Check again" onclick={() => checks++} />
     <Button icon={Wrench} disabled={!findings.some(({ fix }) => fix)} onclick={fix}>Fix…</Button>
   {/snippet}
@@ -65,7 +78,12 @@
       {const { before, fault, after } = $derived(splitAtFault(chosen))}
       <Split width={26}>
         {#snippet side()}
-          <Chooser label="Faults" items={findings} {chosen} choose={(finding) => (position = findings.indexOf(finding))}>
+          <Chooser
+            label="Faults"
+            items={findings}
+            {chosen}
+            choose={(finding) => (position = findings.indexOf(finding))}
+          >
             {#snippet children({ severity, rule, file, line, test, message })}
               <div class="row">
                 <Mark look={SEVERITIES[severity]} />
@@ -78,7 +96,9 @@
         {/snippet}
         <p class="row">
           <Status look={SEVERITIES[chosen.severity]} /><code>{chosen.rule}</code>
-          {#if chosen.fix}<Chip tone="accent" icon={Wrench}>{chosen.fix === 'safe' ? 'Has a safe fix' : 'Its fix changes where a test runs'}</Chip>{/if}
+          {#if chosen.fix}<Chip tone="accent" icon={Wrench}>
+              {chosen.fix === 'safe' ? 'Has a safe fix' : 'Its fix changes where a test runs'}
+            </Chip>{/if}
         </p>
         <h2 class="prose"><Sentence text={sentence(chosen.message)} /></h2>
         <div class="stack">
@@ -88,7 +108,13 @@
         <p><Sentence text={sentence(chosen.remedy)} /></p>
       </Split>
     {:else}
-      <Empty icon={CircleCheck} tone="good" title={since.current ? `No fault is new since ${since.current}` : 'The catalog has no faults'} />
+      <Empty
+        icon={CircleCheck}
+        tone="good"
+        title={since.current
+          ? `No fault is new since ${since.current}`
+          : 'The catalog has no faults'}
+      />
     {/if}
   </Loaded>
 </PageFrame>

@@ -14,7 +14,11 @@
   let { attempts }: { attempts: Attempt[] } = $props();
 
   const rank = ([{ outcome }]: [Attempt, ...Attempt[]]) => ORDER.indexOf(OUTCOMES[outcome].tone);
-  const rows = $derived([...groupBy(attempts, ({ test, outcome }) => `${outcome} ${test}`).values()].sort((a, b) => rank(a) - rank(b)));
+  const rows = $derived(
+    [...groupBy(attempts, ({ test, outcome }) => `${outcome} ${test}`).values()].sort(
+      (a, b) => rank(a) - rank(b),
+    ),
+  );
 
   function longest(same: Attempt[]): string {
     const durations = same.flatMap(({ duration_ms: milliseconds }) => milliseconds ?? []);
@@ -28,7 +32,9 @@
     <td>
       {#if failure}
         <details>
-          <summary><Name text={test} /> <span class="muted small">{failure.signature}</span></summary>
+          <summary>
+            <Name text={test} /> <span class="muted small">{failure.signature}</span>
+          </summary>
           <Excerpt>{failure.excerpt}</Excerpt>
         </details>
       {:else}

@@ -63,10 +63,13 @@
   <Dialog {title} subtitle={preview.value?.title} size="large" {close} submit={send}>
     <Loaded resource={preview}>
       {#snippet children(shown)}
-<Warnings warnings={cautionsOf(shown)} />
-<Diff diff={shown.diff} />
+        <Warnings warnings={cautionsOf(shown)} />
+        <Diff diff={shown.diff} />
         {#if destination === 'pull_request'}
-          <details><summary>Description</summary><pre class="prose">{shown.body}</pre></details>
+          <details>
+            <summary>Description</summary>
+            <pre class="prose">{shown.body}</pre>
+          </details>
         {/if}
       {/snippet}
     </Loaded>
@@ -75,7 +78,9 @@
       <Segments label="Destination" options={DESTINATIONS} bind:value={destination} />
       <span class="grow"></span>
       <Button kind="primary" type="submit" keys="ctrl+enter" aria-disabled={!ready}>
-        {destination === 'pull_request' ? `Open a pull request against ${set.branch}` : 'Write the files'}
+        {destination === 'pull_request'
+          ? `Open a pull request against ${set.branch}`
+          : 'Write the files'}
       </Button>
     {/snippet}
   </Dialog>

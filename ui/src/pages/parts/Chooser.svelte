@@ -29,7 +29,10 @@
     },
   });
 
-  commands.offer(() => [step('Next', ['j', 'arrowdown'], 1), step('Previous', ['k', 'arrowup'], -1)]);
+  commands.offer(() => [
+    step('Next', ['j', 'arrowdown'], 1),
+    step('Previous', ['k', 'arrowup'], -1),
+  ]);
 </script>
 
 <VirtualList
@@ -42,7 +45,12 @@
 >
   {#snippet children(item, index)}
     <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
-    <div id="{id}-{index}" role="option" aria-selected={index === position} onclick={() => choose(item)}>
+    <div
+      id="{id}-{index}"
+      role="option"
+      aria-selected={index === position}
+      onclick={() => choose(item)}
+    >
       {@render face(item)}
     </div>
   {/snippet}

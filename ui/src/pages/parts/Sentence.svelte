@@ -3,4 +3,6 @@
   let { text }: { text: string } = $props();
 </script>
 
-{#each text.split(/`([^`]+)`/) as part, index (index)}{#if index % 2}<code>{part}</code>{:else}{part}{/if}{/each}
+{#each text.split(/`([^`]+)`/) as part, index (index)}{#if index % 2}<code>
+      {part}
+    </code>{:else}{part}{/if}{/each}

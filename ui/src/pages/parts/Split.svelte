@@ -2,13 +2,19 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  let { width = 22, side, children }: { width?: number; side: Snippet; children: Snippet } = $props();
+  let {
+    width = 22,
+    side,
+    children,
+  }: { width?: number; side: Snippet; children: Snippet } = $props();
 </script>
 
 <div class="split" style:--side="{width}rem">
   <div class="side">{@render side()}</div>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-  <div class="stack detail" role="region" aria-label="Details" tabindex="0">{@render children()}</div>
+  <div class="stack detail" role="region" aria-label="Details" tabindex="0">
+    {@render children()}
+  </div>
 </div>
 
 <style>

@@ -17,9 +17,12 @@
   const tab = $derived(tabAmong(tabs));
   const ids = $derived(Object.keys(tabs));
   const shown = $derived(tabs[tab.current]);
-  const options = $derived(Object.fromEntries(Object.entries(tabs).map(([id, { title }]) => [id, title])));
+  const options = $derived(
+    Object.fromEntries(Object.entries(tabs).map(([id, { title }]) => [id, title])),
+  );
 
-  const step = (by: number) => () => (tab.current = ids[ids.indexOf(tab.current) + by] ?? tab.current);
+  const step = (by: number) => () =>
+    (tab.current = ids[ids.indexOf(tab.current) + by] ?? tab.current);
 
   commands.offer(() => [
     { title: 'Next view', section: title, keys: [']'], motion: true, run: step(1) },
@@ -29,7 +32,9 @@
 
 <PageFrame {title} flush>
   {#snippet actions()}
-    <div class="row tabs"><div><Segments label="View" {options} bind:value={tab.current} /></div></div>
+    <div class="row tabs">
+      <div><Segments label="View" {options} bind:value={tab.current} /></div>
+    </div>
     {@render buttons?.()}
   {/snippet}
   {#key shown}
@@ -37,7 +42,9 @@
       <shown.view />
     {:else if shown}
       <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-      <div class="stack view" role="region" aria-label={shown.title} tabindex="0"><shown.view /></div>
+      <div class="stack view" role="region" aria-label={shown.title} tabindex="0">
+        <shown.view />
+      </div>
     {/if}
   {/key}
 </PageFrame>

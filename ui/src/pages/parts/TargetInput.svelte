@@ -12,5 +12,7 @@
 
 <Field label="Target">
   <input list={id} required data-focus spellcheck="false" bind:value />
-  <datalist {id}>{#each targets as target (target)}<option value={target}></option>{/each}</datalist>
+  <datalist {id}>
+    {#each targets as target (target)}<option value={target}></option>{/each}
+  </datalist>
 </Field>

@@ -36,10 +36,13 @@
   </Loaded>
   <Loaded resource={detail}>
     {#snippet children({ timeline })}
-      {#if timeline.length > 0}<h3>Timeline</h3><Timeline events={timeline} />{/if}
+      {#if timeline.length > 0}<h3>Timeline</h3>
+        <Timeline events={timeline} />{/if}
     {/snippet}
   </Loaded>
   {#snippet footer()}
-    <Button icon={List} data-focus disabled={items.length === 0} onclick={showRows}>Show in triage</Button>
+    <Button icon={List} data-focus disabled={items.length === 0} onclick={showRows}>
+      Show in triage
+    </Button>
   {/snippet}
 </Dialog>

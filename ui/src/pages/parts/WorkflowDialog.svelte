@@ -23,11 +23,18 @@
   request={replace}
   preview={text}
   send={(_, replace) => write(replace)}
-  sent={(path) => toasts.show({ tone: 'good', text: 'Wrote the workflow. Commit it to put it to use.', detail: path })}
+  sent={(path) =>
+    toasts.show({
+      tone: 'good',
+      text: 'Wrote the workflow. Commit it to put it to use.',
+      detail: path,
+    })}
   {close}
 >
   {#snippet fields()}
-    <label class="row"><input type="checkbox" data-focus bind:checked={replace} /> Replace a file of that name that differs</label>
+    <label class="row">
+      <input type="checkbox" data-focus bind:checked={replace} /> Replace a file of that name that differs
+    </label>
   {/snippet}
   {#snippet children(text)}<pre class="prose">{text}</pre>{/snippet}
 </WriteDialog>

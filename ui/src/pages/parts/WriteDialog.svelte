@@ -25,12 +25,28 @@
     children: Snippet<[Draft]>;
   }
 
-  let { title, subtitle, verb, request, preview, send, sent, close, fields, children: shown }: Props = $props();
+  let {
+    title,
+    subtitle,
+    verb,
+    request,
+    preview,
+    send,
+    sent,
+    close,
+    fields,
+    children: shown,
+  }: Props = $props();
 
   const settled = new Settled(() => request, 200);
-  const draft = new Resource(async () => (settled.current === undefined ? null : preview(settled.current)), { live: false });
+  const draft = new Resource(
+    async () => (settled.current === undefined ? null : preview(settled.current)),
+    { live: false },
+  );
   const task = new Task('Sending');
-  const ready = $derived(Boolean(draft.value) && !draft.loading && settled.current === request && !task.running);
+  const ready = $derived(
+    Boolean(draft.value) && !draft.loading && settled.current === request && !task.running,
+  );
 
   /** Enter in a field is too easily pressed for something that others will see. */
   function ignoreEnter(event: KeyboardEvent) {
@@ -55,7 +71,9 @@
     <Loaded resource={draft}>
       {#snippet children(value)}
         <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-        {#if value}<div class="stack draft" role="region" aria-label="Preview" tabindex="0">{@render shown(value)}</div>{/if}
+        {#if value}<div class="stack draft" role="region" aria-label="Preview" tabindex="0">
+            {@render shown(value)}
+          </div>{/if}
       {/snippet}
     </Loaded>
   {/if}

@@ -1,7 +1,10 @@
 /** Between what people type and what the engine takes. */
 
 export const lines = (text: string): string[] =>
-  text.split('\n').map((line) => line.trim()).filter(Boolean);
+  text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
 
 export const orNull = (text: string): string | null => text.trim() || null;
 

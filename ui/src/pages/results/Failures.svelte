@@ -29,7 +29,9 @@
   let signature = $state<string>();
 
   const groups = new Resource(() => failureGroups(DAYS[span], MOST_GROUPS));
-  const chosen = $derived(groups.value?.find((group) => group.signature === signature) ?? groups.value?.[0]);
+  const chosen = $derived(
+    groups.value?.find((group) => group.signature === signature) ?? groups.value?.[0],
+  );
 </script>
 
 <Split>
@@ -38,7 +40,12 @@
     <Loaded resource={groups}>
       {#snippet children(items)}
         {#if items.length > 0}
-          <Chooser label="Failure groups" {items} {chosen} choose={(group) => (signature = group.signature)}>
+          <Chooser
+            label="Failure groups"
+            {items}
+            {chosen}
+            choose={(group) => (signature = group.signature)}
+          >
             {#snippet children(group)}
               <code class="truncate">{group.signature}</code>
               <p class="row muted small">
@@ -64,7 +71,10 @@
     />
     {#if follows}
       <Callout tone="warn">
-        It follows the {follows.kind} <strong>{follows.name}</strong>: {follows.failures} of {count(follows.jobs, 'job')} there, and
+        It follows the {follows.kind} <strong>{follows.name}</strong>: {follows.failures} of {count(
+          follows.jobs,
+          'job',
+        )} there, and
         {follows.failures_elsewhere} of {follows.jobs_elsewhere} elsewhere.
       </Callout>
     {/if}
@@ -83,7 +93,11 @@
       {/snippet}
     </Table>
   {:else if groups.value}
-    <Empty icon={CircleCheck} title="No failure is stored for this span" text="Results come from a sync, or from reports and logs that you drop on the window.">
+    <Empty
+      icon={CircleCheck}
+      title="No failure is stored for this span"
+      text="Results come from a sync, or from reports and logs that you drop on the window."
+    >
       <Button icon={FileUp} onclick={importReports}>Import reports</Button>
     </Empty>
   {/if}

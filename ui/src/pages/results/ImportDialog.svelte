@@ -41,11 +41,19 @@
   }
 </script>
 
-<Dialog title="Import results" subtitle="Each report is stored as one job, and only once." size="medium" {close} {submit}>
+<Dialog
+  title="Import results"
+  subtitle="Each report is stored as one job, and only once."
+  size="medium"
+  {close}
+  {submit}
+>
   {#if imported}
     <Table columns={['File', 'Format', '#Attempts', '#Failures', 'Outcome']} rows={imported}>
       {#snippet children({ file, format, attempts, failures, status, problem })}
-        <td title={file}>{fileName(file)}{#if problem}<p class="muted small">{sentence(problem)}</p>{/if}</td>
+        <td title={file}>
+          {fileName(file)}{#if problem}<p class="muted small">{sentence(problem)}</p>{/if}
+        </td>
         <td class="tight muted">{format}</td>
         <td class="number">{number(attempts)}</td>
         <td class="number">{number(failures)}</td>
@@ -55,23 +63,41 @@
   {:else}
     <Fields>
       <TargetInput bind:value={typed.target} />
-      <Field label="Commit that was tested"><input placeholder="As the report says" bind:value={typed.commit} /></Field>
+      <Field label="Commit that was tested">
+        <input placeholder="As the report says" bind:value={typed.commit} />
+      </Field>
     </Fields>
     <Fields>
-      <Field label="Branch"><input placeholder={project.board?.project.branches[0]} bind:value={typed.branch} /></Field>
-      <Field label="Time, in UTC"><input placeholder="As the report says" bind:value={typed.at} /></Field>
-      <Field label="Runner"><input placeholder="As the report says" bind:value={typed.runner} /></Field>
+      <Field label="Branch">
+        <input placeholder={project.board?.project.branches[0]} bind:value={typed.branch} />
+      </Field>
+      <Field label="Time, in UTC">
+        <input placeholder="As the report says" bind:value={typed.at} />
+      </Field>
+      <Field label="Runner">
+        <input placeholder="As the report says" bind:value={typed.runner} />
+      </Field>
     </Fields>
     <Table columns={[count(paths.length, 'path'), 'Look first']} rows={paths} batch={6}>
       {#snippet children(path)}
         <td title={path}>{fileName(path)}</td>
-        <td class="tight"><Button kind="quiet" icon={ScanSearch} onclick={() => dialogs.open(InspectDialog, { path })}>Inspect</Button></td>
+        <td class="tight">
+          <Button
+            kind="quiet"
+            icon={ScanSearch}
+            onclick={() => dialogs.open(InspectDialog, { path })}
+          >
+            Inspect
+          </Button>
+        </td>
       {/snippet}
     </Table>
   {/if}
   <Warnings warnings={task.warnings} />
   <TaskProgress {task} />
   {#snippet footer()}
-    <Button kind="primary" type="submit" keys="enter" disabled={task.running}>{imported ? 'Done' : 'Import'}</Button>
+    <Button kind="primary" type="submit" keys="enter" disabled={task.running}>
+      {imported ? 'Done' : 'Import'}
+    </Button>
   {/snippet}
 </Dialog>

@@ -36,7 +36,9 @@
         <Chip tone={OUTCOMES[outcome].tone}>{OUTCOMES[outcome].title}: {number(total)}</Chip>
       {/each}
       {#if all > inspection.attempts.length}
-        <span class="muted small">{number(inspection.attempts.length)} of {number(all)} attempts are listed.</span>
+        <span class="muted small">
+          {number(inspection.attempts.length)} of {number(all)} attempts are listed.
+        </span>
       {/if}
     </p>
     <Attempts attempts={inspection.attempts} />

@@ -9,5 +9,7 @@
 
 <span title={job.name}>
   <Link url={job.url}>{minute(job.started_at)}</Link>
-  <span class="muted">{[job.lane && laneName(job.lane), job.runner].filter(Boolean).join(', ')}</span>
+  <span class="muted">
+    {[job.lane && laneName(job.lane), job.runner].filter(Boolean).join(', ')}
+  </span>
 </span>

@@ -36,13 +36,21 @@
 </div>
 <Loaded resource={jobs}>
   {#if rows.length === 0}
-    <Empty icon={Workflow} title="No CI job fits" text="Each log and artifact that a sync asks for is listed here." />
+    <Empty
+      icon={Workflow}
+      title="No CI job fits"
+      text="Each log and artifact that a sync asks for is listed here."
+    />
   {:else}
     <Table columns={['Started', 'Job', 'Lane', 'Log']} {rows}>
       {#snippet children({ started_at: started, name, url, lane, state, note })}
         <td class="tight"><Link {url}><span class="number">{minute(started)}</span></Link></td>
-        <td>{name}{#if note}<p class="muted small">{sentence(note)}</p>{/if}</td>
-        <td class="tight"><Chip tone={lane ? 'neutral' : 'warn'}>{lane ? laneName(lane) : 'No lane'}</Chip></td>
+        <td>
+          {name}{#if note}<p class="muted small">{sentence(note)}</p>{/if}
+        </td>
+        <td class="tight">
+          <Chip tone={lane ? 'neutral' : 'warn'}>{lane ? laneName(lane) : 'No lane'}</Chip>
+        </td>
         <td class="tight"><Status look={LOGS[state]} /></td>
       {/snippet}
     </Table>

@@ -26,10 +26,14 @@
   const name = new Settled(() => text.trim(), 200);
   const tried = new Resource(async () => (name.current ? laneOf(name.current) : undefined));
 
-  const showDisables = (target: string) => triage.open({ ...DEFAULT_VIEW, filters: { target: [target] } });
+  const showDisables = (target: string) =>
+    triage.open({ ...DEFAULT_VIEW, filters: { target: [target] } });
 </script>
 
-<Card title="Targets and their lanes" text="A target with no lane can be proved only on a lab machine.">
+<Card
+  title="Targets and their lanes"
+  text="A target with no lane can be proved only on a lab machine."
+>
   <Loaded resource={targets}>
     {#snippet children(rows)}
       <Table columns={['Target', '#Disables', 'Lanes']} {rows}>
@@ -38,9 +42,16 @@
           <td class="number">{number(disables)}</td>
           <td>
             {#each lanes as { lane, jobs, last_job_at: last } (laneName(lane))}
-              <p>{laneName(lane)} <span class="muted small">{count(jobs, 'job')}, the last on {date(last)}</span></p>
+              <p>
+                {laneName(lane)}
+                <span class="muted small">{count(jobs, 'job')}, the last on {date(last)}</span>
+              </p>
             {/each}
-            {#if !hasLane}<Chip tone="warn">No CI lane</Chip>{:else if lanes.length === 0}<span class="muted">No job read yet</span>{/if}
+            {#if !hasLane}<Chip tone="warn">No CI lane</Chip>{:else if lanes.length === 0}<span
+                class="muted"
+              >
+                No job read yet
+              </span>{/if}
           </td>
         {/snippet}
       </Table>
@@ -48,9 +59,14 @@
   </Loaded>
 </Card>
 
-<Card title="Jobs with no lane" text="Their results are kept, and count once a rule gives them a lane.">
+<Card
+  title="Jobs with no lane"
+  text="Their results are kept, and count once a rule gives them a lane."
+>
   {#snippet actions()}
-    <Button icon={Settings} onclick={() => navigation.go('settings', 'lanes')}>Edit the rules</Button>
+    <Button icon={Settings} onclick={() => navigation.go('settings', 'lanes')}>
+      Edit the rules
+    </Button>
   {/snippet}
   <Loaded resource={unmapped}>
     {#snippet children(jobs)}
@@ -69,7 +85,9 @@
   <div class="row">
     <Search label="Try a job’s name" bind:value={text} />
     <span role="status">
-      {#if tried.value}<Chip tone="good">{laneName(tried.value)}</Chip>{:else if tried.value === null}<Chip tone="warn">No rule matches</Chip>{/if}
+      {#if tried.value}<Chip tone="good">
+          {laneName(tried.value)}
+        </Chip>{:else if tried.value === null}<Chip tone="warn">No rule matches</Chip>{/if}
     </span>
   </div>
 </Card>

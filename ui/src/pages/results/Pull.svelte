@@ -26,16 +26,28 @@
 <Loaded resource={results}>
   {#snippet children(pull)}
     {#if !pull}
-      <Empty icon={GitPullRequestArrow} title="Is it the pull request’s fault?" text="Name one to see which of its failures are new, and which its base had already." />
+      <Empty
+        icon={GitPullRequestArrow}
+        title="Is it the pull request’s fault?"
+        text="Name one to see which of its failures are new, and which its base had already."
+      />
     {:else}
       <p class="muted">
-        #{pull.number}: {count(pull.jobs, 'job')} on {pull.commit ? shortCommit(pull.commit) : 'an unknown commit'}, against
+        #{pull.number}: {count(pull.jobs, 'job')} on {pull.commit
+          ? shortCommit(pull.commit)
+          : 'an unknown commit'}, against
         {pull.base_commit ? shortCommit(pull.base_commit) : 'an unknown base'}.
       </p>
       {#if pull.failures.length === 0}
         <Empty icon={CircleCheck} title="No test failed in the jobs that were read" />
       {:else}
-        <Figures figures={Object.entries(BLAMES).map(([id, { title, tone }]) => ({ title, tone, value: pull.failures.filter(({ blame }) => blame === id).length }))} />
+        <Figures
+          figures={Object.entries(BLAMES).map(([id, { title, tone }]) => ({
+            title,
+            tone,
+            value: pull.failures.filter(({ blame }) => blame === id).length,
+          }))}
+        />
         <Table columns={['Failure', 'Test', 'Job']} rows={pull.failures}>
           {#snippet children({ blame, test, why, signature, job })}
             <td class="tight"><Status look={BLAMES[blame]} /></td>

@@ -36,14 +36,20 @@
       return changed;
     };
     const changed = await rule(again, reason);
-    undo.offer(`${again ? 'Set aside' : 'Counted'} ${count(changed, 'failure')}`, () => rule(!again, 'undone'));
+    undo.offer(`${again ? 'Set aside' : 'Counted'} ${count(changed, 'failure')}`, () =>
+      rule(!again, 'undone'),
+    );
   }
 </script>
 
 <Loaded resource={rows}>
   {#snippet children(rows)}
     {#if rows.length === 0}
-      <Empty icon={CircleSlash} title="Nothing is set aside" text="Failures that point at the machine, such as an outage or a missing device, are listed here and not held against their tests." />
+      <Empty
+        icon={CircleSlash}
+        title="Nothing is set aside"
+        text="Failures that point at the machine, such as an outage or a missing device, are listed here and not held against their tests."
+      />
     {:else}
       <Table columns={['Cause', 'Job', 'Overrule']} {rows}>
         {#snippet children(row)}
@@ -55,10 +61,16 @@
                 {count(row.test_count, 'failure')} set aside because {row.why}.
                 {#if row.overruled > 0}A triager ruled that {row.overruled} count.{/if}
               </summary>
-              <ul class="small">{#each row.tests as test (test)}<li><TestLink {test} /></li>{/each}</ul>
+              <ul class="small">
+                {#each row.tests as test (test)}<li><TestLink {test} /></li>{/each}
+              </ul>
             </details>
           </td>
-          <td class="tight"><Button onclick={() => flip(row)}>{row.test_count === 0 ? 'Set aside again…' : 'Count them…'}</Button></td>
+          <td class="tight">
+            <Button onclick={() => flip(row)}>
+              {row.test_count === 0 ? 'Set aside again…' : 'Count them…'}
+            </Button>
+          </td>
         {/snippet}
       </Table>
     {/if}

@@ -29,7 +29,9 @@
   let text = $state('');
 
   const query = new Settled(() => orNull(text), 200);
-  const tests = new Resource(() => testStates({ states: STATES_OF[kind], targets: [], text: query.current }));
+  const tests = new Resource(() =>
+    testStates({ states: STATES_OF[kind], targets: [], text: query.current }),
+  );
 </script>
 
 <div class="row">
@@ -39,14 +41,20 @@
 <Loaded resource={tests}>
   {#snippet children(rows)}
     {#if rows.length === 0}
-      <Empty icon={SearchX} title="No test with results fits" text="Try another state, or another name." />
+      <Empty
+        icon={SearchX}
+        title="No test with results fits"
+        text="Try another state, or another name."
+      />
     {:else}
       <Table columns={['State', 'Test', 'Target', '#Failed', '#Jobs']} {rows}>
         {#snippet children(row)}
           <td class="tight"><Status look={STATES[row.state]} /></td>
           <td>
             <TestLink test={row.test} />
-            {#if row.still_running}<Chip tone="warn">Disabled, but still running</Chip>{:else if row.disabled}<Chip>Disabled</Chip>{/if}
+            {#if row.still_running}<Chip tone="warn">
+                Disabled, but still running
+              </Chip>{:else if row.disabled}<Chip>Disabled</Chip>{/if}
             <p class="muted small">{row.why}</p>
           </td>
           <td class="tight"><Chip>{row.target}</Chip></td>

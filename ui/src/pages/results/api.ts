@@ -22,14 +22,17 @@ export interface Inspection {
 export type Drag = { kind: 'entered' | 'left' } | { kind: 'dropped'; paths: string[] };
 
 export const followDrags = (listener: (drag: Drag) => void) => follow('follow_drags', listener);
-export const inspectFile = (watcher: Watcher, path: string) => callWatched<Inspection>('inspect_file', watcher, { path });
+export const inspectFile = (watcher: Watcher, path: string) =>
+  callWatched<Inspection>('inspect_file', watcher, { path });
 export const importFiles = (watcher: Watcher, paths: string[], options: ImportOptions) =>
   callWatched<ImportedFile[]>('import_files', watcher, { paths, options });
 
-export const failureGroups = (days: number | null, limit: number) => call<FailureGroup[]>('failure_groups', { days, limit });
+export const failureGroups = (days: number | null, limit: number) =>
+  call<FailureGroup[]>('failure_groups', { days, limit });
 export const testStates = (filter: TestFilter) => call<TestRow[]>('test_states', { filter });
 export const setAside = (limit: number) => call<SetAsideRow[]>('set_aside', { limit });
-export const comparePull = (number: number) => call<PullResults>('compare_pull_request', { number });
+export const comparePull = (number: number) =>
+  call<PullResults>('compare_pull_request', { number });
 
 export const laneCoverage = () => call<TargetLanes[]>('lane_coverage');
 export const laneOf = (name: string) => call<Lane | null>('lane_of', { name });

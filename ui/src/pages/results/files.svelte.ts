@@ -21,7 +21,8 @@ export async function importFolder() {
 }
 
 export async function inspectReport() {
-  for (const path of await pickFiles('Choose a report or a log')) await dialogs.open(InspectDialog, { path });
+  for (const path of await pickFiles('Choose a report or a log'))
+    await dialogs.open(InspectDialog, { path });
 }
 
 /** Takes drops for as long as the calling component is shown. */

@@ -33,11 +33,17 @@
   async function signOut() {
     const removed = await logOut(service);
     connection = undefined;
-    toasts.show({ tone: 'info', text: removed ? 'The token has left the keyring' : 'The keyring held no token' });
+    toasts.show({
+      tone: 'info',
+      text: removed ? 'The token has left the keyring' : 'The keyring held no token',
+    });
   }
 </script>
 
-<Card {title} text={isGitHub ? 'CI results, pull requests and issues.' : 'Tickets and their comments.'}>
+<Card
+  {title}
+  text={isGitHub ? 'CI results, pull requests and issues.' : 'Tickets and their comments.'}
+>
   {#snippet actions()}
     <Button kind="quiet" onclick={signOut}>Sign out</Button>
     <Button disabled={project.offline} onclick={test}>Test the connection</Button>

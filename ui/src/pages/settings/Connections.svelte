@@ -20,15 +20,20 @@
   {#snippet children(names)}
     {#each names as service (service)}<Connection {service} />{/each}
     {#if names.length === 1}
-      <Card title="Jira" text="No site is set. Add one, or import a CSV export on the Tickets page.">
+      <Card
+        title="Jira"
+        text="No site is set. Add one, or import a CSV export on the Tickets page."
+      >
         {#snippet actions()}
-          <Button icon={Plus} onclick={() => navigation.go('settings', 'tickets')}>Add a site</Button>
+          <Button icon={Plus} onclick={() => navigation.go('settings', 'tickets')}>
+            Add a site
+          </Button>
         {/snippet}
       </Card>
     {/if}
   {/snippet}
 </Loaded>
 <p class="muted">
-  A token is looked for in the environment, then with <code>gh</code>, then in your system’s keyring. Unskip
-  never writes one to a file.
+  A token is looked for in the environment, then with <code>gh</code>, then in your system’s
+  keyring. Unskip never writes one to a file.
 </p>

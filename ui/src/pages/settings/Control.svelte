@@ -20,7 +20,10 @@
   let typed = $state('');
   const text = $derived(same(parse(typed), value) && typed ? typed : format(value));
   const rows = $derived(
-    Math.min(8, text.split('\n').reduce((sum, line) => sum + Math.floor(line.length / LONGEST_LINE) + 1, 0)),
+    Math.min(
+      8,
+      text.split('\n').reduce((sum, line) => sum + Math.floor(line.length / LONGEST_LINE) + 1, 0),
+    ),
   );
 
   function format(value: unknown): string {
@@ -47,7 +50,14 @@
 {#if shape.kind === 'flag'}
   <input type="checkbox" aria-label={label} bind:checked={value as boolean} />
 {:else if shape.kind === 'number'}
-  <input type="number" min="0" step="any" aria-label={label} required={!shape.nullable} bind:value />
+  <input
+    type="number"
+    min="0"
+    step="any"
+    aria-label={label}
+    required={!shape.nullable}
+    bind:value
+  />
 {:else if shape.kind === 'choice'}
   <select aria-label={label} bind:value>
     {#if shape.nullable}<option value={null}>Not set</option>{/if}
@@ -62,7 +72,8 @@
     spellcheck="false"
     {rows}
     bind:value={() => text, type}
-    onkeydown={(event) => event.key === 'Enter' && shape.kind === 'text' && rows === 1 && event.preventDefault()}
+    onkeydown={(event) =>
+      event.key === 'Enter' && shape.kind === 'text' && rows === 1 && event.preventDefault()}
   ></textarea>
 {/if}
 

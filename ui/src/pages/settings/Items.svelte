@@ -11,10 +11,15 @@
 
   const WIDEST_COLUMN = 28;
 
-  let { item, label, items = $bindable() }: { item: Shape; label: string; items: unknown[] } = $props();
+  let {
+    item,
+    label,
+    items = $bindable(),
+  }: { item: Shape; label: string; items: unknown[] } = $props();
 
   const columns = $derived(
-    item.kind === 'record' && item.keys.every(({ shape }) => isSimple(shape) && shape.kind !== 'list')
+    item.kind === 'record' &&
+      item.keys.every(({ shape }) => isSimple(shape) && shape.kind !== 'list')
       ? item.keys
       : undefined,
   );
@@ -23,7 +28,9 @@
   const widths = $derived((columns ?? []).map(({ name }) => untrack(() => widthOf(name))));
 
   function widthOf(name: string): string {
-    const lengths = (items as Record<string, unknown>[]).map((row) => String(row[name] ?? '').length);
+    const lengths = (items as Record<string, unknown>[]).map(
+      (row) => String(row[name] ?? '').length,
+    );
     return `minmax(3.5rem, ${Math.min(Math.max(4, ...lengths), WIDEST_COLUMN) + 3}fr)`;
   }
 </script>
@@ -50,7 +57,9 @@
       <span></span>
       {#each items as Record<string, unknown>[] as row, index (index)}
         {#each columns as { name, shape } (name)}
-          <div><Control {shape} label="{titleOf(name)} {index + 1}" compact bind:value={row[name]} /></div>
+          <div>
+            <Control {shape} label="{titleOf(name)} {index + 1}" compact bind:value={row[name]} />
+          </div>
         {/each}
         {@render tools(index)}
       {/each}
@@ -58,12 +67,18 @@
   {:else}
     {#each items.keys() as index (index)}
       <div class="row box">
-        <div class="grow"><Value shape={item} label="{label} {index + 1}" bind:value={items[index]} /></div>
+        <div class="grow">
+          <Value shape={item} label="{label} {index + 1}" bind:value={items[index]} />
+        </div>
         {@render tools(index)}
       </div>
     {/each}
   {/if}
-  <div><Button icon={Plus} aria-label="Add to {label}" onclick={() => items.push(blank(item))}>Add</Button></div>
+  <div>
+    <Button icon={Plus} aria-label="Add to {label}" onclick={() => items.push(blank(item))}>
+      Add
+    </Button>
+  </div>
 </div>
 
 <style>

@@ -34,13 +34,19 @@
       {#if names.length === 0}
         <p class="muted">No CI job has been read yet. Their names appear here after a sync.</p>
       {:else}
-        <Table columns={['Job', '#Jobs', 'Lane']} rows={[...new Set([...moved, ...names])]} batch={5}>
+        <Table
+          columns={['Job', '#Jobs', 'Lane']}
+          rows={[...new Set([...moved, ...names])]}
+          batch={5}
+        >
           {#snippet children({ name, jobs, before, after })}
             <td>{name}</td>
             <td class="number">{number(jobs)}</td>
             <td class="tight">
               {#if !same(before, after)}<s class="muted small">{nameOf(before)}</s>{/if}
-              <Chip tone={!after ? 'warn' : same(before, after) ? 'neutral' : 'accent'}>{nameOf(after)}</Chip>
+              <Chip tone={!after ? 'warn' : same(before, after) ? 'neutral' : 'accent'}>
+                {nameOf(after)}
+              </Chip>
             </td>
           {/snippet}
         </Table>

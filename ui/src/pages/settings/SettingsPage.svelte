@@ -32,7 +32,14 @@
 
   onMount(() => void draft.open());
   commands.offer(() => [
-    { title: 'Save the settings', section: 'Settings', icon: Save, keys: ['ctrl+s'], enabled: () => draft.changed, run: save },
+    {
+      title: 'Save the settings',
+      section: 'Settings',
+      icon: Save,
+      keys: ['ctrl+s'],
+      enabled: () => draft.changed,
+      run: save,
+    },
   ]);
 </script>
 
@@ -46,7 +53,12 @@
     {#snippet side()}
       <div class="inset sections">
         {#each Object.entries(SECTIONS) as [id, { title, icon }] (id)}
-          <NavItem {title} {icon} current={tab.current === id} onclick={() => (tab.current = id as SectionId)} />
+          <NavItem
+            {title}
+            {icon}
+            current={tab.current === id}
+            onclick={() => (tab.current = id as SectionId)}
+          />
         {/each}
       </div>
     {/snippet}
@@ -56,7 +68,11 @@
       {#if tab.current === 'lanes'}<LanePreview rules={draft.settings.lanes} />{/if}
       {#key tab.current}
         <form bind:this={form} onsubmit={(event) => event.preventDefault()} {onkeydowncapture}>
-          <Group keys={keysOf(tab.current)} bind:value={draft.settings as Fields} defaults={draft.form.defaults} />
+          <Group
+            keys={keysOf(tab.current)}
+            bind:value={draft.settings as Fields}
+            defaults={draft.form.defaults}
+          />
         </form>
       {/key}
     {:else if !draft.problem}

@@ -25,16 +25,27 @@
   const task = new Task('Signing in');
 
   async function submit() {
-    const connection = await task.run((watcher) => logIn(watcher, { service, token, email: orNull(email) }));
+    const connection = await task.run((watcher) =>
+      logIn(watcher, { service, token, email: orNull(email) }),
+    );
     for (const warning of task.warnings) toasts.show({ tone: 'warn', text: sentence(warning) });
     if (connection) close(connection);
   }
 </script>
 
-<Dialog title="Sign in to {title}" subtitle="The token is tested, and then kept in your keyring." {close} {submit}>
-  <Field label="Token"><input type="password" autocomplete="off" required data-focus bind:value={token} /></Field>
+<Dialog
+  title="Sign in to {title}"
+  subtitle="The token is tested, and then kept in your keyring."
+  {close}
+  {submit}
+>
+  <Field label="Token">
+    <input type="password" autocomplete="off" required data-focus bind:value={token} />
+  </Field>
   {#if !isGitHub}
-    <Field label="Email address" hint="Only Jira Cloud needs it."><input bind:value={email} /></Field>
+    <Field label="Email address" hint="Only Jira Cloud needs it.">
+      <input bind:value={email} />
+    </Field>
   {/if}
   <TaskProgress {task} />
   {#snippet footer()}

@@ -24,12 +24,19 @@
 {:else if shape.nullable}
   {const inner = $derived({ ...shape, nullable: false })}
   <label class="row">
-    <input type="checkbox" bind:checked={() => value !== null, (set) => (value = set ? blank(inner) : null)} />
+    <input
+      type="checkbox"
+      bind:checked={() => value !== null, (set) => (value = set ? blank(inner) : null)}
+    />
     Use this
   </label>
   {#if value !== null}<Self shape={inner} {label} bind:value />{/if}
 {:else if shape.kind === 'record'}
-  <Group keys={shape.keys} bind:value={value as Fields} defaults={(defaults ?? undefined) as Fields} />
+  <Group
+    keys={shape.keys}
+    bind:value={value as Fields}
+    defaults={(defaults ?? undefined) as Fields}
+  />
 {:else if shape.kind === 'list'}
   <Items item={shape.item} {label} bind:items={value as unknown[]} />
 {:else if shape.kind === 'map'}

@@ -33,9 +33,17 @@
 
   let { ticket, citations }: { ticket: string; citations: TicketCitation[] } = $props();
 
-  const here = $derived(citations.map(({ disable }) => disable).filter(({ branch }) => branch === project.branch));
+  const here = $derived(
+    citations.map(({ disable }) => disable).filter(({ branch }) => branch === project.branch),
+  );
 
-  const showRows = () => triage.show({ kind: 'listed', title: ticket, text: 'The disables that cite it.', disables: here.map(keyOf) });
+  const showRows = () =>
+    triage.show({
+      kind: 'listed',
+      title: ticket,
+      text: 'The disables that cite it.',
+      disables: here.map(keyOf),
+    });
 </script>
 
 {#if citations.length === 0}
@@ -43,7 +51,9 @@
 {:else}
   <Card title="Cited by {count(citations.length, 'disable')}">
     {#snippet actions()}
-      {#if here.length > 0}<Button kind="quiet" icon={List} onclick={showRows}>Show in triage</Button>{/if}
+      {#if here.length > 0}<Button kind="quiet" icon={List} onclick={showRows}>
+          Show in triage
+        </Button>{/if}
     {/snippet}
     {#if here.length > 0}
       <div class="row wrap" role="group" aria-label="Decide for all of them">
@@ -56,10 +66,17 @@
       {#snippet children({ disable, source, cited_as: citedAs })}
         {const elsewhere = $derived(disable.branch !== project.branch)}
         {const intent = $derived(elsewhere ? undefined : tray.intentFor(disable))}
-        <td><TestLink test={disable.test} />{#if elsewhere} <Chip>{disable.branch}</Chip>{/if}</td>
+        <td>
+          <TestLink test={disable.test} />{#if elsewhere}
+            <Chip>{disable.branch}</Chip>{/if}
+        </td>
         <td class="tight"><Chip>{disable.target}</Chip></td>
-        <td class="tight" title={disable.why}><Status look={intent ? STAGED[intent] : QUEUES[disable.queue]} /></td>
-        <td class="tight muted small">{TICKET_SOURCES[source]}{citedAs === ticket ? '' : `, as ${citedAs}`}</td>
+        <td class="tight" title={disable.why}>
+          <Status look={intent ? STAGED[intent] : QUEUES[disable.queue]} />
+        </td>
+        <td class="tight muted small">
+          {TICKET_SOURCES[source]}{citedAs === ticket ? '' : `, as ${citedAs}`}
+        </td>
       {/snippet}
     </Table>
   </Card>

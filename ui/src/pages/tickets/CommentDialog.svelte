@@ -17,15 +17,30 @@
   const request = $derived({ ticket, note, pull_request: orNull(pull) });
 
   async function sent(url: string) {
-    toasts.show({ tone: 'good', text: `Commented on ${ticket}`, action: { title: 'Open', run: () => openLink(url) } });
+    toasts.show({
+      tone: 'good',
+      text: `Commented on ${ticket}`,
+      action: { title: 'Open', run: () => openLink(url) },
+    });
     await meeting.record(`Commented on ${ticket}`, url);
   }
 </script>
 
-<WriteDialog title="Comment on {ticket}" subtitle="Unskip keeps one comment on a ticket, and edits it when you post again." verb="Post the comment" {request} preview={previewComment} send={postComment} {sent} {close}>
+<WriteDialog
+  title="Comment on {ticket}"
+  subtitle="Unskip keeps one comment on a ticket, and edits it when you post again."
+  verb="Post the comment"
+  {request}
+  preview={previewComment}
+  send={postComment}
+  {sent}
+  {close}
+>
   {#snippet fields()}
     <Field label="Note"><textarea rows="2" data-focus bind:value={note}></textarea></Field>
-    <Field label="Pull request that re-enables them"><input placeholder="owner/name#123" bind:value={pull} /></Field>
+    <Field label="Pull request that re-enables them">
+      <input placeholder="owner/name#123" bind:value={pull} />
+    </Field>
   {/snippet}
   {#snippet children({ text })}<RichText {text} />{/snippet}
 </WriteDialog>

@@ -38,7 +38,8 @@
   {#if outcome}
     <Callout tone="good">
       Imported {count(outcome.imported.length, 'ticket')}.
-      {#if outcome.outdated.length > 0}Left out {outcome.outdated.length}, of which a newer version was stored.{/if}
+      {#if outcome.outdated.length > 0}Left out {outcome.outdated.length}, of which a newer version
+        was stored.{/if}
     </Callout>
     <Warnings warnings={outcome.warnings} />
   {/if}

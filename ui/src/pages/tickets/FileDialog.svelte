@@ -27,28 +27,49 @@
   let title = $state('');
   let note = $state('');
 
-  const request = $derived(destination.trim() ? { subject, destination: destination.trim(), title: orNull(title), note } : undefined);
+  const request = $derived(
+    destination.trim()
+      ? { subject, destination: destination.trim(), title: orNull(title), note }
+      : undefined,
+  );
 
   async function sent({ key, url, created }: FiledTicket) {
     const text = created ? `Filed ${key} for ${name}` : `${key} was already filed for ${name}`;
-    toasts.show({ tone: 'good', text, action: { title: 'Show', run: () => navigation.go('tickets', key) } });
+    toasts.show({
+      tone: 'good',
+      text,
+      action: { title: 'Show', run: () => navigation.go('tickets', key) },
+    });
     await meeting.record(text, url);
   }
 </script>
 
-<WriteDialog title="File a ticket" subtitle={name} verb="File the ticket" {request} preview={previewTicket} send={fileTicket} {sent} {close}>
+<WriteDialog
+  title="File a ticket"
+  subtitle={name}
+  verb="File the ticket"
+  {request}
+  preview={previewTicket}
+  send={fileTicket}
+  {sent}
+  {close}
+>
   {#snippet fields()}
     <Fields>
       <Field label="Jira project, or GitHub repository">
         <input list={id} data-focus bind:value={destination} />
-        <datalist {id}>{#each destinations as value (value)}<option {value}></option>{/each}</datalist>
+        <datalist {id}>
+          {#each destinations as value (value)}<option {value}></option>{/each}
+        </datalist>
       </Field>
       <Field label="Title"><input placeholder="As in the preview" bind:value={title} /></Field>
     </Fields>
     <Field label="Note"><textarea rows="2" bind:value={note}></textarea></Field>
   {/snippet}
   {#snippet children(draft)}
-    <p class="row wrap muted small">In {draft.destination}{#each draft.labels as label (label)}<Chip>{label}</Chip>{/each}</p>
+    <p class="row wrap muted small">
+      In {draft.destination}{#each draft.labels as label (label)}<Chip>{label}</Chip>{/each}
+    </p>
     <h2 class="prose">{draft.title}</h2>
     <RichText text={draft.body} />
   {/snippet}

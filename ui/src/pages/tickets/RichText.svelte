@@ -9,7 +9,9 @@
 </script>
 
 {#snippet words(spans: RichSpan[])}
-  {#each spans as { text, url, bold, italic, struck, code }, index (index)}<Link {url}><span class={['prose', { bold, italic, struck, code }]}>{text}</span></Link>{/each}
+  {#each spans as { text, url, bold, italic, struck, code }, index (index)}<Link {url}>
+      <span class={['prose', { bold, italic, struck, code }]}>{text}</span>
+    </Link>{/each}
 {/snippet}
 
 <div class="stack text">
@@ -20,7 +22,9 @@
       <table>
         <tbody>
           {#each block.rows as cells, index (index)}
-            <tr>{#each cells as cell, index (index)}<td>{@render words(cell)}</td>{/each}</tr>
+            <tr>
+              {#each cells as cell, index (index)}<td>{@render words(cell)}</td>{/each}
+            </tr>
           {/each}
         </tbody>
       </table>

@@ -19,14 +19,19 @@
   import Table from '../parts/Table.svelte';
   import { acceptLinks, suggestedLinks } from './api';
 
-  const BASES: Record<SuggestionBasis, string> = { ...TICKET_SOURCES, mention: 'the ticket names it' };
+  const BASES: Record<SuggestionBasis, string> = {
+    ...TICKET_SOURCES,
+    mention: 'the ticket names it',
+  };
 
   let { close }: Answering = $props();
 
   const suggestions = new Resource(() => suggestedLinks(project.branch), { live: false });
   const refused = new SvelteSet<string>();
 
-  const groups = $derived([...groupBy(suggestions.value ?? [], ({ ticket, basis }) => `${ticket} ${basis}`)]);
+  const groups = $derived([
+    ...groupBy(suggestions.value ?? [], ({ ticket, basis }) => `${ticket} ${basis}`),
+  ]);
   const accepted = $derived(groups.flatMap(([id, group]) => (refused.has(id) ? [] : group)));
 
   const acceptAll = (all: boolean) => groups.forEach(([id]) => accept(id, all));
@@ -41,17 +46,30 @@
   }
 </script>
 
-<Dialog title="Suggested links" subtitle="Each becomes a decision, which you can undo." size="medium" {close} {submit}>
+<Dialog
+  title="Suggested links"
+  subtitle="Each becomes a decision, which you can undo."
+  size="medium"
+  {close}
+  {submit}
+>
   <Loaded resource={suggestions}>
     {#if groups.length === 0}
-      <Empty icon={LinkIcon} title="Nothing to suggest" text="Links are suggested by disabling commits, their pull requests, and tickets that name a test." />
+      <Empty
+        icon={LinkIcon}
+        title="Nothing to suggest"
+        text="Links are suggested by disabling commits, their pull requests, and tickets that name a test."
+      />
     {:else}
       <Table columns={['Ticket', 'Summary', 'For', 'Because']} rows={groups}>
         {#snippet children([id, group])}
           {const { ticket, status, summary, basis } = $derived(group[0])}
           <td class="tight">
             <label class="row">
-              <input type="checkbox" bind:checked={() => !refused.has(id), (yes) => accept(id, yes)} />
+              <input
+                type="checkbox"
+                bind:checked={() => !refused.has(id), (yes) => accept(id, yes)}
+              />
               <Mark look={TICKET_STATUSES[status]} />{ticket}
             </label>
           </td>
@@ -64,9 +82,17 @@
   </Loaded>
   {#snippet footer()}
     {#if groups.length > 1}
-      <Button kind="quiet" onclick={() => acceptAll(refused.size > 0)}>Select {refused.size > 0 ? 'all' : 'none'}</Button>
+      <Button kind="quiet" onclick={() => acceptAll(refused.size > 0)}>
+        Select {refused.size > 0 ? 'all' : 'none'}
+      </Button>
     {/if}
-    <Button kind="primary" type="submit" keys="ctrl+enter" data-focus disabled={accepted.length === 0}>
+    <Button
+      kind="primary"
+      type="submit"
+      keys="ctrl+enter"
+      data-focus
+      disabled={accepted.length === 0}
+    >
       Make {count(accepted.length, 'link')}
     </Button>
   {/snippet}

@@ -44,28 +44,60 @@
 </script>
 
 <Loaded resource={page}>
-  {#snippet children({ key, url, summary, status, why, umbrella, assignee, read_at: readAt, facts, body, fixes, citations })}
+  {#snippet children({
+    key,
+    url,
+    summary,
+    status,
+    why,
+    umbrella,
+    assignee,
+    read_at: readAt,
+    facts,
+    body,
+    fixes,
+    citations,
+  })}
     <header class="stack">
       <div class="row">
         <strong><Link {url}>{key}</Link></strong>
         <Status look={TICKET_STATUSES[status]} />
         <span class="grow"></span>
-        <Button kind="quiet" icon={RefreshCw} label="Read it again" disabled={project.offline} onclick={refresh} />
+        <Button
+          kind="quiet"
+          icon={RefreshCw}
+          label="Read it again"
+          disabled={project.offline}
+          onclick={refresh}
+        />
         {#if !key.includes('#')}
-          <Button kind="quiet" icon={Link2} onclick={() => dialogs.open(RemoteLinkDialog, { ticket: key })}>Add a link…</Button>
+          <Button
+            kind="quiet"
+            icon={Link2}
+            onclick={() => dialogs.open(RemoteLinkDialog, { ticket: key })}
+          >
+            Add a link…
+          </Button>
         {/if}
-        <Button icon={MessageSquare} onclick={() => dialogs.open(CommentDialog, { ticket: key })}>Comment…</Button>
+        <Button icon={MessageSquare} onclick={() => dialogs.open(CommentDialog, { ticket: key })}>
+          Comment…
+        </Button>
       </div>
       {#if summary}<h2 class="prose">{summary}</h2>{/if}
       <p class="muted">{why}</p>
       <dl class="row wrap small">
-        {#each Object.entries({ Status: facts?.status, Resolution: facts?.resolution, Assignee: assignee, 'Fix versions': facts?.fix_versions.join(', '), Updated: facts?.updated_at && date(facts.updated_at), Read: readAt && date(readAt) }) as [name, value] (name)}
-          {#if value}<div><dt class="muted">{name}</dt><dd>{value}</dd></div>{/if}
+        {#each Object.entries( { Status: facts?.status, Resolution: facts?.resolution, Assignee: assignee, 'Fix versions': facts?.fix_versions.join(', '), Updated: facts?.updated_at && date(facts.updated_at), Read: readAt && date(readAt) } ) as [name, value] (name)}
+          {#if value}<div>
+              <dt class="muted">{name}</dt>
+              <dd>{value}</dd>
+            </div>{/if}
         {/each}
       </dl>
     </header>
     {#if umbrella}
-      <Callout tone="info">It is an umbrella: it covers so many tests that its status decides no queue.</Callout>
+      <Callout tone="info">
+        It is an umbrella: it covers so many tests that its status decides no queue.
+      </Callout>
     {/if}
 
     <Citations ticket={key} {citations} />
@@ -74,20 +106,32 @@
       <div class="stack">
         <h3>Fixes that it names</h3>
         {#each fixes as fix (fix.name)}
-          <p><Link url={fix.url}>{fix.name}</Link> <Chip tone={stateOf(fix).tone}>{stateOf(fix).title}</Chip> <span class="muted">{fix.why}</span></p>
+          <p>
+            <Link url={fix.url}>{fix.name}</Link>
+            <Chip tone={stateOf(fix).tone}>{stateOf(fix).title}</Chip>
+            <span class="muted">{fix.why}</span>
+          </p>
         {/each}
       </div>
     {/if}
     {#if body.description.blocks.length > 0}
-      <div class="stack"><h3>Description</h3><RichText text={body.description} /></div>
+      <div class="stack">
+        <h3>Description</h3>
+        <RichText text={body.description} />
+      </div>
     {/if}
     {#if facts?.relations.length || body.remote_links.length > 0}
       <div class="stack">
         <h3>Links</h3>
         {#each facts?.relations ?? [] as { label, key }, index (index)}
-          <p><span class="muted">{label}</span> <Jump onclick={() => navigation.go('tickets', key)}>{key}</Jump></p>
+          <p>
+            <span class="muted">{label}</span>
+            <Jump onclick={() => navigation.go('tickets', key)}>{key}</Jump>
+          </p>
         {/each}
-        {#each body.remote_links as { title, url }, index (index)}<p><Link {url}>{title}</Link></p>{/each}
+        {#each body.remote_links as { title, url }, index (index)}<p>
+            <Link {url}>{title}</Link>
+          </p>{/each}
       </div>
     {/if}
     {#if body.comments.length > 0}

@@ -33,7 +33,9 @@
 
   const query = new Settled(() => text.trim(), 150);
   const tickets = new Resource(listTickets);
-  const hits = new Resource(async () => (query.current ? searchTickets(query.current, MOST_HITS) : []));
+  const hits = new Resource(async () =>
+    query.current ? searchTickets(query.current, MOST_HITS) : [],
+  );
 
   const rows = $derived(listed(tickets.value ?? [], filter, query.current, hits.value ?? []));
   const key = $derived(navigation.subject ?? rows[0]?.key);
@@ -46,35 +48,54 @@
 <PageFrame title="Tickets" flush>
   {#snippet actions()}
     <Button kind="quiet" icon={Link} onclick={reviewSuggestions}>Suggested links</Button>
-    <Button kind="quiet" icon={PencilLine} onclick={writeLinks}>Write links into the catalog</Button>
+    <Button kind="quiet" icon={PencilLine} onclick={writeLinks}>
+      Write links into the catalog
+    </Button>
     <Button icon={FileUp} onclick={() => importExport()}>Import CSV</Button>
     <TrayButton />
   {/snippet}
   <Loaded resource={tickets}>
     {#snippet children(all)}
       {#if all.length === 0}
-        <Empty icon={Ticket} title="No tickets yet" text="Those that the catalog cites appear here. Link one from a row with L, or import a Jira export.">
+        <Empty
+          icon={Ticket}
+          title="No tickets yet"
+          text="Those that the catalog cites appear here. Link one from a row with L, or import a Jira export."
+        >
           <Button kind="primary" icon={FileUp} onclick={() => importExport()}>Import CSV</Button>
         </Empty>
       {:else}
         <Split>
           {#snippet side()}
             <div class="stack tools">
-              <div class="row"><Search label="Search tickets and comments" bind:value={text} /></div>
+              <div class="row">
+                <Search label="Search tickets and comments" bind:value={text} />
+              </div>
               <Segments label="Status" options={FILTERS} bind:value={filter} />
               {#if hits.problem}<ProblemNote problem={hits.problem} />{/if}
             </div>
             {#if rows.length === 0}
-              <Empty icon={SearchX} title="No ticket fits" text="Try other words, or another status." />
+              <Empty
+                icon={SearchX}
+                title="No ticket fits"
+                text="Try other words, or another status."
+              />
             {:else}
-              <Chooser label="Tickets" items={rows} chosen={rows.find((row) => row.key === key)} choose={({ key }) => (navigation.subject = key)}>
+              <Chooser
+                label="Tickets"
+                items={rows}
+                chosen={rows.find((row) => row.key === key)}
+                choose={({ key }) => (navigation.subject = key)}
+              >
                 {#snippet children(row)}
                   <div class="row">
                     <Mark look={TICKET_STATUSES[row.status]} />
                     <strong class="truncate">{row.key}</strong>
                     {#if row.umbrella}<Chip>Umbrella</Chip>{/if}
                     <span class="grow"></span>
-                    {#if row.disables > 0}<span class="muted small number">{count(row.disables, 'disable')}</span>{/if}
+                    {#if row.disables > 0}<span class="muted small number">
+                        {count(row.disables, 'disable')}
+                      </span>{/if}
                   </div>
                   <p class="muted small truncate">{row.excerpt ?? row.summary ?? row.why}</p>
                 {/snippet}

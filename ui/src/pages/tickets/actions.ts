@@ -19,14 +19,19 @@ import FileDialog from './FileDialog.svelte';
 import SuggestionsDialog from './SuggestionsDialog.svelte';
 
 export async function importExport(dropped?: string[]) {
-  for (const path of dropped ?? (await pickFiles('Choose a CSV export from Jira'))) await dialogs.open(CsvDialog, { path });
+  for (const path of dropped ?? (await pickFiles('Choose a CSV export from Jira')))
+    await dialogs.open(CsvDialog, { path });
 }
 
 export const reviewSuggestions = () => dialogs.open(SuggestionsDialog, {});
 
 export async function writeLinks() {
   const changes = await unwrittenLinks(project.branch);
-  if (changes.length > 0) await dialogs.open(ChangesDialog, { title: 'Write links into the catalog', given: { changes } });
+  if (changes.length > 0)
+    await dialogs.open(ChangesDialog, {
+      title: 'Write links into the catalog',
+      given: { changes },
+    });
   else toasts.show({ tone: 'info', text: 'The catalog has every link that a triager made' });
 }
 
@@ -41,19 +46,43 @@ export async function fileTicketFor(items: Item[]) {
       ? { kind: 'disables', disables: disables.map(keyOf) }
       : { kind: 'flaky', test, targets: items.map(({ target }) => target) };
   const { jira } = await projectSettings();
-  const destinations = [...jira.flatMap(({ projects }) => projects), project.board?.project.repo ?? ''];
+  const destinations = [
+    ...jira.flatMap(({ projects }) => projects),
+    project.board?.project.repo ?? '',
+  ];
   const name = nameOf(disables.length > 0 ? disables : items);
-  await dialogs.open(FileDialog, { subject, name, destinations: distinct(destinations.filter(Boolean)) });
+  await dialogs.open(FileDialog, {
+    subject,
+    name,
+    destinations: distinct(destinations.filter(Boolean)),
+  });
 }
 
-export const reword = (disables: DisableRow[]) => editWithReason('Reword the reason', 'set_reason', disables);
+export const reword = (disables: DisableRow[]) =>
+  editWithReason('Reword the reason', 'set_reason', disables);
 
-export const markUnsupported = (disables: DisableRow[]) => editWithReason('Mark as unsupported', 'mark_unsupported', disables);
+export const markUnsupported = (disables: DisableRow[]) =>
+  editWithReason('Mark as unsupported', 'mark_unsupported', disables);
 
-async function editWithReason(title: string, kind: Extract<EditAction['kind'], 'set_reason' | 'mark_unsupported'>, disables: DisableRow[]) {
+async function editWithReason(
+  title: string,
+  kind: Extract<EditAction['kind'], 'set_reason' | 'mark_unsupported'>,
+  disables: DisableRow[],
+) {
   const [initial, ...others] = distinct(disables.map(({ reason }) => reason));
-  const reason = await ask({ title, subtitle: nameOf(disables), label: 'Reason', initial: others.length > 0 ? '' : initial, verb: 'Show the diff' });
+  const reason = await ask({
+    title,
+    subtitle: nameOf(disables),
+    label: 'Reason',
+    initial: others.length > 0 ? '' : initial,
+    verb: 'Show the diff',
+  });
   if (!reason) return;
-  const changes = disables.map(({ catalog, test, target }) => ({ catalog, test, target, action: { kind, reason } }));
+  const changes = disables.map(({ catalog, test, target }) => ({
+    catalog,
+    test,
+    target,
+    action: { kind, reason },
+  }));
   await dialogs.open(ChangesDialog, { title, given: { changes } });
 }

@@ -16,20 +16,26 @@ import type { TicketRow } from '$/bindings/TicketRow';
 import type { TrackerOutcome } from '$/bindings/TrackerOutcome';
 
 export const listTickets = () => call<TicketRow[]>('list_tickets');
-export const searchTickets = (text: string, limit: number) => call<TicketHit[]>('search_tickets', { text, limit });
+export const searchTickets = (text: string, limit: number) =>
+  call<TicketHit[]>('search_tickets', { text, limit });
 export const ticketPage = (key: string) => call<TicketPage>('ticket_page', { key });
 export const refreshTicket = (watcher: Watcher, key: string) =>
   callWatched<TrackerOutcome[]>('refresh_ticket', watcher, { key });
-export const importTickets = (path: string, options: CsvOptions) => call<CsvImport>('import_tickets', { path, options });
+export const importTickets = (path: string, options: CsvOptions) =>
+  call<CsvImport>('import_tickets', { path, options });
 
-export const suggestedLinks = (branch?: string) => call<LinkSuggestion[]>('suggested_links', { branch });
-export const acceptLinks = (suggestions: LinkSuggestion[]) => call<Decision[]>('accept_links', { suggestions });
+export const suggestedLinks = (branch?: string) =>
+  call<LinkSuggestion[]>('suggested_links', { branch });
+export const acceptLinks = (suggestions: LinkSuggestion[]) =>
+  call<Decision[]>('accept_links', { suggestions });
 export const unwrittenLinks = (branch?: string) => call<Change[]>('unwritten_links', { branch });
 
-export const previewTicket = (request: FilingRequest) => call<TicketDraft>('preview_ticket', { request });
+export const previewTicket = (request: FilingRequest) =>
+  call<TicketDraft>('preview_ticket', { request });
 export const fileTicket = (watcher: Watcher, request: FilingRequest) =>
   callWatched<FiledTicket>('file_ticket', watcher, { request });
-export const previewComment = (request: CommentRequest) => call<CommentDraft>('preview_comment', { request });
+export const previewComment = (request: CommentRequest) =>
+  call<CommentDraft>('preview_comment', { request });
 export const postComment = (watcher: Watcher, request: CommentRequest) =>
   callWatched<string>('post_comment', watcher, { request });
 export const previewRemoteLink = (key: string, link: TicketRemoteLink) =>

@@ -23,9 +23,11 @@ export function listed(
   if (!query) return fitting;
   const unlisted = new Map(fitting.map((ticket) => [ticket.key, ticket]));
   const named = fitting.filter(({ key }) => key.toLowerCase().includes(query.toLowerCase()));
-  return [...named.map(({ key }) => ({ key, excerpt: undefined })), ...hits].flatMap(({ key, excerpt }) => {
-    const ticket = unlisted.get(key);
-    unlisted.delete(key);
-    return ticket ? [{ ...ticket, excerpt }] : [];
-  });
+  return [...named.map(({ key }) => ({ key, excerpt: undefined })), ...hits].flatMap(
+    ({ key, excerpt }) => {
+      const ticket = unlisted.get(key);
+      unlisted.delete(key);
+      return ticket ? [{ ...ticket, excerpt }] : [];
+    },
+  );
 }

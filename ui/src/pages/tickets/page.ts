@@ -8,7 +8,14 @@ import TicketPlus from '@lucide/svelte/icons/ticket-plus';
 import { onChosen } from '$/decide/chosen';
 import type { Page } from '$/shell/navigation.svelte';
 import { isDisable, type Item } from '$/triage/item';
-import { fileTicketFor, importExport, markUnsupported, reviewSuggestions, reword, writeLinks } from './actions';
+import {
+  fileTicketFor,
+  importExport,
+  markUnsupported,
+  reviewSuggestions,
+  reword,
+  writeLinks,
+} from './actions';
 
 export const tickets: Page = {
   id: 'tickets',
@@ -22,7 +29,12 @@ export const tickets: Page = {
     { title: 'Write links into the catalog', icon: PencilLine, run: writeLinks },
   ].map((command) => ({ ...command, section: 'Tickets' })),
   decisions: [
-    { title: 'File a ticket…', icon: TicketPlus, keys: ['c'], ...onChosen((item): item is Item => Boolean(item), fileTicketFor) },
+    {
+      title: 'File a ticket…',
+      icon: TicketPlus,
+      keys: ['c'],
+      ...onChosen((item): item is Item => Boolean(item), fileTicketFor),
+    },
     { title: 'Reword the reason…', icon: Pencil, keys: ['w'], ...onChosen(isDisable, reword) },
     { title: 'Mark as unsupported…', icon: Ban, ...onChosen(isDisable, markUnsupported) },
   ],

@@ -21,17 +21,22 @@
   request={trial.id}
   preview={previewFinish}
   send={finishTrial}
-  sent={({ name, why }) => toasts.show({ tone: 'good', text: `${sentence(name)} is finished`, detail: why })}
+  sent={({ name, why }) =>
+    toasts.show({ tone: 'good', text: `${sentence(name)} is finished`, detail: why })}
   {close}
 >
   {#snippet children({ kept, dropped, preview })}
     {#if preview}
-      <strong>The pull request keeps {count(kept.length, 'disable')}, and is marked ready for review.</strong>
+      <strong>
+        The pull request keeps {count(kept.length, 'disable')}, and is marked ready for review.
+      </strong>
       <Warnings warnings={cautionsOf(preview)} />
       <TrialTests tests={kept} />
       <FoldedDiff {preview} />
     {:else}
-      <Callout tone="warn">No test has passed, so the trial closes with nothing re-enabled.</Callout>
+      <Callout tone="warn">
+        No test has passed, so the trial closes with nothing re-enabled.
+      </Callout>
     {/if}
     {#if dropped.length > 0}
       <strong>It drops {count(dropped.length, 'disable')}.</strong>

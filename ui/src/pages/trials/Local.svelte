@@ -18,7 +18,8 @@
   function keepToEnd(pane: HTMLElement) {
     $effect.pre(() => {
       void task.output;
-      if (pane.scrollHeight - pane.scrollTop < 1.2 * pane.clientHeight) void tick().then(() => (pane.scrollTop = pane.scrollHeight));
+      if (pane.scrollHeight - pane.scrollTop < 1.2 * pane.clientHeight)
+        void tick().then(() => (pane.scrollTop = pane.scrollHeight));
     });
   }
 </script>
@@ -43,9 +44,19 @@
   {#if report?.attempts.length}<Attempts attempts={report.attempts} />{/if}
   {#if task.running || task.output.length > 0}
     <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-    <pre class="prose" role="log" aria-label="Output" aria-live="off" tabindex="0" {@attach keepToEnd}>{task.output.join('\n')}</pre>
+    <pre
+      class="prose"
+      role="log"
+      aria-label="Output"
+      aria-live="off"
+      tabindex="0"
+      {@attach keepToEnd}>{task.output.join('\n')}</pre>
   {:else if !report && !task.problem}
-    <Empty icon={MonitorPlay} title="Run disabled tests, with no rebuild" text="Each attempt is a fresh process. Clean trials add up to a proof, if this machine fits the target. Press R on rows in triage to bring them here." />
+    <Empty
+      icon={MonitorPlay}
+      title="Run disabled tests, with no rebuild"
+      text="Each attempt is a fresh process. Clean trials add up to a proof, if this machine fits the target. Press R on rows in triage to bring them here."
+    />
   {/if}
 </Split>
 

@@ -17,7 +17,9 @@
   const isCtest = $derived(form.source === 'ctest');
 
   async function browse() {
-    const paths = isCtest ? await pickFolder('Choose a CTest build folder') : (await pickFiles('Choose test programs')).join('\n');
+    const paths = isCtest
+      ? await pickFolder('Choose a CTest build folder')
+      : (await pickFiles('Choose test programs')).join('\n');
     if (paths) form.paths = paths;
   }
 
@@ -42,7 +44,12 @@
 
 <form class="stack" {onsubmit} {onkeydowncapture}>
   <Field label="Tests">
-    <textarea rows="4" required spellcheck="false" placeholder="A name or a glob on each line" bind:value={form.tests}></textarea>
+    <textarea
+      rows="4"
+      required
+      spellcheck="false"
+      placeholder="A name or a glob on each line"
+      bind:value={form.tests}></textarea>
   </Field>
   <Fields>
     <TargetInput bind:value={form.target} />
@@ -59,27 +66,47 @@
       required
       spellcheck="false"
       aria-label={SOURCES[form.source]}
-      placeholder={isCtest ? 'The folder that holds CTestTestfile.cmake' : 'Catch2 or GoogleTest programs, one on each line'}
+      placeholder={isCtest
+        ? 'The folder that holds CTestTestfile.cmake'
+        : 'Catch2 or GoogleTest programs, one on each line'}
       {@attach focusIfNext}
-      bind:value={form.paths}
-    ></textarea>
+      bind:value={form.paths}></textarea>
   </div>
   <details>
     <summary class="muted">More options</summary>
     <div class="stack more">
       <Fields>
-        <Field label="Timeout, in seconds"><input type="number" min="1" placeholder="Default" bind:value={form.timeout} /></Field>
-        <Field label="GPUs"><input placeholder="All that suit" pattern="[0-9, ]*" title="Positions, such as 0, 1" bind:value={form.gpus} /></Field>
+        <Field label="Timeout, in seconds">
+          <input type="number" min="1" placeholder="Default" bind:value={form.timeout} />
+        </Field>
+        <Field label="GPUs">
+          <input
+            placeholder="All that suit"
+            pattern="[0-9, ]*"
+            title="Positions, such as 0, 1"
+            bind:value={form.gpus}
+          />
+        </Field>
       </Fields>
       <Fields>
-        <Field label="Built from commit"><input placeholder="Unknown" bind:value={form.commit} /></Field>
-        {#if isCtest}<Field label="Configuration"><input bind:value={form.configuration} /></Field>{/if}
+        <Field label="Built from commit">
+          <input placeholder="Unknown" bind:value={form.commit} />
+        </Field>
+        {#if isCtest}<Field label="Configuration">
+            <input bind:value={form.configuration} />
+          </Field>{/if}
       </Fields>
       <div class="row file">
-        <div class="grow"><Field label="Evidence file"><input placeholder="None" bind:value={form.evidenceFile} /></Field></div>
+        <div class="grow">
+          <Field label="Evidence file">
+            <input placeholder="None" bind:value={form.evidenceFile} />
+          </Field>
+        </div>
         <Button kind="quiet" onclick={chooseEvidenceFile}>Choose…</Button>
       </div>
-      <label class="row"><input type="checkbox" bind:checked={form.stopOnFailure} /> A failure ends that test’s repeats</label>
+      <label class="row">
+        <input type="checkbox" bind:checked={form.stopOnFailure} /> A failure ends that test’s repeats
+      </label>
     </div>
   </details>
   {#if local.task.running}

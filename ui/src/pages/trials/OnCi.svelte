@@ -18,7 +18,9 @@
   import TrialDetail from './TrialDetail.svelte';
 
   const trials = new Resource(listTrials);
-  const shown = $derived(trials.value?.find(({ id }) => id === following.shownId) ?? trials.value?.[0]);
+  const shown = $derived(
+    trials.value?.find(({ id }) => id === following.shownId) ?? trials.value?.[0],
+  );
 </script>
 
 <Loaded resource={trials}>
@@ -26,9 +28,18 @@
     {#if shown}
       <Split width={17}>
         {#snippet side()}
-          <Chooser label="Trials" {items} chosen={shown} choose={({ id }) => (following.shownId = id)}>
+          <Chooser
+            label="Trials"
+            {items}
+            chosen={shown}
+            choose={({ id }) => (following.shownId = id)}
+          >
             {#snippet children({ name, state, tests, started_at: started })}
-              <div class="row"><strong class="truncate grow">{sentence(name)}</strong><Status look={STATES[state]} /></div>
+              <div class="row">
+                <strong class="truncate grow">{sentence(name)}</strong><Status
+                  look={STATES[state]}
+                />
+              </div>
               <p class="muted small">{count(tests.length, 'disable')}, {date(started)}</p>
             {/snippet}
           </Chooser>
@@ -36,9 +47,15 @@
         <TrialDetail trial={shown} />
       </Split>
     {:else}
-      <Empty icon={FlaskConical} title="No trial has been started" text="A trial turns disabled tests on in a draft pull request, and repeats them on CI until they are proven. Press T on rows in triage to gather one.">
+      <Empty
+        icon={FlaskConical}
+        title="No trial has been started"
+        text="A trial turns disabled tests on in a draft pull request, and repeats them on CI until they are proven. Press T on rows in triage to gather one."
+      >
         {#if tray.trial.length > 0}
-          <Button kind="primary" onclick={offerTrial}>Plan the trial of {count(tray.trial.length, 'disable')}</Button>
+          <Button kind="primary" onclick={offerTrial}>
+            Plan the trial of {count(tray.trial.length, 'disable')}
+          </Button>
         {:else}
           <Button kind="primary" onclick={() => navigation.go('triage')}>Choose tests</Button>
         {/if}

@@ -16,35 +16,63 @@
   let { plan, liftBlockers = $bindable() }: { plan: TrialPlan; liftBlockers: boolean } = $props();
 
   const provable = $derived(plan.tests.filter(({ completes }) => completes).length);
-  const noLane = $derived(plan.no_lane.map((target) => `This trial cannot test ${target}, so its tests will be dropped.`));
+  const noLane = $derived(
+    plan.no_lane.map((target) => `This trial cannot test ${target}, so its tests will be dropped.`),
+  );
 </script>
 
 {#if plan.existing !== null}
-  <Callout tone="info">Trial {plan.existing} has these disables already. Starting carries on with it.</Callout>
+  <Callout tone="info">
+    Trial {plan.existing} has these disables already. Starting carries on with it.
+  </Callout>
 {/if}
 <p>
-  <strong>If every job passes, it proves {provable} of {count(plan.tests.length, 'disable')}.</strong>
+  <strong>
+    If every job passes, it proves {provable} of {count(plan.tests.length, 'disable')}.
+  </strong>
   It asks for at most {count(plan.most_jobs, 'GPU job')}, on a budget of {plan.budget} a shard.
-  {#each plan.added_time as { target, minutes, unmeasured } (target)}
-    The tests add {minutes.toFixed(1)} minutes to a run on {target}{unmeasured > 0 ? `, not counting ${unmeasured} never timed` : ''}.{' '}
-  {/each}
 </p>
+{#each plan.added_time as { target, minutes, unmeasured } (target)}
+  <p class="muted">
+    The tests add {minutes.toFixed(1)} minutes to a run on {target}{unmeasured > 0
+      ? `, not counting ${unmeasured} never timed`
+      : ''}.
+  </p>
+{/each}
 {#if plan.cheaper}<Callout tone="info"><Sentence text={plan.cheaper} /></Callout>{/if}
 <Warnings warnings={[...noLane, ...cautionsOf(plan.preview)]} />
 {#if liftBlockers || plan.preview.blockers.some(({ lift }) => lift)}
-  <label class="row"><input type="checkbox" bind:checked={liftBlockers} /> Also lift the entries that block them</label>
+  <label class="row">
+    <input type="checkbox" bind:checked={liftBlockers} /> Also lift the entries that block them
+  </label>
 {/if}
 {#each plan.overlaps as { number, title, url, tests } (number)}
-  <Callout tone="warn"><Link {url}>#{number}</Link> is open, and touches {tests.join(', ')}: {title}</Callout>
+  <Callout tone="warn">
+    <Link {url}>#{number}</Link> is open, and touches {tests.join(', ')}: {title}
+  </Callout>
 {/each}
-<Table columns={['Test', 'Target', '#Jobs', 'Confidence that it can reach']} rows={plan.tests} batch={6}>
-  {#snippet children({ test, target, jobs, jobs_to_go: needed, completes, confidence_reached: reached, confidence_needed: bar })}
+<Table
+  columns={['Test', 'Target', '#Jobs', 'Confidence that it can reach']}
+  rows={plan.tests}
+  batch={6}
+>
+  {#snippet children({
+    test,
+    target,
+    jobs,
+    jobs_to_go: needed,
+    completes,
+    confidence_reached: reached,
+    confidence_needed: bar,
+  })}
     <td>{test}</td>
     <td class="tight"><Chip>{target}</Chip></td>
     <td class="number">{jobs} of {needed}</td>
     <td class="tight">
       <div class="row">
-        <div class="grow"><Meter value={reached} label="Confidence in {test}" tone={completes ? 'good' : 'warn'} /></div>
+        <div class="grow">
+          <Meter value={reached} label="Confidence in {test}" tone={completes ? 'good' : 'warn'} />
+        </div>
         <span class="small number">{percent(reached)} of {percent(bar)}</span>
       </div>
     </td>
@@ -53,10 +81,16 @@
 {#each plan.launches as { workflow, inputs }, index (index)}
   <p class="small">
     Dispatches <code>{workflow}</code>
-    <code class="muted prose">{Object.entries(inputs).map((input) => input.join('=')).join(' ')}</code>
+    <code class="muted prose">
+      {Object.entries(inputs)
+        .map((input) => input.join('='))
+        .join(' ')}
+    </code>
   </p>
 {/each}
 {#if plan.labels.length > 0}
-  <p class="row wrap small">Labels{#each plan.labels as label (label)}<Chip>{label}</Chip>{/each}</p>
+  <p class="row wrap small">
+    Labels{#each plan.labels as label (label)}<Chip>{label}</Chip>{/each}
+  </p>
 {/if}
 <FoldedDiff preview={plan.preview} />

@@ -25,7 +25,11 @@
     <td><TestLink test={row.test} /></td>
     <td class="tight"><Chip>{row.target}</Chip></td>
     <td class="proof">
-      <span class="small"><Jump onclick={() => explain(row)}>{complete ? 'Complete: ' : ''}{summary || 'No clean job counts yet'}</Jump></span>
+      <span class="small">
+        <Jump onclick={() => explain(row)}>
+          {complete ? 'Complete: ' : ''}{summary || 'No clean job counts yet'}
+        </Jump>
+      </span>
       <Meter value={confidence} label="Proof of {row.test}" tone={complete ? 'good' : 'accent'} />
     </td>
   {/snippet}

@@ -9,16 +9,29 @@
   import Card from '../parts/Card.svelte';
   import ProofTable from './ProofTable.svelte';
 
-  const rows = $derived((project.board?.disables ?? []).filter(({ proof }) => proof.jobs > 0).sort((a, b) => b.proof.confidence - a.proof.confidence));
+  const rows = $derived(
+    (project.board?.disables ?? [])
+      .filter(({ proof }) => proof.jobs > 0)
+      .sort((a, b) => b.proof.confidence - a.proof.confidence),
+  );
   const ready = $derived(rows.filter(({ queue }) => queue === 'ready'));
 </script>
 
 {#if rows.length === 0}
-  <Empty icon={ShieldQuestionMark} title="No disable has a clean job yet" text="A disabled test gives no results. A trial makes them, and only its own passes on its own target count." />
+  <Empty
+    icon={ShieldQuestionMark}
+    title="No disable has a clean job yet"
+    text="A disabled test gives no results. A trial makes them, and only its own passes on its own target count."
+  />
 {:else}
-  <Card title="{count(rows.length, 'disable')} with clean jobs" text="A proof opens to show what it rules out, and what each job earned.">
+  <Card
+    title="{count(rows.length, 'disable')} with clean jobs"
+    text="A proof opens to show what it rules out, and what each job earned."
+  >
     {#snippet actions()}
-      {#if ready.length > 0}<Button icon={Play} onclick={() => reenable(ready)}>Re-enable the {ready.length} ready</Button>{/if}
+      {#if ready.length > 0}<Button icon={Play} onclick={() => reenable(ready)}>
+          Re-enable the {ready.length} ready
+        </Button>{/if}
     {/snippet}
     <ProofTable {rows} />
   </Card>

@@ -28,7 +28,11 @@
   let liftBlockers = $state(false);
   const typed = $state({ ticket: '', reportTo: '', inputs: '' });
 
-  const inputs = $derived(lines(typed.inputs).map((line) => line.split(/\s*=\s*(.*)/)).map(([name, value = '']) => [name, value]));
+  const inputs = $derived(
+    lines(typed.inputs)
+      .map((line) => line.split(/\s*=\s*(.*)/))
+      .map(([name, value = '']) => [name, value]),
+  );
   const request: TrialRequest = $derived({
     disables,
     way,
@@ -53,7 +57,16 @@
   }
 </script>
 
-<WriteDialog title="Start a trial" subtitle={nameOf(disables)} verb="Start the trial" {request} preview={planTrial} send={startTrial} sent={started} {close}>
+<WriteDialog
+  title="Start a trial"
+  subtitle={nameOf(disables)}
+  verb="Start the trial"
+  {request}
+  preview={planTrial}
+  send={startTrial}
+  sent={started}
+  {close}
+>
   {#snippet fields()}
     <div class="row">
       <Segments label="Way" options={WAYS} bind:value={way} />
@@ -61,12 +74,27 @@
       <Button kind="quiet" icon={MonitorPlay} onclick={runHere}>Run on this machine instead</Button>
     </div>
     <Fields>
-      <Field label="Budget, in jobs a shard"><input type="number" min="1" placeholder="As in the settings" data-focus bind:value={budget} /></Field>
-      <Field label="Ticket to cite"><input placeholder="Those of the entries" bind:value={typed.ticket} /></Field>
-      <Field label="Ticket to keep informed"><input placeholder="None" bind:value={typed.reportTo} /></Field>
+      <Field label="Budget, in jobs a shard">
+        <input
+          type="number"
+          min="1"
+          placeholder="As in the settings"
+          data-focus
+          bind:value={budget}
+        />
+      </Field>
+      <Field label="Ticket to cite">
+        <input placeholder="Those of the entries" bind:value={typed.ticket} />
+      </Field>
+      <Field label="Ticket to keep informed">
+        <input placeholder="None" bind:value={typed.reportTo} />
+      </Field>
     </Fields>
     {#if way !== 'pull-request'}
-      <Field label="Inputs in place of the settings’"><textarea rows="1" placeholder="name=value, one on each line" bind:value={typed.inputs}></textarea></Field>
+      <Field label="Inputs in place of the settings’">
+        <textarea rows="1" placeholder="name=value, one on each line" bind:value={typed.inputs}
+        ></textarea>
+      </Field>
     {/if}
   {/snippet}
   {#snippet children(plan)}<Plan {plan} bind:liftBlockers />{/snippet}

@@ -24,10 +24,16 @@
 
   let { trial }: { trial: TrialView } = $props();
 
-  const problem = $derived(following.task.problem ?? following.advanced.find(({ id }) => id === trial.id)?.problem);
+  const problem = $derived(
+    following.task.problem ?? following.advanced.find(({ id }) => id === trial.id)?.problem,
+  );
   const figures = $derived(
     Object.entries(VERDICTS)
-      .map(([id, { title, tone }]) => ({ title, tone, value: trial.tests.filter(({ verdict }) => verdict === id).length }))
+      .map(([id, { title, tone }]) => ({
+        title,
+        tone,
+        value: trial.tests.filter(({ verdict }) => verdict === id).length,
+      }))
       .filter(({ title, value }) => value > 0 || title !== VERDICTS.gone.title),
   );
 
@@ -36,7 +42,10 @@
     const cleanup = await pick<TrialCleanup>({
       title: `Cancel ${name}? Its evidence stays.`,
       choices: [
-        { value: 'take-down', title: 'Stop its runs, close its pull request and delete its branch' },
+        {
+          value: 'take-down',
+          title: 'Stop its runs, close its pull request and delete its branch',
+        },
         { value: 'leave', title: 'Only stop following it, and leave GitHub as it is' },
       ],
     });
@@ -53,15 +62,28 @@
     <span class="grow"></span>
     {#if isOpen(trial)}
       <Button kind="quiet" onclick={cancel}>Cancel…</Button>
-      <Button icon={RefreshCw} disabled={!following.possible || following.task.running} onclick={following.advance}>Advance now</Button>
+      <Button
+        icon={RefreshCw}
+        disabled={!following.possible || following.task.running}
+        onclick={following.advance}
+      >
+        Advance now
+      </Button>
       {#if trial.state !== 'in-review'}
-        <Button kind={trial.state === 'concluded' ? 'primary' : 'plain'} icon={Flag} onclick={() => dialogs.open(FinishDialog, { trial })}>Finish…</Button>
+        <Button
+          kind={trial.state === 'concluded' ? 'primary' : 'plain'}
+          icon={Flag}
+          onclick={() => dialogs.open(FinishDialog, { trial })}
+        >
+          Finish…
+        </Button>
       {/if}
     {/if}
   </div>
   <p><Sentence text={trial.why} /></p>
   <p class="muted small">
-    {WAYS[trial.way]} for {trial.branch}, started by {trial.started_by} on {date(trial.started_at)}. It has spent {trial.spent} of its {trial.budget} jobs a shard.
+    {WAYS[trial.way]} for {trial.branch}, started by {trial.started_by} on {date(trial.started_at)}.
+    It has spent {trial.spent} of its {trial.budget} jobs a shard.
   </p>
 </div>
 {#if isOpen(trial)}
@@ -75,7 +97,9 @@
     {#snippet children({ workflow, url, attempt, conclusion, is_read: isRead })}
       <td><Link {url}>{workflow}</Link></td>
       <td class="number">{attempt}</td>
-      <td class="tight muted">{conclusion ? `${conclusion}${isRead ? '' : ', not read yet'}` : 'under way'}</td>
+      <td class="tight muted">
+        {conclusion ? `${conclusion}${isRead ? '' : ', not read yet'}` : 'under way'}
+      </td>
     {/snippet}
   </Table>
 {/if}

@@ -15,11 +15,19 @@
   {#snippet children({ test, target, verdict, why, proof, url })}
     <td class="tight"><Status look={VERDICTS[verdict]} /></td>
     <td>
-      <TestLink {test} /> <Chip>{target}</Chip>
-      <p class="muted small">{why} {#if url}<Link {url}>Open the job</Link>{/if}</p>
+      <TestLink {test} />
+      <Chip>{target}</Chip>
+      <p class="muted small">
+        {why}
+        {#if url}<Link {url}>Open the job</Link>{/if}
+      </p>
     </td>
     <td class="tight" title={proof.summary}>
-      <Meter value={proof.confidence} label="Proof of {test}" tone={proof.complete ? 'good' : 'accent'} />
+      <Meter
+        value={proof.confidence}
+        label="Proof of {test}"
+        tone={proof.complete ? 'good' : 'accent'}
+      />
     </td>
   {/snippet}
 </Table>

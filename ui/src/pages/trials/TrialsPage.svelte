@@ -30,7 +30,9 @@
 <Tabs title="Trials" tabs={TABS}>
   {#snippet actions()}
     <Button kind="quiet" icon={Workflow} label="Add the trial workflow" onclick={offerWorkflow} />
-    {#if tray.trial.length > 0}<Button icon={FlaskConical} onclick={offerTrial}>Plan the trial</Button>{/if}
+    {#if tray.trial.length > 0}<Button icon={FlaskConical} onclick={offerTrial}>
+        Plan the trial
+      </Button>{/if}
     <TrayButton />
   {/snippet}
 </Tabs>

@@ -34,18 +34,30 @@
 
   const watched = new Resource(() => watchedTests(project.branch ?? null));
 
-  const disableAgain = (row: WatchRow) => disable((project.running ?? []).filter(({ test, target }) => test === row.test && target === row.target));
+  const disableAgain = (row: WatchRow) =>
+    disable(
+      (project.running ?? []).filter(
+        ({ test, target }) => test === row.test && target === row.target,
+      ),
+    );
 </script>
 
 <Loaded resource={watched}>
   {#snippet children(rows)}
     {#if rows.length === 0}
-      <Empty icon={Eye} title="Nothing is being watched" text="Once a re-enable lands, its test is followed here until it has held." />
+      <Empty
+        icon={Eye}
+        title="Nothing is being watched"
+        text="Once a re-enable lands, its test is followed here until it has held."
+      />
     {:else}
       <Table columns={['State', 'Test', 'Target', 'Re-enabled', 'Confidence']} {rows}>
         {#snippet children(row)}
           <td class="tight"><Status look={STATES[row.state]} /></td>
-          <td><TestLink test={row.test} /><p class="muted small">{row.why}</p></td>
+          <td>
+            <TestLink test={row.test} />
+            <p class="muted small">{row.why}</p>
+          </td>
           <td class="tight"><Chip>{row.target}</Chip></td>
           <td class="tight muted" title={row.reenabled.subject}>{date(row.reenabled.at)}</td>
           <td class="tight">

@@ -44,10 +44,20 @@ class LocalTrial {
 
   /** Opens the form on these tests. A trial speaks for one target. */
   async prepare(subjects: Subject[]) {
-    const choices = [...groupBy(subjects, ({ target }) => target)].map(([title, value]) => ({ title, value, detail: count(value.length, 'test') }));
-    const chosen = choices.length > 1 ? await pick({ title: 'Which target is this machine?', choices }) : choices[0]?.value;
+    const choices = [...groupBy(subjects, ({ target }) => target)].map(([title, value]) => ({
+      title,
+      value,
+      detail: count(value.length, 'test'),
+    }));
+    const chosen =
+      choices.length > 1
+        ? await pick({ title: 'Which target is this machine?', choices })
+        : choices[0]?.value;
     if (!chosen) return;
-    Object.assign(this.form, { target: chosen[0].target, tests: chosen.map(({ test }) => test).join('\n') });
+    Object.assign(this.form, {
+      target: chosen[0].target,
+      tests: chosen.map(({ test }) => test).join('\n'),
+    });
     navigation.go('trials', 'local');
   }
 

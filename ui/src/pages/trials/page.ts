@@ -16,11 +16,23 @@ export const trials: Page = {
   key: 't',
   load: () => import('./TrialsPage.svelte'),
   commands: [
-    { title: 'Run any test on this machine', icon: MonitorPlay, run: () => navigation.go('trials', 'local') },
+    {
+      title: 'Run any test on this machine',
+      icon: MonitorPlay,
+      run: () => navigation.go('trials', 'local'),
+    },
     { title: 'Add the trial workflow…', icon: Workflow, run: offerWorkflow },
   ].map((command) => ({ ...command, section: 'Trials' })),
   decisions: [
-    { title: 'Run on this machine…', icon: MonitorPlay, keys: ['r'], ...onChosen((item): item is Item => Boolean(item), (items) => local.prepare(items)) },
+    {
+      title: 'Run on this machine…',
+      icon: MonitorPlay,
+      keys: ['r'],
+      ...onChosen(
+        (item): item is Item => Boolean(item),
+        (items) => local.prepare(items),
+      ),
+    },
   ],
   watch: followTrials,
 };

@@ -50,12 +50,20 @@
   }
 </script>
 
-<Card title="Backups" text="CI logs expire, so the database is the record. A teammate can start from a copy. Restoring keeps the present database beside it.">
+<Card
+  title="Backups"
+  text="CI logs expire, so the database is the record. A teammate can start from a copy. Restoring keeps the present database beside it."
+>
   {#snippet actions()}
-    <Button kind="quiet" icon={ArchiveRestore} disabled={task.running} onclick={bringBack}>Restore…</Button>
+    <Button kind="quiet" icon={ArchiveRestore} disabled={task.running} onclick={bringBack}>
+      Restore…
+    </Button>
     <Button icon={Download} disabled={task.running} onclick={save}>Back up…</Button>
   {/snippet}
-  <label class="row"><input type="checkbox" bind:checked={withJiraText} /> Keep Jira’s text in the copy, although the tracker is private</label>
+  <label class="row">
+    <input type="checkbox" bind:checked={withJiraText} /> Keep Jira’s text in the copy, although the tracker
+    is private
+  </label>
   <TaskProgress {task} />
   {#if outcome}<Callout tone="good">{outcome}</Callout>{/if}
 </Card>

@@ -29,7 +29,13 @@
 
 <Card title="Health" text="Checks git, the database, the settings, tokens and hosts.">
   {#snippet actions()}
-    <Button icon={Stethoscope} disabled={task.running} onclick={async () => (checks = await task.run(doctor))}>Run the checks</Button>
+    <Button
+      icon={Stethoscope}
+      disabled={task.running}
+      onclick={async () => (checks = await task.run(doctor))}
+    >
+      Run the checks
+    </Button>
   {/snippet}
   <TaskProgress {task} />
   {#if checks}
@@ -37,7 +43,11 @@
       {#snippet children({ subject, health, finding, next_step: step })}
         <td class="tight">{subject}</td>
         <td class="tight"><Status look={HEALTH[health]} /></td>
-        <td><Sentence text={sentence(finding)} />{#if step}<p class="muted"><Sentence text={step} /></p>{/if}</td>
+        <td>
+          <Sentence text={sentence(finding)} />{#if step}<p class="muted">
+              <Sentence text={step} />
+            </p>{/if}
+        </td>
       {/snippet}
     </Table>
   {/if}

@@ -31,20 +31,27 @@
     const shared = await task.run(shareDecisions);
     if (!shared) return;
     waiting = undefined;
-    toasts.show({ tone: 'good', text: `Sent ${count(shared.sent.length, 'decision')}, and received ${shared.received}` });
+    toasts.show({
+      tone: 'good',
+      text: `Sent ${count(shared.sent.length, 'decision')}, and received ${shared.received}`,
+    });
     await project.reload();
   }
 </script>
 
 <Card
   title="Share decisions"
-  text={sharing?.remote ? `Yours go to ${sharing.branch} on ${sharing.remote} when you push them. A sync takes in the team’s.` : 'A team shares its decisions through a git branch of its own. No remote is set for it.'}
+  text={sharing?.remote
+    ? `Yours go to ${sharing.branch} on ${sharing.remote} when you push them. A sync takes in the team’s.`
+    : 'A team shares its decisions through a git branch of its own. No remote is set for it.'}
 >
   {#snippet actions()}
     {#if !sharing?.remote}
       <Button onclick={() => navigation.go('settings', 'project')}>Set a remote</Button>
     {:else if waiting?.sent.length}
-      <Button kind="primary" icon={Upload} disabled={task.running} onclick={push}>Push {count(waiting.sent.length, 'decision')}</Button>
+      <Button kind="primary" icon={Upload} disabled={task.running} onclick={push}>
+        Push {count(waiting.sent.length, 'decision')}
+      </Button>
     {:else}
       <Button disabled={task.running} onclick={preview}>See what would be sent</Button>
     {/if}
@@ -59,7 +66,9 @@
         {#snippet children({ at, disable, action, reason })}
           <td class="tight muted">{date(at)}</td>
           <td>{disable.test} <span class="muted">{disable.target}</span></td>
-          <td>{Object.values(action).join(' ').replace(action.kind, action.kind.replace('_', ' '))}</td>
+          <td>
+            {Object.values(action).join(' ').replace(action.kind, action.kind.replace('_', ' '))}
+          </td>
           <td>{reason}</td>
         {/snippet}
       </Table>

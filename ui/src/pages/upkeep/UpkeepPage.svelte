@@ -5,7 +5,10 @@
   import Sharing from './Sharing.svelte';
 </script>
 
-<PageFrame title="Upkeep" text="The team’s decisions, backups, and the health of this installation.">
+<PageFrame
+  title="Upkeep"
+  text="The team’s decisions, backups, and the health of this installation."
+>
   <Sharing />
   <Backups />
   <Doctor />
