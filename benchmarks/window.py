@@ -37,6 +37,7 @@ FIRST_ROWS = f"""{UNTIL_PAINTED}
   done([Date.now(), document.querySelector('nav').innerText]);
 }})();
 """
+FOCUS_SEARCH = "document.querySelector('[aria-label=Search]').focus(); arguments[0]();"
 SEARCH = f"""{UNTIL_PAINTED}
 const input = document.querySelector('[aria-label=Search]');
 const began = performance.now();
@@ -98,6 +99,7 @@ def measure(app: Path, checkout: Path, env: dict[str, str]) -> tuple[float, list
 
         shown_at, sidebar = run(FIRST_ROWS)
         assert f"{DISABLES:,}" in sidebar, sidebar
+        run(FOCUS_SEARCH)
         searches = []
         for text in SEARCHES:
             time.sleep(0.5)

@@ -3,7 +3,7 @@
   import type { Snippet } from 'svelte';
   import type { HTMLAttributes } from 'svelte/elements';
 
-  const OVERSCAN = 6;
+  const OVERSCAN = 4;
 
   interface Props extends Omit<HTMLAttributes<HTMLDivElement>, 'children'> {
     items: readonly T[];

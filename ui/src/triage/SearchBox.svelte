@@ -5,6 +5,7 @@
   import { Resource } from '$/project/resource.svelte';
   import { Settled } from '$/project/settled.svelte';
   import { commands } from '$/shell/commands.svelte';
+  import { prepareSearch } from './filter';
   import { triage } from './triage.svelte';
 
   let input: HTMLInputElement;
@@ -49,6 +50,7 @@
     spellcheck="false"
     bind:value={() => triage.view.text, (text) => triage.change({ text })}
     {onkeydown}
+    onfocus={() => setTimeout(() => prepareSearch(triage.placed))}
   />
   <Keys keys="/" />
 </label>

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { arrange, rowsOf } from './arrange';
-import { inPlace, matching, tally } from './filter';
+import { arrange, rowsOf, sift } from './arrange';
+import { inPlace, matcher, tally } from './filter';
 import type { Item } from './item';
 import { DEFAULT_VIEW, type View } from './view';
 
@@ -39,7 +39,11 @@ const ITEMS = [
 /** Each line as `group: test@target+target`. */
 function shown(change: Partial<View>, tickets: string[] = []): string[] {
   const view = { ...DEFAULT_VIEW, ...change };
-  const lines = arrange(matching(inPlace(ITEMS, view.place), view, new Set(tickets)), view);
+  const lines = sift(
+    arrange(inPlace(ITEMS, view.place), view),
+    matcher(view, new Set(tickets)),
+    view.sort,
+  );
   return lines.map((line) => {
     const rows = rowsOf(line).map(
       ({ test, items }) => `${test}@${items.map(({ target }) => target).join('+')}`,
@@ -57,6 +61,11 @@ test('a row is as old as its oldest target', () => {
     'Alloc@linux+windows',
     'Copy@linux',
   ]);
+});
+
+test('a row that a filter narrows is placed by what is left of it', () => {
+  const sort = { column: 'age', descending: true } as const;
+  expect(shown({ sort, filters: { target: ['linux'] } })).toEqual(['Copy@linux', 'Alloc@linux']);
 });
 
 test('filters narrow a row to the targets that fit all of them', () => {

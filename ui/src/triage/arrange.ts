@@ -77,35 +77,64 @@ export function arrange(
   items: Item[],
   { grouping, sort }: Pick<View, 'grouping' | 'sort'>,
 ): Line[] {
-  if (!grouping) return sortedRows(items, '', sort);
+  if (!grouping) return sorted(rowsIn(items, ''), sort);
   const { title, values } = GROUPINGS[grouping];
   const members = items.flatMap((item) => {
     const own = values(item);
     return (own.length > 0 ? own : ['']).map((value) => ({ value, item }));
   });
-  return [...groupBy(members, ({ value }) => value)]
-    .map(([value, members]): Group => ({
-      kind: 'group',
-      id: `group\n${value}`,
-      title: value || `No ${title.toLowerCase()}`,
-      rows: sortedRows(
+  const groups = [...groupBy(members, ({ value }) => value)].map(([value, members]): Group => ({
+    kind: 'group',
+    id: `group\n${value}`,
+    title: value || `No ${title.toLowerCase()}`,
+    rows: sorted(
+      rowsIn(
         members.map(({ item }) => item),
         value,
-        sort,
       ),
-    }))
-    .sort((a, b) => Number(a.id === REST) - Number(b.id === REST) || b.rows.length - a.rows.length);
+      sort,
+    ),
+  }));
+  return largestFirst(groups);
 }
 
-function sortedRows(items: Item[], group: string, { column, descending }: View['sort']): Row[] {
+/** Gives what arranging only the items that fit would, but is quick enough for each key of a search. */
+export function sift(lines: Line[], fits: (item: Item) => boolean, sort: View['sort']): Line[] {
+  const groups = lines.filter((line) => line.kind === 'group');
+  if (groups.length === 0) return siftRows(lines as Row[], fits, sort);
+  const sifted = groups.map((group) => ({ ...group, rows: siftRows(group.rows, fits, sort) }));
+  return largestFirst(sifted.filter(({ rows }) => rows.length > 0));
+}
+
+function siftRows(rows: Row[], fits: (item: Item) => boolean, sort: View['sort']): Row[] {
+  const kept: Row[] = [];
+  let narrowed = false;
+  for (const row of rows) {
+    const items = row.items.filter(fits);
+    if (items.length === 0) continue;
+    narrowed ||= items.length < row.items.length;
+    kept.push(items.length < row.items.length ? { ...row, items } : row);
+  }
+  // A row that lost a target may have lost the one that gave it its place.
+  return narrowed ? sorted(kept, sort) : kept;
+}
+
+function rowsIn(items: Item[], group: string): Row[] {
+  const tests = [...groupBy(items, (item) => item.test)];
+  return tests.map(([test, items]) => ({ kind: 'row', id: `row\n${group}\n${test}`, test, items }));
+}
+
+function sorted(rows: Row[], { column, descending }: View['sort']): Row[] {
   const compare = (a: string | number, b: string | number) => (a < b ? -1 : a > b ? 1 : 0);
-  return [...groupBy(items, (item) => item.test)]
-    .map(([test, items]) => {
-      const row: Row = { kind: 'row', id: `row\n${group}\n${test}`, test, items };
-      return { row, key: SORT_KEYS[column](row) };
-    })
+  return rows
+    .map((row) => ({ row, key: SORT_KEYS[column](row) }))
     .sort(
       (a, b) => compare(a.key, b.key) * (descending ? -1 : 1) || compare(a.row.test, b.row.test),
     )
     .map(({ row }) => row);
 }
+
+const largestFirst = (groups: Group[]): Group[] =>
+  groups.sort(
+    (a, b) => Number(a.id === REST) - Number(b.id === REST) || b.rows.length - a.rows.length,
+  );

@@ -11,18 +11,21 @@ export function inPlace(items: Item[], place: Place): Item[] {
 }
 
 /** `tickets` are those whose own text or comments hold the view's text. */
-export function matching(items: Item[], view: View, tickets: ReadonlySet<string>): Item[] {
+export function matcher(view: View, tickets: ReadonlySet<string>): (item: Item) => boolean {
   const words = view.text.toLowerCase().match(/\S+/g) ?? [];
   const filters = Object.entries(view.filters).filter(([, wanted]) => wanted.length > 0);
   const hasValues = (item: Item) =>
     filters.every(([facet, wanted]) =>
       FACETS[facet as FacetId].values(item).some((value) => wanted.includes(value)),
     );
-  const hasText = (item: Item) =>
-    words.every((word) => textOf(item).includes(word)) ||
-    item.tickets.some(({ key }) => tickets.has(key));
-  return items.filter((item) => hasValues(item) && hasText(item));
+  const hasWords = (item: Item) => words.every((word) => textOf(item).includes(word));
+  const hasTicket = (item: Item) =>
+    tickets.size > 0 && item.tickets.some(({ key }) => tickets.has(key));
+  return (item) => hasValues(item) && (hasWords(item) || hasTicket(item));
 }
+
+/** Does the slow part of a first search before its first key is pressed. */
+export const prepareSearch = (items: Item[]) => items.forEach(textOf);
 
 /** Each value of a facet among these items, with how many have it, the commonest first. */
 export function tally(items: Item[], facet: FacetId): [string, number][] {

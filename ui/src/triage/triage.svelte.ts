@@ -3,11 +3,11 @@
 import { untrack } from 'svelte';
 import { project } from '$/project/project.svelte';
 import { navigation } from '$/shell/navigation.svelte';
-import { arrange, rowsOf, type Group, type Line } from './arrange';
+import { arrange, rowsOf, sift, type Group, type Line, type Row } from './arrange';
 import { Cursor } from './cursor.svelte';
-import { inPlace, matching } from './filter';
+import { inPlace, matcher } from './filter';
 import { idOf, type Item } from './item';
-import { DEFAULT_VIEW, type Place, type View } from './view';
+import { DEFAULT_VIEW, isNarrowed, type Place, type View } from './view';
 
 class Triage {
   view = $state.raw(DEFAULT_VIEW);
@@ -26,10 +26,19 @@ class Triage {
   });
   #latest = $derived(new Map(project.items.map((item) => [idOf(item), item])));
 
-  placed = $derived(inPlace(this.#items, this.view.place));
-  shown = $derived(matching(this.placed, this.view, this.matchingTickets));
-  #tops = $derived(arrange(this.shown, this.view));
-  rows = $derived(this.#tops.flatMap(rowsOf));
+  // These stay the same while only filters change, and then so does the costly arrangement.
+  #place = $derived(this.view.place);
+  #grouping = $derived(this.view.grouping);
+  #sort = $derived(this.view.sort);
+
+  placed = $derived(inPlace(this.#items, this.#place));
+  #arranged = $derived(arrange(this.placed, { grouping: this.#grouping, sort: this.#sort }));
+  #tops = $derived(
+    isNarrowed(this.view)
+      ? sift(this.#arranged, matcher(this.view, this.matchingTickets), this.#sort)
+      : this.#arranged,
+  );
+  rows = $derived(this.#grouping ? this.#tops.flatMap(rowsOf) : (this.#tops as Row[]));
   lines: Line[] = $derived(
     this.view.grouping
       ? this.#tops.flatMap((top) => (this.isFolded(top) ? [top] : [top, ...rowsOf(top)]))
