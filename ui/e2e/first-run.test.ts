@@ -20,6 +20,7 @@ test('a first run clones, shows what it found, and is remembered', async () => {
   expect(sandbox.git(sandbox.path('kernels'), 'config', 'remote.origin.partialclonefilter')).toBe(
     'blob:none',
   );
+  expect(await window.texts('[role=alert]')).toEqual([]);
   await window.close();
 
   const again = await Window.open(sandbox, '--offline');

@@ -1,6 +1,6 @@
 //! The browser, native dialogs and notifications.
 //!
-//! The web view has no capability of its own: it reaches these only through the commands here.
+//! The web view has no permission to use these itself: it reaches them through the commands here.
 
 use std::{fs, path::PathBuf};
 

@@ -22,7 +22,15 @@
 
   const details = new Resource(() => explainProof([keyOf(disable)]));
   const markOf = (credit: JobCredit) =>
-    MARKS[credit.set_aside ? 'set_aside' : credit.reset ? 'fail' : 'pass'];
+    MARKS[
+      credit.set_aside
+        ? 'set_aside'
+        : credit.failures > 0
+          ? 'fail'
+          : credit.passes > 0
+            ? 'pass'
+            : 'none'
+    ];
 
   async function excuse({ job }: JobCredit) {
     const reason = await ask({

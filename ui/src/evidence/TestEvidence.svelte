@@ -56,7 +56,9 @@
     {#each reasons as reason (reason)}<p class="prose quote">{reason}</p>{/each}
   </Section>
 {/if}
-{#if tickets.length > 0}<Section title="Tickets"><Tickets {tickets} /></Section>{/if}
+{#if tickets.length > 0}<Section title="Tickets">
+    <Tickets {tickets} summaries={detail.value?.ticket_summaries} />
+  </Section>{/if}
 
 <Section title="Results">
   <Loaded resource={grid}>

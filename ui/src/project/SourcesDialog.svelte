@@ -16,7 +16,7 @@
 
 <Dialog
   title="Sources"
-  subtitle="A source that is down costs only its own columns."
+  subtitle="When each was last read. One that is down does not hold up the others."
   size="medium"
   {close}
   submit={syncing.now}

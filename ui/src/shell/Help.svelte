@@ -2,21 +2,13 @@
   import { groupBy } from '$/collections';
   import Dialog from '$/design/Dialog.svelte';
   import Keys from '$/design/Keys.svelte';
-  import { commands, type Command } from './commands.svelte';
+  import { commands } from './commands.svelte';
   import type { Answering } from './dialogs.svelte';
 
   let { close }: Answering = $props();
 
-  const FIRST = ['Decide', 'Select', 'View', 'Move'];
-  const rank = ({ section }: Command) =>
-    FIRST.includes(section) ? FIRST.indexOf(section) : FIRST.length;
-
-  const sections = $derived(
-    groupBy(
-      commands.all.filter((command) => command.keys).sort((a, b) => rank(a) - rank(b)),
-      (command) => command.section,
-    ),
-  );
+  const keyed = $derived(commands.all.filter((command) => command.keys));
+  const sections = $derived(groupBy(keyed, (command) => command.section));
 </script>
 
 <Dialog

@@ -22,12 +22,19 @@ export interface Command {
 
 const MODIFIER_KEYS = ['Shift', 'Control', 'Alt', 'Meta', 'AltGraph'];
 
+const FIRST_SECTIONS = ['Decide', 'Select', 'View', 'Move', 'General', 'Go to'];
+
+const rank = ({ section }: Command) =>
+  FIRST_SECTIONS.includes(section) ? FIRST_SECTIONS.indexOf(section) : FIRST_SECTIONS.length;
+
 class Commands {
   #sources = new SvelteSet<() => Command[]>();
   /** The first stroke of a sequence, while the second is awaited. */
   #prefix = '';
 
-  all = $derived([...this.#sources].flatMap((source) => source()));
+  all = $derived(
+    [...this.#sources].flatMap((source) => source()).sort((a, b) => rank(a) - rank(b)),
+  );
 
   /** Offers commands for as long as the calling component is shown. */
   offer(source: () => Command[]) {

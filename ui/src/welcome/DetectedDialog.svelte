@@ -6,6 +6,7 @@
   import Callout from '$/design/Callout.svelte';
   import Dialog from '$/design/Dialog.svelte';
   import { count } from '$/design/format';
+  import ProblemNote from '$/design/ProblemNote.svelte';
   import Skeleton from '$/design/Skeleton.svelte';
   import { reviewTrust } from '$/project/commands';
   import ConnectButton from '$/project/ConnectButton.svelte';
@@ -18,6 +19,7 @@
   let { close }: Answering = $props();
 
   const settings = new Resource(projectSettings);
+  const problem = $derived(project.problem ?? settings.problem);
   const board = $derived(project.board);
 
   const findings = $derived.by(() => {
@@ -53,6 +55,8 @@
         <dd class={['prose', !value && 'muted']}>{value || 'None'}</dd>
       {/each}
     </dl>
+  {:else if problem}
+    <ProblemNote {problem} />
   {:else if !project.reading.problem}
     <Skeleton />
   {/if}

@@ -29,7 +29,7 @@
   <span class="muted small number">{count(group.rows.length, 'test')}</span>
 </div>
 <div role="gridcell"><Owner {owner} /></div>
-<div role="gridcell"><NextStep {items} /></div>
+<div role="gridcell"><NextStep {items} unanimous /></div>
 
 <style>
   .title {

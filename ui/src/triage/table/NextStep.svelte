@@ -8,7 +8,13 @@
   import type { Item } from '../item';
   import { QUEUES, STEPS } from '../looks';
 
-  let { items }: { items: Item[] } = $props();
+  interface Props {
+    items: Item[];
+    /** Name a step only if it is that of every item. A group has no chips to tell them apart. */
+    unanimous?: boolean;
+  }
+
+  let { items, unanimous = false }: Props = $props();
 
   const intents = $derived(items.flatMap((item) => tray.intentFor(item) ?? []));
   const [staged] = $derived(intents);
@@ -21,6 +27,8 @@
   </Chip>
 {:else if items.length === 0}
   <span class="muted small">No longer here</span>
+{:else if unanimous && items.some(({ queue }) => queue !== items[0]?.queue)}
+  <span class="muted small">Mixed</span>
 {:else}
   {const { queue, next_step: step } = $derived(mostPressing(items))}
   <span class={['row', 'small', step === 'none' && 'muted']}>

@@ -17,6 +17,7 @@
   const items = $derived(present.length > 0 ? present : row.items);
   const { age_days: days, since } = $derived(oldest(items));
   const { reason, signature } = $derived(mostPressing(items));
+  const { recent } = $derived(mostFailing(items));
   const tickets = $derived(ticketsOf(items));
   const [ticket, ...otherTickets] = $derived(
     tickets.some(isOwn) ? tickets.filter(isOwn) : tickets.slice(0, 1),
@@ -32,7 +33,9 @@
 <div class="row targets" role="gridcell" data-column="targets">
   <Targets {items} />
 </div>
-<div role="gridcell" data-column="history"><Strip outcomes={mostFailing(items).recent} /></div>
+<div role="gridcell" data-column="history">
+  {#if since || recent.length > 0}<Strip outcomes={recent} />{/if}
+</div>
 <div
   class="muted small number"
   role="gridcell"

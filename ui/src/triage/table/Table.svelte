@@ -84,7 +84,7 @@
     cursor: default;
   }
   .wide {
-    --columns: 1rem minmax(0, 1fr) 14rem 3.25rem 2.75rem 9rem 6rem 6.5rem;
+    --columns: 1rem minmax(0, 1fr) 14rem 3.25rem 2.75rem 8.75rem 7.5rem 6.5rem;
     --roomy: block;
   }
   .stacked {
@@ -129,7 +129,7 @@
     background: var(--surface);
   }
   .group {
-    background: var(--sunken);
+    background: var(--neutral-wash);
   }
   .line:not(.heading):hover {
     background-image: linear-gradient(var(--hover), var(--hover));
