@@ -73,7 +73,7 @@
             ? ''
             : ` of ${attempt.test}`}
         </h3>
-        {#if attempt.failure}<pre class="prose">{attempt.failure.excerpt}</pre>{/if}
+        {#if attempt.failure}<pre class="prose well">{attempt.failure.excerpt}</pre>{/if}
       {/each}
     </div>
   {/each}
@@ -83,11 +83,5 @@
   .job {
     padding-top: var(--space-3);
     border-top: var(--border);
-  }
-  pre {
-    padding: var(--space-3);
-    border: var(--border);
-    border-radius: var(--radius);
-    background: var(--sunken);
   }
 </style>

@@ -24,19 +24,10 @@
     Anyone who can commit here can write these. They say which hosts get your tokens and which
     commands run, so Unskip uses none of them until you approve. A change asks again.
   </p>
-  <pre class="prose">{shown.join('\n')}</pre>
+  <pre class="prose well">{shown.join('\n')}</pre>
   <TaskProgress {task} />
   {#snippet footer()}
     <Button data-focus onclick={() => close()}>Not now</Button>
     <Button kind="primary" onclick={approve}>Trust these settings</Button>
   {/snippet}
 </Dialog>
-
-<style>
-  pre {
-    padding: var(--space-3);
-    border: var(--border);
-    border-radius: var(--radius);
-    background: var(--sunken);
-  }
-</style>
