@@ -33,6 +33,14 @@ test('filters narrow the table, and a saved view brings them back after a restar
   await again.seesTests('Unit_Pool_Trim', 'Unit_Alloc_Huge');
 });
 
+test('a tray that holds only a trial leads on to it with Enter', async () => {
+  const { window } = await openSmall();
+  await window.press('t', 'ctrl+enter');
+  await window.sees('Set up the trial of 1 disable', 'dialog');
+  await window.press('enter');
+  await window.seesAll('main h1', ['Trials']);
+});
+
 test('the window and the command line see each other’s decisions', async () => {
   const { sandbox, dir, window } = await openSmall();
   const inQueue = (queue: string): unknown[] =>

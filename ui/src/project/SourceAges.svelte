@@ -12,7 +12,7 @@
 <Button kind="quiet" icon={RefreshCw} disabled={syncing.task.running} onclick={syncing.now}>
   Sync
 </Button>
-{#if project.offline}<Chip>Offline</Chip>{/if}
+{#if project.launchedOffline}<Chip>Offline</Chip>{/if}
 {#if project.board?.sources.length}
   <button class="row small sources" title="Show the sources" onclick={showSources}>
     {#each project.board.sources as source (source.name)}

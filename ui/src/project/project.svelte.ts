@@ -13,7 +13,7 @@ const POLL_MILLISECONDS = 1000;
 
 class Project {
   root = $state<string>();
-  offline = $state(false);
+  launchedOffline = $state(false);
   board = $state.raw<Board>();
   /** They come after the board, which must not wait for them. */
   running = $state.raw<Item[]>();
@@ -27,6 +27,7 @@ class Project {
   #loadedRevision?: number;
   #latestLoad = 0;
 
+  offline = $derived(this.launchedOffline || this.board?.project.demo === true);
   branch = $derived(this.board?.project.branch);
   items: Item[] = $derived([...(this.board?.disables ?? []), ...(this.running ?? [])]);
 

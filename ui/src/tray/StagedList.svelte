@@ -32,7 +32,7 @@
     itemHeight={appearance.pixels(2.625)}
     role="list"
     aria-label={count(tray.size, 'staged item')}
-    data-focus
+    data-focus={tray.changes.length > 0 || undefined}
   >
     {#snippet children(staged)}
       <div class="row item" role="listitem">

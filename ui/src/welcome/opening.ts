@@ -65,7 +65,7 @@ export const showDetected = () => dialogs.open(DetectedDialog, {});
 
 export async function openAtLaunch() {
   const { dir, demo, offline } = await launchRequest();
-  project.offline = offline;
+  project.launchedOffline = offline;
   if (dir !== null) await reopen(dir);
   else if (demo) await enter(openDemo);
 }
