@@ -76,15 +76,17 @@ impl Driver<'_> {
                 ),
             });
         }
+        if self.trial.state == TrialState::InReview {
+            return Ok(Step::Rest(TrialState::InReview, self.review_note(scene)));
+        }
         if let Some(takeover) = &scene.takeover {
             return Ok(Step::stuck(format!(
-                "{takeover} Unskip no longer writes to it. Its evidence so far stands."
+                "{takeover} Unskip no longer writes to the branch. Its evidence so far stands."
             )));
         }
         match self.trial.state {
             TrialState::Starting => Ok(Step::ResumeStart),
             TrialState::Finishing => Ok(Step::ResumeFinish),
-            TrialState::InReview => Ok(Step::Rest(TrialState::InReview, self.review_note(scene))),
             _ => match self.launch_due().or_else(|| self.wait_for_ci(scene)) {
                 Some(step) => Ok(step),
                 None => self.repeat_or_conclude(scene),

@@ -14,7 +14,8 @@ use crate::{Error, Project, Result, Task, board, meeting};
 const PREFACE: &str = "> **This is a trial: do not merge it yet.** It turns tests on so that CI runs \
     them. A comment below keeps the evidence, and tests that fail or never run will be dropped.";
 
-/// Asked again for the same disables, it carries on with the trial that is open.
+/// Asked again for the same disables, it carries on with the trial that is open, which takes a
+/// new budget or ticket to report to.
 pub fn start(project: &Project, request: &TrialRequest, task: &Task) -> Result<TrialView> {
     let _lock = lock(project, task)?;
     let trial = plan::checked(project, request)?;

@@ -1,0 +1,6 @@
+mod dispatch;
+mod mishaps;
+mod plan;
+mod prebuilt;
+mod scene;
+mod whole_way;

@@ -115,8 +115,10 @@ pub(super) fn checked(project: &Project, request: &TrialRequest) -> Result<Trial
         return Err(Error::input(fault));
     }
     request.report_to.as_deref().map(|key| tickets::parse_key(project, key)).transpose()?;
-    for open in Trial::all(project)?.into_iter().filter(|trial| trial.state.is_open()) {
+    for mut open in Trial::all(project)?.into_iter().filter(|trial| trial.state.is_open()) {
         if (&open.request.disables, open.request.way) == (&request.disables, request.way) {
+            open.budget = request.budget.unwrap_or(open.budget);
+            open.request.report_to = request.report_to.or(open.request.report_to);
             return Ok(open);
         }
         if let Some(key) = open.hopefuls().find(|key| request.disables.contains(key)) {

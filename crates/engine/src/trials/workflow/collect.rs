@@ -87,6 +87,12 @@ impl<'a> Collector<'a> {
             return Ok(collected);
         }
         self.task.progress("Collecting evidence", 0, None);
+        if let Some(how) = run.conclusion.as_deref().filter(|it| *it != "success") {
+            self.task.warn(format!(
+                "{} ended as {how}. A runner that a test took down uploads no evidence.",
+                run.html_url.as_deref().unwrap_or("A run")
+            ));
+        }
         let artifacts =
             self.task.wait_for(async { Ok(self.github.artifacts(&self.repo, run.id).await?) })?;
         let mut files = Vec::new();
