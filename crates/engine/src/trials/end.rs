@@ -56,7 +56,7 @@ pub fn finish(project: &Project, id: u32, task: &Task) -> Result<TrialView> {
 
 /// The evidence stays, and so does a branch that someone else has pushed to.
 pub fn cancel(project: &Project, id: u32, cleanup: Cleanup, task: &Task) -> Result<TrialView> {
-    const WHY: &str = "It was cancelled.";
+    const WHY: &str = "It was called off. Its evidence stays.";
     let _lock = lock(project, task)?;
     let mut trial = Trial::numbered(project, id)?;
     if trial.state == TrialState::Cancelled {

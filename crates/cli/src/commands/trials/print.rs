@@ -27,7 +27,7 @@ pub fn trials(trials: &[TrialView]) {
 }
 
 pub fn trial(trial: &TrialView) {
-    output::line(format_args!("{BOLD}{}{BOLD:#} is {}. {}", trial.name, trial.state, trial.why));
+    output::line(format_args!("{BOLD}{}{BOLD:#}: {}. {}", trial.name, trial.state, trial.why));
     trial.url.iter().for_each(output::line);
     tests(&trial.tests);
 }
@@ -106,7 +106,12 @@ fn reach(test: &PlannedTest) -> String {
 }
 
 fn added_time(AddedTime { target, minutes, unmeasured }: &AddedTime) -> String {
-    let known = format!("They add {minutes:.1} minutes to each run on {target}");
+    let time = if *minutes < 1.0 {
+        count((minutes * 60.0).ceil(), "second")
+    } else {
+        format!("{minutes:.1} minutes")
+    };
+    let known = format!("They add {time} to each run on {target}");
     match *unmeasured {
         0 => format!("{known}."),
         _ if *minutes == 0.0 => format!("How long they take on {target} is unknown."),

@@ -29,6 +29,7 @@ fn start(scene: &Scene) {
     let subjects = scene.origin.git(&["log", "--format=%s", &format!("main..{}", pull.head)]);
     assert_eq!(subjects.lines().count(), 2, "one push follows the labels: {subjects}");
     assert_eq!(scene.rows("trial list").len(), 1);
+    assert_eq!(scene.rows("list --queue in-trial").len(), 3);
 }
 
 fn repeat(scene: &Scene) {
@@ -64,6 +65,9 @@ fn repeat(scene: &Scene) {
     );
     assert_eq!(trial["tests"][1]["proof"]["jobs"], 4, "the copies in later attempts count once");
     assert_eq!(scene.github.count("POST", "/rerun$"), 4);
+    for (queue, test) in [("ready", "Unit_Mended"), ("still-failing", "Unit_Flaky")] {
+        assert_eq!(scene.rows(&format!("list --queue {queue}"))[0]["test"], test);
+    }
     let comments = scene.only_pull().comments;
     assert_eq!(comments.len(), 1);
     assert_has(&comments[0].body, "| `Unit_Mended` | `amd_linux` | **proven** | 4 |");
