@@ -1,9 +1,12 @@
 //! Most disabled tests have not run since they were disabled, which summaries show without a job
 //! being read.
 
+use std::collections::HashMap;
+
 use roaring::RoaringBitmap;
 use serde::de::IgnoredAny;
-use unskip_store::results::LaneRecord;
+use unskip_model::Time;
+use unskip_store::results::{LaneRecord, TestId};
 use unskip_triage::proof::may_serve;
 
 use super::Subject;
@@ -17,8 +20,8 @@ pub(super) fn forget_results(project: &Project, subjects: Vec<&mut Subject>) -> 
     }
     let (lanes, unsummarised) = (project.store.result_lanes()?, unsummarised(project, &all)?);
     for subject in subjects.into_iter().filter(|subject| !subject.ids.is_empty()) {
-        let is_summarised =
-            *subject.branch == project.branch && subject.ids.is_disjoint(&unsummarised);
+        let left_out = |test| unsummarised.get(&test).is_some_and(|&at| at >= subject.since.at);
+        let is_summarised = *subject.branch == project.branch && !subject.ids.iter().any(left_out);
         if is_summarised && !may_have_run(project, subject, &lanes)? {
             subject.ids.clear();
         }
@@ -26,16 +29,25 @@ pub(super) fn forget_results(project: &Project, subjects: Vec<&mut Subject>) -> 
     Ok(())
 }
 
-/// Those with results that summaries may leave out.
-fn unsummarised(project: &Project, tests: &RoaringBitmap) -> Result<RoaringBitmap> {
-    let mut found = RoaringBitmap::new();
-    for job in project.store.trial_jobs()? {
-        found |= project.store.job_tests(job)?.reported(tests);
+/// For each test with results that summaries may leave out, the time of the latest.
+fn unsummarised(project: &Project, tests: &RoaringBitmap) -> Result<HashMap<TestId, Time>> {
+    let store = &project.store;
+    let mut found = Vec::new();
+    for job in store.trial_jobs()? {
+        found.push((job, store.job_tests(job)?.reported(tests)));
     }
-    for record in project.store.latest_set_aside::<IgnoredAny>(u32::MAX)? {
-        found |= record.tests;
+    for record in store.latest_set_aside::<IgnoredAny>(u32::MAX)? {
+        found.push((record.job, record.tests & tests));
     }
-    Ok(found)
+
+    let mut latest = HashMap::new();
+    for (job, tests) in found.into_iter().filter(|(_, tests)| !tests.is_empty()) {
+        let started_at = store.job(job)?.started_at;
+        for test in tests {
+            latest.entry(test).and_modify(|at| *at = started_at.max(*at)).or_insert(started_at);
+        }
+    }
+    Ok(latest)
 }
 
 fn may_have_run(project: &Project, subject: &Subject, lanes: &[LaneRecord]) -> Result<bool> {
