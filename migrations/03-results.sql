@@ -41,8 +41,6 @@ CREATE TABLE job (
 CREATE INDEX job_by_lane ON job (lane, started_at, name, key);
 CREATE INDEX job_by_time ON job (started_at);
 CREATE INDEX job_by_commit ON job (commit_id);
-CREATE INDEX job_of_trial ON job (id)
-    WHERE origin = 'local' OR code = 'catalog_edits' OR disqualified IS NOT NULL;
 CREATE INDEX job_by_pull_request ON job (pull_request) WHERE pull_request IS NOT NULL;
 
 CREATE TABLE job_tests (

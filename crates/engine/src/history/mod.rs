@@ -24,7 +24,7 @@ pub use self::{
     bounces::{Bounce, bounces},
     disables::{disables, disables_of},
     refresh::{refresh, refresh_branch},
-    sync::sync,
+    sync::{sync, warn_of_unpushed_commits},
     timeline::{timeline, timeline_on},
 };
 use crate::{Project, Result};

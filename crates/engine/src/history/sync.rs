@@ -45,7 +45,7 @@ fn fetch(project: &Project, task: &Task) -> Result<()> {
 }
 
 /// History is what the team has, so a user could wonder why their own commit changed nothing.
-fn warn_of_unpushed_commits(project: &Project, branch: &Branch, task: &Task) -> Result<()> {
+pub fn warn_of_unpushed_commits(project: &Project, branch: &Branch, task: &Task) -> Result<()> {
     let local = project.repo.resolve(&format!("refs/heads/{branch}"))?;
     let (Some(local), Some(read)) = (local, super::head(project, branch)?) else { return Ok(()) };
     if local == read {

@@ -48,5 +48,6 @@ impl Command {
 fn fresh_project(session: &Session) -> Result<Project> {
     let project = session.project()?;
     history::refresh(&project, &session.task)?;
+    history::warn_of_unpushed_commits(&project, project.branch(), &session.task)?;
     Ok(project)
 }

@@ -1,5 +1,8 @@
 use clap::Args;
-use unskip_engine::{Error, Result, sync};
+use unskip_engine::{
+    Error, Result,
+    sync::{self, SourceOutcome},
+};
 use unskip_model::wording;
 
 use crate::{output, session::Session};
@@ -20,17 +23,26 @@ impl Sync {
             }
         });
 
-        let mut problems: Vec<&Error> =
-            outcomes.iter().filter_map(|outcome| outcome.problem.as_ref()).collect();
-        problems.dedup();
-        let failed = outcomes.iter().filter(|outcome| outcome.problem.is_some());
-        let failed = wording::list(failed.map(|outcome| &outcome.source));
-        match problems.split_last() {
-            None => Ok(()),
-            Some((last, others)) => {
-                others.iter().copied().for_each(output::error);
-                Err(Error { message: format!("{last} ({failed} not updated)"), ..(*last).clone() })
-            }
+        let mut problems = named_problems(&outcomes);
+        let last = problems.pop();
+        problems.iter().for_each(output::error);
+        last.map_or(Ok(()), Err)
+    }
+}
+
+/// Each problem once, after the sources that it stopped.
+fn named_problems(outcomes: &[SourceOutcome]) -> Vec<Error> {
+    let mut problems: Vec<(&Error, Vec<&str>)> = Vec::new();
+    for SourceOutcome { source, problem, .. } in outcomes {
+        let Some(problem) = problem else { continue };
+        match problems.iter_mut().find(|(known, _)| *known == problem) {
+            Some((_, sources)) => sources.push(source),
+            None => problems.push((problem, vec![source])),
         }
     }
+    let named = |(problem, sources): (&Error, Vec<_>)| Error {
+        message: format!("{}: {problem}", wording::list(sources)),
+        ..problem.clone()
+    };
+    problems.into_iter().map(named).collect()
 }
