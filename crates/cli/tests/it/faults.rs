@@ -20,7 +20,6 @@ use unskip_testkit::{
 
 use crate::support::Unskip;
 
-const KILLS: usize = 40;
 const REPO: &str = "ROCm/rocm-systems";
 const FILE: &str = "catch/config/configs/unit/memory.yaml";
 
@@ -74,11 +73,16 @@ fn survives_kills(seed: u64, args: &[&str], finish: impl Fn(&World) -> Value) {
     let (span, expected) = (started.elapsed(), finish(&undisturbed));
 
     let mut random = ChaCha8Rng::seed_from_u64(seed);
-    for _ in 0..KILLS {
+    for _ in 0..kills() {
         let (world, point) = (world(), random.random::<f64>());
         kill_after(&world.unskip, args, span.mul_f64(point));
         assert_eq!(finish(&world), expected, "killed {point:.3} of the way through {args:?}");
     }
+}
+
+/// For each command. `UNSKIP_KILLS=40` gives a thorough run of some minutes.
+fn kills() -> usize {
+    std::env::var("UNSKIP_KILLS").map_or(5, |number| number.parse().unwrap())
 }
 
 fn kill_after(unskip: &Unskip, args: &[&str], delay: Duration) {
