@@ -1,20 +1,41 @@
 //! The interface that every catalog format implements, and the list of formats.
 
+use std::collections::BTreeSet;
+
 use unskip_model::{CatalogId, Target};
 
 use crate::hip_tests::HipTests;
+use crate::lit::Lit;
+use crate::therock::TheRock;
 use crate::{Edit, EditError, Evaluation, File, Finding, Rewrite};
+
+/// The target of an entry that holds on all of them.
+pub const EVERYWHERE: &str = "*";
 
 /// One format of catalog. Its methods are given all the files of one catalog at one version.
 pub trait Dialect: Sync {
     /// Git pathspecs that cover every file of this dialect. They may cover more.
     fn pathspecs(&self) -> &'static [&'static str];
 
+    /// A folder that has to be read whole because this file is there, whatever the pathspecs cover.
+    fn folder_of<'p>(&self, _path: &'p str) -> Option<&'p str> {
+        None
+    }
+
     /// The catalog that a path from the repository's root belongs to, if it is of this dialect.
     fn catalog_of(&self, path: &str) -> Option<CatalogId>;
 
     /// What the files turn off. A file that cannot be read gives a problem, and the rest still count.
     fn evaluate(&self, files: &[&File]) -> Evaluation;
+
+    /// Puts edits in the format's own terms before they are checked, with notes on how.
+    fn restate(
+        &self,
+        _catalog: &Evaluation,
+        edits: &[Edit],
+    ) -> Result<(Vec<Edit>, Vec<String>), EditError> {
+        Ok((edits.to_vec(), Vec::new()))
+    }
 
     /// Carries out edits that [`crate::edit`] has found to make sense, and will verify afterwards.
     fn edit(&self, files: &[&File], edits: &[Edit], policy: &Policy) -> Result<Rewrite, EditError>;
@@ -30,6 +51,16 @@ pub trait Dialect: Sync {
     /// Whether a file turns nothing off and affects no other, so that it may be left out.
     fn is_silent(&self, _file: &File) -> bool {
         false
+    }
+
+    /// Whether its files hold tests or code as well, so that a change to one may alter what runs.
+    fn holds_code(&self) -> bool {
+        false
+    }
+
+    /// Where they do: whether two versions of a file differ in nothing but entries and reasons.
+    fn differ_only_in_entries(&self, _old: &File, _new: &File) -> bool {
+        !self.holds_code()
     }
 }
 
@@ -51,12 +82,20 @@ impl Policy {
     }
 }
 
-/// Every dialect. A path belongs to the first that claims it.
-pub static DIALECTS: &[&dyn Dialect] = &[&HipTests];
+/// Every dialect. A path belongs to the first that claims it, and lit claims the most.
+pub static DIALECTS: &[&dyn Dialect] = &[&HipTests, &TheRock, &Lit];
 
-/// Git pathspecs that cover the files of every dialect. [`catalog_of`] has the last word.
+/// Git pathspecs that find every catalog. [`folder_pathspecs`] may add to them, and [`catalog_of`]
+/// has the last word.
 pub fn pathspecs() -> Vec<&'static str> {
     DIALECTS.iter().flat_map(|dialect| dialect.pathspecs()).copied().collect()
+}
+
+/// Git pathspecs for the folders that have to be read too, given the paths found so far.
+pub fn folder_pathspecs<'a>(found: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    let folders = found.into_iter().filter_map(|path| dialect_at(path)?.folder_of(path));
+    let folders: BTreeSet<_> = folders.collect();
+    folders.into_iter().map(|folder| format!(":(literal){folder}/")).collect()
 }
 
 /// The catalog that a path from the repository's root belongs to.
@@ -71,6 +110,10 @@ pub fn evaluate<'a>(files: impl IntoIterator<Item = &'a File>) -> Evaluation {
 }
 
 pub(crate) fn dialect_of(files: &[&File]) -> Option<&'static dyn Dialect> {
-    let path = files.first()?.path();
+    dialect_at(files.first()?.path())
+}
+
+/// The dialect that claims a path.
+pub fn dialect_at(path: &str) -> Option<&'static dyn Dialect> {
     DIALECTS.iter().copied().find(|dialect| dialect.catalog_of(path).is_some())
 }

@@ -1,6 +1,6 @@
 //! What one version of a catalog says.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use unskip_model::{Entry, Target, TestName};
@@ -47,6 +47,22 @@ impl Evaluation {
 
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
         self.parts.iter().flat_map(|part| &part.problems)
+    }
+
+    /// Two files may name the same test. It is one test, so the first entry for a target stands for both.
+    pub(crate) fn drop_repeats(&mut self) {
+        let parts = self.parts.clone();
+        let mut seen = HashSet::with_capacity(parts.iter().map(|part| part.entries.len()).sum());
+        for (part, kept) in parts.iter().zip(&mut self.parts) {
+            let firsts: Vec<&Entry> = part
+                .entries
+                .iter()
+                .filter(|entry| seen.insert((&entry.test, &entry.target)))
+                .collect();
+            if firsts.len() < part.entries.len() {
+                Arc::make_mut(kept).entries = firsts.into_iter().cloned().collect();
+            }
+        }
     }
 }
 

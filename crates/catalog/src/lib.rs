@@ -10,14 +10,20 @@ mod evaluation;
 mod file;
 pub mod hip_tests;
 mod lint;
+mod lit;
 mod matching;
+mod python;
 pub mod references;
 mod text;
+mod therock;
 mod yaml;
 
-pub use dialect::{DIALECTS, Dialect, Policy, catalog_of, evaluate, pathspecs};
+pub use dialect::{
+    DIALECTS, Dialect, EVERYWHERE, Policy, catalog_of, dialect_at, evaluate, folder_pathspecs,
+    pathspecs,
+};
 pub use edit::{Edit, EditAction, EditError, Edited, Rewrite, StaleReason, edit};
 pub use evaluation::{Evaluation, Part, Problem};
 pub use file::File;
 pub use lint::{Finding, Fixed, RULES, Rule, Safety, Severity, fix, lint};
-pub use matching::{Pattern, matches};
+pub use matching::{Pattern, full_name, matches};

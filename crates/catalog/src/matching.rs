@@ -11,6 +11,34 @@ pub fn matches(entry: &Entry, test: &TestName) -> bool {
     Pattern::new(&entry.test, entry.matching).matches(test)
 }
 
+/// The one test that is a file and is meant by a longer or a shorter path, such as its file name.
+pub fn full_name<'a>(
+    typed: &str,
+    known: impl Iterator<Item = &'a TestName>,
+) -> Option<&'a TestName> {
+    let ends_in =
+        |path: &str, end: &str| path.strip_suffix(end).is_some_and(|it| it.ends_with('/'));
+    let is_in_suite = |name: &str| {
+        typed
+            .strip_suffix(name)
+            .is_some_and(|root| root.ends_with("test/") || root.ends_with("tests/"))
+    };
+    let (mut longer, mut shorter) = (Vec::new(), Vec::new());
+    for name in known {
+        match name {
+            _ if *name == typed => return Some(name),
+            _ if ends_in(name, typed) => longer.push(name),
+            _ if is_in_suite(name) => shorter.push(name),
+            _ => {}
+        }
+    }
+    match longer[..] {
+        [] => shorter.into_iter().max_by_key(|name| name.len()),
+        [only] => Some(only),
+        _ => None,
+    }
+}
+
 /// An entry's test or pattern, ready to be compared with names.
 #[derive(Debug, Clone)]
 pub struct Pattern(Comparison);

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use unskip_model::{Entry, Kind, TestName};
+use unskip_model::{Entry, Kind, Matching, TestName, wording};
 
-use super::{Edit, EditAction, EditError};
-use crate::{Evaluation, File, text};
+use super::{Edit, EditAction, EditError, inexpressible};
+use crate::{EVERYWHERE, Evaluation, File, matches, text};
 
 pub(super) const MAX_REASON_CHARS: usize = 4_000;
 
@@ -27,11 +27,14 @@ pub(super) fn understand(
             edit.test = edit.test.case().into();
             notes.insert(format!("One entry governs every instance of {}.", edit.test));
         }
+        let entry = entries.get(&(&edit.test, &edit.target)).copied();
+        if entry.is_none() && edit.action.enables() {
+            refuse_part_of_pattern(catalog, &edit)?;
+        }
         let may_be_new = !lists_every_test && matches!(edit.action, EditAction::Disable { .. });
         if !names.contains(&*edit.test) && !may_be_new {
             return Err(unknown_test(files, catalog, &names, edit.test));
         }
-        let entry = entries.get(&(&edit.test, &edit.target)).copied();
         check_entry(catalog, &edit, entry)?;
         complete(&mut edit, entry, &mut notes);
         check_reason(&edit)?;
@@ -41,6 +44,26 @@ pub(super) fn understand(
     }
     check_agreement(&edits)?;
     Ok((edits, notes.into_iter().collect()))
+}
+
+/// A test that has an entry elsewhere is told where, unless a pattern holds it on this very target.
+fn refuse_part_of_pattern(
+    catalog: &Evaluation,
+    Edit { test, target, .. }: &Edit,
+) -> Result<(), EditError> {
+    let is_listed = catalog.entries().any(|entry| entry.test == *test);
+    let covers = |entry: &&Entry| {
+        let is_pattern = !matches!(entry.matching, Matching::Exact | Matching::Case);
+        let applies = !is_listed || entry.target == *target || entry.target == EVERYWHERE;
+        is_pattern && applies && entry.test != *test && matches(entry, test)
+    };
+    let named = |entry: &Entry| format!("`{}` on {}", entry.test, entry.target);
+    match wording::list(catalog.entries().filter(covers).map(named)).as_str() {
+        "" => Ok(()),
+        patterns => inexpressible(format!(
+            "{test} has no entry of its own on {target}, and one test cannot be taken out of a pattern; it is covered by {patterns}"
+        )),
+    }
 }
 
 /// A test may only seem unknown because the file that has it is broken.

@@ -1,6 +1,8 @@
 //! Edits that are checked before a dialect makes them, and verified after.
 
 mod check;
+mod everywhere;
+mod in_turn;
 mod stale;
 mod verify;
 
@@ -8,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use unskip_model::{Target, TestName, TicketKey, wording};
 
+pub(crate) use self::everywhere::without_parts;
+pub(crate) use self::in_turn::{in_turn, inexpressible};
 pub use self::stale::StaleReason;
 pub(crate) use self::verify::verify;
 use crate::dialect::dialect_of;
@@ -124,7 +128,9 @@ pub fn edit<'a>(
     let dialect = dialect_of(&files)
         .ok_or_else(|| EditError::Inexpressible("there is no catalog to edit".into()))?;
     let before = dialect.evaluate(&files);
-    let (edits, mut notes) = check::understand(&files, &before, edits)?;
+    let (edits, mut notes) = dialect.restate(&before, edits)?;
+    let (edits, understood) = check::understand(&files, &before, &edits)?;
+    notes.extend(understood);
     let rewrite = dialect.edit(&files, &edits, policy)?;
     let after = dialect.evaluate(&replaced(&files, &rewrite.files));
     verify(&before, &after, &edits, &rewrite.side_effects)?;

@@ -17,27 +17,14 @@ pub(super) fn evaluate(files: &[&File]) -> Evaluation {
         Some(Arc::new(problem.into()))
     });
     let groups = layout::group_files(files).into_iter().map(part);
-    let mut evaluation = broken_definitions.chain(groups).collect();
-    drop_repeats(&mut evaluation);
+    let mut evaluation: Evaluation = broken_definitions.chain(groups).collect();
+    evaluation.drop_repeats();
     evaluation
 }
 
 pub(super) fn part(source: GroupFile) -> Arc<Part> {
     let read = || read_group(source).unwrap_or_else(Part::from);
     source.file.memo(source.definitions.as_slice(), read)
-}
-
-/// Two groups may name the same case. It is one test, so the first entry for a target stands for both.
-fn drop_repeats(evaluation: &mut Evaluation) {
-    let parts = evaluation.parts.clone();
-    let mut seen = HashSet::with_capacity(parts.iter().map(|part| part.entries.len()).sum());
-    for (part, kept) in parts.iter().zip(&mut evaluation.parts) {
-        let firsts: Vec<&Entry> =
-            part.entries.iter().filter(|entry| seen.insert((&entry.test, &entry.target))).collect();
-        if firsts.len() < part.entries.len() {
-            Arc::make_mut(kept).entries = firsts.into_iter().cloned().collect();
-        }
-    }
 }
 
 fn read_group(source: GroupFile) -> Result<Part, Problem> {

@@ -68,9 +68,9 @@ pub fn lint<'a>(
     let catalog = dialect.evaluate(&files);
     let mut findings = dialect.lint(&files, policy);
     findings.extend(tickets::findings(&catalog, linker, &findings));
-    for file in &files {
-        let text = file.text().unwrap_or_default();
-        for problem in catalog.problems().filter(|problem| problem.file == file.path()) {
+    for problem in catalog.problems() {
+        for file in files.iter().filter(|file| file.path() == problem.file) {
+            let text = file.text().unwrap_or_default();
             let lines = Lines::new(text.as_bytes());
             let excerpt = lines.slice(text, problem.line, problem.line).to_owned();
             let excerpt = SourceLines { first_line: problem.line, text: excerpt };

@@ -32,4 +32,12 @@ rules! {
     OVERLAPPING_LABELS = "overlapping-labels", Warning, "Keep one: lifting only one enables nothing.";
     UNKNOWN_KEY = "unknown-key", Warning, "Correct the key, or move what it says to the reason.";
     MISSING_GROUP = "missing-group", Error, "Give the top key the file's name.";
+    DUPLICATE_ENTRY = "duplicate-entry", Warning, "List it once.";
+    BAD_PATTERN = "bad-pattern", Error, "Correct or escape it.";
+    BREAKS_READER = "breaks-reader", Error, "Correct it, or delete it.";
+    LOST_COMMA = "lost-comma", Error, "Put a comma between them, or write one string.";
+    UNDEFINED_FEATURE = "undefined-feature", Warning, "Correct the name, or define it in lit.cfg.";
+    EMPTY_DIRECTIVE = "empty-directive", Error, "Name a feature, or delete the item.";
+    BOOLEAN_EXPRESSION = "boolean-expression", Warning, "Check that this lit knows expressions.";
+    UNDISCOVERED_TEST = "undiscovered-test", Warning, "Delete the directive, or let lit find the test.";
 }

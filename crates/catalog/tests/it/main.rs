@@ -3,6 +3,8 @@
 mod corpus;
 mod editing;
 mod linting;
+mod lit;
 mod properties;
 mod reading;
 mod support;
+mod therock;

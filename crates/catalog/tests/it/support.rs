@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use serde_yaml::Value;
+use unskip_catalog::references::{LinkRules, Linker};
 use unskip_catalog::{Edit, EditAction, EditError, Edited, File, Policy};
 
 pub const FOLDER: &str = "catch/config/configs";
@@ -26,6 +27,10 @@ pub fn in_group(cases: &str) -> String {
 
 pub fn policy() -> Policy {
     Policy { reason_projects: vec!["GPU".into(), "SWDEV".into()] }
+}
+
+pub fn linker() -> Linker {
+    Linker::new(LinkRules { projects: vec!["GPU".into()], ..LinkRules::default() })
 }
 
 pub fn disable(reason: &str) -> EditAction {

@@ -1,0 +1,225 @@
+//! Takes items out of directives, writes new ones, and lifts a folder's gate.
+
+use unskip_model::{Entry, Kind, Matching};
+
+use super::config::Config;
+use super::features::can_hold;
+use super::read;
+use super::source::{self, Directive, Source, is_comment_marker, keyword};
+use super::suite::{self, Governed, Suite};
+use crate::edit::{in_turn, inexpressible};
+use crate::text::{self, Lines, Splice};
+use crate::{EVERYWHERE, Edit, EditAction, EditError, File, Rewrite};
+
+pub(super) fn rewrite(files: &[&File], edits: &[Edit]) -> Result<Rewrite, EditError> {
+    let before = read::evaluate(files);
+    let entries = before.by_pair();
+    in_turn(files, edits, |files, edit, notes| {
+        let entry = entries.get(&(&edit.test, &edit.target)).copied();
+        let is_home = |file: &&&File| match entry {
+            Some(entry) => file.path() == entry.file,
+            None => edit.test == suite::name(file),
+        };
+        let Some(file) = files.iter().find(is_home) else {
+            return inexpressible(format!("{} is a folder; name a test in it", edit.test));
+        };
+        if let Some(entry) = entry.filter(|entry| entry.matching == Matching::Glob) {
+            notes.push(format!("{} governs every test of {}.", entry.file, entry.test));
+            return lift_gate(file, entry, &edit.action);
+        }
+        let governed = Governed::by(&Suite::new(files).configs_of(file).unwrap_or_default());
+        Editor { file, edit, governed, notes }.carry_out(entry.map(|entry| entry.kind))
+    })
+}
+
+fn lift_gate(file: &File, entry: &Entry, action: &EditAction) -> Result<File, EditError> {
+    let (path, config) = (file.path(), Config::of(file));
+    let gates: Vec<_> = config.gates.iter().filter(|gate| entry.target == &*gate.target).collect();
+    if !action.enables() {
+        return inexpressible(format!("Unskip only lifts the gates of {path}; edit it by hand"));
+    } else if entry.kind == Kind::Disabled {
+        return inexpressible(format!("{} is off by its location; move a test out", entry.test));
+    } else if !gates.iter().all(|gate| gate.is_understood()) {
+        return inexpressible(format!("the gate in {path} is not a simple one; edit it by hand"));
+    }
+    let lines = Lines::new(file.text()?.as_bytes());
+    let spans = gates.iter().map(|gate| lines.span(*gate.lines.start(), *gate.lines.end()));
+    let lifted = file.spliced(spans.map(Splice::delete).collect())?;
+    if super::config::code(file) != super::config::code(&lifted) {
+        return inexpressible(format!("the gate in {path} shares its line; edit it by hand"));
+    }
+    Ok(lifted)
+}
+
+/// One edit to one test.
+struct Editor<'a> {
+    file: &'a File,
+    edit: &'a Edit,
+    governed: Governed<'a>,
+    notes: &'a mut Vec<String>,
+}
+
+impl Editor<'_> {
+    /// `kind` is that of the entry, if there is one.
+    fn carry_out(mut self, kind: Option<Kind>) -> Result<File, EditError> {
+        let Edit { test, target, action } = self.edit;
+        let source = Source::scan(self.file.text()?);
+        match action {
+            EditAction::Enable => self.remove(kind),
+            EditAction::Lift => self.remove(None),
+            EditAction::Disable { reason } => {
+                self.require_effect(*target == EVERYWHERE)?;
+                self.notes.push(format!(
+                    "{test} still runs under `XFAIL:`, and fails the run whenever it passes."
+                ));
+                self.add(self.file, Kind::Xfail, reason)
+            }
+            EditAction::MarkUnsupported { .. } if kind == Some(Kind::Requires) => inexpressible(
+                format!("{test} requires {target}, and `UNSUPPORTED:` would say the opposite"),
+            ),
+            EditAction::MarkUnsupported { .. } if *target == EVERYWHERE => {
+                inexpressible("`UNSUPPORTED:` has no `*`; record a `keep` decision")
+            }
+            EditAction::MarkUnsupported { reason } => {
+                self.require_effect(false)?;
+                self.mark_unsupported(&source, reason.as_deref().unwrap_or_default())
+            }
+            EditAction::SetReason { reason } => self.explain(&source, reason, true),
+            EditAction::AddTicket { ticket } => self.explain(&source, ticket, false),
+        }
+    }
+
+    /// In place, where the line has nothing else to say and the reason stays.
+    fn mark_unsupported(&mut self, source: &Source, reason: &str) -> Result<File, EditError> {
+        match self.find(source, Some(Kind::Xfail)) {
+            Some((it, _))
+                if it.items.len() == 1 && text::one_line(&source.reason(it)) == reason =>
+            {
+                let start = source.lines.start(it.line) + it.marker.len();
+                let word = start..start + keyword(Kind::Xfail).len();
+                Ok(self.file.spliced(vec![Splice::replace(word, keyword(Kind::Unsupported))])?)
+            }
+            _ => {
+                let without = self.remove(Some(Kind::Xfail))?;
+                self.add(&without, Kind::Unsupported, reason)
+            }
+        }
+    }
+
+    fn require_effect(&self, needs_no_feature: bool) -> Result<(), EditError> {
+        let Edit { test, target, .. } = self.edit;
+        if let Some(why) = self.governed.hides(self.file) {
+            return inexpressible(format!("lit never finds {test}, since {why}"));
+        }
+        let is_one_item = !target.contains(|it| it == ',' || text::is_unprintable(it));
+        if needs_no_feature || (is_one_item && can_hold(target, |it| self.governed.defines(it))) {
+            return Ok(());
+        }
+        let near = vec![format!("`{EVERYWHERE}`"), "a feature that lit.cfg defines".to_owned()];
+        Err(EditError::UnknownTarget { target: target.clone(), near })
+    }
+
+    fn find<'s, 't>(
+        &self,
+        source: &'s Source<'t>,
+        kind: Option<Kind>,
+    ) -> Option<(&'s Directive<'t>, usize)> {
+        let mut directives =
+            source.directives.iter().filter(|it| kind.is_none_or(|kind| it.kind == kind));
+        directives.find_map(|directive| {
+            Some((directive, directive.items.iter().position(|(it, _)| self.edit.target == *it)?))
+        })
+    }
+
+    /// Removes every occurrence, of one kind or of all.
+    fn remove(&mut self, kind: Option<Kind>) -> Result<File, EditError> {
+        let mut file = self.file.clone();
+        loop {
+            let source = Source::scan(file.text()?);
+            let Some((directive, index)) = self.find(&source, kind) else {
+                return Ok(file.clone());
+            };
+            let bytes = |index: usize| &directive.items[index].1;
+            let splice = match (index, directive.items.len()) {
+                (_, 1) => self.remove_line(&source, directive)?,
+                (0, _) => Splice::delete(bytes(0).start..bytes(1).start),
+                _ => Splice::delete(bytes(index - 1).end..bytes(index).end),
+            };
+            file = file.spliced(vec![splice])?;
+        }
+    }
+
+    /// An empty directive would turn the test off, so the last item takes the keyword along.
+    fn remove_line(&mut self, source: &Source, directive: &Directive) -> Result<Splice, EditError> {
+        let Directive { line, marker, .. } = *directive;
+        let test = &self.edit.test;
+        if !is_comment_marker(marker) {
+            return inexpressible(format!("line {line} of {test} holds more than a directive"));
+        }
+        if !source.reason(directive).is_empty() {
+            self.notes
+                .push(format!("The comment at line {line} of {test} stays; is it still true?"));
+        }
+        if !source.counts_lines() {
+            return Ok(Splice::delete(source.lines.start(line)..source.lines.boundary(line + 1)));
+        }
+        self.notes.push(format!("{test} checks line numbers, so line {line} is left empty."));
+        let start = source.lines.start(line);
+        Ok(Splice::delete(start + marker.trim_end().len()..start + source.line(line).len()))
+    }
+
+    /// Below the opening `RUN:` lines, or at the end where no line may move.
+    fn add(&self, file: &File, kind: Kind, reason: &str) -> Result<File, EditError> {
+        let Edit { test, target, .. } = self.edit;
+        let source = Source::scan(file.text()?);
+        let Some((run, marker)) = source.run.filter(|(_, marker)| is_comment_marker(marker)) else {
+            return inexpressible(format!(
+                "{test} has no plain `RUN:` line to take the comment style of"
+            ));
+        };
+        let at = match (source.counts_lines(), source.end) {
+            (false, _) => source.lines.boundary(run + 1),
+            (true, None) => source.text.len() + usize::from(!source.text.ends_with('\n')),
+            (true, Some(_)) => return Err(self.lines_would_move()),
+        };
+        let comment =
+            if reason.is_empty() { String::new() } else { comment(&source, marker, reason)? };
+        let directive =
+            format!("{marker}{}: {target}{}", keyword(kind), text::line_end(source.text));
+        Ok(file.spliced(vec![Splice::insert(at, comment + &directive)])?)
+    }
+
+    fn explain(&self, source: &Source, words: &str, replaces: bool) -> Result<File, EditError> {
+        let Some((directive, _)) = self.find(source, None) else { return Ok(self.file.clone()) };
+        if !replaces && text::has_word(&source.reason(directive), words) {
+            return Ok(self.file.clone());
+        }
+        let old = if replaces { source.reason_lines(directive) } else { Vec::new() };
+        let at = old.first().copied().unwrap_or(directive.line);
+        let is_last = source.text[source.lines.start(directive.line + 1)..].trim().is_empty();
+        if old.len() != 1 && !is_last && source.counts_lines() {
+            return Err(self.lines_would_move());
+        }
+        let new = Splice::insert(source.lines.start(at), comment(source, directive.marker, words)?);
+        let gone = old.iter().map(|&line| Splice::delete(source.lines.span(line, line)));
+        Ok(self.file.spliced(gone.chain([new]).collect())?)
+    }
+
+    fn lines_would_move(&self) -> EditError {
+        let test = &self.edit.test;
+        EditError::Inexpressible(format!("{test} checks line numbers, which this edit would move"))
+    }
+}
+
+/// A reason stays text: one that lit or FileCheck would obey is refused.
+fn comment(source: &Source, marker: &str, words: &str) -> Result<String, EditError> {
+    let words = text::one_line(words);
+    if source::is_instruction(&words) {
+        return inexpressible(format!(
+            "lit or FileCheck could take `{words}` for a directive; reword it"
+        ));
+    } else if marker.trim().is_empty() || !is_comment_marker(marker) {
+        return inexpressible("the test has no comment marker to write a reason with");
+    }
+    Ok(format!("{} {words}{}", marker.trim_end(), text::line_end(source.text)))
+}

@@ -1,0 +1,88 @@
+//! lit's `REQUIRES:`, `UNSUPPORTED:` and `XFAIL:`, and the gates of `lit.local.cfg`.
+//!
+//! The test is the file, under the name that lit reports: its path inside the suite. Each suite is
+//! a catalog of its own.
+
+mod config;
+mod edit;
+mod features;
+mod gate;
+mod lint;
+mod read;
+mod source;
+mod suite;
+
+use unskip_model::{CatalogId, Target};
+
+use self::source::Source;
+use self::suite::Place;
+use crate::edit::without_parts;
+use crate::{
+    Dialect, EVERYWHERE, Edit, EditError, Evaluation, File, Finding, Policy, Rewrite, full_name,
+};
+
+/// The target of a directive, or of an item in one, that names nothing.
+const NOTHING: &str = "(empty)";
+
+pub(crate) struct Lit;
+
+impl Dialect for Lit {
+    fn pathspecs(&self) -> &'static [&'static str] {
+        &[":(glob)**/test/lit.cfg*", ":(glob)**/tests/lit.cfg*"]
+    }
+
+    fn folder_of<'p>(&self, path: &'p str) -> Option<&'p str> {
+        Place::of(path).filter(Place::starts_suite).map(|place| place.root)
+    }
+
+    fn catalog_of(&self, path: &str) -> Option<CatalogId> {
+        Place::of(path).map(|place| format!("lit:{}", place.root).into())
+    }
+
+    fn evaluate(&self, files: &[&File]) -> Evaluation {
+        read::evaluate(files)
+    }
+
+    fn restate(
+        &self,
+        catalog: &Evaluation,
+        edits: &[Edit],
+    ) -> Result<(Vec<Edit>, Vec<String>), EditError> {
+        let named = |edit: &Edit| {
+            let test = full_name(&edit.test, catalog.tests()).unwrap_or(&edit.test).clone();
+            Edit { test, ..edit.clone() }
+        };
+        Ok((without_parts(catalog, &Vec::from_iter(edits.iter().map(named)))?, Vec::new()))
+    }
+
+    fn edit(&self, files: &[&File], edits: &[Edit], _: &Policy) -> Result<Rewrite, EditError> {
+        edit::rewrite(files, edits)
+    }
+
+    fn lint(&self, files: &[&File], _: &Policy) -> Vec<Finding> {
+        lint::findings(files)
+    }
+
+    fn covers(&self, wide: &Target, narrow: &Target) -> bool {
+        *wide == EVERYWHERE && wide != narrow
+    }
+
+    fn is_silent(&self, file: &File) -> bool {
+        !suite::is_config(file) && !Source::may_have_directives(file)
+    }
+
+    fn holds_code(&self) -> bool {
+        true
+    }
+
+    fn differ_only_in_entries(&self, old: &File, new: &File) -> bool {
+        let (Ok(old_text), Ok(new_text)) = (old.text(), new.text()) else { return false };
+        if suite::is_config(old) {
+            return config::code(old).is_some_and(|code| Some(code) == config::code(new));
+        }
+        let (old, new) = (Source::scan(old_text), Source::scan(new_text));
+        let markers: Vec<_> =
+            old.directives.iter().chain(&new.directives).map(|it| it.marker).collect();
+        old.test_proper(&markers).eq(new.test_proper(&markers))
+    }
+}

@@ -1,0 +1,189 @@
+//! Turns a suite's directives and gates into entries.
+
+use std::sync::Arc;
+
+use unskip_model::{Blocker, Entry, Kind, Matching, SourceLines, TestName};
+
+use super::NOTHING;
+use super::config::Config;
+use super::features::can_hold;
+use super::gate::{Basis, Gate};
+use super::source::{Directive, Source, keyword};
+use super::suite::{self, Governed, Suite};
+use crate::text::Lines;
+use crate::{EVERYWHERE, Evaluation, File, Part};
+
+pub(super) fn evaluate(files: &[&File]) -> Evaluation {
+    let suite = Suite::new(files);
+    let part = |&file: &&File| {
+        let configs = suite.configs_of(file)?;
+        Some(if suite::is_config(file) {
+            Arc::new(of_config(file, &Governed::by(&configs)))
+        } else {
+            file.memo(&configs, || of_test(file, &Governed::by(&configs)))
+        })
+    };
+    files.iter().filter_map(part).collect()
+}
+
+fn of_test(file: &File, governed: &Governed) -> Part {
+    let tests = vec![TestName::from(suite::name(file))];
+    if !Source::may_have_directives(file) {
+        return Part { tests, ..Part::default() };
+    }
+    // lit reads bytes, and some tests are not UTF-8 on purpose.
+    let text = String::from_utf8_lossy(file.bytes());
+    let source = Source::scan(text.trim_start_matches('\u{feff}'));
+    let mut listed = Vec::new();
+    for directive in &source.directives {
+        let entry = |(item, _): &(&str, _)| of_item(file, &source, directive, item, governed);
+        listed.extend(directive.items.iter().map(entry));
+    }
+    // A test that does not run cannot fail as expected.
+    listed.sort_by_key(|entry| entry.kind == Kind::Xfail);
+    let gates: Vec<_> = governed.configs().flat_map(|(by, it)| gates(by, it, governed)).collect();
+    let mut entries: Vec<Entry> = Vec::new();
+    for entry in &listed {
+        if entries.iter().all(|known| known.target != entry.target) {
+            let blockers = listed.iter().chain(&gates).filter_map(|other| blocker(entry, other));
+            entries.push(Entry { blockers: blockers.collect(), ..entry.clone() });
+        }
+    }
+    Part { entries, tests, problems: Vec::new() }
+}
+
+fn of_item(
+    file: &File,
+    source: &Source,
+    directive: &Directive,
+    item: &str,
+    governed: &Governed,
+) -> Entry {
+    let around = source.reason_lines(directive);
+    let first_line = around.first().map_or(directive.line, |&it| it.min(directive.line));
+    let last_line = around.last().map_or(directive.line, |&it| it.max(directive.line));
+    let text = source.lines.slice(source.text, first_line, last_line).replace("\r\n", "\n");
+    let entry = Entry {
+        line: directive.line,
+        reason: source.reason(directive),
+        source: SourceLines { first_line, text },
+        ..blank(file, suite::name(file), directive.kind, item)
+    };
+    let hidden = governed.hides(file).map(|why| format!("lit never finds this file: {why}."));
+    let judged = by_feature(entry, governed);
+    Entry { inert: hidden.or(judged.inert), ..judged }
+}
+
+/// A feature that some machine has makes a gate. One that none has makes a test that never runs.
+fn by_feature(entry: Entry, governed: &Governed) -> Entry {
+    let feature = &entry.target;
+    let exists = can_hold(feature, |name| governed.defines(name));
+    let (by_design, inert) = match (entry.kind, exists) {
+        (Kind::Requires, true) => (
+            Some(format!("It is a capability gate: the test runs wherever `{feature}` holds.")),
+            None,
+        ),
+        (Kind::Unsupported, true) => (
+            Some(format!("It is a capability gate: the test runs unless `{feature}` holds.")),
+            None,
+        ),
+        (Kind::Unsupported, false) => {
+            (None, Some(format!("No config defines `{feature}`, so the test runs everywhere.")))
+        }
+        _ => (None, None),
+    };
+    Entry { by_design, inert, ..entry }
+}
+
+fn blocker(own: &Entry, other: &Entry) -> Option<Blocker> {
+    let is_same = (&own.test, &own.target, own.kind) == (&other.test, &other.target, other.kind);
+    let is_never_met = other.kind == Kind::Requires && other.by_design.is_none();
+    let is_everywhere = other.target == EVERYWHERE || other.target == NOTHING || is_never_met;
+    if is_same || other.inert.is_some() || !(is_everywhere || other.target == own.target) {
+        return None;
+    }
+    let why = match other.matching {
+        Matching::Exact => format!("It also has `{}: {}`.", keyword(other.kind), other.target),
+        _ => format!("{} turns its whole folder off for `{}`.", other.file, other.target),
+    };
+    Some(Blocker { why, lift: Some((other.test.clone(), other.target.clone())) })
+}
+
+fn of_config(file: &File, governed: &Governed) -> Part {
+    let config = Config::of(file);
+    let mut entries = gates(file, &config, governed);
+    entries.extend(
+        parking(file, &config).filter(|_| entries.iter().all(|it| it.target != EVERYWHERE)),
+    );
+    Part { entries, tests: Vec::new(), problems: config.problem.iter().cloned().collect() }
+}
+
+fn gates(file: &File, config: &Config, governed: &Governed) -> Vec<Entry> {
+    let mut entries: Vec<Entry> = Vec::new();
+    for gate in &config.gates {
+        if entries.iter().all(|known| known.target != &*gate.target) {
+            entries.push(of_gate(file, gate, governed));
+        }
+    }
+    entries
+}
+
+fn of_gate(file: &File, gate: &Gate, governed: &Governed) -> Entry {
+    let entry = of_folder(file, gate.kind, &gate.target, *gate.lines.start(), *gate.lines.end());
+    let why = match gate.basis {
+        Basis::Feature => return by_feature(entry, governed),
+        Basis::Always => return entry,
+        Basis::Build => {
+            format!("It is a capability gate: the folder depends on `{}`.", gate.target)
+        }
+        Basis::Unknown => "The folder is off under a condition that Unskip cannot tell.".to_owned(),
+    };
+    Entry { by_design: Some(why), ..entry }
+}
+
+/// Hiding a folder usually leaves it to another harness. Only its name tells that it is to be off.
+fn parking(file: &File, config: &Config) -> Option<Entry> {
+    let folder = file.path().rsplit('/').nth(1)?.to_ascii_lowercase();
+    let is_hidden = config.suffixes.as_ref()?.as_ref()?.is_empty();
+    let at = file.text().ok()?.rfind("config.suffixes")?;
+    let line = Lines::new(file.text().ok()?.as_bytes()).number_at(at);
+    (is_hidden && folder.ends_with("disabled"))
+        .then(|| of_folder(file, Kind::Disabled, EVERYWHERE, line, line))
+}
+
+fn of_folder(file: &File, kind: Kind, target: &str, line: u32, last_line: u32) -> Entry {
+    let text = file.text().unwrap_or_default();
+    let lines = Lines::new(text.as_bytes());
+    let is_comment = |&line: &u32| lines.slice(text, line, line).starts_with('#');
+    let first_line = (1..line).rev().take_while(is_comment).last().unwrap_or(line);
+    let text = lines.slice(text, first_line, last_line).replace("\r\n", "\n");
+    let comments = text.lines().filter_map(|line| Some(line.split_once('#')?.1.trim()));
+    let name = suite::name(file);
+    let pattern = format!("{}*", &name[..name.rfind('/').map_or(0, |slash| slash + 1)]);
+    Entry {
+        matching: Matching::Glob,
+        line,
+        reason: comments.collect::<Vec<_>>().join("\n"),
+        source: SourceLines { first_line, text },
+        ..blank(file, &pattern, kind, target)
+    }
+}
+
+fn blank(file: &File, test: &str, kind: Kind, target: &str) -> Entry {
+    Entry {
+        test: test.into(),
+        matching: Matching::Exact,
+        target: target.into(),
+        kind,
+        file: file.path().to_owned(),
+        line: 1,
+        reason: String::new(),
+        heading: None,
+        group: test.split_once('/').map(|(folder, _)| folder.to_owned()),
+        tags: Vec::new(),
+        inert: None,
+        by_design: None,
+        blockers: Vec::new(),
+        source: SourceLines::default(),
+    }
+}

@@ -1,0 +1,168 @@
+//! The directives of a test, found as lit finds them, and the comments beside them.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::{Regex, bytes};
+use unskip_model::Kind;
+
+use super::NOTHING;
+use crate::File;
+use crate::text::Lines;
+
+macro_rules! pattern {
+    ($regex:ty, $text:literal) => {{
+        static PATTERN: LazyLock<$regex> =
+            LazyLock::new(|| <$regex>::new($text).expect("the pattern is a valid constant"));
+        &*PATTERN
+    }};
+}
+
+/// A longer run of comment describes the test, and only its nearest lines can be a reason.
+const MAX_REASON_LINES: usize = 8;
+
+pub(super) struct Source<'a> {
+    pub text: &'a str,
+    pub lines: Lines,
+    pub directives: Vec<Directive<'a>>,
+    /// The last of the `RUN:` lines that open the test, and what stands before its keyword.
+    pub run: Option<(u32, &'a str)>,
+    /// The line of `END.`, past which lit reads nothing.
+    pub end: Option<u32>,
+}
+
+pub(super) struct Directive<'a> {
+    pub kind: Kind,
+    pub line: u32,
+    /// What stands before the keyword, such as `// `.
+    pub marker: &'a str,
+    /// Each item with its bytes.
+    pub items: Vec<(&'a str, Range<usize>)>,
+}
+
+pub(super) fn keyword(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Requires => "REQUIRES",
+        Kind::Xfail => "XFAIL",
+        Kind::Unsupported | Kind::Disabled => "UNSUPPORTED",
+    }
+}
+
+impl<'a> Source<'a> {
+    pub fn may_have_directives(file: &File) -> bool {
+        pattern!(bytes::Regex, "XFAIL:|REQUIRES:|UNSUPPORTED:").is_match(file.bytes())
+    }
+
+    pub fn scan(text: &'a str) -> Self {
+        let lines = Lines::new(text.as_bytes());
+        let mut source = Self { text, lines, directives: Vec::new(), run: None, end: None };
+        let mut commands = Vec::new();
+        for found in
+            pattern!(Regex, r"(RUN:|XFAIL:|REQUIRES:|UNSUPPORTED:|END\.).*").find_iter(text)
+        {
+            let line = source.lines.number_at(found.start());
+            let marker = &text[source.lines.start(line)..found.start()];
+            let (word, rest) = found.as_str().split_once([':', '.']).unwrap_or_default();
+            let kind = match word {
+                "REQUIRES" => Kind::Requires,
+                "UNSUPPORTED" => Kind::Unsupported,
+                "XFAIL" => Kind::Xfail,
+                "RUN" => {
+                    if source.run.is_none_or(|(last, _)| last + 1 == line) {
+                        source.run = Some((line, marker));
+                    }
+                    commands.push(rest);
+                    continue;
+                }
+                _ if rest.trim().is_empty() => {
+                    source.end = Some(line);
+                    break;
+                }
+                _ => continue,
+            };
+            let items = items(rest, found.end() - rest.len());
+            source.directives.push(Directive { kind, line, marker, items });
+        }
+        source.directives.retain(|it| !is_check_prefix(keyword(it.kind), &commands));
+        source
+    }
+
+    pub fn line(&self, number: u32) -> &'a str {
+        self.lines.slice(self.text, number, number)
+    }
+
+    /// The lines of comment that touch a directive, from top to bottom.
+    pub fn reason_lines(&self, directive: &Directive) -> Vec<u32> {
+        let is_prose = |line: &u32| prose(self.line(*line), directive.marker).is_some();
+        let above = (1..directive.line).rev().take_while(is_prose).take(MAX_REASON_LINES);
+        let below = (directive.line + 1..).take_while(is_prose).take(MAX_REASON_LINES);
+        let mut lines: Vec<u32> = above.chain(below).collect();
+        lines.sort_unstable();
+        lines
+    }
+
+    pub fn reason(&self, directive: &Directive) -> String {
+        let lines = self.reason_lines(directive).into_iter();
+        let words = lines.filter_map(|line| prose(self.line(line), directive.marker));
+        words.collect::<Vec<_>>().join("\n")
+    }
+
+    /// Whether a check may count on what line something is, so that no line should move.
+    pub fn counts_lines(&self) -> bool {
+        let absolute = pattern!(
+            Regex,
+            r"(?:[A-Z]{2}[\w-]*|\bCHECK\w*):.*(?::\d+:|(?i:\bline)\W{1,3}\d)|expected-[\w-]+ *@|@LINE|%\(line"
+        );
+        absolute.is_match(self.text)
+    }
+
+    /// The lines that make the test what it is: all but directives, and prose with these markers.
+    pub fn test_proper(&self, markers: &[&str]) -> impl Iterator<Item = &'a str> {
+        let is_aside = move |number: u32, line: &str| {
+            let is_bare = |marker: &&str| is_comment_marker(marker) && line.trim() == marker.trim();
+            self.directives.iter().any(|it| it.line == number && is_comment_marker(it.marker))
+                || markers.iter().any(|it| is_bare(it) || prose(line, it).is_some())
+        };
+        (1..).zip(self.text.lines()).filter(move |&(at, it)| !is_aside(at, it)).map(|(_, it)| it)
+    }
+}
+
+fn items(list: &str, mut offset: usize) -> Vec<(&str, Range<usize>)> {
+    let mut items = Vec::new();
+    for piece in list.split(',') {
+        let start = offset + piece.len() - piece.trim_start().len();
+        let item = piece.trim();
+        items.push((if item.is_empty() { NOTHING } else { item }, start..start + item.len()));
+        offset += piece.len() + 1;
+    }
+    items
+}
+
+/// A test may give FileCheck a prefix that is also one of lit's keywords.
+fn is_check_prefix(keyword: &str, commands: &[&str]) -> bool {
+    let option = pattern!(Regex, r#"-check-prefix(?:es)?[= ]+["']?([\w,-]+)"#);
+    let mut lists = commands.iter().flat_map(|command| option.captures_iter(command));
+    lists.any(|list| list[1].split(',').any(|prefix| prefix == keyword))
+}
+
+/// Whether nothing but the start of a line comment, if that, stands before a keyword.
+pub(super) fn is_comment_marker(marker: &str) -> bool {
+    marker.trim().chars().all(|sign| "/;#!@*-".contains(sign)) && !marker.contains("/*")
+}
+
+/// The words of a comment that neither lit nor a checker acts on.
+fn prose<'t>(line: &'t str, marker: &str) -> Option<&'t str> {
+    let sign = marker.trim().chars().next().filter(|_| is_comment_marker(marker))?;
+    let words = line.trim_start().strip_prefix(marker.trim())?.trim_start_matches(sign).trim();
+    (!words.is_empty() && !is_instruction(words)).then_some(words)
+}
+
+pub(super) fn is_instruction(words: &str) -> bool {
+    let acted_on = pattern!(
+        Regex,
+        r"RUN:|XFAIL:|REQUIRES:|UNSUPPORTED:|END\.|CHECK[\w-]*:|expected-(?:error|warning|note|remark|no)|\\$"
+    );
+    let label = pattern!(Regex, r"^(?:[A-Z][A-Z0-9_-]*|[a-z][\w-]*):(?:[^/]|$)");
+    let remark = pattern!(Regex, r"^(?i:TODO|FIXME|NOTE|BUG|XXX|[A-Z]{2,}-\d+):");
+    acted_on.is_match(words) || (label.is_match(words) && !remark.is_match(words))
+}

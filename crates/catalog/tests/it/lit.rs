@@ -1,0 +1,169 @@
+use unskip_catalog::{
+    EditAction, File, Policy, catalog_of, dialect_at, evaluate, folder_pathspecs, lint,
+};
+use unskip_model::Entry;
+
+use crate::support::{disable, edit, linker, text};
+
+const CONFIG: &str = "\
+config.suffixes = ['.ll', '.hlsl']
+if config.gpu:
+    config.available_features.add('gpu')
+for i in range(9):
+    config.available_features.add(f'model-{i}')
+features.add(arch.lower() + '-registered-target')
+";
+const RUN: &str = "; RUN: opt %s | FileCheck %s\n";
+
+fn suite(files: &[(&str, &str)]) -> Vec<File> {
+    let files = [("lit.cfg", CONFIG)].into_iter().chain(files.iter().copied());
+    files.map(|(name, text)| File::new(format!("tools/test/{name}"), text)).collect()
+}
+
+fn said(files: &[(&str, &str)]) -> Vec<String> {
+    let say = |it: &Entry| {
+        let standing = match (&it.inert, &it.by_design) {
+            (Some(_), _) => "inert",
+            (_, Some(_)) => "gate",
+            _ => "debt",
+        };
+        format!("{} {} {} {standing}", it.test, it.kind, it.target)
+    };
+    evaluate(&suite(files)).entries().map(say).collect()
+}
+
+fn edited(source: &str, target: &str, action: EditAction) -> Result<String, String> {
+    let done = edit(&suite(&[("a/t.ll", source)]), &[("t.ll", target, action)]);
+    done.map(|done| text(&done.files[0]).to_owned()).map_err(|error| error.to_string())
+}
+
+#[test]
+fn only_a_folder_with_a_config_is_read() {
+    let found = ["a/test/lit.cfg.py", "b/test/lit.cfg.in", "test/Unit/lit.cfg", "c/test/t.cpp"];
+    assert_eq!(folder_pathspecs(found), [":(literal)a/test/"]);
+    assert_eq!(catalog_of("a/test/x/t.ll").unwrap(), "lit:a/test");
+    assert_eq!(catalog_of("a/test/Inputs/t.ll"), None);
+    assert_eq!(evaluate(&[File::new("test/t.ll", "; XFAIL: *")]).entries().count(), 0);
+}
+
+#[test]
+fn a_defined_feature_is_a_gate_and_the_rest_is_debt() {
+    for (source, expected) in [
+        (
+            "; REQUIRES: model-9, x86-registered-target",
+            &["requires model-9 gate", "requires x86-registered-target gate"][..],
+        ),
+        ("\u{feff}// REQUIRES: nothing\r\n", &["requires nothing debt"]),
+        ("; XFAIL:*", &["xfail * debt"]),
+        ("; UNSUPPORTED: gpu, typo", &["unsupported gpu gate", "unsupported typo inert"]),
+        ("; REQUIRES: gpu && (model-1 || x)", &["requires gpu && (model-1 || x) gate"]),
+        ("; REQUIRES:", &["requires (empty) debt"]),
+        ("; RUN: echo XFAIL: *\n; xfail: *\n; END.\n; XFAIL: *", &[]),
+        ("; RUN: FileCheck --check-prefix=UNSUPPORTED\n; UNSUPPORTED:bad value", &[]),
+    ] {
+        let expected: Vec<_> = expected.iter().map(|it| format!("a/t.ll {it}")).collect();
+        assert_eq!(said(&[("a/t.ll", source)]), expected);
+    }
+}
+
+#[test]
+fn a_local_config_gates_or_hides_its_folder() {
+    for (config, expected) in [
+        ("config.unsupported = 'gpu' not in config.available_features", "a/* requires gpu gate"),
+        ("config.unsupported = 'gpu' in config.available_features", "a/* unsupported gpu gate"),
+        (
+            "if not 'no' in config.available_features:\n  config.unsupported = True",
+            "a/* requires no debt",
+        ),
+        (
+            "if not 'X86' in config.root.targets:\n  config.unsupported = True",
+            "a/* requires X86 gate",
+        ),
+        ("if not config.spirv:\n  config.unsupported = True", "a/* requires spirv gate"),
+        ("if f(1):\n  config.unsupported = True", "a/* unsupported f(1) gate"),
+    ] {
+        assert_eq!(said(&[("a/lit.local.cfg", config)]), [expected]);
+    }
+    let hiding = [("a/lit.local.cfg", "config.suffixes = []"), ("a/b/t.ll", "; XFAIL: *")];
+    assert_eq!(said(&hiding), ["a/b/t.ll xfail * inert"]);
+}
+
+#[test]
+fn a_reason_stands_above_or_below_and_is_never_a_check() {
+    let source =
+        "; CHECK: x\n; TODO(#1): crashes\n; XFAIL: *\n; See https://example.com\n; OUT: y\n";
+    let catalog = evaluate(&suite(&[("t.ll", source)]));
+    assert_eq!(
+        catalog.entries().next().unwrap().reason,
+        "TODO(#1): crashes\nSee https://example.com"
+    );
+}
+
+#[test]
+fn a_re_enable_takes_one_item_and_moves_no_line_that_is_checked() {
+    for (before, target, after) in [
+        ("; REQUIRES: gpu, model-1\r\n", "gpu", "; REQUIRES: model-1\r\n"),
+        ("; REQUIRES: gpu, model-1\n", "model-1", "; REQUIRES: gpu\n"),
+        ("; XFAIL: *\nret\n; XFAIL: *", "*", "ret"),
+        ("; XFAIL: *\n; CHECK: t.ll:3:1: error\n", "*", ";\n; CHECK: t.ll:3:1: error\n"),
+    ] {
+        assert_eq!(edited(before, target, EditAction::Enable).unwrap(), after);
+    }
+    let config = "# Why\nconfig.unsupported = 'gpu' not in config.available_features\nx = 1\n";
+    let done = edit(&suite(&[("a/lit.local.cfg", config)]), &[("a/*", "gpu", EditAction::Enable)]);
+    assert_eq!(text(&done.unwrap().files[0]), "# Why\nx = 1\n");
+}
+
+#[test]
+fn a_disable_and_a_reason_are_written_in_the_tests_own_style() {
+    let off = format!("{RUN}; GPU-1 crashes\n; XFAIL: gpu\nret\n");
+    assert_eq!(edited(&format!("{RUN}ret\n"), "gpu", disable("GPU-1\ncrashes")).unwrap(), off);
+    let set = EditAction::SetReason { reason: "hangs".into() };
+    assert_eq!(edited(&off, "gpu", set).unwrap(), off.replace("GPU-1 crashes", "hangs"));
+    let counted = format!("{RUN}; CHECK: line: 3");
+    assert_eq!(edited(&counted, "*", disable("x")).unwrap(), format!("{counted}\n; x\n; XFAIL: *"));
+    let permanent = EditAction::MarkUnsupported { reason: None };
+    assert_eq!(edited(&off, "gpu", permanent).unwrap(), off.replace("XFAIL", "UNSUPPORTED"));
+}
+
+#[test]
+fn what_lit_cannot_say_or_would_obey_is_refused() {
+    for (source, target, action, why) in [
+        ("; XFAIL: *", "gpu", EditAction::Enable, "cannot leave gpu out"),
+        ("ret ; XFAIL: *", "*", EditAction::Enable, "more than a directive"),
+        (RUN, "*", disable("then RUN: rm x"), "for a directive"),
+        (RUN, "amd_linux", disable("x"), "no build has"),
+    ] {
+        let error = edited(source, target, action).unwrap_err();
+        assert!(error.contains(why), "{error}");
+    }
+}
+
+#[test]
+fn lint_names_directives_that_mislead() {
+    for (name, source, rule) in [
+        ("t.ll", "; REQUIRES: typo", "undefined-feature"),
+        ("t.ll", "; REQUIRES: gpu,", "empty-directive"),
+        ("t.ll", "; REQUIRES: !gpu", "boolean-expression"),
+        ("t.cpp", "// XFAIL: *", "undiscovered-test"),
+        ("lit.local.cfg", "if x", "syntax"),
+    ] {
+        let findings = lint(&suite(&[(name, source)]), &Policy::default(), &linker());
+        let rules = findings.iter().map(|it| it.rule).filter(|rule| *rule != "no-ticket");
+        assert_eq!(rules.collect::<Vec<_>>(), [rule]);
+    }
+}
+
+#[test]
+fn a_change_to_the_test_itself_is_more_than_an_edit_of_entries() {
+    let source = "; RUN: opt\n; GPU-1: crashes\n; XFAIL: *\n; CHECK: a\n; out: b\nret\n";
+    let is_plain = |from, to| {
+        let [old, new] = [source, &source.replace(from, to)].map(|it| File::new("test/t.ll", it));
+        dialect_at(old.path()).unwrap().differ_only_in_entries(&old, &new)
+    };
+    assert!(is_plain("; XFAIL: *\n", "") && is_plain("; GPU-1: crashes\n; XFAIL: *\n", ""));
+    for (from, to) in [("opt", "not opt"), ("; CHECK: a\n", ""), ("; out: b\n", ""), ("ret", "br")]
+    {
+        assert!(!is_plain(from, to), "{from}");
+    }
+}
