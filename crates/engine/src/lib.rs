@@ -3,6 +3,7 @@
 //! Each is a blocking function over a [`Project`]. Long ones also take a [`Task`], through which
 //! they report progress and notice cancellation. Nothing here prints.
 
+pub mod blockers;
 pub mod board;
 pub mod changes;
 pub mod ci;

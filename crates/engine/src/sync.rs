@@ -5,7 +5,7 @@ use ts_rs::TS;
 use unskip_model::wording::count;
 
 use crate::{
-    Error, ErrorKind, Project, Result, Task,
+    Error, ErrorKind, Project, Result, Task, blockers,
     board::Freshness,
     ci, decisions, history,
     tickets::{self, TrackerOutcome},
@@ -14,6 +14,7 @@ use crate::{
 
 const CATALOG: &str = "catalog";
 pub(crate) const CI: &str = "CI results";
+const BLOCKERS: &str = "other repositories";
 const TRIALS: &str = "trials";
 const DECISIONS: &str = "shared decisions";
 
@@ -29,6 +30,9 @@ pub struct SourceOutcome {
 /// Fails only if it is cancelled or the database fails: a source's failure is in its outcome.
 pub fn sync(project: &Project, task: &Task) -> Result<Vec<SourceOutcome>> {
     let mut outcomes = vec![recorded(project, CATALOG, catalog(project, task))?];
+    if !project.settings.blockers.repositories.is_empty() {
+        outcomes.push(recorded(project, BLOCKERS, blockers::sync(project, task))?);
+    }
     ci::remap(project)?;
     if !project.is_offline() {
         outcomes.extend(online_sources(project, task)?);
@@ -63,6 +67,7 @@ pub fn freshness(project: &Project) -> Result<Vec<Freshness>> {
     names.extend(trackers.is_empty().then(|| "tickets".to_owned()));
     names.extend(trackers);
     names.extend(project.settings.sharing.remote.as_ref().map(|_| DECISIONS.to_owned()));
+    names.extend(project.settings.blockers.repositories.first().map(|_| BLOCKERS.to_owned()));
 
     let of = |name: String| {
         let record = project.store.source(&name)?;

@@ -20,5 +20,10 @@ pull_request:
 
         - [ ] This follows the project's contributing guidelines.
 
+blockers:
+  systems:
+    linux: [amd_linux, asan]
+    windows: [amd_windows]
+
 lint:
   reason_projects: [AIRUNTIME, ROCM, SWDEV, EXSWHTEC, AIRADSW]

@@ -27,3 +27,6 @@ rules:
       linux_gfx*: [amd_linux]
       linux: [nvidia_linux]
       windows: [amd_windows, nvidia_windows]
+      # TheRock's targets, such as linux/gfx950-dcgpu.
+      linux/*: [amd_linux]
+      windows/*: [amd_windows]

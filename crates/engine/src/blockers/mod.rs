@@ -1,3 +1,129 @@
-//! Other repositories whose catalogs keep this project's tests off.
+//! Other repositories whose catalogs keep this project's tests off, as TheRock's does hip-tests'.
+//!
+//! Each is opened as a project of its own, so its history, edits and pull requests need no more code.
 
+mod repository;
 pub mod settings;
+
+use unskip_catalog::{EVERYWHERE, Pattern};
+use unskip_model::{Blocker, Disable, Entry, Lane, RepoName, Target, TestName};
+use unskip_triage::proof::{lane_serves, may_serve};
+
+pub(crate) use self::repository::companion;
+pub use self::repository::sync;
+use crate::{
+    Project, Task,
+    changes::{Change, ChangeSet, EditAction},
+    history,
+};
+
+/// What the other repositories exclude, as they were last fetched.
+#[derive(Default)]
+pub struct Elsewhere {
+    exclusions: Vec<Exclusion>,
+    /// Why a repository could not be read. It may exclude anything.
+    pub problems: Vec<String>,
+}
+
+struct Exclusion {
+    repo: RepoName,
+    disable: Disable,
+    pattern: Pattern,
+    /// This project's lanes that it holds on.
+    lanes: Vec<Lane>,
+}
+
+impl Elsewhere {
+    /// Reaches no host.
+    pub fn load(project: &Project) -> Self {
+        let mut elsewhere = Self::default();
+        for source in &project.settings.blockers.repositories {
+            let read = repository::open(project, source, true).and_then(|other| {
+                history::refresh_branch(&other, &other.branch, &Task::silent())?;
+                let problems = history::problems(&other, &other.branch)?;
+                Ok((history::disables(&other, &other.branch)?, problems))
+            });
+            let (disables, problems) =
+                read.unwrap_or_else(|error| (Vec::new(), vec![error.to_string()]));
+            let unknown = |why| format!("What {} excludes is not known: {why}", source.repo);
+            elsewhere.problems.extend(problems.into_iter().map(unknown));
+            let live = disables.into_iter().filter(|disable| disable.entry.inert.is_none());
+            elsewhere.exclusions.extend(live.map(|disable| Exclusion {
+                repo: source.repo.clone(),
+                pattern: Pattern::new(&disable.entry.test, disable.entry.matching),
+                lanes: lanes(project, &disable.entry.target),
+                disable,
+            }));
+        }
+        elsewhere
+    }
+
+    pub fn blockers(&self, project: &Project, entry: &Entry) -> Vec<Blocker> {
+        let blocker = |it: &Exclusion| Blocker { why: it.sentence(&entry.test), lift: None };
+        self.over(project, entry).into_iter().map(blocker).collect()
+    }
+
+    /// For each repository, the changes there that would let these tests run.
+    pub(crate) fn companions(&self, project: &Project, entries: &[&Entry]) -> Vec<ChangeSet> {
+        let mut sets: Vec<ChangeSet> = Vec::new();
+        for Exclusion { repo, disable, .. } in entries.iter().flat_map(|it| self.over(project, it))
+        {
+            let Entry { test, target, .. } = disable.entry.clone();
+            let change = Change {
+                catalog: Some(disable.catalog.clone()),
+                ..Change::new(test, target, EditAction::Enable)
+            };
+            match sets.iter_mut().find(|set| set.repository.as_ref() == Some(repo)) {
+                Some(set) if set.changes.contains(&change) => {}
+                Some(set) => set.changes.push(change),
+                None => sets
+                    .push(ChangeSet { repository: Some(repo.clone()), ..ChangeSet::of([change]) }),
+            }
+        }
+        sets
+    }
+
+    fn over<'a>(&'a self, project: &Project, entry: &Entry) -> Vec<&'a Exclusion> {
+        let (target, rules) = (&entry.target, &project.settings.rules.proof);
+        let serves = |lane: &Lane| match lane.family {
+            Some(_) => lane_serves(lane, target, rules),
+            None => may_serve(lane, target, rules),
+        };
+        let holds = |it: &&'a Exclusion| it.covers(&entry.test) && it.lanes.iter().any(serves);
+        self.exclusions.iter().filter(holds).collect()
+    }
+}
+
+/// A target there is `system/family`, or all of them.
+fn lanes(project: &Project, target: &Target) -> Vec<Lane> {
+    let (system, family) = target.split_once('/').unzip();
+    let systems = project.settings.blockers.systems.iter();
+    let held = systems.filter(|(name, _)| *target == EVERYWHERE || system == Some(name.as_str()));
+    let lane = |own: &Target| Lane { family: family.map(str::to_owned), ..own.clone().into() };
+    held.flat_map(|(_, targets)| targets).map(lane).collect()
+}
+
+impl Exclusion {
+    /// An entry here stands for every template instance, and one there may name just one.
+    fn covers(&self, test: &TestName) -> bool {
+        let theirs = &self.disable.entry.test;
+        self.pattern.matches(test) || *test == theirs.case()
+    }
+
+    fn sentence(&self, test: &TestName) -> String {
+        let Entry { test: pattern, target, file, line, .. } = &self.disable.entry;
+        let subject = if self.pattern.matches(test) { "It".into() } else { format!("`{pattern}`") };
+        let name = self.repo.rsplit('/').next().unwrap_or(&self.repo);
+        let file = file.rsplit('/').next().unwrap_or(file);
+        format!("{subject} is still excluded on {} by {name} ({file}:{line}).", in_words(target))
+    }
+}
+
+/// "gfx950 Linux" for `linux/gfx950-dcgpu`.
+fn in_words(target: &Target) -> String {
+    let Some((system, family)) = target.split_once('/') else {
+        return if *target == EVERYWHERE { "every target".into() } else { target.to_string() };
+    };
+    let (initial, rest) = system.split_at_checked(1).unwrap_or(("", system));
+    format!("{} {}{rest}", family.split('-').next().unwrap_or(family), initial.to_uppercase())
+}

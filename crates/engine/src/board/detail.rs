@@ -17,12 +17,13 @@ use crate::{
 /// `name` may be a catalog's test or pattern, a template instance, or a test that only results know.
 pub fn detail(project: &Project, name: &str, branch: Option<&Branch>) -> Result<TestDetail> {
     let branch = branch.unwrap_or(&project.branch);
-    let test = TestName::from(name);
-    let disables = history::disables_of(project, branch, &test)?;
+    let (test, disables) = own_disables(project, branch, name)?;
+    let patterns =
+        if disables.is_empty() { history::patterns_over(project, branch, &test)? } else { vec![] };
     let states = results::lane_states(project, &test)?;
 
     let mut timeline = history::timeline_on(project, branch, &test)?;
-    if disables.is_empty() && states.is_empty() && timeline.is_empty() {
+    if disables.is_empty() && patterns.is_empty() && states.is_empty() && timeline.is_empty() {
         let mut known = Vec::from_iter(history::known_tests(project, branch)?);
         known.extend(results::tests_with_results(project)?);
         if !known.contains(&test) {
@@ -38,6 +39,7 @@ pub fn detail(project: &Project, name: &str, branch: Option<&Branch>) -> Result<
     timeline.sort_by_key(|event| Reverse(event.at));
 
     let in_force = disables.iter().flat_map(|disable| standing::in_force(&log.on(disable)));
+    let patterns = if patterns.is_empty() { Vec::new() } else { rows(project, &patterns)? };
     let (rows, book) = (rows(project, &disables)?, TicketBook::load(project)?);
     let keys = rows.iter().flat_map(|row| &row.tickets).map(|ticket| &ticket.key);
     let summaries = keys.filter_map(|key| Some((key.clone(), book.summary(key)?.to_owned())));
@@ -45,11 +47,27 @@ pub fn detail(project: &Project, name: &str, branch: Option<&Branch>) -> Result<
         ticket_summaries: summaries.collect(),
         decisions: in_force.cloned().collect(),
         source: excerpts(project, branch, &disables),
+        covers: history::covered_tests(project, branch, &disables)?,
         disables: rows,
+        patterns,
         states,
         timeline,
         test,
     })
+}
+
+/// Where the test is a file, any path that can only mean it will do.
+fn own_disables(
+    project: &Project,
+    branch: &Branch,
+    name: &str,
+) -> Result<(TestName, Vec<Disable>)> {
+    let mut test = TestName::from(name);
+    if name.contains('.') {
+        test = history::full_name(project, branch, name)?;
+    }
+    let disables = history::disables_of(project, branch, &test)?;
+    Ok((test, disables))
 }
 
 /// Several targets usually share one entry, which is shown once.

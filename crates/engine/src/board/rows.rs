@@ -10,7 +10,9 @@ use unskip_triage::{
 
 use super::{DisableRow, Owner, OwnerSource, SinceCell, TicketCell, codeowners::Codeowners};
 use crate::{
-    Error, Project, Result, ci,
+    Error, Project, Result,
+    blockers::Elsewhere,
+    ci,
     decisions::DecisionLog,
     evidence::{self, Evidence},
     results::{self, Recent},
@@ -36,6 +38,7 @@ struct Sources<'a> {
     tickets: TicketBook,
     targets_with_lane: BTreeSet<Target>,
     exclusions: ci::Exclusions,
+    elsewhere: Elsewhere,
     trials: HashMap<DisableKey, String>,
     file_owners: HashMap<&'a str, Option<String>>,
 }
@@ -57,6 +60,7 @@ impl<'a> Sources<'a> {
             tickets: TicketBook::load(project)?,
             targets_with_lane: ci::targets_with_lane(project)?,
             exclusions: ci::Exclusions::load(project)?,
+            elsewhere: Elsewhere::load(project),
             trials: trials::under_way(project)?,
             file_owners,
         })
@@ -71,6 +75,7 @@ impl<'a> Sources<'a> {
         let deciding: Vec<_> = deciding.map(|link| self.ticket_facts(link)).collect();
         let mut blockers = entry.blockers.clone();
         blockers.extend(self.exclusions.blockers(&entry.test, &entry.target));
+        blockers.extend(self.elsewhere.blockers(self.project, entry));
 
         let placement = self.sorter.place(&Facts {
             disable,

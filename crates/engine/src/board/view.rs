@@ -152,6 +152,10 @@ pub enum OwnerSource {
 pub struct TestDetail {
     pub test: TestName,
     pub disables: Vec<DisableRow>,
+    /// For a test with no entry of its own, the disables of the patterns that cover it.
+    pub patterns: Vec<DisableRow>,
+    /// For a pattern, the known tests that it covers.
+    pub covers: Vec<TestName>,
     /// How it does, and each of its template instances, where it runs.
     pub states: Vec<TestRow>,
     /// The titles of its tickets, where they have been read.

@@ -7,11 +7,13 @@ use unskip_model::{
 };
 
 use super::{
-    PastBounce, StillBlocked,
+    ChangeSet, PastBounce, StillBlocked,
     draft::{Draft, Item},
 };
 use crate::{
-    ErrorKind, Project, Result, Task, ci,
+    ErrorKind, Project, Result, Task,
+    blockers::Elsewhere,
+    ci,
     decisions::DecisionLog,
     evidence::{self, Evidence},
     history,
@@ -22,6 +24,7 @@ pub(super) struct Background {
     known: HashMap<(TestName, Target), Known>,
     /// The draft's own, and those that lie outside the catalog.
     pub blockers: Vec<StillBlocked>,
+    pub companions: Vec<ChangeSet>,
     pub bounces: Vec<PastBounce>,
     pub warnings: Vec<String>,
 }
@@ -59,11 +62,17 @@ impl Background {
         let known = known(project, branch, draft)?;
         let exclusions = ci::Exclusions::load(project)?;
         let mut blockers = draft.blockers.clone();
-        for entry in enabled().filter_map(|item| item.before.as_ref()) {
-            let excluded = exclusions.blockers(&entry.test, &entry.target);
+        let entries: Vec<_> = enabled().filter_map(|item| item.before.as_ref()).collect();
+        let elsewhere =
+            if entries.is_empty() { Elsewhere::default() } else { Elsewhere::load(project) };
+        for entry in &entries {
+            let mut excluded = exclusions.blockers(&entry.test, &entry.target);
+            excluded.extend(elsewhere.blockers(project, entry));
             blockers.extend(excluded.iter().map(|blocker| StillBlocked::new(entry, blocker)));
         }
-        Ok(Self { known, blockers, bounces, warnings })
+        let companions = elsewhere.companions(project, &entries);
+        warnings.extend(elsewhere.problems);
+        Ok(Self { known, blockers, companions, bounces, warnings })
     }
 
     pub fn of(&self, item: &Item) -> Option<&Known> {

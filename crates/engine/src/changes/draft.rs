@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use unskip_catalog::{Edit, EditAction, Edited, Evaluation, File, Policy, edit, evaluate};
+use unskip_catalog::{
+    Edit, EditAction, Edited, Evaluation, File, Policy, edit, evaluate, full_name,
+};
 use unskip_model::{CatalogId, Entry, wording};
 
 use super::{
@@ -93,8 +95,9 @@ fn home<'a>(
     catalogs: &BTreeMap<&'a CatalogId, Evaluation>,
 ) -> Result<&'a CatalogId> {
     let knowledge = |catalog: &Evaluation| {
-        let own = || catalog.entries().filter(|entry| entry.test == change.test);
-        let is_listed = catalog.tests().any(|test| *test == change.test.case());
+        let name = full_name(&change.test, catalog.tests()).unwrap_or(&change.test);
+        let own = || catalog.entries().filter(|entry| entry.test == *name);
+        let is_listed = full_name(change.test.case(), catalog.tests()).is_some();
         (own().any(|entry| entry.target == change.target), is_listed, own().next().is_some())
     };
     let is_allowed = |id: &CatalogId| change.catalog.as_ref().is_none_or(|named| named == id);

@@ -8,10 +8,11 @@ use std::{
 };
 
 use tempfile::NamedTempFile;
-use unskip_catalog::{File, catalog_of, pathspecs};
+use unskip_catalog::{File, catalog_of, folder_pathspecs, pathspecs};
+use unskip_git::TreeFile;
 use unskip_model::{CatalogId, CommitId};
 
-use crate::{Error, Project, Result};
+use crate::{Error, Project, Result, history};
 
 pub(crate) type Catalogs = BTreeMap<CatalogId, Vec<File>>;
 
@@ -30,15 +31,28 @@ impl Replacement {
 }
 
 pub(crate) fn at_commit(project: &Project, commit: &CommitId) -> Result<Catalogs> {
-    let files = project.repo.read_files(commit, &pathspecs())?;
-    Ok(by_catalog(files.into_iter().map(|(path, bytes)| File::new(path, bytes))))
+    let [listed] = history::files_at(&project.repo, [Some(commit)])?;
+    let blobs: Vec<_> = listed.iter().map(|file| file.blob.clone()).collect();
+    let mut files = Vec::new();
+    for (TreeFile { path, .. }, bytes) in listed.into_iter().zip(project.repo.read_blobs(&blobs)?) {
+        let bytes = bytes?.ok_or_else(|| unskip_git::Error::TooLarge(path.clone()))?;
+        files.push(File::new(path, bytes));
+    }
+    Ok(by_catalog(files))
 }
 
 /// Leaves out what git tracks but the disk lacks, as in a sparse checkout.
 pub(crate) fn in_work_tree(project: &Project) -> Result<Catalogs> {
     let mut paths = project.repo.work_tree_paths(&pathspecs())?;
+    let folders = folder_pathspecs(paths.iter().map(String::as_str));
+    if !folders.is_empty() {
+        paths.extend(
+            project.repo.work_tree_paths(&Vec::from_iter(folders.iter().map(String::as_str)))?,
+        );
+    }
     paths.retain(|path| catalog_of(path).is_some() && project.root().join(path).is_file());
     paths.sort();
+    paths.dedup();
     let read = |path: String| Ok(File::new(&path, read(&location(project, &path)?)?));
     Ok(by_catalog(paths.into_iter().map(read).collect::<Result<Vec<_>>>()?))
 }

@@ -5,6 +5,7 @@ mod commit;
 mod description;
 mod diff;
 mod draft;
+mod entries_only;
 mod errors;
 pub(crate) mod files;
 mod preview;
@@ -15,8 +16,9 @@ pub mod settings;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 pub use unskip_catalog::{EditAction, StaleReason};
-use unskip_model::{Branch, CatalogId, Target, TestName};
+use unskip_model::{Branch, CatalogId, RepoName, Target, TestName};
 
+pub(crate) use self::entries_only::only_entries_differ;
 pub(crate) use self::{
     commit::{commit_on_base, fetch_base},
     description::within as lines_within,
@@ -27,7 +29,7 @@ pub use self::{
     preview::{Destination, PastBounce, Preview, StillBlocked, preview, write},
     pull_request::{OpenedPull, PullOptions, open_pull_request},
 };
-use crate::Project;
+use crate::{Project, Result, blockers};
 
 /// One thing to do to one test on one target.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -53,6 +55,9 @@ impl Change {
 #[ts(export)]
 pub struct ChangeSet {
     pub changes: Vec<Change>,
+    /// For a companion: the one of `blockers.repositories` that the changes are made in.
+    #[ts(optional = nullable)]
+    pub repository: Option<RepoName>,
     /// The branch that a pull request goes to. By default, the catalog's.
     pub branch: Option<Branch>,
     /// Also lift what would keep a re-enabled test off, where the same catalog holds it.
@@ -68,6 +73,13 @@ pub struct ChangeSet {
 impl ChangeSet {
     pub fn of(changes: impl IntoIterator<Item = Change>) -> Self {
         Self { changes: changes.into_iter().collect(), ..Self::default() }
+    }
+
+    /// A companion's own project, and the set as that project sees it.
+    fn elsewhere(&self, project: &Project, on_disk: bool) -> Result<Option<(Project, Self)>> {
+        let Some(repo) = &self.repository else { return Ok(None) };
+        let other = blockers::companion(project, repo, on_disk)?;
+        Ok(Some((other, Self { repository: None, ..self.clone() })))
     }
 
     fn branch<'a>(&'a self, project: &'a Project) -> &'a Branch {

@@ -33,6 +33,8 @@ pub struct Preview {
     pub files: Vec<FileDiff>,
     pub warnings: Vec<String>,
     pub blockers: Vec<StillBlocked>,
+    /// The changes in other repositories that would lift their blockers. Each is used as any set is.
+    pub companions: Vec<ChangeSet>,
     pub bounces: Vec<PastBounce>,
     pub stale_reasons: Vec<StaleReason>,
     pub title: String,
@@ -76,6 +78,9 @@ pub fn preview(
     destination: Destination,
     task: &Task,
 ) -> Result<Preview> {
+    if let Some((other, set)) = set.elsewhere(project, destination == Destination::WorkTree)? {
+        return preview(&other, &set, destination, task);
+    }
     let base = match destination {
         Destination::WorkTree => None,
         Destination::PullRequest => Some(local_head(project, set)?),
@@ -90,6 +95,9 @@ pub fn write(
     fingerprint: Option<&str>,
     task: &Task,
 ) -> Result<Preview> {
+    if let Some((other, set)) = set.elsewhere(project, true)? {
+        return write(&other, &set, fingerprint, task);
+    }
     let Proposal { draft, preview, .. } = Proposal::new(project, set, None, task)?;
     preview.expect(fingerprint)?;
     task.check()?;
@@ -135,6 +143,7 @@ impl Proposal {
             files,
             warnings: [draft.warnings.clone(), background.warnings, about_pull].concat(),
             blockers: background.blockers,
+            companions: background.companions,
             bounces: background.bounces,
             stale_reasons: draft.stale_reasons.clone(),
             title: description.title,

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use unskip_catalog::{EditAction, catalog_of};
+use unskip_catalog::EditAction;
 use unskip_git::Lease;
 use unskip_model::{Branch, CommitId};
 use unskip_remote::github::{GitHub, NewPull, Pull, PullEdit, PullState};
@@ -71,6 +71,9 @@ pub fn open_pull_request(
     task: &Task,
 ) -> Result<OpenedPull> {
     let github = ci::client(project)?;
+    if let Some((other, set)) = set.elsewhere(project, false)? {
+        return open_pull_request(&other, &set, options, task);
+    }
     task.progress("Asking GitHub", 0, None);
     let (login, remotes) = task.wait_for(async {
         Ok((github.user().await?.login, Remotes::find(project, &github).await?))
@@ -165,7 +168,7 @@ impl Request<'_> {
         repo.fetch_commit(&self.remotes.head, tip)?;
         if let [parent] = repo.parents(tip)?.as_slice()
             && repo.is_ancestor(parent, base)?
-            && repo.changes(parent, tip, &[])?.iter().all(|file| catalog_of(&file.path).is_some())
+            && super::only_entries_differ(self.project, parent, tip)?
         {
             return Ok(());
         }

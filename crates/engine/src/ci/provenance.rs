@@ -1,6 +1,8 @@
 //! What code a run tested. Passes of the wrong code would be false proof, so whatever cannot be
 //! shown to be a followed branch, or that plus catalog edits, is [`Code::Other`].
 
+use unskip_catalog::{catalog_of, dialect_at};
+use unskip_git::ORIGIN;
 use unskip_model::{Branch, Code, CommitId, RepoName};
 use unskip_remote::github::{Comparison, Pull, Run};
 use unskip_reports::Checkout;
@@ -10,6 +12,7 @@ use super::{
     sources::{Source, same},
     sync::{Round, Step},
 };
+use crate::{Result, changes, history};
 
 /// Events whose run tests its head commit. `pull_request_target`, `workflow_run` and the like name
 /// the default branch, and can test anything.
@@ -123,9 +126,8 @@ impl Round<'_> {
             return Ok(Provenance { code: Code::Branch, ..other });
         }
         for followed in self.followed() {
-            if let Some(edits) =
-                self.github.compare(&source.repo, followed, head).await?.filter(only_edits_catalog)
-            {
+            let changes = self.github.compare(&source.repo, followed, head).await?;
+            if let Some(edits) = changes.filter(|it| self.only_edits_catalog(it, head)) {
                 let (branch, base_commit) = (followed.clone(), Some(edits.merge_base));
                 return Ok(Provenance { branch, base_commit, code: Code::CatalogEdits, ..other });
             }
@@ -141,7 +143,7 @@ impl Round<'_> {
         };
         let changes = self.github.compare(&source.repo, &pull.base.sha, &run.head_sha).await?;
         let is_trial = self.followed().any(|followed| *followed == pull.base.branch)
-            && changes.as_ref().is_some_and(only_edits_catalog);
+            && changes.as_ref().is_some_and(|it| self.only_edits_catalog(it, &run.head_sha));
         Ok(Provenance {
             branch: pull.base.branch,
             commit,
@@ -201,9 +203,32 @@ impl Round<'_> {
             .await?
             .is_some_and(|it| it.merge_base == *commit))
     }
-}
 
-fn only_edits_catalog(changes: &Comparison) -> bool {
-    let is_catalog = |path: &String| unskip_catalog::catalog_of(path).is_some();
-    changes.paths.as_ref().is_some_and(|paths| !paths.is_empty() && paths.iter().all(is_catalog))
+    /// A lit test or a script of TheRock's is code too, so there the paths are not enough.
+    fn only_edits_catalog(&self, changes: &Comparison, head: &CommitId) -> bool {
+        let Some(paths) = changes.paths.as_ref().filter(|paths| !paths.is_empty()) else {
+            return false;
+        };
+        let dialects: Option<Vec<_>> = paths.iter().map(|path| dialect_at(path)).collect();
+        dialects.is_some_and(|dialects| {
+            dialects.iter().all(|dialect| !dialect.holds_code())
+                || self.only_edits_entries(paths, &changes.merge_base, head).unwrap_or(false)
+        })
+    }
+
+    /// Any `test` folder looks like a lit suite, so commits are fetched only for known catalogs.
+    fn only_edits_entries(
+        &self,
+        paths: &[String],
+        base: &CommitId,
+        head: &CommitId,
+    ) -> Result<bool> {
+        let project = self.project;
+        let catalogs = history::catalogs(project, &project.branch)?;
+        if !paths.iter().all(|path| catalog_of(path).is_some_and(|id| catalogs.contains(&id))) {
+            return Ok(false);
+        }
+        project.repo.fetch_commit(ORIGIN, head)?;
+        changes::only_entries_differ(project, base, head)
+    }
 }

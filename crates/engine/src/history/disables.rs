@@ -18,7 +18,11 @@ pub fn disables_of(project: &Project, branch: &Branch, test: &TestName) -> Resul
     linked(project, branch, super::records_of(project, branch, test)?)
 }
 
-fn linked(project: &Project, branch: &Branch, records: Vec<StretchRecord>) -> Result<Vec<Disable>> {
+pub(super) fn linked(
+    project: &Project,
+    branch: &Branch,
+    records: Vec<StretchRecord>,
+) -> Result<Vec<Disable>> {
     let commits = project.store.disabling_commits(branch)?;
     let mut links = Links {
         linker: tickets::linker(project),

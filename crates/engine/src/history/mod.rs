@@ -6,10 +6,12 @@
 mod bounces;
 mod disables;
 mod moves;
+mod patterns;
 mod pulls;
 mod refresh;
 mod renames;
 mod replay;
+mod scope;
 mod sync;
 mod timeline;
 mod tracker;
@@ -20,9 +22,11 @@ use unskip_model::{Branch, CatalogId, CommitId, DisableKey, Stretch, TestName};
 pub use unskip_store::history::Fault;
 use unskip_store::history::StretchRecord;
 
+pub(crate) use self::scope::files_at;
 pub use self::{
     bounces::{Bounce, bounces},
     disables::{disables, disables_of},
+    patterns::{covered_tests, full_name, patterns_over},
     refresh::{refresh, refresh_branch},
     sync::{sync, warn_of_unpushed_commits},
     timeline::{timeline, timeline_on},

@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use unskip_catalog::{DIALECTS, catalog_of};
+use unskip_catalog::catalog_of;
 use unskip_git::TreeFile;
 use unskip_model::{Branch, CatalogId, CommitId, wording::count};
 use unskip_store::history::{CatalogHistory, Checkpoint, Fault};
 
 use super::{
     replay::{self, Backlog},
-    versions, walk,
+    scope, versions, walk,
 };
 use crate::{Error, Project, Result, Task};
 
 /// Raise it when a change here or in a dialect makes the same commits read differently.
-const READER_VERSION: u32 = 1;
+const READER_VERSION: u32 = 2;
 
 /// Past this many, broken versions are counted instead of told one by one.
 const FAULTS_TOLD: usize = 5;
@@ -106,10 +106,10 @@ fn backlogs(
     head: &CommitId,
     task: &Task,
 ) -> Result<Vec<Backlog>> {
-    let files_at = |commit| project.repo.list_files(commit, &unskip_catalog::pathspecs());
-    let before = after.map(files_at).transpose()?.unwrap_or_default();
-    let now = files_at(head)?;
-    let pathspecs = pathspecs_in_use(&[&before, &now]);
+    let trees = scope::files_at(&project.repo, [after, Some(head)])?;
+    let pathspecs = scope::pathspecs_in_use(&trees);
+    let pathspecs: Vec<_> = pathspecs.iter().map(String::as_str).collect();
+    let [before, now] = trees;
     if pathspecs.is_empty() {
         return Ok(Vec::new());
     }
@@ -129,13 +129,6 @@ fn backlogs(
         backlogs.push(Backlog { catalog, known, base, versions });
     }
     Ok(backlogs)
-}
-
-/// Each further pathspec slows git's walk, so dialects that have no file here are left out.
-fn pathspecs_in_use(trees: &[&Vec<TreeFile>]) -> Vec<&'static str> {
-    let paths = || trees.iter().copied().flatten().map(|file| file.path.as_str());
-    let in_use = DIALECTS.iter().filter(|d| paths().any(|path| d.catalog_of(path).is_some()));
-    in_use.flat_map(|dialect| dialect.pathspecs()).copied().collect()
 }
 
 fn by_catalog(files: Vec<TreeFile>) -> BTreeMap<CatalogId, Vec<TreeFile>> {

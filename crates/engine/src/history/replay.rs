@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use unskip_catalog::{DIALECTS, Dialect, Evaluation, File};
+use unskip_catalog::{Dialect, Evaluation, File, dialect_at};
 use unskip_git::{BlobId, Blobs, Repository, TreeFile};
 use unskip_model::CatalogId;
 use unskip_store::history::CatalogHistory;
@@ -30,8 +30,7 @@ impl Backlog {
     }
 
     fn dialect(&self) -> Option<&'static dyn Dialect> {
-        let path = &self.versions.first()?.changes.first()?.path;
-        DIALECTS.iter().copied().find(|dialect| dialect.catalog_of(path).is_some())
+        dialect_at(&self.versions.first()?.changes.first()?.path)
     }
 }
 

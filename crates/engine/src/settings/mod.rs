@@ -16,6 +16,7 @@ pub use save::{SettingsForm, form, save};
 pub use trust::{awaiting_trust, trust};
 
 use crate::{
+    blockers::settings::BlockerSettings,
     changes::settings::PullRequestSettings,
     ci::settings::{CiSettings, CiSource, GithubSettings, LaneRule},
     decisions::SharingSettings,
@@ -43,6 +44,7 @@ pub struct Settings {
     pub jira: Vec<JiraSite>,
     pub tickets: TicketSettings,
     pub pull_request: PullRequestSettings,
+    pub blockers: BlockerSettings,
     pub lint: LintSettings,
     pub run: RunSettings,
     pub trials: TrialSettings,

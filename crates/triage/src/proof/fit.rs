@@ -68,10 +68,13 @@ pub fn may_serve(lane: &Lane, target: &Target, rules: &ProofRules) -> bool {
 }
 
 fn stands_in(lane: &Lane, target: &Target, rules: &ProofRules) -> bool {
-    rules.served_by.iter().any(|(key, lanes)| {
-        let named = key.strip_suffix('*').map_or(*target == &**key, |it| target.starts_with(it));
-        named && lanes.contains(&lane.target)
-    })
+    // lit's `XFAIL: *` and TheRock's generic list hold on every lane.
+    *target == "*"
+        || rules.served_by.iter().any(|(key, lanes)| {
+            let named =
+                key.strip_suffix('*').map_or(*target == &**key, |it| target.starts_with(it));
+            named && lanes.contains(&lane.target)
+        })
 }
 
 fn may_be(target: &Target, mut families: impl Iterator<Item = Family>) -> bool {

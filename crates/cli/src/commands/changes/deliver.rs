@@ -101,7 +101,11 @@ impl Delivery {
             let mut pull = changes::open_pull_request(project, set, &options, task)?;
             (pull.preview.take(), Some(pull))
         } else {
-            (Some(changes::preview(project, set, self.destination(), task)?), None)
+            // A companion's repository need not have a checkout.
+            let is_companion = set.repository.is_some();
+            let destination =
+                if is_companion { Destination::PullRequest } else { self.destination() };
+            (Some(changes::preview(project, set, destination, task)?), None)
         };
         let outcome = [Outcome { written: self.write, pull_request, preview }];
         session.report(&outcome, |[outcome]| self.show(outcome));
@@ -176,6 +180,9 @@ fn warn(preview: &Preview) {
             "{} still will not run on {}: {}{offer}",
             it.test, it.target, it.why
         ));
+    }
+    for repo in preview.companions.iter().flat_map(|set| &set.repository) {
+        output::note(format!("The same command with --companion makes the edit in {repo}."));
     }
     for it in &preview.stale_reasons {
         output::warning(&format!(

@@ -8,6 +8,7 @@ use crate::{commands::Answer, session::Session};
 
 /// Disable tests: print the diff, edit the work tree, or open a pull request
 #[derive(Args)]
+#[command(override_usage = "unskip disable <TEST>... --target <T>... --reason <TEXT> [OPTIONS]")]
 pub struct Disable {
     #[command(flatten)]
     selection: Selection,

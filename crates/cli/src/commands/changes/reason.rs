@@ -8,6 +8,7 @@ use crate::{commands::Answer, session::Session};
 
 /// Change what the catalog says about disabled tests
 #[derive(Args)]
+#[command(override_usage = "unskip reason <TEST>... --target <T>... [OPTIONS]")]
 #[command(group(ArgGroup::new("change").args(["set", "add_ticket", "unsupported"]).required(true).multiple(true)))]
 pub struct Reason {
     #[command(flatten)]

@@ -33,10 +33,18 @@ impl Show {
 
 fn print(detail: &TestDetail) {
     output::line(format_args!("{BOLD}{}{BOLD:#}", detail.test));
-    if detail.disables.is_empty() {
+    if detail.disables.is_empty() && detail.patterns.is_empty() {
         output::line("No catalog entry turns it off.");
     }
     detail.disables.iter().for_each(print_disable);
+    for row in &detail.patterns {
+        heading(&format!("Covered by {}", row.test));
+        print_disable(row);
+    }
+    if !detail.covers.is_empty() {
+        heading(&format!("Covers {}", wording::count(detail.covers.len(), "known test")));
+    }
+    detail.covers.iter().for_each(|test| output::line(format_args!("  {test}")));
 
     if !detail.states.is_empty() {
         heading("Results");

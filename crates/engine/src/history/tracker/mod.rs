@@ -6,8 +6,8 @@ mod unreadable;
 
 use std::collections::{BTreeSet, HashMap};
 
-use unskip_catalog::{Dialect, Evaluation, File};
-use unskip_model::{CatalogId, Commit, End, EndCause, Matching, Since, Target, TestName};
+use unskip_catalog::{Dialect, EVERYWHERE, Evaluation, File};
+use unskip_model::{CatalogId, Commit, End, EndCause, Entry, Matching, Since, Target, TestName};
 use unskip_store::history::{CatalogHistory, StretchRecord, StretchState};
 
 use self::{
@@ -46,7 +46,7 @@ pub(super) struct Tracker {
     /// `None` before the first version.
     previous: Option<Evaluation>,
     open: HashMap<Key, Open>,
-    /// The open stretches that only an unreadable file keeps open.
+    /// The open stretches that only an unreadable file, or an entry for every target, keeps open.
     held: BTreeSet<Key>,
     ended: Vec<StretchRecord>,
     unreadable: UnreadableFiles,
@@ -139,7 +139,7 @@ impl Tracker {
         let unlisted: BTreeSet<Key> = suspects.filter(is_unlisted).collect();
 
         let mut vanished = Vec::new();
-        for key in unlisted {
+        for key in unlisted.iter().cloned() {
             let Some(mut open) = self.open.remove(&key) else { continue };
             let may_have_moved = || {
                 !difference.names(&key.0)
@@ -151,6 +151,9 @@ impl Tracker {
                 .find(|file| self.unreadable.contains(file))
                 .or_else(|| newly_unreadable.filter(|_| may_have_moved()));
             open.held_by = holder.map(str::to_owned);
+            if let Some(wide) = self.listed_everywhere(&open, &unlisted) {
+                open.continue_under(wide);
+            }
             if open.held_by.is_some() {
                 self.held.insert(key.clone());
                 self.open.insert(key, open);
@@ -159,6 +162,13 @@ impl Tracker {
             }
         }
         vanished
+    }
+
+    /// The entry that now turns the same test off on every target, in the same way.
+    fn listed_everywhere(&self, narrow: &Open, unlisted: &BTreeSet<Key>) -> Option<&Entry> {
+        let key = (narrow.entry.test.clone(), EVERYWHERE.into());
+        let wide = self.open.get(&key).filter(|_| !unlisted.contains(&key))?;
+        (wide.entry.kind == narrow.entry.kind).then_some(&*wide.entry)
     }
 
     /// Hands each vanished stretch to the entry that continues it, or ends it.

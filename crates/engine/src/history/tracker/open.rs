@@ -33,6 +33,12 @@ impl Open {
         (self.entry, self.seen_at, self.held_by) = (entry, clock, None);
     }
 
+    /// The test never came back on this target, so its stretch goes on under the wider entry.
+    pub fn continue_under(&mut self, wide: &Entry) {
+        self.held_by = Some(wide.file.clone());
+        self.entry = Entry { target: self.entry.target.clone(), ..wide.clone() }.into();
+    }
+
     fn heading(&self) -> Option<String> {
         self.entry.heading.clone().or_else(|| self.former_heading.clone())
     }

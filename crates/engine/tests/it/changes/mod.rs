@@ -1,3 +1,4 @@
+mod companion;
 mod description;
 mod pull_request;
 mod work_tree;

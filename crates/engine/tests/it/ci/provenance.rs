@@ -65,6 +65,31 @@ fn only_the_branch_and_catalog_edits_of_it_can_prove_anything() {
 }
 
 #[test]
+fn an_edit_to_a_lit_test_itself_is_other_code() {
+    let world = World::new();
+    let (work, test) = (&world.work, "test/t.ll");
+    work.write("test/lit.cfg", "")
+        .write(test, "; XFAIL: *\n; CHECK: a\n")
+        .commit("2026-11-01", "Add");
+    work.push();
+    work.git(&["checkout", "-b", "topic"]);
+    let lifted = work.write(test, "; CHECK: a\n").commit("2026-11-19", "Enable");
+    let weakened = work.write(test, "; CHECK: {{.*}}\n").commit("2026-11-19", "Make it pass");
+    work.git(&["push", "origin", "topic"]);
+    work.git(&["checkout", "main"]);
+    for commit in [&lifted, &weakened] {
+        let run = Run::push(WORKFLOW, "topic", commit, AT);
+        world.github.add_run(REPO, run.with(shard(1, &passing("t.ll"))));
+    }
+    let desk = world.desk("");
+    let project = world.open(&desk);
+    unskip_engine::history::refresh(&project, &Task::silent()).unwrap();
+    sync(&project).unwrap();
+    let codes: Vec<_> = stored(&project).into_iter().map(|(job, _)| job.code).collect();
+    assert_eq!(codes, [Code::CatalogEdits, Code::Other]);
+}
+
+#[test]
 fn therock_and_rockrel_test_the_commit_of_their_submodule() {
     let world = World::new();
     let (rock, pinned, stray) = (Repo::new(), world.work.head(), "5".repeat(40));

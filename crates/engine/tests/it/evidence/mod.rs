@@ -1,3 +1,4 @@
+mod dialects;
 mod proofs;
 mod scene;
 mod watch;

@@ -1,6 +1,7 @@
 mod ages;
 mod clones;
 mod corpus;
+mod dialects;
 mod links;
 mod renames;
 

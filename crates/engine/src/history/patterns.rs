@@ -1,0 +1,46 @@
+//! From a name to the patterns that cover it, and from a pattern to the tests that it covers.
+
+use std::collections::BTreeSet;
+
+use unskip_catalog::{Pattern, matches};
+use unskip_model::{Branch, Disable, Matching, TestName};
+use unskip_store::history::StretchState;
+
+use crate::{Project, Result, results};
+
+/// The name that a catalog knows a test by, where it is a file and another path to it was typed.
+pub fn full_name(project: &Project, branch: &Branch, typed: &str) -> Result<TestName> {
+    let known = super::known_tests(project, branch)?;
+    Ok(unskip_catalog::full_name(typed, known.iter()).cloned().unwrap_or_else(|| typed.into()))
+}
+
+/// The disables of other names whose patterns turn this test off too.
+pub fn patterns_over(project: &Project, branch: &Branch, test: &TestName) -> Result<Vec<Disable>> {
+    let records = project.store.present_stretches(branch)?.into_iter().filter(|record| {
+        let StretchState::Present(present) = &record.state else { return false };
+        let entry = &present.entry;
+        is_pattern(entry.matching) && entry.test != *test && matches(entry, test)
+    });
+    super::disables::linked(project, branch, records.collect())
+}
+
+/// The tests, known from catalogs and results, that the patterns among these disables cover.
+pub fn covered_tests(
+    project: &Project,
+    branch: &Branch,
+    disables: &[Disable],
+) -> Result<Vec<TestName>> {
+    let entries = disables.iter().map(|it| &it.entry).filter(|it| is_pattern(it.matching));
+    let patterns: Vec<_> = entries.map(|it| Pattern::new(&it.test, it.matching)).collect();
+    if patterns.is_empty() {
+        return Ok(Vec::new());
+    }
+    let is_plain = |name: &TestName| !name.contains(['*', '?', '|', '^', '$', '[', '\\']);
+    let listed = super::known_tests(project, branch)?.into_iter().filter(is_plain);
+    let known: BTreeSet<_> = listed.chain(results::tests_with_results(project)?).collect();
+    Ok(known.into_iter().filter(|name| patterns.iter().any(|it| it.matches(name))).collect())
+}
+
+fn is_pattern(matching: Matching) -> bool {
+    !matches!(matching, Matching::Exact | Matching::Case)
+}

@@ -1,0 +1,48 @@
+//! Which paths of a repository are read. A lit suite is a whole folder, found by its config.
+
+use std::collections::BTreeSet;
+
+use unskip_catalog::{catalog_of, dialect_at, folder_pathspecs};
+use unskip_git::{Repository, TreeFile};
+use unskip_model::CommitId;
+
+use crate::Result;
+
+/// The catalog files of each commit. A folder that is read in one is read in all.
+pub(crate) fn files_at<const N: usize>(
+    repo: &Repository,
+    commits: [Option<&CommitId>; N],
+) -> Result<[Vec<TreeFile>; N]> {
+    let mut trees = [const { Vec::new() }; N];
+    let add = |trees: &mut [Vec<TreeFile>; N], pathspecs: &[&str]| -> Result<()> {
+        for (tree, commit) in trees.iter_mut().zip(commits) {
+            tree.extend(
+                commit.map(|it| repo.list_files(it, pathspecs)).transpose()?.unwrap_or_default(),
+            );
+            tree.retain(|file| catalog_of(&file.path).is_some());
+            tree.sort_by(|one, other| one.path.cmp(&other.path));
+            tree.dedup();
+        }
+        Ok(())
+    };
+    add(&mut trees, &unskip_catalog::pathspecs())?;
+    let folders = folder_pathspecs(trees.iter().flatten().map(|file| file.path.as_str()));
+    if !folders.is_empty() {
+        add(&mut trees, &Vec::from_iter(folders.iter().map(String::as_str)))?;
+    }
+    Ok(trees)
+}
+
+/// Each further pathspec slows git's walk, so dialects that have no file here are left out, and one
+/// that has folders needs nothing but those.
+pub(super) fn pathspecs_in_use(trees: &[Vec<TreeFile>]) -> Vec<String> {
+    let paths = || trees.iter().flatten().map(|file| file.path.as_str());
+    let folders = folder_pathspecs(paths());
+    let own = |path| {
+        let dialect = dialect_at(path)?;
+        Some((dialect.pathspecs(), dialect.folder_of(path).is_some()))
+    };
+    let in_use: BTreeSet<_> = paths().filter_map(own).collect();
+    let plain = in_use.iter().filter(|(pathspecs, _)| !in_use.contains(&(*pathspecs, true)));
+    plain.flat_map(|(pathspecs, _)| *pathspecs).map(|&it| it.to_owned()).chain(folders).collect()
+}
