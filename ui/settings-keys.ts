@@ -35,7 +35,7 @@ function binding(name: string): ts.TypeNode | undefined {
 function shapeOf(type: ts.TypeNode | undefined): Shape {
   if (!type) return { kind: 'json' };
   if (ts.isTypeLiteralNode(type))
-    return { kind: 'record', keys: type.members.filter(ts.isPropertySignature).map(keyOf) };
+    return { kind: 'record', doc: commentOn(type.parent), keys: type.members.filter(ts.isPropertySignature).map(keyOf) };
   if (ts.isMappedTypeNode(type)) return { kind: 'map', item: shapeOf(type.type) };
   if (ts.isUnionTypeNode(type)) return unionShape(type.types);
   if (!ts.isTypeReferenceNode(type)) return PRIMITIVES[type.kind] ?? { kind: 'json' };
@@ -54,10 +54,17 @@ function unionShape(types: readonly ts.TypeNode[]): Shape {
 }
 
 function keyOf(field: ts.PropertySignature): Key {
-  // ts-rs begins a comment on the line of the field before, where TypeScript would not look for it.
-  const comment = /\/\*\*(.*?)\*\//s.exec(
-    field.getFullText().slice(0, field.getLeadingTriviaWidth()),
-  );
-  const doc = comment?.[1]?.replace(/\s*\n\s*\*?\s*/g, ' ').trim() ?? '';
-  return { name: field.name.getText(), doc, shape: shapeOf(field.type) };
+  const shape = shapeOf(field.type);
+  return { name: field.name.getText(), doc: commentOn(field) || docOf(shape), shape };
+}
+
+/** A key with no comment of its own is described by its struct, or by that of its items. */
+const docOf = (shape: Shape): string =>
+  'item' in shape ? docOf(shape.item) : shape.kind === 'record' ? shape.doc : '';
+
+/** ts-rs may begin a comment where TypeScript takes it for the end of the field before. */
+function commentOn(node: ts.Node): string {
+  const before = node.getFullText().slice(0, node.getLeadingTriviaWidth());
+  const comment = /\/\*\*(.*?)\*\//s.exec(before)?.[1] ?? '';
+  return comment.replace(/\s*\n\s*\*?\s*/g, ' ').trim();
 }

@@ -1,8 +1,10 @@
 //! The commands behind the pages beside triage: a module for each page, and one list.
 
 pub mod files;
+pub mod history;
 pub mod lint;
 pub mod results;
+pub mod review;
 pub mod settings;
 pub mod tickets;
 pub mod trials;
@@ -16,6 +18,7 @@ macro_rules! handler_with {
             crate::pages::files::inspect_file,
             crate::pages::files::import_files,
             crate::pages::files::follow_drags,
+            crate::pages::history::stretches,
             crate::pages::lint::lint_catalog,
             crate::pages::results::failure_groups,
             crate::pages::results::test_states,
@@ -25,9 +28,23 @@ macro_rules! handler_with {
             crate::pages::results::lane_of,
             crate::pages::results::unmapped_jobs,
             crate::pages::results::ci_jobs,
+            crate::pages::review::overview,
+            crate::pages::review::off_at,
+            crate::pages::review::weekly_review,
+            crate::pages::review::render_review,
+            crate::pages::review::preview_issue,
+            crate::pages::review::publish_review,
+            crate::pages::review::record_review,
+            crate::pages::review::check_policy,
+            crate::pages::review::release_report,
+            crate::pages::review::render_release,
+            crate::pages::review::backport,
+            crate::pages::review::review_workflow,
+            crate::pages::review::write_review_workflow,
             crate::pages::settings::settings_form,
             crate::pages::settings::save_settings,
             crate::pages::settings::preview_lanes,
+            crate::pages::settings::simulate,
             crate::pages::settings::services,
             crate::pages::settings::check_connection,
             crate::pages::settings::log_in,

@@ -1,14 +1,17 @@
 //! The settings as forms, and signing in.
 
+use std::ops::Range;
+
 use tauri::ipc::Channel;
 use unskip_engine::{
     Notice, Result,
     ci::{self, LanePreview, settings::LaneRule},
-    settings::{self, Settings, SettingsForm},
+    results::simulation::{self, Score},
+    settings::{self, Rules, Settings, SettingsForm},
     sign_in::{self, Connection, Form},
 };
 
-use crate::session::Open;
+use crate::session::{Open, blocking};
 
 #[tauri::command]
 pub async fn settings_form(session: Open<'_>) -> Result<SettingsForm> {
@@ -25,6 +28,11 @@ pub async fn save_settings(session: Open<'_>, settings: Settings) -> Result<()> 
 #[tauri::command]
 pub async fn preview_lanes(session: Open<'_>, rules: Vec<LaneRule>) -> Result<Vec<LanePreview>> {
     session.with_project(move |project| ci::preview_lanes(project, &rules)).await
+}
+
+#[tauri::command]
+pub async fn simulate(rules: Rules, seeds: Range<u64>, retry: bool) -> Result<Vec<Score>> {
+    blocking(move || Ok(simulation::simulate(&rules.states, seeds, retry))).await
 }
 
 #[tauri::command]

@@ -9,7 +9,7 @@
   import { blank, isSimple, titleOf, type Shape } from './shape';
   import Value from './Value.svelte';
 
-  const WIDEST_COLUMN = 28;
+  const WIDEST_COLUMN = 22;
 
   let {
     item,
@@ -31,7 +31,7 @@
     const lengths = (items as Record<string, unknown>[]).map(
       (row) => String(row[name] ?? '').length,
     );
-    return `minmax(3.5rem, ${Math.min(Math.max(4, ...lengths), WIDEST_COLUMN) + 3}fr)`;
+    return `minmax(3.5rem, ${Math.min(Math.max(4, ...lengths), WIDEST_COLUMN) + 4}fr)`;
   }
 </script>
 

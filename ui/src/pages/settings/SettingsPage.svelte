@@ -15,6 +15,7 @@
   import Group from './Group.svelte';
   import LanePreview from './LanePreview.svelte';
   import { keysOf, SECTIONS, type SectionId } from './sections';
+  import Simulation from './Simulation.svelte';
 
   type Fields = Record<string, unknown>;
 
@@ -66,6 +67,7 @@
       <Connections />
     {:else if draft.form && draft.settings}
       {#if tab.current === 'lanes'}<LanePreview rules={draft.settings.lanes} />{/if}
+      {#if tab.current === 'rules'}<Simulation rules={draft.settings.rules} />{/if}
       {#key tab.current}
         <form bind:this={form} onsubmit={(event) => event.preventDefault()} {onkeydowncapture}>
           <Group

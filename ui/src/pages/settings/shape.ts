@@ -4,7 +4,7 @@ export type Shape = { nullable?: boolean } & (
   | { kind: 'text' | 'number' | 'flag' | 'json' }
   | { kind: 'choice'; options: string[] }
   | { kind: 'list' | 'map'; item: Shape }
-  | { kind: 'record'; keys: Key[] }
+  | { kind: 'record'; doc: string; keys: Key[] }
 );
 
 export interface Key {

@@ -62,7 +62,7 @@
         {/each}
       </div>
     {/if}
-    <Table columns={['Test', 'Target', 'Queue', 'Cited']} rows={citations} batch={8}>
+    <Table columns={['Test', 'Target', 'Queue', 'Cited']} rows={citations} batch={5}>
       {#snippet children({ disable, source, cited_as: citedAs })}
         {const elsewhere = $derived(disable.branch !== project.branch)}
         {const intent = $derived(elsewhere ? undefined : tray.intentFor(disable))}

@@ -30,6 +30,10 @@
       <strong>
         The pull request keeps {count(kept.length, 'disable')}, and is marked ready for review.
       </strong>
+      {const unproven = $derived(kept.filter(({ proof }) => !proof.complete).length)}
+      {#if unproven > 0}
+        <Callout tone="warn">The proof is not complete for {unproven} of them.</Callout>
+      {/if}
       <Warnings warnings={cautionsOf(preview)} />
       <TrialTests tests={kept} />
       <FoldedDiff {preview} />

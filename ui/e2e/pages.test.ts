@@ -1,0 +1,98 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { smallCheckout } from './support/checkout';
+import { startGitHub } from './support/github';
+import { Sandbox } from './support/sandbox';
+import { Window } from './support/window';
+
+/** The keys that lead to each view from the one before, and words that it shows once loaded. */
+const VIEWS: [keys: string, text: string][] = [
+  ['g o', 'Debt over time'],
+  [']', 'Still off'],
+  ['g w', 'decisions this week'],
+  [']', 'Edit the policy'],
+  [']', 'What does this release leave untested?'],
+  ['g t', 'jobs a shard'],
+  [']', 'Run the trial'],
+  [']', 'with clean jobs'],
+  [']', 'Watching'],
+  ['g i', 'Cited by'],
+  ['g r', 'Latest'],
+  [']', 'Regressed'],
+  [']', 'set aside because'],
+  [']', 'Is it the pull request’s fault?'],
+  [']', 'No CI lane'],
+  [']', 'Without results'],
+  ['g l', 'matches no build'],
+  ['g u', 'Backups'],
+  ['g s', 'Test the connection'],
+];
+
+async function openSmallProject(settings = '') {
+  const sandbox = new Sandbox();
+  const checkout = smallCheckout(sandbox);
+  const github = await startGitHub(sandbox, checkout);
+  const file = sandbox.write('unskip.yaml', github.settings + settings);
+  const window = await Window.open(sandbox, checkout.dir, '--config', file);
+  await window.sees('All disables 6', 'nav');
+  return { window, github, file };
+}
+
+test('every page shows the demo, and is accessible', async () => {
+  const window = await Window.open(new Sandbox(), '--demo', '--offline');
+  await window.sees('Ready', 'nav');
+  for (const [keys, text] of VIEWS) {
+    await window.press(...keys.split(' '));
+    await window.sees(text, 'main');
+    await window.isAccessible();
+  }
+  for (const section of ['Lanes', 'Pull requests']) {
+    await window.click(section);
+    await window.sees('Add', 'main form');
+    await window.isAccessible();
+  }
+}, 400_000);
+
+test('a setting that is saved reaches the file, whose comments stay', async () => {
+  const { window, file } = await openSmallProject('# Ask the team first.\n');
+  await window.press('g', 's');
+  await window.click('Test the connection');
+  await window.sees('Signed in as triager');
+
+  await window.click('Rules');
+  await window.fill('Stale days', '45');
+  await window.press('ctrl+s');
+  await window.sees('Settings saved');
+  expect(readFileSync(file, 'utf8')).toMatch(
+    /# Ask the team first\.\nrules:\n {2}queues:\n {4}stale_days: 45\n$/,
+  );
+});
+
+test('a ticket is filed after its preview, and then acts on all of its disables', async () => {
+  const { window, github } = await openSmallProject();
+  await window.press('shift+j', 'c');
+  await window.sees('Unit_Pool_Trim', '[aria-label=Preview]');
+  await window.isAccessible();
+  await window.press('enter');
+  expect(await (await github.control('GET', 'state')).text()).not.toContain('Unit_Pool_Trim');
+
+  await window.press('ctrl+enter');
+  await window.sees('Filed ROCm/rocm-systems#1');
+  await window.click('Show');
+  await window.sees('Cited by 2 disables');
+  await window.click('Snooze all');
+  await window.answer('Snooze', 'month');
+  await window.sees('Snoozed 2', 'nav');
+
+  await window.click('Write links into the catalog');
+  await window.sees('ROCm/rocm-systems#1', '[aria-label=Diff]');
+});
+
+test('a mark of a chart opens its rows', async () => {
+  const { window } = await openSmallProject();
+  await window.press('g', 'o');
+  await window.click('Show as a table');
+  await window.click('6');
+  await window.sees('Age:', 'h1');
+  await window.sees('Unit_Pool_Trim', '[role=grid]');
+});

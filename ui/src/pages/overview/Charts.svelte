@@ -1,0 +1,87 @@
+<script lang="ts">
+  import type { Commit } from '$/bindings/Commit';
+  import type { EndCause } from '$/bindings/EndCause';
+  import type { Movement } from '$/bindings/Movement';
+  import type { Overview } from '$/bindings/Overview';
+  import type { Queue } from '$/bindings/Queue';
+  import { date } from '$/design/format';
+  import { triage } from '$/triage/triage.svelte';
+  import Figures from '../parts/Figures.svelte';
+  import { showDisables } from '../parts/rows';
+  import { offAt } from './api';
+  import Chart from './Chart.svelte';
+
+  const RECENT_WEEKS = 4;
+  const FLOWS = [
+    { field: 'came_in', title: 'Turned off', colour: 'bad' },
+    { field: 'went_out', title: 'Ended', colour: 'good', downward: true },
+  ] as const;
+  const ENDINGS: Record<EndCause, string> = { reenabled: 'Re-enabled', test_removed: 'Removed' };
+
+  let { overview }: { overview: Overview } = $props();
+
+  const { branch, totals, weeks, targets, ages } = $derived(overview);
+  const indebted = $derived(targets.filter(({ debt }) => debt.some(Boolean)));
+
+  const noteOn = ({ at, subject }: Commit, cause?: EndCause | null) => `${cause ? ENDINGS[cause] : 'Turned off'} on ${date(at)}: ${subject}`;
+  const rowsOf = (movements: Movement[]) => movements.flatMap(({ commit, cause, disables }) => disables.map((key) => ({ ...key, note: noteOn(commit, cause) })));
+  const queue = (queue: Queue) => () => triage.show({ kind: 'queue', queue });
+
+  const figures = $derived([
+    { title: 'Off, as debt', value: totals.debt, open: () => showDisables('Debt', ages.flatMap(({ disables }) => disables)) },
+    ...FLOWS.map(({ field, title, colour: tone }) => {
+      const rows = rowsOf(weeks.slice(-RECENT_WEEKS).flatMap((week) => week[field]));
+      const full = `${title} in ${RECENT_WEEKS} weeks`;
+      return { title: full, tone, value: rows.length, open: () => showDisables(full, rows) };
+    }),
+    { title: 'Off by design', value: totals.by_design, open: queue('by-design') },
+    { title: 'Inert entries', value: totals.inert, open: queue('inert') },
+  ]);
+
+  async function openTrend(series: number, index: number) {
+    const [target, end] = [indebted[series]?.target, weeks[index]?.end];
+    if (!target || !end) return;
+    const stretches = await offAt(branch, end, target);
+    const rows = stretches.map(({ key, since, end }) => ({ ...key, note: noteOn(end?.commit ?? since.commit, end?.cause) }));
+    await showDisables(`Off on ${target}, ${date(end)}`, rows);
+  }
+
+  async function openFlow(series: number, index: number) {
+    const [flow, week] = [FLOWS[series], weeks[index]];
+    if (flow && week) await showDisables(`${flow.title} in the week of ${date(week.start)}`, rowsOf(week[flow.field]));
+  }
+
+  async function openAge(_: number, index: number) {
+    const band = ages[index];
+    if (band) await showDisables(`Age: ${band.label}`, band.disables);
+  }
+</script>
+
+<div class="stack charts">
+  <Figures {figures} />
+  <Chart title="Debt over time, by target" axis="Date" kind="line" labels={weeks.map(({ end }) => date(end))} series={indebted.map(({ target, debt }) => ({ title: target, values: debt }))} open={openTrend} />
+  <div class="pair">
+    <Chart
+      title="In and out, by week"
+      axis="Week"
+      kind="bar"
+      labels={weeks.map(({ start }) => date(start))}
+      series={FLOWS.map((flow) => ({ ...flow, values: weeks.map((week) => week[flow.field].reduce((sum, { disables }) => sum + disables.length, 0)) }))}
+      open={openFlow}
+    />
+    <Chart title="How long they have been off" axis="Age" kind="bar" labels={ages.map(({ label }) => label)} series={[{ title: 'Disables', values: ages.map(({ disables }) => disables.length) }]} open={openAge} />
+  </div>
+</div>
+
+<style>
+  .charts {
+    gap: var(--space-3);
+    padding: var(--space-3);
+    overflow: auto;
+  }
+  .pair {
+    display: grid;
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+    gap: inherit;
+  }
+</style>

@@ -1,0 +1,82 @@
+<script lang="ts">
+  import Check from '@lucide/svelte/icons/check';
+  import CircleCheck from '@lucide/svelte/icons/circle-check';
+  import Download from '@lucide/svelte/icons/download';
+  import Send from '@lucide/svelte/icons/send';
+  import type { ReviewGrouping } from '$/bindings/ReviewGrouping';
+  import Button from '$/design/Button.svelte';
+  import Empty from '$/design/Empty.svelte';
+  import { count, date, number } from '$/design/format';
+  import Loaded from '$/design/Loaded.svelte';
+  import Segments from '$/design/Segments.svelte';
+  import { project } from '$/project/project.svelte';
+  import { Resource } from '$/project/resource.svelte';
+  import { dialogs } from '$/shell/dialogs.svelte';
+  import { toasts } from '$/shell/toasts.svelte';
+  import { QUEUES } from '$/triage/looks';
+  import Card from '../parts/Card.svelte';
+  import Movements from '../parts/Movements.svelte';
+  import { recordReview, renderReview, weeklyReview } from './api';
+  import ExportDialog from './ExportDialog.svelte';
+  import PublishDialog from './PublishDialog.svelte';
+  import Topic from './Topic.svelte';
+
+  const GROUPINGS: Record<ReviewGrouping, string> = { ticket: 'By ticket', commit: 'By commit', owner: 'By owner' };
+
+  let grouping = $state<ReviewGrouping>('ticket');
+  let since = $state('');
+
+  const request = $derived({ branch: project.branch ?? null, group_by: grouping, since: since || null, with_jira_text: false });
+  const review = new Resource(() => weeklyReview({ ...request, with_jira_text: true }));
+
+  const exportIt = () =>
+    dialogs.open(ExportDialog, {
+      name: `review-${date(project.board?.project.now ?? '')}`,
+      render: (_, format, withJiraText) => renderReview({ ...request, with_jira_text: withJiraText }, format),
+    });
+
+  async function markReviewed() {
+    await recordReview(project.branch);
+    toasts.show({ tone: 'good', text: 'Marked as reviewed. The next review counts from now.' });
+    await project.reload();
+  }
+</script>
+
+<div class="row">
+  <Segments label="Grouping" options={GROUPINGS} bind:value={grouping} />
+  <input aria-label="Count changes since" placeholder="Since (YYYY-MM-DD)" onchange={({ currentTarget }) => (since = currentTarget.value.trim())} />
+  <span class="grow"></span>
+  <Button kind="quiet" icon={Check} onclick={markReviewed}>Mark as reviewed</Button>
+  <Button icon={Download} onclick={exportIt}>Export…</Button>
+  <Button icon={Send} onclick={() => dialogs.open(PublishDialog, { request })}>Publish…</Button>
+</div>
+<Loaded resource={review}>
+  {#snippet children({ sections, resting, period, came_in: cameIn, went_out: wentOut, overview })}
+    {const decisions = $derived(sections.flatMap(({ items }) => items).length)}
+    {const span = $derived(`since ${period.since_last_review ? 'the last review, on ' : ''}${date(period.since)}`)}
+    <p>
+      <strong>{count(decisions, 'decision')} this week.</strong>
+      <span class="muted">
+        The debt is {count(overview.totals.debt, 'disable')}, and {number(overview.totals.by_design)} more are off by design.
+        {#if resting.length > 0}These need nothing now: {resting.map(([queue, total]) => `${QUEUES[queue].title.toLowerCase()} (${number(total)})`).join(', ')}.{/if}
+      </span>
+    </p>
+    {#each sections.filter(({ items }) => items.length > 0) as section (section.topic)}
+      <Topic {section} />
+    {:else}
+      <Empty icon={CircleCheck} tone="good" title="Nothing needs a decision this week" />
+    {/each}
+    {#each Object.entries({ 'Came in': cameIn, 'Went out': wentOut }) as [title, movements] (title)}
+      <Card {title} text="{count(movements.flatMap(({ disables }) => disables).length, 'disable')} {span}.">
+        {#if movements.length > 0}<Movements {movements} />{/if}
+      </Card>
+    {/each}
+  {/snippet}
+</Loaded>
+
+<style>
+  input {
+    width: 11rem;
+    height: var(--control);
+  }
+</style>
