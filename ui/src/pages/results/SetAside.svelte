@@ -11,6 +11,7 @@
   import { project } from '$/project/project.svelte';
   import { Resource } from '$/project/resource.svelte';
   import { ask } from '$/shell/ask';
+  import { toasts } from '$/shell/toasts.svelte';
   import { undo } from '$/shell/undo.svelte';
   import Table from '../parts/Table.svelte';
   import TestLink from '../parts/TestLink.svelte';
@@ -22,23 +23,25 @@
 
   const rows = new Resource(() => setAside(MOST_ROWS));
 
-  /** With every failure of the row overruled, the only thing left to do is to take that back. */
+  /** Once all of a row's failures are counted, what is left to do is to set them aside again. */
   async function flip({ job, tests, test_count: total }: SetAsideRow) {
     const again = total === 0;
+    // Only a row that names all of its tests can be ruled on apart from the rest of its job.
+    const wholeJob = again || tests.length < total;
     const verb = again ? 'Set them aside' : 'Count them';
-    const reason = await ask({ title: verb, subtitle: job.name, label: 'Why', verb });
+    const hint = wholeJob ? 'This covers every failure of the job.' : undefined;
+    const reason = await ask({ title: verb, subtitle: job.name, label: 'Why', hint, verb });
     if (!reason) return;
-    // A row lists only its first tests. Naming none stands for all of the job's.
-    const ruling = { job: job.key, tests: tests.length < total ? [] : tests };
+
     const rule = async (aside: boolean, reason: string) => {
-      const changed = await overrule({ ...ruling, set_aside: aside, reason });
+      const ruling = { job: job.key, tests: wholeJob ? [] : tests, set_aside: aside, reason };
+      const covered = await overrule(ruling);
       await project.reload();
-      return changed;
+      return covered;
     };
-    const changed = await rule(again, reason);
-    undo.offer(`${again ? 'Set aside' : 'Counted'} ${count(changed, 'failure')}`, () =>
-      rule(!again, 'undone'),
-    );
+    const text = `${again ? 'Set aside' : 'Counted'} ${count(await rule(again, reason), 'failure')}`;
+    if (wholeJob) toasts.show({ tone: 'good', text });
+    else undo.offer(text, () => rule(true, 'undone'));
   }
 </script>
 

@@ -12,9 +12,13 @@
     value: unknown;
     /** It stays on one line, to fit a table. */
     compact?: boolean;
+    /** It has no default, so a text must be given. */
+    needed?: boolean;
   }
 
-  let { shape, label, value = $bindable(), compact = false }: Props = $props();
+  let { shape, label, value = $bindable(), compact = false, needed = false }: Props = $props();
+
+  const required = $derived(needed && shape.kind === 'text' && !shape.nullable);
 
   /** What was typed stays as it is for as long as it means the value: a trailing line end, say. */
   let typed = $state('');
@@ -64,13 +68,14 @@
     {#each shape.options as option (option)}<option value={option}>{titleOf(option)}</option>{/each}
   </select>
 {:else if compact}
-  <input aria-label={label} title={text} spellcheck="false" bind:value={() => text, type} />
+  <input aria-label={label} title={text} {required} spellcheck="false" bind:value={() => text, type} />
 {:else}
   <textarea
     aria-label={label}
     placeholder={shape.kind === 'list' ? 'One on each line' : shape.nullable ? 'Not set' : ''}
     spellcheck="false"
     {rows}
+    {required}
     bind:value={() => text, type}
     onkeydown={(event) =>
       event.key === 'Enter' && shape.kind === 'text' && rows === 1 && event.preventDefault()}

@@ -4,7 +4,7 @@
   import { pickFiles, pickSavePath } from '$/backend/system';
   import Button from '$/design/Button.svelte';
   import Callout from '$/design/Callout.svelte';
-  import { count, number } from '$/design/format';
+  import { count, fileName, number } from '$/design/format';
   import { restoreKept } from '$/project/kept.svelte';
   import { project } from '$/project/project.svelte';
   import { pick } from '$/shell/ask';
@@ -34,8 +34,10 @@
       { value: 'daily', title: 'The copy that a sync renews each day' },
     ];
     const source = await pick({ title: 'Replace the database with…', choices });
-    if (source === 'file') return (await pickFiles('Choose a backup'))[0];
-    return source ? null : undefined;
+    if (source !== 'file') return source ? null : undefined;
+    const [file] = await pickFiles('Choose a backup');
+    const title = `Replace the database with ${fileName(file ?? '')}?`;
+    return file && pick({ title, choices: [{ value: file, title: 'Replace it' }] });
   }
 
   async function bringBack() {
