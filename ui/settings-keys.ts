@@ -35,7 +35,11 @@ function binding(name: string): ts.TypeNode | undefined {
 function shapeOf(type: ts.TypeNode | undefined): Shape {
   if (!type) return { kind: 'json' };
   if (ts.isTypeLiteralNode(type))
-    return { kind: 'record', doc: commentOn(type.parent), keys: type.members.filter(ts.isPropertySignature).map(keyOf) };
+    return {
+      kind: 'record',
+      doc: commentOn(type.parent),
+      keys: type.members.filter(ts.isPropertySignature).map(keyOf),
+    };
   if (ts.isMappedTypeNode(type)) return { kind: 'map', item: shapeOf(type.type) };
   if (ts.isUnionTypeNode(type)) return unionShape(type.types);
   if (!ts.isTypeReferenceNode(type)) return PRIMITIVES[type.kind] ?? { kind: 'json' };

@@ -62,7 +62,7 @@ test('a trial on CI is planned before it starts, and can be taken down', async (
 
   await choose(window, 'Unit_Copy', 'Unit_Copy_Async', 'Unit_Copy_Peer');
   await window.press('t', 'ctrl+enter');
-  await window.click('Set up the trial');
+  await window.answer('Review the tray');
   await window.sees('of 2 disables', '[aria-label=Preview]');
   await window.isAccessible();
   expect(await github.pulls()).toEqual([]);

@@ -5,12 +5,15 @@
   import type { Overview } from '$/bindings/Overview';
   import type { Queue } from '$/bindings/Queue';
   import { date } from '$/design/format';
+  import Segments from '$/design/Segments.svelte';
   import { triage } from '$/triage/triage.svelte';
   import Figures from '../parts/Figures.svelte';
   import { showDisables } from '../parts/rows';
   import { offAt } from './api';
   import Chart from './Chart.svelte';
 
+  const SPANS = { quarter: '3 months', year: 'A year', all: 'All' };
+  const WEEKS = { quarter: 13, year: 52, all: Infinity };
   const RECENT_WEEKS = 4;
   const FLOWS = [
     { field: 'came_in', title: 'Turned off', colour: 'bad' },
@@ -20,15 +23,34 @@
 
   let { overview }: { overview: Overview } = $props();
 
-  const { branch, totals, weeks, targets, ages } = $derived(overview);
-  const indebted = $derived(targets.filter(({ debt }) => debt.some(Boolean)));
+  let span = $state<keyof typeof SPANS>('year');
 
-  const noteOn = ({ at, subject }: Commit, cause?: EndCause | null) => `${cause ? ENDINGS[cause] : 'Turned off'} on ${date(at)}: ${subject}`;
-  const rowsOf = (movements: Movement[]) => movements.flatMap(({ commit, cause, disables }) => disables.map((key) => ({ ...key, note: noteOn(commit, cause) })));
+  const { branch, totals, ages } = $derived(overview);
+  const weeks = $derived(overview.weeks.slice(-WEEKS[span]));
+  const indebted = $derived(
+    overview.targets
+      .map(({ target, debt }) => ({ target, debt: debt.slice(-WEEKS[span]) }))
+      .filter(({ debt }) => debt.some(Boolean)),
+  );
+
+  const noteOn = ({ at, subject }: Commit, cause?: EndCause | null) =>
+    `${cause ? ENDINGS[cause] : 'Turned off'} on ${date(at)}: ${subject}`;
+  const rowsOf = (movements: Movement[]) =>
+    movements.flatMap(({ commit, cause, disables }) =>
+      disables.map((key) => ({ ...key, note: noteOn(commit, cause) })),
+    );
   const queue = (queue: Queue) => () => triage.show({ kind: 'queue', queue });
 
   const figures = $derived([
-    { title: 'Off, as debt', value: totals.debt, open: () => showDisables('Debt', ages.flatMap(({ disables }) => disables)) },
+    {
+      title: 'Off, as debt',
+      value: totals.debt,
+      open: () =>
+        showDisables(
+          'Debt',
+          ages.flatMap(({ disables }) => disables),
+        ),
+    },
     ...FLOWS.map(({ field, title, colour: tone }) => {
       const rows = rowsOf(weeks.slice(-RECENT_WEEKS).flatMap((week) => week[field]));
       const full = `${title} in ${RECENT_WEEKS} weeks`;
@@ -42,13 +64,20 @@
     const [target, end] = [indebted[series]?.target, weeks[index]?.end];
     if (!target || !end) return;
     const stretches = await offAt(branch, end, target);
-    const rows = stretches.map(({ key, since, end }) => ({ ...key, note: noteOn(end?.commit ?? since.commit, end?.cause) }));
+    const rows = stretches.map(({ key, since, end }) => ({
+      ...key,
+      note: noteOn(end?.commit ?? since.commit, end?.cause),
+    }));
     await showDisables(`Off on ${target}, ${date(end)}`, rows);
   }
 
   async function openFlow(series: number, index: number) {
     const [flow, week] = [FLOWS[series], weeks[index]];
-    if (flow && week) await showDisables(`${flow.title} in the week of ${date(week.start)}`, rowsOf(week[flow.field]));
+    if (flow && week)
+      await showDisables(
+        `${flow.title} in the week of ${date(week.start)}`,
+        rowsOf(week[flow.field]),
+      );
   }
 
   async function openAge(_: number, index: number) {
@@ -59,17 +88,39 @@
 
 <div class="stack charts">
   <Figures {figures} />
-  <Chart title="Debt over time, by target" axis="Date" kind="line" labels={weeks.map(({ end }) => date(end))} series={indebted.map(({ target, debt }) => ({ title: target, values: debt }))} open={openTrend} />
+  <Chart
+    title="Debt over time, by target"
+    axis="Date"
+    kind="line"
+    labels={weeks.map(({ end }) => date(end))}
+    series={indebted.map(({ target, debt }) => ({ title: target, values: debt }))}
+    open={openTrend}
+  >
+    <Segments label="Span" options={SPANS} bind:value={span} />
+  </Chart>
   <div class="pair">
     <Chart
       title="In and out, by week"
       axis="Week"
       kind="bar"
       labels={weeks.map(({ start }) => date(start))}
-      series={FLOWS.map((flow) => ({ ...flow, values: weeks.map((week) => week[flow.field].reduce((sum, { disables }) => sum + disables.length, 0)) }))}
+      series={FLOWS.map((flow) => ({
+        ...flow,
+        values: weeks.map((week) =>
+          week[flow.field].reduce((sum, { disables }) => sum + disables.length, 0),
+        ),
+      }))}
       open={openFlow}
     />
-    <Chart title="How long they have been off" axis="Age" kind="bar" labels={ages.map(({ label }) => label)} series={[{ title: 'Disables', values: ages.map(({ disables }) => disables.length) }]} open={openAge} />
+    <Chart
+      title="How long they have been off"
+      axis="Age"
+      kind="bar"
+      named
+      labels={ages.map(({ label }) => label)}
+      series={[{ title: 'Disables', values: ages.map(({ disables }) => disables.length) }]}
+      open={openAge}
+    />
   </div>
 </div>
 

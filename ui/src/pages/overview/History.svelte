@@ -19,13 +19,21 @@
   let kind = $state<keyof typeof KINDS>('all');
   let text = $state('');
 
-  const stretches = new Resource(async () => (project.branch ? loadStretches(project.branch) : undefined));
+  const stretches = new Resource(async () =>
+    project.branch ? loadStretches(project.branch) : undefined,
+  );
 
   const changedAt = ({ since, end }: Stretch) => (end ?? since).commit.at;
-  const sorted = $derived((stretches.value ?? []).toSorted((a, b) => changedAt(b).localeCompare(changedAt(a))));
+  const sorted = $derived(
+    (stretches.value ?? []).toSorted((a, b) => changedAt(b).localeCompare(changedAt(a))),
+  );
   const words = $derived(text.toLowerCase().split(/\s+/));
   const rows = $derived(
-    sorted.filter(({ key, end }) => (kind === 'all' || end) && words.every((word) => `${key.test} ${key.target}`.toLowerCase().includes(word))),
+    sorted.filter(
+      ({ key, end }) =>
+        (kind === 'all' || end) &&
+        words.every((word) => `${key.test} ${key.target}`.toLowerCase().includes(word)),
+    ),
   );
 </script>
 
@@ -39,13 +47,20 @@
   {:else}
     <Table columns={['Test', 'Target', 'Off since', 'Until']} {rows}>
       {#snippet children({ key, since, end })}
-        <td><TestLink test={key.test} /><p class="muted small">{(end ?? since).commit.subject}</p></td>
+        <td>
+          <TestLink test={key.test} />
+          <p class="muted small">{(end ?? since).commit.subject}</p>
+        </td>
         <td class="tight"><Chip>{key.target}</Chip></td>
-        <td class="tight" title={since.commit.subject}>{date(since.commit.at)}{since.at_least ? ' or before' : ''}</td>
+        <td class="tight" title={since.commit.subject}>
+          {date(since.commit.at)}{since.at_least ? ' or before' : ''}
+        </td>
         <td class="tight">
           {#if end}
             {date(end.commit.at)}
-            {#if end.cause === 'reenabled'}<Chip tone="good">Re-enabled</Chip>{:else}<Chip>Test removed</Chip>{/if}
+            {#if end.cause === 'reenabled'}<Chip tone="good">Re-enabled</Chip>{:else}<Chip>
+                Test removed
+              </Chip>{/if}
           {:else}
             <span class="muted">Still off</span>
           {/if}

@@ -13,7 +13,11 @@
 <Loaded resource={overview}>
   {#snippet children(overview)}
     {#if overview.targets.length === 0}
-      <Empty icon={ChartLine} title="There is nothing to chart" text="No catalog on this branch has turned a test off lately." />
+      <Empty
+        icon={ChartLine}
+        title="There is nothing to chart"
+        text="No catalog on this branch has turned a test off lately."
+      />
     {:else}
       <Charts {overview} />
     {/if}

@@ -23,13 +23,19 @@
   {#if disables.length > 0}
     <Table columns={['Test', 'Target', 'Now']} rows={disables}>
       {#snippet children(disable)}
-        <td><TestLink test={disable.test} />{#if disable.note}<p class="muted small">{disable.note}</p>{/if}</td>
+        <td>
+          <TestLink test={disable.test} />{#if disable.note}<p class="muted small">
+              {disable.note}
+            </p>{/if}
+        </td>
         <td class="tight"><Chip>{disable.target}</Chip></td>
         <td class="tight muted">{present.has(disable) ? 'Off' : 'No longer off'}</td>
       {/snippet}
     </Table>
   {/if}
   {#snippet footer()}
-    <Button icon={List} data-focus disabled={present.size === 0} onclick={() => close(true)}>Show the {number(present.size)} still off in triage</Button>
+    <Button icon={List} data-focus disabled={present.size === 0} onclick={() => close(true)}>
+      Show the {number(present.size)} still off in triage
+    </Button>
   {/snippet}
 </Dialog>

@@ -5,14 +5,10 @@
   let { children }: { children: Snippet } = $props();
 </script>
 
-<pre class="prose">{@render children()}</pre>
+<pre class="prose well">{@render children()}</pre>
 
 <style>
   pre {
     flex: none;
-    padding: var(--space-2) var(--space-3);
-    border: var(--border);
-    border-radius: var(--radius);
-    background: var(--sunken);
   }
 </style>

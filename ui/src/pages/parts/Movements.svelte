@@ -14,7 +14,9 @@
 <Table columns={['Date', 'Commit', 'Disables']} rows={movements} batch={10}>
   {#snippet children({ commit, cause, disables })}
     <td class="tight muted">{date(commit.at)}</td>
-    <td>{commit.subject} <span class="muted small">{commit.author}, {shortCommit(commit.id)}</span></td>
+    <td>
+      {commit.subject} <span class="muted small">{commit.author}, {shortCommit(commit.id)}</span>
+    </td>
     <td>
       <Jump onclick={() => showDisables(commit.subject, disables)}>{nameOf(disables)}</Jump>
       {#if cause === 'test_removed'}<Chip>Test removed</Chip>{/if}

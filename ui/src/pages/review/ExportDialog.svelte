@@ -11,7 +11,12 @@
   import { Task } from '$/shell/tasks.svelte';
   import { toasts } from '$/shell/toasts.svelte';
 
-  const FORMATS: Record<ReviewFormat, string> = { html: 'HTML', md: 'Markdown', csv: 'CSV', json: 'JSON' };
+  const FORMATS: Record<ReviewFormat, string> = {
+    html: 'HTML',
+    md: 'Markdown',
+    csv: 'CSV',
+    json: 'JSON',
+  };
   const USES: Record<ReviewFormat, string> = {
     html: 'One file that needs no other, with charts and every disable.',
     md: 'It fits a GitHub issue.',
@@ -32,7 +37,8 @@
 
   const task = new Task('Writing the document');
 
-  const deliver = (use: (text: string) => Promise<unknown>) => task.run(async (watcher) => use(await render(watcher, format, withJiraText)));
+  const deliver = (use: (text: string) => Promise<unknown>) =>
+    task.run(async (watcher) => use(await render(watcher, format, withJiraText)));
 
   async function save(text: string) {
     const path = await saveText(`${name.replaceAll('/', '-')}.${format}`, text);
@@ -45,7 +51,10 @@
 <Dialog title="Export" {close} submit={() => deliver(save)}>
   <Segments label="Format" options={FORMATS} bind:value={format} />
   <p class="muted">{USES[format]}</p>
-  <label class="row"><input type="checkbox" bind:checked={withJiraText} /> Include Jira’s text, although the tracker is private</label>
+  <label class="row">
+    <input type="checkbox" bind:checked={withJiraText} /> Include Jira’s text, although the tracker is
+    private
+  </label>
   <TaskProgress {task} />
   {#snippet footer()}
     <Button onclick={() => deliver(copyText)}>Copy</Button>

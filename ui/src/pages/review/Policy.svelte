@@ -32,7 +32,9 @@
     <Warnings warnings={unknowns} />
     {#each groupBy(breaches, ({ rule }) => rule) as [rule, rows] (rule)}
       <Card title={RULES[rule]} text={count(rows.length, 'disable')}>
-        {#snippet actions()}<Button onclick={() => showDisables(RULES[rule], rows)}>Show in triage</Button>{/snippet}
+        {#snippet actions()}<Button onclick={() => showDisables(RULES[rule], rows)}>
+            Show in triage
+          </Button>{/snippet}
         <Table columns={['Test', 'Target', 'Breach']} {rows} batch={8}>
           {#snippet children({ test, target, message })}
             <td><TestLink {test} /></td>
@@ -44,6 +46,10 @@
     {:else}
       <Empty icon={ShieldCheck} title="No breach of the policy was found" />
     {/each}
-    <div><Button kind="quiet" icon={Settings} onclick={() => navigation.go('settings', 'review')}>Edit the policy</Button></div>
+    <div>
+      <Button kind="quiet" icon={Settings} onclick={() => navigation.go('settings', 'review')}>
+        Edit the policy
+      </Button>
+    </div>
   {/snippet}
 </Loaded>

@@ -17,7 +17,16 @@
   }
 </script>
 
-<WriteDialog title="Publish the review" subtitle="One GitHub issue is kept up to date. It holds tickets’ keys, and none of Jira’s text." verb="Publish" {request} preview={previewIssue} send={publishReview} {sent} {close}>
+<WriteDialog
+  title="Publish the review"
+  subtitle="One GitHub issue is kept up to date. It holds tickets’ keys, and none of Jira’s text."
+  verb="Publish"
+  {request}
+  preview={previewIssue}
+  send={publishReview}
+  {sent}
+  {close}
+>
   {#snippet children({ repo, title, body })}
     <p class="muted small">In {repo}</p>
     <h2>{title}</h2>

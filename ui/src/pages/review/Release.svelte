@@ -22,22 +22,39 @@
   async function onsubmit(event: SubmitEvent) {
     event.preventDefault();
     const refs = { release: typed.release.trim(), against: typed.against.trim() };
-    const report = await task.run((watcher) => releaseReport(watcher, { ...refs, with_jira_text: true }));
+    const report = await task.run((watcher) =>
+      releaseReport(watcher, { ...refs, with_jira_text: true }),
+    );
     shown = report && { ...refs, report };
   }
 
   const exportIt = (release: string, against: string) =>
     dialogs.open(ExportDialog, {
       name: `release-${release}`,
-      render: (watcher, format, withJiraText) => renderRelease(watcher, { release, against, with_jira_text: withJiraText }, format),
+      render: (watcher, format, withJiraText) =>
+        renderRelease(watcher, { release, against, with_jira_text: withJiraText }, format),
     });
 </script>
 
 <form class="row" {onsubmit}>
-  <input aria-label="Release" placeholder="A release’s branch or tag" list={id} required bind:value={typed.release} />
+  <input
+    aria-label="Release"
+    placeholder="A release’s branch or tag"
+    list={id}
+    required
+    bind:value={typed.release}
+  />
   <span class="muted">against</span>
-  <input aria-label="Earlier release" placeholder="The release before it" list={id} required bind:value={typed.against} />
-  <datalist {id}>{#each project.board?.project.branches ?? [] as value (value)}<option {value}></option>{/each}</datalist>
+  <input
+    aria-label="Earlier release"
+    placeholder="The release before it"
+    list={id}
+    required
+    bind:value={typed.against}
+  />
+  <datalist {id}>
+    {#each project.board?.project.branches ?? [] as value (value)}<option {value}></option>{/each}
+  </datalist>
   <Button kind="primary" type="submit" disabled={task.running}>Compare</Button>
   <span class="grow"></span>
   {#if shown}
@@ -50,7 +67,11 @@
 {#if shown}
   <ReleaseFindings release={shown.release} report={shown.report} />
 {:else if !task.running && !task.problem}
-  <Empty icon={Tag} title="What does this release leave untested?" text="Name two releases to see what is off, what changed between them, and what is mended but not yet backported." />
+  <Empty
+    icon={Tag}
+    title="What does this release leave untested?"
+    text="Name two releases to see what is off, what changed between them, and what is mended but not yet backported."
+  />
 {/if}
 
 <style>

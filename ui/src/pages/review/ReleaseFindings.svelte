@@ -22,17 +22,27 @@
 
   let { release, report }: { release: string; report: ReleaseReport } = $props();
 
-  const noted = <T extends DisableKey>(rows: T[], noteOf: (row: T) => string): Noted[] => rows.map((row) => ({ ...row, note: noteOf(row) }));
+  const noted = <T extends DisableKey>(rows: T[], noteOf: (row: T) => string): Noted[] =>
+    rows.map((row) => ({ ...row, note: noteOf(row) }));
 
-  const mended = $derived(noted(report.mended, ({ reenabled, watch }) => `Re-enabled on ${date(reenabled.at)}. ${watch?.why ?? ''}`));
+  const mended = $derived(
+    noted(
+      report.mended,
+      ({ reenabled, watch }) => `Re-enabled on ${date(reenabled.at)}. ${watch?.why ?? ''}`,
+    ),
+  );
   const changes = $derived({
     [`Turned off since ${report.against}`]: noted(report.turned_off, ({ reason }) => reason),
-    [`Turned on since ${report.against}`]: noted(report.turned_on, ({ removed, reason }) => (removed ? 'The test was removed.' : reason)),
+    [`Turned on since ${report.against}`]: noted(report.turned_on, ({ removed, reason }) =>
+      removed ? 'The test was removed.' : reason,
+    ),
     [`Everything that is off on ${release}`]: noted(report.disables, ({ reason }) => reason),
   });
 
   async function offerBackport() {
-    const set = await inBackground('Preparing the backport', (watcher) => backport(watcher, release));
+    const set = await inBackground('Preparing the backport', (watcher) =>
+      backport(watcher, release),
+    );
     if (set) await dialogs.open(ChangesDialog, { title: `Backport to ${release}`, given: set });
   }
 </script>
@@ -53,38 +63,63 @@
   figures={[
     { title: 'Off, as debt', value: report.totals.debt },
     { title: 'Turned off', value: report.turned_off.length, tone: 'bad' },
-    { title: 'Turned on', value: report.turned_on.filter(({ removed }) => !removed).length, tone: 'good' },
+    {
+      title: 'Turned on',
+      value: report.turned_on.filter(({ removed }) => !removed).length,
+      tone: 'good',
+    },
     { title: 'Mended, still off', value: report.mended.length, tone: 'accent' },
     { title: 'Run nowhere', value: report.nowhere.length, tone: 'warn' },
   ]}
 />
 <Card title="By target">
-  <Table columns={['Target', '#Debt', '#By design', '#Turned off', '#Turned on']} rows={report.targets}>
+  <Table
+    columns={['Target', '#Debt', '#By design', '#Turned off', '#Turned on']}
+    rows={report.targets}
+  >
     {#snippet children({ target, totals, turned_off: off, turned_on: on })}
       <td>{target}</td>
-      {#each [totals.debt, totals.by_design, off, on] as total, index (index)}<td class="number">{number(total)}</td>{/each}
+      {#each [totals.debt, totals.by_design, off, on] as total, index (index)}<td class="number">
+          {number(total)}
+        </td>{/each}
     {/snippet}
   </Table>
 </Card>
-<Card title="Mended on {report.development}, and still off here" text={count(mended.length, 'disable')}>
+<Card
+  title="Mended on {report.development}, and still off here"
+  text={count(mended.length, 'disable')}
+>
   {#snippet actions()}
-    {#if report.backport}<Button icon={GitPullRequestArrow} onclick={offerBackport}>Backport…</Button>{/if}
+    {#if report.backport}<Button icon={GitPullRequestArrow} onclick={offerBackport}>
+        Backport…
+      </Button>{/if}
   {/snippet}
   {@render disables(mended)}
 </Card>
-<Card title="Tests that run nowhere" text="{count(report.nowhere.length, 'test')} off on all of {report.running_targets.join(', ')}">
+<Card
+  title="Tests that run nowhere"
+  text="{count(report.nowhere.length, 'test')} off on all of {report.running_targets.join(', ')}"
+>
   {#if report.nowhere.length > 0}
     <Table columns={['Test']} rows={report.nowhere} batch={8}>
       {#snippet children(test)}<td><TestLink {test} /></td>{/snippet}
     </Table>
   {/if}
 </Card>
-<Card title="Failing on its lanes" text={report.jobs > 0 ? `${number(report.failing.length)}, from ${count(report.jobs, 'job')}` : 'Unknown: no job of this release has been read.'}>
+<Card
+  title="Failing on its lanes"
+  text={report.jobs > 0
+    ? `${number(report.failing.length)}, from ${count(report.jobs, 'job')}`
+    : 'Unknown: no job of this release has been read.'}
+>
   {#if report.failing.length > 0}
     <Table columns={['State', 'Test', 'Lane']} rows={report.failing} batch={8}>
       {#snippet children({ state, test, why, lane })}
         <td class="tight"><Status look={STATES[state]} /></td>
-        <td><TestLink {test} /><p class="muted small">{why}</p></td>
+        <td>
+          <TestLink {test} />
+          <p class="muted small">{why}</p>
+        </td>
         <td class="tight"><Chip>{laneName(lane)}</Chip></td>
       {/snippet}
     </Table>

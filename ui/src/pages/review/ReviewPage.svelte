@@ -25,5 +25,7 @@
 </script>
 
 <Tabs title="Review" tabs={TABS}>
-  {#snippet actions()}<Button kind="quiet" icon={CalendarClock} onclick={schedule}>Schedule it…</Button>{/snippet}
+  {#snippet actions()}<Button kind="quiet" icon={CalendarClock} onclick={schedule}>
+      Schedule it…
+    </Button>{/snippet}
 </Tabs>

@@ -18,39 +18,68 @@
 
   const MOST_NAMES = 2;
 
-  const some = (names: string[]) => names.slice(0, MOST_NAMES).join(', ') + (names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : '');
+  const some = (names: string[]) =>
+    names.slice(0, MOST_NAMES).join(', ') +
+    (names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : '');
 
   /** A relapse's disable has ended, so it is found by its test. */
   function open(title: string, items: ReviewItem[]) {
-    const rows = section.topic === 'relapsed' ? { tests: items.flatMap(({ tests }) => tests) } : { disables: items.flatMap(({ disables }) => disables) };
+    const rows =
+      section.topic === 'relapsed'
+        ? { tests: items.flatMap(({ tests }) => tests) }
+        : { disables: items.flatMap(({ disables }) => disables) };
     triage.show({ kind: 'listed', title, text: section.advice, ...rows });
   }
 </script>
 
 <Card title={section.title} text={section.advice}>
   {#snippet actions()}
-    {#if section.items.length > 1}<Button kind="quiet" onclick={() => open(section.title, section.items)}>Open all {section.items.length}</Button>{/if}
+    {#if section.items.length > 1}<Button
+        kind="quiet"
+        onclick={() => open(section.title, section.items)}
+      >
+        Open all {section.items.length}
+      </Button>{/if}
   {/snippet}
   <Table columns={['Decision', 'Tests', 'Who', 'Next step']} rows={section.items} batch={8}>
     {#snippet children(item)}
       {const { title, ticket, tests, targets, age, owners, authors } = $derived(item)}
       <td>
         {#if ticket}
-          <p class="row"><Mark look={TICKET_STATUSES[ticket.status]} /><Jump onclick={() => navigation.go('tickets', ticket.key)}>{title}</Jump></p>
+          <p class="row">
+            <Mark look={TICKET_STATUSES[ticket.status]} /><Jump
+              onclick={() => navigation.go('tickets', ticket.key)}
+            >
+              {title}
+            </Jump>
+          </p>
         {:else}
           <strong>{title}</strong>
         {/if}
-        <p class="muted small">{[item.ticket_summary ?? item.reasons[0], item.why].filter(Boolean).join(' · ')}</p>
+        <p class="muted small">
+          {[item.ticket_summary ?? item.reasons[0], item.why].filter(Boolean).join(' · ')}
+        </p>
       </td>
       <td class="tests">
-        <p title={tests.slice(0, 20).join('\n')}>{tests.length === 1 ? tests[0] : count(tests.length, 'test')}</p>
-        <p class="row wrap muted small labels">{#each targets as target (target)}<Chip>{target}</Chip>{/each}{age}</p>
+        <p title={tests.slice(0, 20).join('\n')}>
+          {tests.length === 1 ? tests[0] : count(tests.length, 'test')}
+        </p>
+        <p class="row wrap muted small labels">
+          {#each targets as target (target)}<Chip>{target}</Chip>{/each}{age}
+        </p>
       </td>
       <td class="who">
         <p>{some(owners) || 'No owner'}</p>
-        <p class="muted small">{section.topic === 'relapsed' ? 'Re-enabled' : 'Disabled'} by {some(authors)}</p>
+        <p class="muted small">
+          {section.topic === 'relapsed' ? 'Re-enabled' : 'Disabled'} by {some(authors)}
+        </p>
       </td>
-      <td class="step"><Jump onclick={() => open(title, [item])}>{item.steps[0]?.label ?? 'Open'} <ArrowRight /></Jump></td>
+      <td class="step">
+        <Jump onclick={() => open(title, [item])}>
+          {item.steps[0]?.label ?? 'Open'}
+          <ArrowRight />
+        </Jump>
+      </td>
     {/snippet}
   </Table>
 </Card>

@@ -21,18 +21,28 @@
   import PublishDialog from './PublishDialog.svelte';
   import Topic from './Topic.svelte';
 
-  const GROUPINGS: Record<ReviewGrouping, string> = { ticket: 'By ticket', commit: 'By commit', owner: 'By owner' };
+  const GROUPINGS: Record<ReviewGrouping, string> = {
+    ticket: 'By ticket',
+    commit: 'By commit',
+    owner: 'By owner',
+  };
 
   let grouping = $state<ReviewGrouping>('ticket');
   let since = $state('');
 
-  const request = $derived({ branch: project.branch ?? null, group_by: grouping, since: since || null, with_jira_text: false });
+  const request = $derived({
+    branch: project.branch ?? null,
+    group_by: grouping,
+    since: since || null,
+    with_jira_text: false,
+  });
   const review = new Resource(() => weeklyReview({ ...request, with_jira_text: true }));
 
   const exportIt = () =>
     dialogs.open(ExportDialog, {
       name: `review-${date(project.board?.project.now ?? '')}`,
-      render: (_, format, withJiraText) => renderReview({ ...request, with_jira_text: withJiraText }, format),
+      render: (_, format, withJiraText) =>
+        renderReview({ ...request, with_jira_text: withJiraText }, format),
     });
 
   async function markReviewed() {
@@ -44,7 +54,11 @@
 
 <div class="row">
   <Segments label="Grouping" options={GROUPINGS} bind:value={grouping} />
-  <input aria-label="Count changes since" placeholder="Since (YYYY-MM-DD)" onchange={({ currentTarget }) => (since = currentTarget.value.trim())} />
+  <input
+    aria-label="Count changes since"
+    placeholder="Since (YYYY-MM-DD)"
+    onchange={({ currentTarget }) => (since = currentTarget.value.trim())}
+  />
   <span class="grow"></span>
   <Button kind="quiet" icon={Check} onclick={markReviewed}>Mark as reviewed</Button>
   <Button icon={Download} onclick={exportIt}>Export…</Button>
@@ -53,12 +67,18 @@
 <Loaded resource={review}>
   {#snippet children({ sections, resting, period, came_in: cameIn, went_out: wentOut, overview })}
     {const decisions = $derived(sections.flatMap(({ items }) => items).length)}
-    {const span = $derived(`since ${period.since_last_review ? 'the last review, on ' : ''}${date(period.since)}`)}
+    {const span = $derived(
+      `since ${period.since_last_review ? 'the last review, on ' : ''}${date(period.since)}`,
+    )}
     <p>
       <strong>{count(decisions, 'decision')} this week.</strong>
       <span class="muted">
-        The debt is {count(overview.totals.debt, 'disable')}, and {number(overview.totals.by_design)} more are off by design.
-        {#if resting.length > 0}These need nothing now: {resting.map(([queue, total]) => `${QUEUES[queue].title.toLowerCase()} (${number(total)})`).join(', ')}.{/if}
+        The debt is {count(overview.totals.debt, 'disable')}, and {number(
+          overview.totals.by_design,
+        )} more are off by design.
+        {#if resting.length > 0}These need nothing now: {resting
+            .map(([queue, total]) => `${QUEUES[queue].title.toLowerCase()} (${number(total)})`)
+            .join(', ')}.{/if}
       </span>
     </p>
     {#each sections.filter(({ items }) => items.length > 0) as section (section.topic)}
@@ -67,7 +87,10 @@
       <Empty icon={CircleCheck} tone="good" title="Nothing needs a decision this week" />
     {/each}
     {#each Object.entries({ 'Came in': cameIn, 'Went out': wentOut }) as [title, movements] (title)}
-      <Card {title} text="{count(movements.flatMap(({ disables }) => disables).length, 'disable')} {span}.">
+      <Card
+        {title}
+        text="{count(movements.flatMap(({ disables }) => disables).length, 'disable')} {span}."
+      >
         {#if movements.length > 0}<Movements {movements} />{/if}
       </Card>
     {/each}

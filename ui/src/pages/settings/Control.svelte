@@ -68,7 +68,13 @@
     {#each shape.options as option (option)}<option value={option}>{titleOf(option)}</option>{/each}
   </select>
 {:else if compact}
-  <input aria-label={label} title={text} {required} spellcheck="false" bind:value={() => text, type} />
+  <input
+    aria-label={label}
+    title={text}
+    {required}
+    spellcheck="false"
+    bind:value={() => text, type}
+  />
 {:else}
   <textarea
     aria-label={label}

@@ -35,7 +35,9 @@
       <strong title={name}>{titleOf(name)}</strong>
       <p class="muted small"><Sentence text={doc} /></p>
     </div>
-    <div class="row"><Control {shape} label={titleOf(name)} needed={!defaults} bind:value={value[name]} /></div>
+    <div class="row">
+      <Control {shape} label={titleOf(name)} needed={!defaults} bind:value={value[name]} />
+    </div>
     {@render reset(name)}
   </div>
 {/each}

@@ -58,7 +58,13 @@
       {#each items as Record<string, unknown>[] as row, index (index)}
         {#each columns as { name, shape } (name)}
           <div>
-            <Control {shape} label="{titleOf(name)} {index + 1}" compact needed bind:value={row[name]} />
+            <Control
+              {shape}
+              label="{titleOf(name)} {index + 1}"
+              compact
+              needed
+              bind:value={row[name]}
+            />
           </div>
         {/each}
         {@render tools(index)}

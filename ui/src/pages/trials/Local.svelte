@@ -45,7 +45,7 @@
   {#if task.running || task.output.length > 0}
     <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
     <pre
-      class="prose"
+      class="prose well"
       role="log"
       aria-label="Output"
       aria-live="off"
@@ -63,10 +63,6 @@
 <style>
   pre {
     flex: 1 0 14rem;
-    padding: var(--space-2) var(--space-3);
     overflow: auto;
-    border: var(--border);
-    border-radius: var(--radius);
-    background: var(--sunken);
   }
 </style>
