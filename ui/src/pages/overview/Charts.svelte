@@ -14,6 +14,7 @@
 
   const SPANS = { quarter: '3 months', year: 'A year', all: 'All' };
   const WEEKS = { quarter: 13, year: 52, all: Infinity };
+  const MOST_LINES = 6;
   const RECENT_WEEKS = 4;
   const FLOWS = [
     { field: 'came_in', title: 'Turned off', colour: 'bad' },
@@ -24,6 +25,7 @@
   let { overview }: { overview: Overview } = $props();
 
   let span = $state<keyof typeof SPANS>('year');
+  let only = $state('');
 
   const { branch, totals, ages } = $derived(overview);
   const weeks = $derived(overview.weeks.slice(-WEEKS[span]));
@@ -31,6 +33,9 @@
     overview.targets
       .map(({ target, debt }) => ({ target, debt: debt.slice(-WEEKS[span]) }))
       .filter(({ debt }) => debt.some(Boolean)),
+  );
+  const lines = $derived(
+    only ? indebted.filter(({ target }) => target === only) : indebted.slice(0, MOST_LINES),
   );
 
   const noteOn = ({ at, subject }: Commit, cause?: EndCause | null) =>
@@ -61,7 +66,7 @@
   ]);
 
   async function openTrend(series: number, index: number) {
-    const [target, end] = [indebted[series]?.target, weeks[index]?.end];
+    const [target, end] = [lines[series]?.target, weeks[index]?.end];
     if (!target || !end) return;
     const stretches = await offAt(branch, end, target);
     const rows = stretches.map(({ key, since, end }) => ({
@@ -93,9 +98,17 @@
     axis="Date"
     kind="line"
     labels={weeks.map(({ end }) => date(end))}
-    series={indebted.map(({ target, debt }) => ({ title: target, values: debt }))}
+    series={lines.map(({ target, debt }) => ({ title: target, values: debt }))}
     open={openTrend}
   >
+    <select aria-label="Targets" bind:value={only}>
+      <option value="">
+        {indebted.length > MOST_LINES
+          ? `The ${MOST_LINES} largest of ${indebted.length} targets`
+          : 'All targets'}
+      </option>
+      {#each overview.targets as { target } (target)}<option>{target}</option>{/each}
+    </select>
     <Segments label="Span" options={SPANS} bind:value={span} />
   </Chart>
   <div class="pair">
@@ -129,6 +142,12 @@
     gap: var(--space-3);
     padding: var(--space-3);
     overflow: auto;
+  }
+  select {
+    width: auto;
+    height: var(--control);
+    padding-block: 0;
+    font-size: var(--text-sm);
   }
   .pair {
     display: grid;

@@ -7,6 +7,7 @@
   import Chip from '$/design/Chip.svelte';
   import { count } from '$/design/format';
   import Mark from '$/design/Mark.svelte';
+  import Name from '$/design/Name.svelte';
   import { navigation } from '$/shell/navigation.svelte';
   import { TICKET_STATUSES } from '$/triage/looks';
   import { triage } from '$/triage/triage.svelte';
@@ -62,7 +63,7 @@
       </td>
       <td class="tests">
         <p title={tests.slice(0, 20).join('\n')}>
-          {tests.length === 1 ? tests[0] : count(tests.length, 'test')}
+          <Name text={tests.length === 1 ? tests.join() : count(tests.length, 'test')} />
         </p>
         <p class="row wrap muted small labels">
           {#each targets as target (target)}<Chip>{target}</Chip>{/each}{age}

@@ -54,3 +54,9 @@
     </Table>
   {/if}
 </Card>
+
+<style>
+  label {
+    height: var(--control);
+  }
+</style>

@@ -34,9 +34,8 @@
 </p>
 {#each plan.added_time as { target, minutes, unmeasured } (target)}
   <p class="muted">
-    The tests add {minutes.toFixed(1)} minutes to a run on {target}{unmeasured > 0
-      ? `, not counting ${unmeasured} never timed`
-      : ''}.
+    {#if minutes > 0}The tests add {minutes.toFixed(1)} minutes to a run on {target}.{/if}
+    {#if unmeasured > 0}The time of {count(unmeasured, 'test')} on {target} is unknown.{/if}
   </p>
 {/each}
 {#if plan.cheaper}<Callout tone="info"><Sentence text={plan.cheaper} /></Callout>{/if}
