@@ -83,7 +83,7 @@ export function draw(
         };
   };
 
-  return new Chart(canvas, {
+  return new Chart<Drawing['kind'], (number | null)[], string | string[]>(canvas, {
     type: kind,
     data: { labels: named ? labels.map(inTwoLines) : labels, datasets: series.map(dataset) },
     options: {
