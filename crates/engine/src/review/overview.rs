@@ -68,6 +68,8 @@ pub struct Movement {
 #[ts(export)]
 pub struct TargetTrend {
     pub target: Target,
+    /// The catalog still has entries for it.
+    pub is_present: bool,
     pub totals: Totals,
     /// The debt at the end of each of the overview's weeks.
     pub debt: Vec<usize>,
@@ -177,13 +179,14 @@ impl DebtHistory {
         let trend = |(target, own): (Target, Vec<&Stretch>)| {
             let debt_at = |week: &Week| own.iter().filter(|it| is_off(it, week.end)).count();
             TargetTrend {
+                is_present: rows.contains_key(&target),
                 totals: Totals::of(rows.get(&target).into_iter().flatten().copied()),
                 debt: weeks.iter().map(debt_at).collect(),
                 target,
             }
         };
         let mut trends: Vec<_> = stretches.into_iter().map(trend).collect();
-        trends.retain(|it| rows.contains_key(&it.target) || it.debt.iter().any(|debt| *debt > 0));
+        trends.retain(|it| it.is_present || it.debt.iter().any(|debt| *debt > 0));
         trends.sort_by_key(|it| Reverse(it.totals.debt));
         trends
     }

@@ -108,9 +108,11 @@ fn bars(weeks: &[Week]) -> Vec<Bar> {
     weeks.iter().enumerate().map(bar).filter(|bar| bar.came_in + bar.went_out > 0).collect()
 }
 
+/// It spans the lowest to the highest, or a large debt would always look flat.
 fn spark(weeks: &[Week]) -> String {
-    let top = weeks.iter().map(|week| week.debt).max().unwrap_or(0).max(1);
-    weeks.iter().map(|week| SPARKS[week.debt * (SPARKS.len() - 1) / top]).collect()
+    let debts = || weeks.iter().map(|week| week.debt);
+    let (low, high) = (debts().min().unwrap_or(0), debts().max().unwrap_or(0));
+    debts().map(|debt| SPARKS[(debt - low) * (SPARKS.len() - 1) / (high - low).max(1)]).collect()
 }
 
 /// A round, even number that none of the values exceeds, for the top of an axis.

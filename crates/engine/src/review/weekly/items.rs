@@ -1,8 +1,11 @@
 //! Gathers disables into decisions.
 
-use std::{cmp::Reverse, collections::BTreeSet};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeSet, HashMap},
+};
 
-use unskip_model::{Branch, CommitId, DisableKey, Queue, TicketKey, wording};
+use unskip_model::{Branch, CommitId, DisableKey, Queue, TestName, TicketKey, wording};
 
 use super::{Grouping, Item, Topic};
 use crate::{
@@ -23,14 +26,22 @@ pub(super) struct Items<'a> {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Bond {
     Ticket(TicketKey),
-    Commit(CommitId),
+    /// With its subject.
+    Commit(CommitId, String),
     Owner(String),
 }
 
 impl Items<'_> {
     /// The largest first, but for the topic that is about age.
     pub fn of_disables(&self, topic: Topic, rows: Vec<&DisableRow>, by: Grouping) -> Vec<Item> {
-        let groups = group_by(rows, |row| Bond::of(row, by)).into_iter();
+        let origins = origins(&rows, by);
+        let bond = |row: &&DisableRow| {
+            Bond::shared(row, by).unwrap_or_else(|| {
+                let origin = origins.get(&row.test).map_or(&row.since, |first| &first.since);
+                Bond::Commit(origin.commit.clone(), origin.subject.clone())
+            })
+        };
+        let groups = group_by(rows, bond).into_iter();
         let mut groups: Vec<_> = groups
             .flat_map(|(bond, rows)| self.split(rows).map(move |rows| (bond.clone(), rows)))
             .collect();
@@ -48,12 +59,13 @@ impl Items<'_> {
         let item = |rows: Vec<&WatchRow>| {
             let commit = &rows[0].reenabled;
             Item {
+                title: commit.subject.clone(),
                 commit: Some(commit.id.clone()),
                 age: format!("re-enabled on {}", commit.at.date()),
                 why: explain(rows.iter().map(|row| (&*row.disable.test, &*row.verdict.why))),
                 authors: vec![commit.author.clone()],
                 steps: self.relapse_steps(&rows),
-                ..Item::about(&commit.subject, rows.iter().map(|row| row.disable.clone()).collect())
+                ..Item::about(rows.iter().map(|row| row.disable.clone()).collect())
             }
         };
         groups.into_values().map(item).collect()
@@ -71,19 +83,21 @@ impl Items<'_> {
         rows.sort_by_key(|row| Reverse(row.age_days));
         let oldest = rows[0];
         let at_least = if oldest.since.at_least { "at least " } else { "" };
+        let are_alike = rows.iter().all(|row| row.age_days == oldest.age_days);
+        let which = if are_alike { "" } else { "the oldest " };
         let reasons = rows.iter().map(|row| &row.reason).filter(|reason| !reason.is_empty());
         let owners = rows.iter().filter_map(|row| Some(&row.owner.as_ref()?.name));
         let whys = rows.iter().filter(|row| is_news(row)).map(|row| (&*row.test, &*row.why));
         let (steps, alternatives) = self.steps(topic, &rows);
         let item = Item {
-            age: format!("off for {at_least}{}", wording::age(oldest.age_days)),
+            age: format!("{which}off for {at_least}{}", wording::age(oldest.age_days)),
             reasons: by_frequency(reasons.cloned()),
             why: explain(whys),
             owners: by_frequency(owners.cloned()),
             authors: by_frequency(rows.iter().map(|row| row.since.author.clone())),
             steps,
             alternatives,
-            ..Item::about(&oldest.since.subject, rows.iter().map(|row| row.key()).collect())
+            ..Item::about(rows.iter().map(|row| row.key()).collect())
         };
         match bond {
             Bond::Ticket(key) => Item {
@@ -92,28 +106,36 @@ impl Items<'_> {
                 ticket_summary: self.tickets.summary(&key),
                 ..item
             },
-            Bond::Commit(id) => Item { commit: Some(id), ..item },
+            Bond::Commit(id, title) => Item { title, commit: Some(id), ..item },
             Bond::Owner(title) => Item { title, ..item },
         }
     }
 }
 
 impl Bond {
-    fn of(row: &DisableRow, by: Grouping) -> Self {
-        let shared = match by {
+    fn shared(row: &DisableRow, by: Grouping) -> Option<Self> {
+        match by {
             Grouping::Ticket => own_tickets(row).next().map(|it| Self::Ticket(it.key.clone())),
             Grouping::Owner => row.owner.as_ref().map(|owner| Self::Owner(owner.name.clone())),
             Grouping::Commit => None,
-        };
-        shared.unwrap_or_else(|| Self::Commit(row.since.commit.clone()))
+        }
     }
 }
 
+/// The oldest of each test's disables that have no other bond. A test that was turned off on one
+/// target after another is one decision, unless grouping by commit was asked for.
+fn origins<'r>(rows: &[&'r DisableRow], by: Grouping) -> HashMap<&'r TestName, &'r DisableRow> {
+    let loose = rows.iter().filter(|row| by != Grouping::Commit && Bond::shared(row, by).is_none());
+    let mut loose: Vec<_> = loose.copied().collect();
+    loose.sort_by_key(|row| row.age_days);
+    loose.into_iter().map(|row| (&row.test, row)).collect()
+}
+
 impl Item {
-    fn about(title: &str, disables: Vec<DisableKey>) -> Self {
+    fn about(disables: Vec<DisableKey>) -> Self {
         let tests: BTreeSet<_> = disables.iter().map(|key| key.test.clone()).collect();
         Self {
-            title: title.to_owned(),
+            title: String::new(),
             ticket: None,
             ticket_summary: None,
             commit: None,

@@ -29,8 +29,8 @@ impl Items<'_> {
                 (steps.collect(), self.track(&untracked))
             }
         };
-        others.extend(self.decide("Put them aside for a month", self.command("snooze"), rows));
-        others.extend(self.decide("They are off on purpose", self.command("keep"), rows));
+        others.extend(self.decide("Snooze for a month", self.command("snooze"), rows));
+        others.extend(self.decide("Keep off on purpose", self.command("keep"), rows));
         (steps, others)
     }
 
@@ -61,7 +61,7 @@ impl Items<'_> {
         let in_lab = only(rows, |row| row.flags.contains(&Flag::NoLane));
         let in_lab = run.on(&Selection::per_target(&keys(&in_lab)));
         (self.decide("Start a trial", self.command("trial start"), &on_ci))
-            .chain(step("Try them on a lab machine, as CI has no lane", in_lab))
+            .chain(step("Try on a lab machine", in_lab))
             .collect()
     }
 

@@ -50,9 +50,10 @@ impl Topic {
             Self::NewWithoutTicket => {
                 ("New, with no ticket", "Ask now, while whoever disabled them remembers why.")
             }
-            Self::Oldest => {
-                ("Oldest with no evidence", "Nobody knows whether they still fail. A trial tells.")
-            }
+            Self::Oldest => (
+                "Oldest with no evidence",
+                "Nobody knows whether they still fail. A trial tells: on CI, or in the lab where CI has no lane.",
+            ),
             Self::NoTicket => ("Others with no ticket", "Nothing will bring them back by itself."),
             Self::Inert => {
                 ("Entries that turn nothing off", "Delete each label, or correct it by hand.")
