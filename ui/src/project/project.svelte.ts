@@ -21,6 +21,8 @@ class Project {
   problem = $state.raw<Problem>();
   /** Grows whenever the database may have changed. */
   revision = $state(0);
+  /** Until git has been read, an empty board does not mean that nothing is disabled. */
+  git = $state<'unread' | 'interrupted' | 'read'>('unread');
   readonly reading = new Task('Reading the catalog’s history');
 
   #wantedBranch: string | null = null;
@@ -34,7 +36,7 @@ class Project {
   /** Shows what the database holds at once, and then what git has that is newer. */
   async open(root: string) {
     [this.root, this.board, this.problem] = [root, undefined, undefined];
-    [this.running, this.#wantedBranch] = [undefined, null];
+    [this.running, this.#wantedBranch, this.git] = [undefined, null, 'unread'];
     await this.reload();
     await this.readGit();
   }
@@ -45,10 +47,13 @@ class Project {
   }
 
   async readGit() {
-    await this.reading.run(async (watcher) => {
+    if (this.reading.running) return;
+    const finished = await this.reading.run(async (watcher) => {
       await readGit(watcher);
-      await (this.problem ? this.reload() : this.#reloadIfChanged());
+      await (this.problem || this.items.length === 0 ? this.reload() : this.#reloadIfChanged());
+      return true;
     });
+    this.git = finished ? 'read' : 'interrupted';
   }
 
   async reload() {

@@ -1,5 +1,6 @@
 <!-- Why the table is empty: still loading, failed, filtered away, or truly nothing to do. -->
 <script lang="ts">
+  import CirclePause from '@lucide/svelte/icons/circle-pause';
   import FileQuestionMark from '@lucide/svelte/icons/file-question-mark';
   import OctagonX from '@lucide/svelte/icons/octagon-x';
   import SearchX from '@lucide/svelte/icons/search-x';
@@ -19,10 +20,15 @@
   const problem = $derived(
     project.problem ?? (project.items.length === 0 ? project.reading.problem : undefined),
   );
+  const loading = $derived(
+    !project.board ||
+      project.git === 'unread' ||
+      (project.git === 'interrupted' && project.reading.running),
+  );
   const needsResults = $derived(place.kind === 'queue' && place.queue in RUNNING_QUEUES);
 </script>
 
-{#if project.items.length === 0 && (project.reading.running || (!project.board && !problem))}
+{#if project.items.length === 0 && !problem && loading}
   <Skeleton lines={12} />
 {:else if problem}
   <Empty
@@ -33,6 +39,14 @@
   >
     <Button onclick={() => project.readGit()}>Try again</Button>
     <Button onclick={chooseProject}>Open another project</Button>
+  </Empty>
+{:else if project.items.length === 0 && project.git === 'interrupted'}
+  <Empty
+    icon={CirclePause}
+    title="The catalog has not been read"
+    text="Reading its history was cancelled."
+  >
+    <Button onclick={() => project.readGit()}>Read it now</Button>
   </Empty>
 {:else if project.board?.project.catalogs.length === 0}
   <Empty

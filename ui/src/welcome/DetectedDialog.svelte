@@ -23,7 +23,7 @@
   const board = $derived(project.board);
 
   const findings = $derived.by(() => {
-    if (!board || !settings.value || (project.reading.running && board.disables.length === 0))
+    if (!board || !settings.value || (project.git !== 'read' && board.disables.length === 0))
       return undefined;
     const { ci, jira } = settings.value;
     const [tests, targets] = [
