@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { smallCheckout } from './support/checkout';
+import { MEMORY_FILE, smallCheckout } from './support/checkout';
 import { startGitHub } from './support/github';
 import { Sandbox } from './support/sandbox';
 import { Window } from './support/window';
@@ -35,7 +35,7 @@ async function openSmallProject(settings = '') {
   const file = sandbox.write('unskip.yaml', github.settings + settings);
   const window = await Window.open(sandbox, checkout.dir, '--config', file);
   await window.sees('All disables 6', 'nav');
-  return { window, github, file };
+  return { window, github, file, sandbox, checkout };
 }
 
 test('every page shows the demo, and is accessible', async () => {
@@ -54,10 +54,14 @@ test('every page shows the demo, and is accessible', async () => {
 }, 400_000);
 
 test('a setting that is saved reaches the file, whose comments stay', async () => {
-  const { window, file } = await openSmallProject('# Ask the team first.\n');
+  const { window, file, sandbox } = await openSmallProject('# Ask the team first.\n');
   await window.press('g', 's');
   await window.click('Test the connection');
   await window.sees('Signed in as triager');
+  await window.click('Sign in…');
+  await window.answer('Sign in to GitHub', sandbox.env.GH_ENTERPRISE_TOKEN);
+  await window.sees('there is no keyring', 'dialog');
+  await window.press('escape');
 
   await window.click('Rules');
   await window.fill('Stale days', '45');
@@ -95,4 +99,40 @@ test('a mark of a chart opens its rows', async () => {
   await window.click('6');
   await window.sees('Age:', 'h1');
   await window.sees('Unit_Pool_Trim', '[role=grid]');
+});
+
+test('the review is published, and decisions are shared, after their previews', async () => {
+  const { window, sandbox, checkout } = await openSmallProject('sharing: { remote: origin }\n');
+  await window.press('n');
+  await window.answer('Add a note', 'For the team');
+  await window.sees('For the team', '[aria-label=Evidence]');
+
+  await window.press('g', 'w');
+  await window.click('Publish…');
+  await window.sees('Unit_Pool_Trim', '[aria-label=Preview]');
+  await window.press('ctrl+enter');
+  await window.sees('Opened the review’s issue');
+
+  const branches = () => sandbox.git(checkout.origin, 'branch').split('\n');
+  await window.press('g', 'u');
+  await window.click('See what would be sent');
+  await window.sees('For the team', 'table');
+  expect(branches()).toHaveLength(1);
+  await window.click('Push 1 decision');
+  await window.sees('Sent 1 decision');
+  expect(branches()).toHaveLength(2);
+});
+
+test('a fault that lint can fix is fixed in the work tree', async () => {
+  const { window, sandbox } = await openSmallProject();
+  const file = sandbox.path(`checkout/${MEMORY_FILE}`);
+  const clean = readFileSync(file, 'utf8');
+  writeFileSync(file, clean.replace('[amd_windows]', '[amd_windows, amd_windows]'));
+
+  await window.press('g', 'l');
+  await window.sees('Unit_Pool_Trim', '[role=listbox]');
+  await window.click('Fix…');
+  await window.answer('Fix the catalog');
+  await window.sees('Fixed 1 fault');
+  expect(readFileSync(file, 'utf8')).toBe(clean);
 });

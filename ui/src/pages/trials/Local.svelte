@@ -17,7 +17,7 @@
   /** Follows the output, unless the user has scrolled back in it. */
   function keepToEnd(pane: HTMLElement) {
     $effect.pre(() => {
-      void task.output;
+      void [task.output, report];
       if (pane.scrollHeight - pane.scrollTop < 1.2 * pane.clientHeight)
         void tick().then(() => (pane.scrollTop = pane.scrollHeight));
     });

@@ -47,6 +47,8 @@
       const { from, set_aside: old, decisions_kept: kept } = await restore(file);
       undo.clear();
       await Promise.all([restoreKept(), project.reload()]);
+      // The backup's history ends where it was made.
+      await project.readGit();
       return `Restored ${from}.${old ? ` The old database is now ${old}; ${count(kept, 'decision')} carried over.` : ''}`;
     });
   }
