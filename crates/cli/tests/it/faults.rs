@@ -120,7 +120,7 @@ fn making_the_schema() {
 fn sync() {
     survives_kills(2, &["sync"], |World { unskip, .. }| {
         unskip.ok(&["sync"]);
-        json!([unskip.rows(&["list"]), unskip.rows(&["tests"]), database_health(unskip)])
+        json!([unskip.ok(&["list"]), unskip.rows(&["tests"]), database_health(unskip)])
     });
 }
 
