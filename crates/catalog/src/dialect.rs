@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use unskip_model::{CatalogId, Target};
 
+use crate::categories::Categories;
+use crate::chipstar::ChipStar;
 use crate::hip_tests::HipTests;
 use crate::lit::Lit;
 use crate::therock::TheRock;
@@ -83,7 +85,7 @@ impl Policy {
 }
 
 /// Every dialect. A path belongs to the first that claims it, and lit claims the most.
-pub static DIALECTS: &[&dyn Dialect] = &[&HipTests, &TheRock, &Lit];
+pub static DIALECTS: &[&dyn Dialect] = &[&HipTests, &Categories, &ChipStar, &TheRock, &Lit];
 
 /// Git pathspecs that find every catalog. [`folder_pathspecs`] may add to them, and [`catalog_of`]
 /// has the last word.

@@ -12,6 +12,7 @@ pub mod hip_tests;
 mod lint;
 mod lit;
 mod matching;
+mod overlap;
 mod python;
 pub mod references;
 mod text;

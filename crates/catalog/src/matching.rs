@@ -48,23 +48,33 @@ enum Comparison {
     Name(TestName),
     Case(TestName),
     Regex(Regex),
+    /// Python reads these upstream, and they do use look-ahead.
+    Backtracking(fancy_regex::Regex),
 }
 
 impl Pattern {
     /// An expression that cannot be compiled matches only its own spelling.
     pub fn new(pattern: &TestName, matching: Matching) -> Self {
-        let expression = match matching {
-            Matching::Exact => return Self(Comparison::Name(pattern.clone())),
-            Matching::Case => return Self(Comparison::Case(pattern.clone())),
-            Matching::Glob => {
-                let escaped = regex::escape(pattern);
-                format!("^{}$", escaped.replace(r"\*", ".*").replace(r"\?", "."))
-            }
-            Matching::Regex => format!("^(?:{pattern})$"),
-            // Upstream appends the anchor as text, so it binds to the last alternative alone.
-            Matching::Suffix => format!("{pattern}$"),
-            Matching::Substring => pattern.to_string(),
-        };
+        let expression =
+            match matching {
+                Matching::Exact => return Self(Comparison::Name(pattern.clone())),
+                Matching::Case => return Self(Comparison::Case(pattern.clone())),
+                Matching::Glob => {
+                    let escaped = regex::escape(pattern);
+                    format!("^{}$", escaped.replace(r"\*", ".*").replace(r"\?", "."))
+                }
+                Matching::Regex => {
+                    let mut builder = fancy_regex::RegexBuilder::new(&format!("^(?:{pattern})$"));
+                    let compiled = builder.delegate_size_limit(MAX_PATTERN_BYTES).build();
+                    return Self(compiled.map_or_else(
+                        |_| Comparison::Name(pattern.clone()),
+                        Comparison::Backtracking,
+                    ));
+                }
+                // Upstream appends the anchor as text, so it binds to the last alternative alone.
+                Matching::Suffix => format!("{pattern}$"),
+                Matching::Substring => pattern.to_string(),
+            };
         let compiled = RegexBuilder::new(&expression).size_limit(MAX_PATTERN_BYTES).build();
         Self(compiled.map_or_else(|_| Comparison::Name(pattern.clone()), Comparison::Regex))
     }
@@ -74,6 +84,7 @@ impl Pattern {
             Comparison::Name(name) => name == test,
             Comparison::Case(case) => case == test || *case == test.case(),
             Comparison::Regex(regex) => regex.is_match(test),
+            Comparison::Backtracking(regex) => regex.is_match(test.as_str()).unwrap_or(false),
         }
     }
 }

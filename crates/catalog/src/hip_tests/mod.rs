@@ -39,13 +39,19 @@ impl Dialect for HipTests {
         }
     }
 
+    fn restate(
+        &self,
+        catalog: &Evaluation,
+        edits: &[Edit],
+    ) -> Result<(Vec<Edit>, Vec<String>), EditError> {
+        legacy::refuse_exceptions(catalog, edits)?;
+        Ok((edits.to_vec(), Vec::new()))
+    }
+
     fn edit(&self, files: &[&File], edits: &[Edit], policy: &Policy) -> Result<Rewrite, EditError> {
         match legacy_files(files).as_slice() {
             [] => edit::rewrite(files, edits, policy),
-            _ => Err(EditError::Inexpressible(
-                "this version keeps its catalog in the legacy JSON lists, which are read-only"
-                    .into(),
-            )),
+            lists => legacy::rewrite(lists, edits),
         }
     }
 
@@ -54,7 +60,10 @@ impl Dialect for HipTests {
     }
 
     fn lint(&self, files: &[&File], policy: &Policy) -> Vec<Finding> {
-        if legacy_files(files).is_empty() { lint::findings(files, policy) } else { Vec::new() }
+        match legacy_files(files).as_slice() {
+            [] => lint::findings(files, policy),
+            lists => legacy::findings(lists),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Faults in a catalog, as data. Showing them is up to the caller.
 
+pub(crate) mod entries;
 mod fix;
 pub(crate) mod rules;
 mod tickets;

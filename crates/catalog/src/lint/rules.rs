@@ -40,4 +40,7 @@ rules! {
     EMPTY_DIRECTIVE = "empty-directive", Error, "Name a feature, or delete the item.";
     BOOLEAN_EXPRESSION = "boolean-expression", Warning, "Check that this lit knows expressions.";
     UNDISCOVERED_TEST = "undiscovered-test", Warning, "Delete the directive, or let lit find the test.";
+    COVERED_ENTRY = "covered-entry", Warning, "Delete it, or narrow the entry that covers it.";
+    UNANCHORED_KEY = "unanchored-key", Warning, "Put a key last that no other name contains.";
+    IDLE_TIER = "idle-tier", Warning, "Give the tier its tests back, if it is meant to run.";
 }

@@ -5,6 +5,7 @@
 
 mod parse;
 pub(crate) mod plain;
+pub(crate) mod remarks;
 pub(crate) mod write;
 
 use std::collections::{HashMap, HashSet};
@@ -141,6 +142,14 @@ impl Node {
             .rev()
             .flat_map(|pair| pair.value.items().unwrap_or(std::slice::from_ref(&pair.value)))
             .map(|source| &**source)
+    }
+
+    /// The pairs that count: the last of duplicates, and then those that are merged in.
+    pub fn members(&self) -> Vec<&Pair> {
+        let own = self.pairs_with_replaced().into_iter().filter(|(_, replaced)| !replaced);
+        let mut seen = HashSet::from(["<<"]);
+        let pairs = own.map(|(pair, _)| pair).chain(self.merged().flat_map(Self::members));
+        pairs.filter(|pair| seen.insert(pair.name())).collect()
     }
 
     /// Each pair as written, and whether a later one with the same key replaces it.

@@ -126,6 +126,12 @@ impl Writer<'_> {
         Splice::replace(colon..pair.range().end.max(colon), format!(" {value}"))
     }
 
+    /// Leaves a key with nothing after its colon, so that a block can follow.
+    pub fn clear_value(self, pair: &Pair) -> Splice {
+        let colon = self.after_colon(pair);
+        Splice::delete(colon..pair.range().end.max(colon))
+    }
+
     pub fn set_string(self, pair: &Pair, string: &str) -> Splice {
         let fits_single_quotes = !string.contains(text::is_unprintable);
         match style_of(&pair.value) {

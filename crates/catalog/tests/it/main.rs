@@ -1,9 +1,13 @@
 #![allow(clippy::unwrap_used)]
 
+mod categories;
+mod chipstar;
 mod corpus;
 mod editing;
+mod json_lists;
 mod linting;
 mod lit;
+mod one_file;
 mod properties;
 mod reading;
 mod support;

@@ -9,22 +9,33 @@ use unskip_model::TestName;
 use super::{
     builds::Builds,
     preprocess::Preprocessed,
-    shape::{self, Shape},
+    shape::{self, Shape, undecorated},
 };
 use crate::{File, Problem, text::Lines};
 
 const MAX_EXCERPT_BYTES: usize = 500;
 
 pub(super) struct List<'a> {
-    text: &'a str,
-    lines: Lines,
+    pub text: &'a str,
+    pub lines: Lines,
     /// Those that the file's conditions name.
     pub architectures: Vec<String>,
     pub listings: Vec<Listing>,
+    /// Every string, in order.
+    pub pieces: Vec<Piece>,
+}
+
+pub(super) struct Piece {
+    pub span: Range<usize>,
+    pub shape: Shape,
+    pub block: usize,
+    pub builds: Builds,
 }
 
 pub(super) struct Listing {
     pub name: TestName,
+    /// Its place among the pieces.
+    pub piece: usize,
     pub line: u32,
     pub builds: Builds,
     /// The nearest comments above it in its block. They have no end marker, so they may be stale.
@@ -48,7 +59,7 @@ impl<'a> List<'a> {
             Preprocessed::new(text, target == "amd_linux").map_err(|f| at(f.offset, &f.cause))?
         };
 
-        let mut listings = Vec::new();
+        let (mut listings, mut pieces) = (Vec::new(), Vec::new());
         let (mut heading, mut previous) = (None::<Arc<str>>, None);
         for span in strings(file, &source)? {
             let string: String = serde_json::from_str(&text[span.clone()]).map_err(|_| {
@@ -61,6 +72,7 @@ impl<'a> List<'a> {
             match (shape, &heading) {
                 (Shape::Name, _) => listings.push(Listing {
                     name: string.into(),
+                    piece: pieces.len(),
                     line: lines.number_at(span.start),
                     builds: source.blocks[block].builds,
                     heading: heading.clone(),
@@ -72,14 +84,20 @@ impl<'a> List<'a> {
                 (Shape::Divider, _) => heading = None,
             }
             previous = Some((shape, block));
+            pieces.push(Piece { span, shape, block, builds: source.blocks[block].builds });
         }
-        Ok(Self { text, lines, architectures: source.architectures, listings })
+        Ok(Self { text, lines, architectures: source.architectures, listings, pieces })
     }
 
     /// Its line. In a list that is all on one line, that would copy the file for each name.
-    pub fn excerpt<'l>(&'l self, listing: &'l Listing) -> &'l str {
-        let line = &self.text[self.lines.span(listing.line, listing.line)];
-        if line.len() <= MAX_EXCERPT_BYTES { line.trim_end() } else { &listing.name }
+    pub fn excerpt(&self, piece: &Piece) -> &str {
+        let number = self.lines.number_at(piece.span.start);
+        let line = &self.text[self.lines.span(number, number)];
+        if line.len() <= MAX_EXCERPT_BYTES {
+            line.trim_end()
+        } else {
+            &self.text[piece.span.clone()]
+        }
     }
 }
 
@@ -98,8 +116,4 @@ fn strings(file: &File, source: &Preprocessed) -> Result<Vec<Range<usize>>, Prob
         }));
     }
     Ok(ends.into_iter().map(|(start, end)| start..end).collect())
-}
-
-fn undecorated(comment: &str) -> &str {
-    comment.trim_matches(['=', ' '])
 }

@@ -2,17 +2,23 @@
 
 mod builds;
 mod directive;
+mod edit;
+mod lint;
 mod list;
 mod preprocess;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod write;
 
 use std::collections::{BTreeMap, HashSet};
 
 use unskip_model::{Blocker, Entry, Kind, Matching, SourceLines, Target, TestName};
 
+pub(super) use self::edit::{refuse_exceptions, rewrite};
+pub(super) use self::lint::findings;
 use self::list::{List, Listing};
+use super::labels;
 use crate::{Evaluation, File, Part};
 
 const FOLDER: &str = "hipTestMain/config";
@@ -32,6 +38,12 @@ fn target_and_ending(path: &str) -> Option<(&'static str, usize)> {
     let name = name.strip_prefix("config_")?;
     let target = TARGETS.into_iter().find(|target| name.starts_with(target))?;
     Some((target, ENDINGS.iter().position(|&ending| ending == &name[target.len()..])?))
+}
+
+/// The platform whose list holds a target's entries.
+fn platform_of(target: &str) -> Option<&'static str> {
+    let is_architecture = labels::architecture(target) == Some(target);
+    TARGETS.into_iter().find(|&name| name == if is_architecture { "amd_linux" } else { target })
 }
 
 pub(super) fn evaluate(files: &[&File]) -> Evaluation {
@@ -91,10 +103,14 @@ fn entry(file: &File, list: &List, listing: &Listing, target: &Target) -> Entry 
         heading: listing.heading.as_deref().map(str::to_owned),
         group: None,
         tags: Vec::new(),
-        inert: None,
+        inert: (listing.name.contains(" – "))
+            .then(|| "It matches no test: an en dash stands where a hyphen belongs.".to_owned()),
         by_design: None,
         blockers: Vec::new(),
-        source: SourceLines { first_line: listing.line, text: list.excerpt(listing).to_owned() },
+        source: SourceLines {
+            first_line: listing.line,
+            text: list.excerpt(&list.pieces[listing.piece]).to_owned(),
+        },
     }
 }
 

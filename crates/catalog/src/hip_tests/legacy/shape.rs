@@ -50,3 +50,23 @@ fn is_identifier(word: &str) -> bool {
     let hump = |pair: &[u8]| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase();
     word.contains('_') || word.as_bytes().windows(2).any(hump)
 }
+
+/// Whether a regular expression gives it a meaning. A dot matches itself, and so does no harm.
+pub(super) fn is_special(letter: char) -> bool {
+    r"\^$*+?()[]{}|".contains(letter)
+}
+
+/// Any words as a comment. Upstream compiles it, so it must be an expression that matches no test.
+pub(super) fn decorated(words: &str) -> String {
+    let escaped = |letter| is_special(letter).then_some('\\').into_iter().chain([letter]);
+    format!("=== {} ===", words.chars().flat_map(escaped).collect::<String>())
+}
+
+pub(super) fn undecorated(comment: &str) -> String {
+    let mut letters = comment.trim_matches(['=', ' ']).chars().peekable();
+    let unescaped = || match letters.next()? {
+        '\\' => letters.next_if(|&next| is_special(next)).or(Some('\\')),
+        letter => Some(letter),
+    };
+    std::iter::from_fn(unescaped).collect()
+}

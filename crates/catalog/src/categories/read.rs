@@ -1,0 +1,120 @@
+//! Turns listings into entries, with whatever else keeps their tests from running.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use unskip_model::{Blocker, Entry, Kind, Target, wording};
+
+use super::layout::{GPU_LABEL, Layout, Listing, gpu_target, texts, with_layout};
+use super::scope::Scope;
+use crate::overlap::{self, Index};
+use crate::yaml::Pair;
+use crate::yaml::remarks::Remark;
+use crate::{File, Part, Problem};
+
+pub(super) fn part(file: &File) -> Arc<Part> {
+    file.memo(&[], || {
+        let entries = with_layout(file, |layout| layout.entries());
+        entries.map_or_else(Part::from, |entries| Part { entries, ..Part::default() })
+    })
+}
+
+impl Layout<'_> {
+    fn entries(&self) -> Result<Vec<Entry>, Problem> {
+        let everything = self.flavour.everything();
+        let idle = self.idle();
+        let is_idle = |entry: &Entry| {
+            entry.test == everything && idle.iter().any(|idle| entry.target == idle.name)
+        };
+        let whole = idle.iter().map(|idle| self.entry(everything, idle.name.into(), &idle.remark));
+        let mut entries: Vec<_> =
+            whole.chain(self.listings.iter().map(|it| self.listed(it))).collect();
+        let mut seen = HashSet::new();
+        entries.retain(|entry| seen.insert((entry.test.clone(), entry.target.clone())));
+        overlap::check_size(self.file, entries.len(), overlap::count_patterns(&entries))?;
+
+        let index = Index::new(entries.iter().filter(|entry| !is_idle(entry)));
+        let blockers = |entry: &Entry| match is_idle(entry) || entry.inert.is_some() {
+            true => Vec::new(),
+            false => self.blockers(entry, &index),
+        };
+        let blockers: Vec<_> = entries.iter().map(blockers).collect();
+        entries.iter_mut().zip(blockers).for_each(|(entry, blockers)| entry.blockers = blockers);
+        Ok(entries)
+    }
+
+    fn listed(&self, listing: &Listing) -> Entry {
+        Entry {
+            group: self.anchor_of(listing.list).map(|anchor| format!("&{anchor}")),
+            inert: self.inert(listing),
+            by_design: self.flavour.policy(listing.pattern).map(str::to_owned),
+            ..self.entry(listing.pattern, listing.target.clone(), &listing.remark)
+        }
+    }
+
+    fn entry(&self, pattern: &str, target: Target, remark: &Remark) -> Entry {
+        Entry {
+            test: pattern.into(),
+            matching: self.flavour.matching(pattern),
+            target,
+            kind: Kind::Disabled,
+            file: self.file.path().to_owned(),
+            line: remark.line,
+            reason: remark.reason.clone(),
+            heading: remark.heading.clone(),
+            group: None,
+            tags: Vec::new(),
+            inert: None,
+            by_design: None,
+            blockers: Vec::new(),
+            source: remark.source.clone(),
+        }
+    }
+
+    fn inert(&self, Listing { owner, target, .. }: &Listing) -> Option<String> {
+        let is_among = |owners: &[&Pair]| owners.iter().any(|it| std::ptr::eq(*it, *owner));
+        let name = owner.name();
+        if is_among(&self.sections) {
+            let has_no_label = texts(owner.value.get("labels")).is_empty();
+            return has_no_label.then(|| format!("`{name}` has no label to exclude by."));
+        }
+        if !is_among(&self.gpus) {
+            return None;
+        }
+        if gpu_target(owner).is_none() {
+            return Some(format!("`{name}` is not read: it must be `exclude_gpu_gfx…`."));
+        }
+        let scope = Scope::of(target);
+        let gpu = scope.gpu.unwrap_or_default();
+        (self.suites(scope).is_empty())
+            .then(|| format!("`{name}` needs the labels `{GPU_LABEL}{gpu}` and a category."))
+    }
+
+    fn blockers(&self, entry: &Entry, index: &Index) -> Vec<Blocker> {
+        let scope = Scope::of(&entry.target);
+        let categories = match scope.category {
+            Some(name) => Vec::from_iter(self.category(name)),
+            None => self.suites(scope),
+        };
+        let selects = |category: &&&Pair| {
+            self.selectors(category).is_none_or(|selectors| {
+                selectors.iter().any(|selector| self.flavour.may_meet(selector, &entry.test))
+            })
+        };
+        let selecting: Vec<_> = categories.iter().filter(selects).collect();
+        let unselected = (selecting.is_empty() && !categories.is_empty()).then(|| {
+            let names = wording::list(categories.iter().map(|category| category.name()));
+            Blocker { why: format!("The test_patterns of {names} do not select it."), lift: None }
+        });
+        let mut runs: Vec<_> = (selecting.iter())
+            .flat_map(|category| Scope { category: Some(category.name()), ..scope }.by_system())
+            .collect();
+        if runs.is_empty() {
+            runs.extend(scope.by_system());
+        }
+        let applies = |target: &Target, run: &Scope| Scope::of(target).includes(*run);
+        let mut blockers = overlap::blockers(entry, index.covering(&entry.test), &runs, applies);
+        blockers.extend(unselected);
+        blockers
+    }
+}
