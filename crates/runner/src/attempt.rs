@@ -15,7 +15,7 @@ use crate::{
     framework::Framework,
     host::Slot,
     process::{Ending, Invocation, Patience},
-    transcript::{Heard, Transcript},
+    transcript::{Heard, Sign, Transcript},
     verdict::{self, Verdict},
 };
 
@@ -27,13 +27,17 @@ pub(crate) struct Finished {
     pub attempt: Attempt,
     /// Why the whole trial should end here.
     pub stop: Option<Stop>,
+    /// It passed, although it printed what otherwise shows a missing library or device.
+    pub false_alarm: bool,
 }
 
-/// Fails with `Cancelled` if it is interrupted, since it then has no outcome.
+/// Fails with `Cancelled` if it is interrupted, since it then has no outcome. After a
+/// [false alarm](Finished::false_alarm), the same words excuse no failure.
 pub(crate) async fn run(
     test: &Test,
     slot: &Slot,
     timeout: Option<Duration>,
+    after_false_alarm: bool,
     context: &Context<'_>,
 ) -> Result<Finished> {
     // A crash leaves an earlier report in place, so each attempt has a folder of its own.
@@ -57,7 +61,10 @@ pub(crate) async fn run(
         })
         .await;
     let duration_ms = u32::try_from(started.elapsed().as_millis()).ok();
-    let heard = transcript.finish(Some(&report_path));
+    let mut heard = transcript.finish(Some(&report_path));
+    if after_false_alarm {
+        heard.disregard(Sign::Infrastructure);
+    }
 
     let mut finished = match ending {
         Ok(Ending::Cancelled) => return Err(Error::Cancelled),
@@ -104,7 +111,8 @@ fn exited(test: &Test, code: i64, report_path: &Path, heard: &Heard) -> Finished
             let needs_words = outcome.is_failure() || outcome == Outcome::NotRun;
             let failure = needs_words.then(|| failure(test, code, report.as_ref(), heard));
             let attempt = Attempt { failure, ..Attempt::new(test.name.clone(), outcome) };
-            Finished { attempt, stop: None }
+            let false_alarm = outcome == Outcome::Pass && heard.has(Sign::Infrastructure);
+            Finished { attempt, stop: None, false_alarm }
         }
     }
 }
@@ -126,11 +134,15 @@ fn timed_out(test: &Test, timeout: Duration, heard: &Heard) -> Finished {
         signature: Output::default().failure("Timeout").signature,
     };
     let attempt = Attempt::new(test.name.clone(), Outcome::Timeout);
-    Finished { attempt: Attempt { failure: Some(failure), ..attempt }, stop: None }
+    Finished {
+        attempt: Attempt { failure: Some(failure), ..attempt },
+        stop: None,
+        false_alarm: false,
+    }
 }
 
 pub(crate) fn never_started(test: &str, why: String) -> Finished {
     let failure = Some(Output::default().failure(&why));
     let attempt = Attempt { failure, ..Attempt::new(test, Outcome::NotRun) };
-    Finished { attempt, stop: Some(Stop::Infrastructure { why }) }
+    Finished { attempt, stop: Some(Stop::Infrastructure { why }), false_alarm: false }
 }

@@ -37,15 +37,48 @@ impl Default for RunSettings {
 impl RunSettings {
     /// Whether a failure's text shows that the test had no library or no device.
     pub fn shows_infrastructure(&self, text: &str) -> bool {
-        let marks = || self.infrastructure.iter().filter(|mark| !mark.is_empty());
-        text.lines().any(|line| {
-            marks().filter_map(|mark| line.split_once(mark)).any(|(before, _)| !expects(before))
+        let marks = self.infrastructure.iter().filter(|mark| !mark.is_empty());
+        marks.flat_map(|mark| text.match_indices(mark)).any(|(at, mark)| {
+            let before = text[..at].rsplit('\n').next().unwrap_or_default();
+            !expects(before, &text[at + mark.len()..])
         })
     }
 }
 
-/// A negative test that names the error which it hoped for has not met that error.
-pub(crate) fn expects(before: &str) -> bool {
+/// A negative test that names the error which it hoped for has not met that error. `before` is the
+/// start of the name's line, and `after` the text that follows the name.
+pub(crate) fn expects(before: &str, after: &str) -> bool {
     let before = before.trim().to_lowercase();
-    before.ends_with("==") || before.starts_with("expected") || before.ends_with("expected")
+    // GoogleTest quotes each side's source above its value, and escapes line ends in its XML.
+    let is_quoted_source =
+        after.trim_start_matches("&#x0A;").trim_start().starts_with("Which is: ");
+    let compared_with = after.trim_start_matches(' ').strip_prefix("== ");
+    let is_success = |value: &str| value == "0" || value.to_lowercase().ends_with("success");
+    let other_side = compared_with.and_then(|rest| rest.split_whitespace().next());
+    before.ends_with("==")
+        || before.starts_with("expected")
+        || before.ends_with("expected")
+        || is_quoted_source
+        || other_side.is_some_and(|value| !is_success(value))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_that_a_test_hoped_for_is_no_missing_device() {
+        let settings =
+            RunSettings { infrastructure: vec!["hipErrorNoDevice".into()], ..Default::default() };
+        for (text, is_missing) in [
+            ("REQUIRE( got == hipErrorNoDevice )", false),
+            ("REQUIRE( hipErrorNoDevice == got )", false),
+            ("  got\n    Which is: 0\n  hipErrorNoDevice\n    Which is: 100", false),
+            ("  got\n    Which is: hipErrorNoDevice\n  hipSuccess\n    Which is: 0", true),
+            ("with expansion:\n  hipErrorNoDevice == hipSuccess", true),
+            ("Expected: 0\nhipInit: hipErrorNoDevice", true),
+        ] {
+            assert_eq!(settings.shows_infrastructure(text), is_missing, "{text}");
+        }
+    }
 }

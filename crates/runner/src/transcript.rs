@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use regex::bytes::Regex;
+use regex::bytes::{Match, Regex};
 use unskip_reports::Output;
 
 use crate::{Error, Result, RunSettings, binary::scan, settings::expects};
@@ -86,19 +86,28 @@ impl Heard {
         self.lines.contains_key(&sign)
     }
 
+    pub fn disregard(&mut self, sign: Sign) {
+        self.lines.remove(&sign);
+    }
+
     fn search(&mut self, wanted: &[(Sign, Regex)], text: &[u8]) {
         for (sign, pattern) in wanted {
             if self.has(*sign) {
                 continue;
             }
-            let mut lines = pattern.find_iter(text).map(|found| line_around(text, found.start()));
-            let telling =
-                lines.find(|(before, _)| *sign != Sign::Infrastructure || !expects(before));
-            if let Some((before, rest)) = telling {
+            let is_telling =
+                |found: &Match| *sign != Sign::Infrastructure || !is_hoped_for(text, found);
+            if let Some(found) = pattern.find_iter(text).find(is_telling) {
+                let (before, rest) = line_around(text, found.start());
                 self.lines.insert(*sign, format!("{before}{rest}").trim().to_owned());
             }
         }
     }
+}
+
+fn is_hoped_for(text: &[u8], error: &Match) -> bool {
+    let after = &text[error.end()..text.len().min(error.end() + QUOTED_BYTES)];
+    expects(&line_around(text, error.start()).0, &String::from_utf8_lossy(after))
 }
 
 /// The line's text before and from a position.

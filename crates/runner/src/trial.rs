@@ -72,7 +72,7 @@ pub async fn run(request: &Request, context: &Context<'_>) -> Result<Trial> {
     work.drain(&RefCell::new(alone), bench.whole()).await?;
     work.clean_up(&plan, &bench.whole()).await?;
 
-    let Log { mut attempts, interrupted, stop } = work.log.into_inner();
+    let Log { mut attempts, interrupted, stop, .. } = work.log.into_inner();
     let in_order = plan.tests.iter().filter_map(|test| attempts.remove(&test.name));
     Ok(Trial { circumstances, attempts: in_order.flatten().collect(), interrupted, stop })
 }
@@ -100,6 +100,7 @@ struct Work<'a> {
 struct Log {
     attempts: BTreeMap<TestName, Vec<Attempt>>,
     interrupted: BTreeSet<TestName>,
+    false_alarms: BTreeSet<TestName>,
     stop: Option<Stop>,
 }
 
@@ -137,7 +138,8 @@ impl Work<'_> {
 
     /// Absent if it was cancelled.
     async fn attempt(&self, test: &Test, slot: &Slot) -> Result<Option<Finished>> {
-        match attempt::run(test, slot, self.request.timeout(), self.context).await {
+        let false_alarm = self.log.borrow().false_alarms.contains(&test.name);
+        match attempt::run(test, slot, self.request.timeout(), false_alarm, self.context).await {
             Err(Error::Cancelled) => {
                 self.log.borrow_mut().stop = Some(Stop::Cancelled);
                 Ok(None)
@@ -146,11 +148,12 @@ impl Work<'_> {
         }
     }
 
-    fn record(&self, Finished { attempt, stop }: Finished) {
+    fn record(&self, Finished { attempt, stop, false_alarm }: Finished) {
         (self.context.listener)(Update::Finished(&attempt));
         self.done.update(|done| done + 1);
         let mut log = self.log.borrow_mut();
         log.stop = log.stop.take().or(stop);
+        log.false_alarms.extend(false_alarm.then(|| attempt.test.clone()));
         log.attempts.entry(attempt.test.clone()).or_default().push(attempt);
     }
 

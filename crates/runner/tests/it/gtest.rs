@@ -58,3 +58,11 @@ fn a_missing_device_is_quoted_from_the_console_and_not_from_the_report_s_markup(
     let why = "hipErrorNoDevice".to_owned();
     assert_eq!(lab().run(&["Copy.NoDevice"]).stop, Some(Stop::Infrastructure { why }));
 }
+
+#[test]
+fn a_test_that_only_names_a_missing_device_has_failed_by_itself() {
+    lab().expect(&[("Error.Hoped", Fail)]);
+    let trial = lab().asking(|it| it.repeat = 3).run(&["Error.Names"]);
+    let outcomes: Vec<_> = trial.attempts.iter().map(|attempt| attempt.outcome).collect();
+    assert_eq!((outcomes, trial.stop), (vec![Pass, Fail, Pass], None));
+}

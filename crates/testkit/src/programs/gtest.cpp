@@ -11,6 +11,16 @@ TEST(Copy, Environment) { note_environment(); }
 TEST(Copy, NoDevice) { FAIL() << "hipErrorNoDevice"; }
 TEST(Die, ExitZero) { std::exit(0); }
 
+TEST(Error, Hoped) {
+  const int got = 0, hipErrorNoDevice = 100;
+  EXPECT_EQ(got, hipErrorNoDevice);
+}
+
+TEST(Error, Names) {
+  std::puts("checking the name of hipErrorNoDevice");
+  EXPECT_NE(visit("names"), 2);
+}
+
 TEST(Die, SecondTime) {
   if (visit("die") == 2) std::abort();
 }
