@@ -123,8 +123,20 @@ impl Scene<'_> {
             lane_jobs: self.lane_jobs[target].iter().filter(|job| counts(job)).count() as u32,
             has_lane: self.with_lane.contains(target),
         };
-        watch::judge(&reenable, self.project.now(), &rules.watch, &rules.proof)
+        let mut verdict = watch::judge(&reenable, self.project.now(), &rules.watch, &rules.proof);
+        verdict.why.extend(without_commit(&while_off, landed.reenabled.at));
+        verdict
     }
+}
+
+/// A job with no commit cannot be shown to contain the re-enable, but it should not go unmentioned.
+fn without_commit(uncounted: &[Run], reenabled: Time) -> Option<String> {
+    let is_later = |run: &&Run| run.job.commit.is_none() && run.job.started_at >= reenabled;
+    let later: Vec<_> = uncounted.iter().filter(is_later).collect();
+    let failing = later.iter().filter(|run| run.attempts.iter().any(|it| it.outcome.is_failure()));
+    let (jobs, failing) = (wording::count(later.len(), "later job"), failing.count());
+    (!later.is_empty())
+        .then(|| format!(" Left out for want of a commit: {jobs}, of which {failing} failed."))
 }
 
 /// A local trial runs only the tests that it is asked to, so a test is not missing from one.

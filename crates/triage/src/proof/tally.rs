@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use unskip_model::{Code, Job, TestName, wording};
+use unskip_model::{Attempt, Code, Job, Outcome, TestName, wording};
 
 use super::{Claim, Family, Progress, ProofRules, Run};
 
@@ -99,6 +99,11 @@ impl<'a> Tally<'a> {
         }
         if passes.is_empty() {
             return Effect::Nothing("it skipped or did not run".to_owned());
+        }
+        // Many tests are off for taking the GPU down, which only the next attempt shows.
+        let could_not_start = |it: &Attempt| it.outcome == Outcome::NotRun && !it.disabled;
+        if run.attempts.iter().any(|it| could_not_start(it) && passes.contains_key(&it.test)) {
+            return Effect::Nothing("it passed, but another attempt could not start".to_owned());
         }
         if let Some(why) = self.why_passes_earn_nothing(run) {
             return Effect::Nothing(why);

@@ -212,3 +212,9 @@ fn a_gpu_label_is_served_by_the_jobs_that_ran_on_that_gpu() {
     assert_eq!(heard("amd_windows", "gfx120X", &["gfx1201"]), None);
     assert_eq!(heard("asan", "gfx120X", &["gfx1201"]), None);
 }
+
+#[test]
+fn passes_after_which_the_device_was_gone_earn_nothing_and_reset_nothing() {
+    let found = plain(&[passes(20), passes(5).and("T", Outcome::NotRun, 1)]);
+    assert_eq!((found.proof.jobs, found.proof.passes, found.failed_trials), (1, 20, 0));
+}

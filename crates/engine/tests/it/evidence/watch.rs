@@ -25,6 +25,7 @@ fn only_jobs_that_contain_the_reenable_count() {
     scene.job("2026-11-27", &pass(), at(&later));
     let verdict = rows(&scene).remove(0).verdict;
     assert_eq!((verdict.state, verdict.jobs), (WatchState::Watching, 1));
+    assert!(verdict.why.ends_with("for want of a commit: 1 later job, of which 1 failed."));
 }
 
 #[test]
