@@ -21,7 +21,7 @@ mod xml;
 
 pub use error::Error;
 pub use output::Output;
-pub use reader::{Reader, is_zip, read};
+pub use reader::{Reader, is_gzip, is_zip, read};
 pub use report::{Checkout, Format, Merge, Report};
 pub use signature::signature;
 pub use status::exit_outcome;

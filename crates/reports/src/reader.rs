@@ -31,6 +31,10 @@ pub fn is_zip(head: &[u8]) -> bool {
     head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
 }
 
+pub fn is_gzip(head: &[u8]) -> bool {
+    head.starts_with(GZIP_MAGIC)
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Reader {
     watched: Option<RegexSet>,
@@ -115,7 +119,7 @@ impl Reader {
     ) -> Result<Report, Error> {
         let mut magic = Vec::new();
         input.by_ref().take(GZIP_MAGIC.len() as u64).read_to_end(&mut magic)?;
-        let gzipped = magic == GZIP_MAGIC;
+        let gzipped = is_gzip(&magic);
         let input = magic.as_slice().chain(input);
         let mut text = if gzipped {
             Text::new(Metered { input: MultiGzDecoder::new(input), allowance })

@@ -116,3 +116,26 @@ fn entities_of_the_files_own_are_never_expanded() {
     let xml = r#"<!DOCTYPE t [<!ENTITY a "aaaa">]><testsuite><testcase name="&a;"/></testsuite>"#;
     assert_eq!(rows(&read(xml)), ["&a; pass"]);
 }
+
+#[test]
+fn a_class_that_only_repeats_the_name_is_left_out() {
+    let xml = r#"<testsuite name="a"><testcase classname="Add - int" name="Add - int"/>
+<testcase classname="Sub" name="Sub"><failure/></testcase></testsuite>"#;
+    check(xml, &["Add - int pass", "Sub fail"]);
+}
+
+#[test]
+fn a_result_in_an_unusual_spelling_is_no_pass() {
+    let xml = r#"<testsuite><testcase name="A"><Failure/></testcase>
+<testcase name="B"><j:error/></testcase><testcase name="C" failures="1"/>
+<testcase name="D" disabled="true"/><testcase name="E" skipped="True"/>
+<testcase name="F" failures="0" skipped="false"/></testsuite>"#;
+    assert_eq!(rows(&read(xml)), ["A fail", "B fail", "C fail", "D not_run", "E skip", "F pass"]);
+}
+
+#[test]
+fn catch2_s_sections_are_folded_in_a_suite_that_was_renamed() {
+    let xml = r#"<testsuite name="merged"><testcase classname="Mem.global" name="Set"/>
+<testcase classname="Mem.global" name="Set/odd"><failure/></testcase></testsuite>"#;
+    assert_eq!(rows(&read(xml)), ["Set fail"]);
+}

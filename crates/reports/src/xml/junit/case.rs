@@ -56,7 +56,8 @@ enum Status {
 
 impl Status {
     fn of(tag: &Tag, producer: Producer) -> Self {
-        let said = Self::parse(&tag.get("status")).max(Self::parse(&tag.get("result")));
+        let worded = Self::parse(&tag.get("status")).max(Self::parse(&tag.get("result")));
+        let said = worded.max(Self::flagged(tag));
         match producer {
             Producer::Gtest if is_listed(tag) => Self::Listed,
             Producer::Gtest if said == Self::NotRun => Self::Disabled,
@@ -64,6 +65,20 @@ impl Status {
             _ if is_damaged(&tag.get("timestamp")) => said.max(Self::Unknown),
             _ => said,
         }
+    }
+
+    /// Some producers give a case a flag or a count in place of a child element.
+    fn flagged(tag: &Tag) -> Self {
+        const FLAGS: [(&str, Status); 4] = [
+            ("failures", Status::Failed),
+            ("errors", Status::Failed),
+            ("disabled", Status::Disabled),
+            ("skipped", Status::Skipped),
+        ];
+        let is_set = |value: &str| {
+            value.eq_ignore_ascii_case("true") || value.parse::<u32>().is_ok_and(|count| count > 0)
+        };
+        FLAGS.iter().find(|(key, _)| is_set(&tag.get(key))).map_or(Self::Ran, |flag| flag.1)
     }
 
     fn parse(word: &str) -> Self {
@@ -97,7 +112,8 @@ impl Case {
 
     pub fn open(&mut self, tag: &Tag, parent: &str) {
         let message = tag.get("message");
-        match tag.name {
+        let unprefixed = tag.name.rsplit(':').next().unwrap_or_default();
+        match unprefixed.to_ascii_lowercase().as_str() {
             _ if self.retry.is_some() => {}
             "failure" | "error" => self.fail(&message),
             "skipped" | "skip" => {
@@ -108,7 +124,7 @@ impl Case {
                     self.message = message.into_owned();
                 }
             }
-            name if parent == "testcase" && is_retry(name) => {
+            _ if parent == "testcase" && is_retry(tag.name) => {
                 let output = Output::of(&format!("{message}\n"));
                 self.retry = Some((output, milliseconds(&tag.get("time"))));
             }

@@ -67,8 +67,9 @@ impl Suite {
             Producer::Lit | Producer::Other if class == name && has_ctest_status() => {
                 Producer::Ctest
             }
+            // Tools that merge reports rename the suite and drop its host.
             Producer::Lit | Producer::Other
-                if class.strip_suffix(".global") == Some(&self.name) =>
+                if class.ends_with(".global") && !self.name.is_empty() =>
             {
                 Producer::Catch2 { writes_parents: false }
             }
@@ -79,6 +80,8 @@ impl Suite {
             Producer::Ctest | Producer::Catch2 { .. } => name.into_owned(),
             // A failure outside any test.
             _ if name.is_empty() && class.is_empty() => format!("{}.", self.name),
+            // Producers that have no classes repeat the name.
+            Producer::Other if class == name => name.into_owned(),
             _ if class.is_empty() => name.into_owned(),
             _ => [&class, ".", &name].concat(),
         };
