@@ -8,6 +8,10 @@ export type TargetLanes = { target: Target, disables: number,
  */
 has_lane: boolean, 
 /**
+ * The label matches no build, so there is nothing to prove.
+ */
+inert: boolean, 
+/**
  * Those of its lanes that have jobs, imported and local ones included.
  */
 lanes: Array<LaneActivity>, };

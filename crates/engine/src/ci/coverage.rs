@@ -1,6 +1,9 @@
 //! Which targets CI can speak for.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use serde::Serialize;
 use ts_rs::TS;
@@ -19,6 +22,8 @@ pub struct TargetLanes {
     pub disables: u32,
     /// Whether the settings know of a CI lane for it.
     pub has_lane: bool,
+    /// The label matches no build, so there is nothing to prove.
+    pub inert: bool,
     /// Those of its lanes that have jobs, imported and local ones included.
     pub lanes: Vec<LaneRow>,
 }
@@ -29,13 +34,16 @@ pub fn coverage(project: &Project, task: &Task) -> Result<Vec<TargetLanes>> {
     remap(project)?;
     let (known, lanes) = (targets_with_lane(project)?, results::lanes(project)?);
     let mut counts: BTreeMap<_, _> = lanes.iter().map(|row| (row.lane.target.clone(), 0)).collect();
+    let mut in_effect: BTreeSet<_> = counts.keys().cloned().collect();
     for disable in history::disables(project, project.branch())? {
+        in_effect.extend(disable.entry.inert.is_none().then(|| disable.entry.target.clone()));
         *counts.entry(disable.entry.target).or_default() += 1;
     }
     let row = |(target, disables)| {
         let own = lanes.iter().filter(|row| targets_of(project, &row.lane).contains(&target));
         TargetLanes {
             has_lane: known.contains(&target),
+            inert: !in_effect.contains(&target),
             lanes: own.cloned().collect(),
             target,
             disables,

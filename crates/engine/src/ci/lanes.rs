@@ -28,18 +28,29 @@ pub fn lane_of(project: &Project, job: JobFacts<'_>) -> Result<Option<Lane>> {
     Ok(LaneMap::of(project)?.lane(job))
 }
 
-/// The targets that a rule leads to, and the labels of the GPUs that CI has.
+/// The targets that a rule leads to, the labels that those serve, and those of the GPUs that CI has.
 pub fn targets_with_lane(project: &Project) -> Result<BTreeSet<Target>> {
     let settings = &project.settings;
     let gpus = settings.ci_sync.families.iter().flat_map(|family| &family.gpus);
-    Ok(settings.lanes.iter().map(|rule| &rule.target).chain(gpus).cloned().collect())
+    let own = settings.lanes.iter().map(|rule| &rule.target);
+    let served = own.clone().flat_map(|target| labels_served_by(project, target));
+    Ok(own.chain(gpus).cloned().chain(served).collect())
 }
 
-/// A lane's own target, and the labels of its GPUs.
+/// Those for which every job of a target speaks, as `amd_windows` does for `windows`.
+fn labels_served_by(project: &Project, target: &Target) -> impl Iterator<Item = Target> {
+    let labels = project.settings.rules.proof.served_by.iter();
+    labels
+        .filter(move |(label, targets)| !label.ends_with('*') && targets.contains(target))
+        .map(|(label, _)| label.as_str().into())
+}
+
+/// A lane's own target, the labels that it serves, and those of its GPUs.
 pub(super) fn targets_of(project: &Project, lane: &Lane) -> Vec<Target> {
     let families = project.settings.ci_sync.families.iter();
     let own = families.filter(|family| Some(&family.name) == lane.family.as_ref());
-    own.flat_map(|family| &family.gpus).chain([&lane.target]).cloned().collect()
+    let labels = own.flat_map(|family| &family.gpus).chain([&lane.target]).cloned();
+    labels.chain(labels_served_by(project, &lane.target)).collect()
 }
 
 pub(super) struct LaneMap<'a> {

@@ -48,6 +48,7 @@ fn print(targets: &[TargetLanes]) {
             format!("{} (jobs: {}, last {})", row.lane, row.jobs, row.last_job_at.date())
         });
         let lanes = match (it.has_lane, it.lanes.is_empty()) {
+            _ if it.inert => "none needed: this label turns nothing off".to_owned(),
             (false, true) => "none: only a lab machine can prove these".to_owned(),
             (true, true) => "no job read yet".to_owned(),
             (_, false) => lanes.collect::<Vec<_>>().join("\n"),

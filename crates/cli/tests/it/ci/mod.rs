@@ -163,3 +163,15 @@ fn a_private_certificate_counts_once_the_system_trusts_it() {
     assert_eq!(unskip.rows(&["jobs"]).len(), 3);
     front.wait().unwrap();
 }
+
+#[test]
+fn a_label_that_a_lane_serves_or_that_is_inert_needs_no_lab_machine() {
+    let work = Repo::new();
+    let catalog = "memory:\n  Unit_A:\n    level: 2\n    disabled: [windows, nvidia]\n";
+    work.write("catch/config/configs/unit/memory.yaml", catalog).commit("2026-10-01", "Start");
+    insta::assert_snapshot!(Unskip::in_dir(work.path()).ok(&["lanes"]), @r"
+    TARGET   DISABLES  LANES
+    nvidia   1         none needed: this label turns nothing off
+    windows  1         no job read yet
+    ");
+}

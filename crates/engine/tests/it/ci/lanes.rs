@@ -45,5 +45,6 @@ fn wsl_and_nvidia_have_no_lane() {
     let (world, desk) = (World::new(), Desk::new());
     let targets = ci::targets_with_lane(&world.open(&desk)).unwrap();
     assert!(["amd_linux", "amd_windows", "asan", "gfx1201"].iter().all(|it| targets.contains(*it)));
+    assert!(targets.contains("windows") && !targets.contains("linux"));
     assert!(!["amd_wsl", "nvidia_linux", "nvidia_windows"].iter().any(|it| targets.contains(*it)));
 }
