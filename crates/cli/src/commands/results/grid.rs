@@ -45,7 +45,7 @@ impl Grid {
         }
         let grid = results::grid(&project, &self.test)?;
         let report = Report { states, grid, offer: results::disable_offer(&project, &self.test)? };
-        session.report(&report, |report| {
+        session.report(&[report], |[report]| {
             super::states::print_table(&report.states);
             print_grid(&report.grid);
             latest_failures(&report.grid).into_iter().take(self.failures).for_each(print_failure);

@@ -74,10 +74,7 @@ fn the_offered_disable_applies_and_a_test_that_runs_on_is_flagged() {
     repo.write(CATALOG, "memory:\n  Unit_A:\n    level: 2\n").commit("2026-10-01", "Start");
     let unskip = Unskip::in_dir(repo.path());
     import(&unskip, 1, &[("Unit_A - int", "FFF")]);
-    let offer = || {
-        serde_json::from_str::<Value>(&unskip.ok(&["grid", "Unit_A", "--json"])).unwrap()["offer"]
-            .take()
-    };
+    let offer = || unskip.rows(&["grid", "Unit_A"])[0]["offer"].take();
     let marks = || fields(&unskip.rows(&["tests"]), &["disabled", "still_running"]);
     assert_eq!(marks(), json!([[false, false]]));
 
