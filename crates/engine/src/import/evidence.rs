@@ -5,6 +5,7 @@ use std::{
     io::{self, BufRead, BufReader, Read},
 };
 
+use flate2::bufread::MultiGzDecoder;
 use zip::ZipArchive;
 
 use super::{ImportOptions, files::Source};
@@ -41,6 +42,14 @@ pub(crate) fn evidence_in(file: File, name: &str) -> Vec<(String, Result<Evidenc
 }
 
 fn read(mut input: impl BufRead) -> Option<Result<EvidenceFile>> {
+    if input.fill_buf().is_ok_and(unskip_reports::is_gzip) {
+        read_plain(BufReader::new(MultiGzDecoder::new(input)))
+    } else {
+        read_plain(input)
+    }
+}
+
+fn read_plain(mut input: impl BufRead) -> Option<Result<EvidenceFile>> {
     if !input.fill_buf().is_ok_and(local_run::is_evidence) {
         return None;
     }

@@ -5,8 +5,11 @@ use std::{cell::RefCell, path::Path};
 use serde::Serialize;
 use unskip_model::Attempt;
 
-use super::files::{self, Found};
-use crate::{Result, Task};
+use super::{
+    evidence,
+    files::{self, Found},
+};
+use crate::{Error, Result, Task};
 
 #[derive(Debug, Serialize)]
 pub struct InspectedAttempt<'a> {
@@ -26,10 +29,24 @@ pub fn inspect(path: &Path, task: &Task, each: impl FnMut(InspectedAttempt)) -> 
     };
     let mut found_a_report = false;
     for source in files::sources(&[path.to_owned()], task)? {
+        let mut taken = Vec::new();
+        for (name, evidence) in evidence::find(&source) {
+            let unreadable = |error| Error::input(format!("cannot read {name}: {error}"));
+            match evidence.map_err(unreadable) {
+                Ok(evidence) => {
+                    found_a_report = true;
+                    evidence.attempts.iter().for_each(|attempt| show(attempt, &name));
+                }
+                Err(error) if source.was_named => return Err(error),
+                Err(error) => task.warn(error.message),
+            }
+            taken.push(name);
+        }
         let file = source.name();
         let mut stream = |attempt: Attempt| show(&attempt, &file);
         source.read(task, Some(&mut stream), |Found { name, was_named, report }| {
             match report {
+                _ if taken.contains(&name) => {}
                 Ok(report) if report.format.is_none() && was_named => {}
                 Ok(report) => {
                     found_a_report |= report.format.is_some();

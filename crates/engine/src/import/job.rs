@@ -2,33 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use serde::Deserialize;
 use sha2::{Digest, Sha256};
-use ts_rs::TS;
-use unskip_model::{Branch, Code, CommitId, Job, JobKey, JobOrigin, Target, Time, wording::list};
+use unskip_model::{Branch, Code, CommitId, Job, JobKey, JobOrigin, Time, wording::list};
 use unskip_reports::{READER_VERSION, Report};
 
+use super::ImportOptions;
 use crate::{Error, Project, Result, Task};
-
-/// What a report cannot say for itself. Each option overrules the report.
-#[derive(Debug, Clone, Deserialize, TS)]
-#[ts(export, optional_fields = nullable)]
-pub struct ImportOptions {
-    pub target: Target,
-    /// A hash, or any name that git has for the commit.
-    pub commit: Option<String>,
-    /// By default, the catalog's.
-    pub branch: Option<Branch>,
-    /// By default the report's own time, and failing that the file's.
-    pub at: Option<Time>,
-    pub runner: Option<String>,
-}
-
-impl From<Target> for ImportOptions {
-    fn from(target: Target) -> Self {
-        Self { target, commit: None, branch: None, at: None, runner: None }
-    }
-}
 
 /// Makes the jobs of one import.
 pub(super) struct Jobs<'a> {
@@ -49,27 +28,22 @@ struct Tested {
 
 impl<'a> Jobs<'a> {
     pub fn new(project: &'a Project, options: &'a ImportOptions, task: &'a Task) -> Result<Self> {
-        let target = &options.target;
-        if target.is_empty() || target.contains(|c: char| c.is_whitespace() || c == ',') {
-            return Err(Error::input(format!("`{target}` is not a target"))
-                .with_hint("Give one label, spelled as in the catalog, such as amd_linux."));
-        }
         let branch = options.branch.clone().unwrap_or_else(|| project.branch.clone());
         let mut jobs = Self { project, options, task, branch, given: None };
         jobs.given = options.commit.as_deref().map(|name| jobs.named(name.trim())).transpose()?;
         Ok(jobs)
     }
 
-    /// `file_time` stands in where neither the options nor the report give a time.
+    /// `file_time` stands in where neither the options nor the report give a time that has passed.
     pub fn job(&self, name: &str, report: &Report, file_time: Time) -> Result<Job> {
-        let tested = self.given.clone().map_or_else(|| self.checked_out(name, report), Ok)?;
+        let tested = self.tested(name, report)?;
         let time = self.options.at.or(report.started_at);
         Ok(Job {
             key: self.key(report, tested.commit.as_ref(), time),
             origin: JobOrigin::Import,
             name: name.to_owned(),
             lane: Some(self.options.target.clone().into()),
-            started_at: time.unwrap_or(file_time),
+            started_at: self.start(name, time, file_time),
             branch: self.branch.clone(),
             commit: tested.commit,
             code: tested.code,
@@ -85,11 +59,22 @@ impl<'a> Jobs<'a> {
         })
     }
 
+    /// Passes that are dated ahead would outlive the failures that follow them.
+    fn start(&self, name: &str, said: Option<Time>, file_time: Time) -> Time {
+        let (said, now) = (said.unwrap_or(file_time), self.project.now());
+        if said <= now {
+            return said;
+        }
+        let taken = if self.options.at.is_some() { now } else { file_time };
+        self.task.warn(dated_ahead(name, said, taken));
+        taken
+    }
+
     /// A file's name and its own time change when it is copied, so neither is part of the key.
     fn key(&self, report: &Report, commit: Option<&CommitId>, time: Option<Time>) -> JobKey {
         let commit = commit.map_or("", CommitId::as_str);
         let time = time.map(String::from).unwrap_or_default();
-        let facts = format!("{}\n{commit}\n{time}", self.options.target);
+        let facts = format!("{}\n{}\n{commit}\n{time}", self.options.target, self.branch);
         let hash = Sha256::new_with_prefix(report.digest).chain_update(facts).finalize();
         let hash: String = hash[..16].iter().map(|byte| format!("{byte:02x}")).collect();
         format!("import:{hash}").into()
@@ -125,13 +110,17 @@ impl<'a> Jobs<'a> {
         Ok(Tested { commit: Some(commit), code, base_commit: None })
     }
 
-    /// An Actions log says what it checked out, of this repository and of others.
-    fn checked_out(&self, name: &str, report: &Report) -> Result<Tested> {
+    /// An Actions log says what it checked out, of this repository and of others. No option makes
+    /// a pull request's code the branch's.
+    fn tested(&self, name: &str, report: &Report) -> Result<Tested> {
         if let Some(merge) = report.checkouts.iter().find_map(|checkout| checkout.merge.clone()) {
             self.task
                 .warn(format!("{name}: it tested a pull request, so its passes prove nothing"));
             let (commit, base_commit) = (Some(merge.head), Some(merge.base));
             return Ok(Tested { commit, code: Code::Other, base_commit });
+        }
+        if let Some(given) = &self.given {
+            return Ok(given.clone());
         }
         for checkout in &report.checkouts {
             if let Some(commit) = self.project.repo.resolve(&checkout.commit)? {
@@ -140,6 +129,10 @@ impl<'a> Jobs<'a> {
         }
         Ok(Tested { commit: None, code: Code::Branch, base_commit: None })
     }
+}
+
+pub(super) fn dated_ahead(name: &str, said: Time, taken: Time) -> String {
+    format!("{name}: {} is in the future, so {} was taken", said.minute(), taken.minute())
 }
 
 /// Why the AMD devices that a log lists cannot speak for `target`.

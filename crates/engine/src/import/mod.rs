@@ -4,9 +4,11 @@ mod evidence;
 mod files;
 mod inspect;
 mod job;
+mod options;
 mod store;
+mod twins;
 
 pub(crate) use evidence::evidence_in;
 pub use inspect::{InspectedAttempt, inspect};
-pub use job::ImportOptions;
+pub use options::ImportOptions;
 pub use store::{ImportStatus, ImportedFile, import};

@@ -11,9 +11,10 @@ use unskip_model::{
 use unskip_reports::Report;
 
 use super::{
-    evidence,
+    ImportOptions, evidence,
     files::{self, Found, Source},
-    job::{ImportOptions, Jobs},
+    job::{Jobs, dated_ahead},
+    twins::Twins,
 };
 use crate::{
     Project, Result, Task,
@@ -42,7 +43,7 @@ pub struct ImportedFile {
 #[ts(export)]
 pub enum ImportStatus {
     Stored,
-    /// It was imported before, for the same target, commit and time.
+    /// It was imported before, for the same target, branch, commit and time.
     Known,
     /// It names no test, or it is some other file in a folder or an archive.
     Empty,
@@ -57,8 +58,10 @@ pub fn import(
     task: &Task,
 ) -> Result<Vec<ImportedFile>> {
     let sources = files::sources(paths, task)?;
+    let options = &options.checked(project, task)?;
     let jobs = Jobs::new(project, options, task)?;
-    let mut import = Import { project, options, task, jobs, files: Vec::new(), undated: 0 };
+    let (files, twins) = Default::default();
+    let mut import = Import { project, options, task, jobs, files, twins, undated: 0 };
     for (done, source) in (0..).zip(&sources) {
         task.progress("Importing", done, Some(sources.len() as u64));
         let mut taken = Vec::new();
@@ -79,6 +82,7 @@ struct Import<'a> {
     task: &'a Task,
     jobs: Jobs<'a>,
     files: Vec<ImportedFile>,
+    twins: Twins,
     undated: usize,
 }
 
@@ -108,6 +112,9 @@ impl Import<'_> {
                 if let Some(reason) = &job.disqualified {
                     self.task.warn(format!("{name}: {reason}, so its passes prove nothing"));
                 }
+                if job.started_at < file.started_at {
+                    self.task.warn(dated_ahead(name, file.started_at, job.started_at));
+                }
                 let format = Some("Unskip evidence".to_owned());
                 ImportedFile {
                     format,
@@ -129,6 +136,7 @@ impl Import<'_> {
             self.task.warn(format!("{name}: {reason}, so its passes prove nothing"));
         }
         let recorded = results::record(self.project, &job, &report.attempts)?;
+        self.twins.see(name, report);
         let is_undated = self.options.at.or(report.started_at).is_none();
         self.undated += usize::from(is_undated && recorded == Recorded::New);
         Ok(ImportedFile::of_job(name, &job, &report.attempts, recorded))
@@ -143,6 +151,9 @@ impl Import<'_> {
             let reports = count(self.undated, "report");
             self.task
                 .warn(format!("{reports} gave no time, so the file's own was used (see --at)"));
+        }
+        if let Some(warning) = self.twins.warning() {
+            self.task.warn(warning);
         }
         results::settle(self.project, self.task)?;
         Ok(self.files)

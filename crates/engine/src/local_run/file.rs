@@ -63,7 +63,8 @@ impl EvidenceFile {
             origin: JobOrigin::Local,
             name: "unskip run".to_owned(),
             lane: Some(self.target.clone().into()),
-            started_at: self.started_at,
+            // Passes from a machine whose clock is ahead would outlive the failures that follow.
+            started_at: self.started_at.min(project.now()),
             branch: self.branch.clone().unwrap_or_else(|| project.branch.clone()),
             commit: self.commit.clone(),
             code: Code::Branch,

@@ -3,7 +3,7 @@ use std::fs;
 use tempfile::TempDir;
 use unskip_testkit::repo::Repo;
 
-use crate::support::Unskip;
+use crate::support::{NOW, Unskip};
 
 const XML: &str = r#"<testsuite timestamp="2026-11-30T08:00:00">
 <testcase name="Unit_Add - int" time="0.5"><flakyFailure message="got 3"/></testcase></testsuite>"#;
@@ -34,7 +34,7 @@ fn inspect_needs_no_checkout_and_stores_nothing() {
     assert_eq!([&rows[1]["test"], &rows[1]["case"]], ["Unit_Add - int", "Unit_Add"]);
     assert_eq!(rows[1]["attempt"], 2);
     assert!(unskip.ok(&["inspect", "."]).contains("2 attempts: 1 pass and 1 fail"));
-    assert!(!unskip.home.path().join("data").exists());
+    assert!(!unskip.home.path().join("data/projects").exists());
 }
 
 #[test]
@@ -79,4 +79,61 @@ fn a_log_of_another_gpu_proves_nothing() {
     fs::write(repo.path().join("a.log"), log).unwrap();
     let warnings = unskip.run(&["import", "a.log", "--target", "gfx1201"]).stderr;
     assert!(warnings.contains("it ran on gfx942, not on gfx1201"), "{warnings}");
+}
+
+fn import_warnings(unskip: &Unskip, args: &[&str]) -> String {
+    let output = unskip.run(&[&["import"], args].concat());
+    assert_eq!(output.code, 0, "{output:?}");
+    output.stderr
+}
+
+#[test]
+fn a_job_is_never_dated_ahead() {
+    let (repo, unskip) = checkout();
+    fs::write(repo.path().join("ahead.xml"), XML.replace("2026-11-30", "2026-12-02")).unwrap();
+    for args in [&["ahead.xml"][..], &["out/a.xml", "--at", "2027-11-30"]] {
+        let args = [args, &["--target", "asan"]].concat();
+        assert!(import_warnings(&unskip, &args).contains("is in the future"));
+        let row = unskip.rows(&[&["import"], &args[..]].concat()).remove(0);
+        assert_eq!(row["status"], "known");
+        assert!(row["started_at"].as_str().unwrap() <= NOW, "{row}");
+    }
+}
+
+#[test]
+fn a_misspelt_target_or_branch_is_pointed_out_and_can_be_put_right() {
+    let (_repo, unskip) = checkout();
+    for target in ["amd_lnux", "AMD_Linux", "amd-linux"] {
+        let warnings = import_warnings(&unskip, &["out/a.xml", "--target", target]);
+        assert!(warnings.contains("did you mean amd_linux?"), "{warnings}");
+    }
+    let on = |branch| ["out/a.xml", "--target", "cpu", "--branch", branch];
+    assert_eq!(import_warnings(&unskip, &on("mian")), "warning: this clone has no branch mian\n");
+    assert_eq!(statuses(&unskip, &on("origin/main")), ["stored"]);
+    assert_eq!(statuses(&unskip, &on("main")), ["known"]);
+}
+
+#[test]
+fn naming_a_commit_does_not_make_a_pull_request_s_log_the_branch_s() {
+    let (repo, unskip) = checkout();
+    let [merge, head] = ["a", "b"].map(|digit| digit.repeat(40));
+    let log = format!(
+        "Syncing repository: gpu/tests\nHEAD is now at aaaaaaa Merge {head} into {}\n\
+         [command]/usr/bin/git log -1 --format=%H\n{merge}\n\
+         [ RUN      ] A.B\n[       OK ] A.B (1 ms)\n",
+        repo.head()
+    );
+    fs::write(repo.path().join("a.log"), log).unwrap();
+    let warnings = import_warnings(&unskip, &["a.log", "--target", "asan", "--commit", &head]);
+    assert!(warnings.contains("it tested a pull request"), "{warnings}");
+}
+
+#[test]
+fn one_run_in_two_formats_is_pointed_out() {
+    let (repo, unskip) = checkout();
+    fs::write(repo.path().join("out/b.xml"), XML.replace("08:00", "09:00")).unwrap();
+    assert!(!import_warnings(&unskip, &["out", "--target", "asan"]).contains("two formats"));
+    let log = "1/1 Test #1: Unit_Add - int ...   Passed    0.50 sec\n";
+    fs::write(repo.path().join("out/a.log"), log).unwrap();
+    assert!(import_warnings(&unskip, &["out", "--target", "asan"]).contains("two formats"));
 }

@@ -161,3 +161,21 @@ fn a_relapse_is_raised_with_the_command_that_disables_it_again() {
     assert_eq!(output.code, 1);
     assert!(output.stderr.contains("unskip disable Unit_Hang --target amd_linux --reason 'failed"));
 }
+
+#[test]
+fn gzipped_evidence_from_a_clock_that_is_ahead_does_not_outlive_a_later_failure() {
+    let (repo, lab) = (checkout(), TempDir::new().unwrap());
+    let ahead = machine(lab.path()).with_variable("UNSKIP_NOW", "2026-12-05T00:00:00Z");
+    assert_eq!(run(&ahead, "Unit_Hidden", "amd_linux", &["--evidence=job.json"]).code, 0);
+    let gzip = std::process::Command::new("gzip").arg(lab.path().join("job.json")).status();
+    assert!(gzip.unwrap().success());
+    let (unskip, file) = (machine(repo.path()), lab.path().join("job.json.gz"));
+    assert_eq!(unskip.rows(&["inspect", file.to_str().unwrap()])[0]["outcome"], "pass");
+    unskip.ok(&["import", file.to_str().unwrap(), "--target", "amd_linux"]);
+    assert_eq!(proof(&unskip, "Unit_Hidden", "amd_linux")["jobs"], 1);
+
+    let log = "1/1 Test #1: Unit_Hidden ...***Failed    0.10 sec\n";
+    fs::write(repo.path().join("a.log"), log).unwrap();
+    unskip.ok(&["import", "a.log", "--target", "amd_linux", "--at", crate::support::NOW]);
+    assert_eq!(proof(&unskip, "Unit_Hidden", "amd_linux")["jobs"], 0);
+}
