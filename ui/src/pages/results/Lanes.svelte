@@ -37,7 +37,7 @@
   <Loaded resource={targets}>
     {#snippet children(rows)}
       <Table columns={['Target', '#Disables', 'Lanes']} {rows}>
-        {#snippet children({ target, disables, has_lane: hasLane, lanes })}
+        {#snippet children({ target, disables, has_lane: hasLane, inert, lanes })}
           <td class="tight"><Jump onclick={() => showDisables(target)}>{target}</Jump></td>
           <td class="number">{number(disables)}</td>
           <td>
@@ -47,11 +47,13 @@
                 <span class="muted small">{count(jobs, 'job')}, the last on {date(last)}</span>
               </p>
             {/each}
-            {#if !hasLane}<Chip tone="warn">No CI lane</Chip>{:else if lanes.length === 0}<span
-                class="muted"
-              >
-                No job read yet
-              </span>{/if}
+            {#if inert}
+              <span class="muted">None needed: this label turns nothing off</span>
+            {:else if !hasLane}
+              <Chip tone="warn">No CI lane</Chip>
+            {:else if lanes.length === 0}
+              <span class="muted">No job read yet</span>
+            {/if}
           </td>
         {/snippet}
       </Table>
