@@ -58,7 +58,9 @@ pub fn clone_project(url: &str, parent: &Path, task: &Task) -> Result<PathBuf> {
             .with_hint("Open that folder, or clone into another."));
     }
     task.progress(&format!("Cloning {name}"), 0, None);
-    Repository::clone_blobless(url, &folder)?;
+    if Repository::clone_blobless(url, &folder, || task.check().is_err())?.is_none() {
+        task.check()?;
+    }
     Ok(folder)
 }
 

@@ -6,6 +6,8 @@ use std::{
     io::{self, BufReader, Read, Seek, Write},
     path::Path,
     process::{Child, ChildStdout, Command, Output, Stdio},
+    thread,
+    time::Duration,
 };
 
 use crate::{Error, Result};
@@ -84,6 +86,18 @@ impl Git {
 
     pub(crate) fn run(self) -> Result<()> {
         self.text().map(drop)
+    }
+
+    /// Runs it to its end, or until `is_cancelled`. Says whether it ended by itself.
+    pub(crate) fn run_until(self, is_cancelled: impl Fn() -> bool) -> Result<bool> {
+        let mut stream = self.stream()?;
+        while stream.child.try_wait()?.is_none() {
+            if is_cancelled() {
+                return Ok(false);
+            }
+            thread::sleep(Duration::from_millis(50));
+        }
+        stream.finish().map(|()| true)
     }
 
     /// What git prints, less the final line end.

@@ -39,11 +39,23 @@ impl Repository {
     }
 
     /// Checks out only the root's files, such as its settings. The rest are fetched as they are read.
-    pub fn clone_blobless(url: &str, dir: &Path) -> Result<Self> {
-        fs::create_dir_all(dir)?;
+    /// `dir` must be new, and is taken away again if the clone fails or is cancelled.
+    pub fn clone_blobless(
+        url: &str,
+        dir: &Path,
+        is_cancelled: impl Fn() -> bool,
+    ) -> Result<Option<Self>> {
+        dir.parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::create_dir(dir)?;
         let options = ["--filter=blob:none", "--sparse", "--no-tags", "--origin", ORIGIN];
-        Git::new(dir, "clone").args(options).operands([url, "."]).run()?;
-        Self::discover(dir)
+        match Git::new(dir, "clone").args(options).operands([url, "."]).run_until(is_cancelled) {
+            Ok(true) => Self::discover(dir).map(Some),
+            unfinished => {
+                // Why the clone ended matters more than what is left of it.
+                let _ = fs::remove_dir_all(dir);
+                unfinished.map(|_| None)
+            }
+        }
     }
 
     /// The same checkout, with git kept from every host. Remotes on this machine still work.

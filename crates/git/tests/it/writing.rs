@@ -82,8 +82,14 @@ fn a_scripted_history_can_be_extended_and_cloned() {
     assert_eq!(git.first_parents(None, &second[0]).unwrap(), [first, second.clone()].concat());
     assert_eq!(std::fs::read_to_string(source.join("a/date")).unwrap(), "2026-01-03");
 
-    let clone = Repository::clone_blobless(source.to_str().unwrap(), &folder.path().join("clone"));
-    assert_eq!(clone.unwrap().branch_head(&"develop".into()).unwrap().as_ref(), second.first());
+    let (url, destination) = (source.to_str().unwrap(), folder.path().join("clone"));
+    assert!(Repository::clone_blobless(&format!("{url}-gone"), &destination, || false).is_err());
+    assert!(!destination.exists());
+    let clone = Repository::clone_blobless(url, &destination, || false);
+    assert_eq!(
+        clone.unwrap().unwrap().branch_head(&"develop".into()).unwrap().as_ref(),
+        second.first()
+    );
     git.set_config("user.name", "-dev").unwrap();
     assert_eq!(git.config("user.name").unwrap(), "-dev");
 }
