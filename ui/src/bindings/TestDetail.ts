@@ -5,15 +5,28 @@ import type { Event } from "./Event";
 import type { SourceExcerpt } from "./SourceExcerpt";
 import type { TestName } from "./TestName";
 import type { TestRow } from "./TestRow";
+import type { TicketKey } from "./TicketKey";
 
 /**
  * Everything about one test.
  */
 export type TestDetail = { test: TestName, disables: Array<DisableRow>, 
 /**
+ * For a test with no entry of its own, the disables of the patterns that cover it.
+ */
+patterns: Array<DisableRow>, 
+/**
+ * For a pattern, the known tests that it covers.
+ */
+covers: Array<TestName>, 
+/**
  * How it does, and each of its template instances, where it runs.
  */
-states: Array<TestRow>, source: Array<SourceExcerpt>, 
+states: Array<TestRow>, 
+/**
+ * The titles of its tickets, where they have been read.
+ */
+ticket_summaries: { [key in TicketKey]: string }, source: Array<SourceExcerpt>, 
 /**
  * The decisions in force, which `undo` can name.
  */

@@ -3,6 +3,7 @@
   import { testDetail, testGrid } from '$/backend/board';
   import { distinct } from '$/collections';
   import Chip from '$/design/Chip.svelte';
+  import { count } from '$/design/format';
   import Loaded from '$/design/Loaded.svelte';
   import Name from '$/design/Name.svelte';
   import ProblemNote from '$/design/ProblemNote.svelte';
@@ -20,6 +21,7 @@
   import Verdicts from './Verdicts.svelte';
 
   const REST_MILLISECONDS = 90;
+  const COVERED_SHOWN = 50;
 
   let { row }: { row: Row } = $props();
 
@@ -69,8 +71,21 @@
 {#if detail.problem}
   <Section title="History"><ProblemNote problem={detail.problem} /></Section>
 {:else if detail.value}
-  {const { source, decisions, timeline } = $derived(detail.value)}
+  {const { source, covers, patterns, decisions, timeline } = $derived(detail.value)}
   {#each source as excerpt, index (index)}<Entry {excerpt} />{/each}
+  {#if covers.length > 0}
+    <Section title="Covers {count(covers.length, 'known test')}">
+      {#each covers.slice(0, COVERED_SHOWN) as name (name)}<p><Name text={name} /></p>{/each}
+      {#if covers.length > COVERED_SHOWN}<p class="muted small">unskip show lists them all.</p>{/if}
+    </Section>
+  {/if}
+  {#if patterns.length > 0}
+    <Section title="Covered by">
+      {#each patterns as pattern, index (index)}
+        <p><Name text={pattern.test} /> on {pattern.target}</p>
+      {/each}
+    </Section>
+  {/if}
   {#if decisions.length > 0}<Section title="Decisions in force">
       <Decisions {decisions} />
     </Section>{/if}

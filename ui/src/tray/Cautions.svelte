@@ -6,6 +6,7 @@
   import Callout from '$/design/Callout.svelte';
   import { sentence } from '$/design/format';
   import { ask } from '$/shell/ask';
+  import Companion from './Companion.svelte';
   import type { Submission } from './submission.svelte';
 
   let { preview, submission }: { preview: Preview; submission: Submission } = $props();
@@ -51,6 +52,7 @@
     </ul>
   </Callout>
 {/if}
+{#each preview.companions as set (JSON.stringify(set))}<Companion {set} />{/each}
 {#if submission.liftBlockers || preview.blockers.some(({ lift }) => lift)}
   <label class="row">
     <input type="checkbox" bind:checked={submission.liftBlockers} /> Also lift the entries that block

@@ -10,6 +10,7 @@
   import type { Answering } from '$/shell/dialogs.svelte';
   import { navigation } from '$/shell/navigation.svelte';
   import TaskProgress from '$/shell/TaskProgress.svelte';
+  import Companion from './Companion.svelte';
   import Delivered from './Delivered.svelte';
   import Proposal from './Proposal.svelte';
   import StagedList from './StagedList.svelte';
@@ -60,6 +61,7 @@
   <Dialog title="Review the tray" {close} submit={onwards}>
     {#if submission.delivery}
       <Delivered delivery={submission.delivery} />
+      {#each submission.companions as set (set.repository)}<Companion {set} />{/each}
     {:else if tray.size > 0}
       <div class="trial"><StagedList /></div>
     {:else}

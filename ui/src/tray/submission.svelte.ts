@@ -34,6 +34,8 @@ export class Submission {
   /** New reasons for the targets that a partial re-enable leaves off. */
   rewordings = $state.raw<Change[]>([]);
   delivery = $state.raw<Delivery>();
+  /** What other repositories need beside the changes that were sent. */
+  companions = $state.raw<ChangeSet[]>([]);
   readonly task = new Task('Sending the changes');
 
   #typedTicket = new Settled(() => this.ticket.trim(), 500);
@@ -73,7 +75,7 @@ export class Submission {
 
   send = async () => {
     if (!this.ready || !this.preview.value) return;
-    const { fingerprint } = this.preview.value;
+    const { fingerprint, companions } = this.preview.value;
     const [sent, title] = [tray.changes, this.title];
     const set = {
       ...this.#set,
@@ -87,6 +89,7 @@ export class Submission {
     );
     if (!this.delivery) return;
 
+    this.companions = companions;
     tray.remove(sent);
     this.resetWording();
     // Undoing the staging now would look like taking back what has already left.
