@@ -89,28 +89,44 @@ fn to_edit(project: &Project, change: &Change) -> Result<Edit> {
     Ok(Edit { test: change.test.trim().into(), target: change.target.trim().into(), action })
 }
 
-/// The catalog that a change names, or else the first of those that know most about its test.
+/// The catalog that a change names, or else the one that knows most about its test.
 fn home<'a>(
     change: &Change,
     catalogs: &BTreeMap<&'a CatalogId, Evaluation>,
 ) -> Result<&'a CatalogId> {
-    let knowledge = |catalog: &Evaluation| {
-        let name = full_name(&change.test, catalog.tests()).unwrap_or(&change.test);
-        let own = || catalog.entries().filter(|entry| entry.test == *name);
-        let is_listed = full_name(change.test.case(), catalog.tests()).is_some();
-        (own().any(|entry| entry.target == change.target), is_listed, own().next().is_some())
-    };
     let is_allowed = |id: &CatalogId| change.catalog.as_ref().is_none_or(|named| named == id);
-    let mut allowed: Vec<_> = catalogs.iter().filter(|(id, _)| is_allowed(id)).collect();
-    if allowed.len() > 1 {
-        allowed.sort_by_cached_key(|(_, catalog)| std::cmp::Reverse(knowledge(catalog)));
+    let allowed: Vec<_> = catalogs.iter().filter(|(id, _)| is_allowed(id)).collect();
+    if let [(only, _)] = allowed[..] {
+        return Ok(*only);
     }
-    allowed.first().map(|(id, _)| **id).ok_or_else(|| {
+    let ranked: Vec<_> = allowed.iter().map(|(id, it)| (knowledge(change, it), **id)).collect();
+    let Some(&(most, _)) = ranked.iter().max() else {
         let named = change.catalog.as_deref().unwrap_or_default();
         let present = wording::list(catalogs.keys());
-        Error::input(format!("there is no catalog named {named}"))
-            .with_hint(format!("This project has {present}."))
-    })
+        return Err(Error::input(format!("there is no catalog named {named}"))
+            .with_hint(format!("This project has {present}.")));
+    };
+    let best: Vec<_> = ranked.iter().filter(|(known, _)| *known == most).map(|it| it.1).collect();
+    // Any other change needs an entry, so with none it is refused in whichever is asked.
+    let would_edit = most[0] || matches!(change.action, EditAction::Disable { .. });
+    if best.len() > 1 && would_edit {
+        let (test, places) = (&change.test, wording::list(&best));
+        return Err(Error::input(format!("{test} fits several catalogs: {places}"))
+            .with_hint("Add --catalog ID."));
+    }
+    Ok(best[0])
+}
+
+/// Whether a catalog has the entry, lists the test, has it off elsewhere, and has the target.
+fn knowledge(change: &Change, catalog: &Evaluation) -> [bool; 4] {
+    let name = full_name(&change.test, catalog.tests()).unwrap_or(&change.test);
+    let own = || catalog.entries().filter(|entry| entry.test == *name);
+    [
+        own().any(|entry| entry.target == change.target),
+        full_name(change.test.case(), catalog.tests()).is_some(),
+        own().next().is_some(),
+        catalog.entries().any(|entry| entry.target == change.target),
+    ]
 }
 
 fn carry_out(files: &[File], mut edits: Vec<Edit>, policy: &Policy, lift: bool) -> Result<Edited> {

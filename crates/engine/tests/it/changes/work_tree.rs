@@ -106,3 +106,20 @@ mod on_unix {
         assert_eq!(fs::metadata(stream).unwrap().permissions().mode() & 0o777, 0o664);
     }
 }
+
+#[test]
+fn a_test_that_two_catalogs_have_is_not_guessed() {
+    let (repo, desk) = (checkout(), Desk::new());
+    for suite in ["a", "b"] {
+        repo.write(&format!("{suite}/test/lit.cfg"), "");
+        repo.write(&format!("{suite}/test/t.ll"), "; XFAIL: *\n");
+    }
+    repo.commit("2026-07-01", "Add two suites");
+    let (project, mut set) = (desk.open(repo.path()), enable("t.ll", "*"));
+    let error = preview(&project, &set, Destination::WorkTree, &Task::silent()).unwrap_err();
+    assert!(error.message.ends_with("lit:a/test and lit:b/test"), "{error}");
+
+    set.changes[0].catalog = Some("lit:b/test".into());
+    let shown = preview(&project, &set, Destination::WorkTree, &Task::silent()).unwrap();
+    assert_eq!(shown.files[0].path, "b/test/t.ll");
+}
