@@ -249,8 +249,11 @@ fn waiting(facts: &Facts<'_>) -> String {
 
 fn off_for(facts: &Facts<'_>) -> String {
     let since = &facts.disable.since;
-    let at_least = if since.at_least { "at least " } else { "" };
-    format!("Off for {at_least}{}", age(facts.now.days_since(since.commit.at)))
+    match (facts.now.days_since(since.commit.at), since.at_least) {
+        (..1, true) => "Off for an unknown time".to_owned(),
+        (days, true) => format!("Off for at least {}", age(days)),
+        (days, false) => format!("Off for {}", age(days)),
+    }
 }
 
 fn statuses(facts: &Facts<'_>) -> String {
