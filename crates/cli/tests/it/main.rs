@@ -3,6 +3,7 @@
 mod changes;
 mod ci;
 mod faults;
+mod help;
 mod history;
 mod reports;
 mod results;

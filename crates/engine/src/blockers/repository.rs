@@ -80,6 +80,9 @@ fn clone_once(project: &Project, source: &BlockingRepository, task: &Task) -> Re
     let parent = dir.parent().unwrap_or(&project.data_dir);
     let staged = fs::create_dir_all(parent).and_then(|()| tempfile::tempdir_in(parent));
     let staged = staged.map_err(|error| Error::writing(parent, &error))?;
-    Repository::clone_blobless(&source.url.clone().unwrap_or_else(default_url), staged.path())?;
-    fs::rename(staged.path(), &dir).map_err(|error| Error::writing(&dir, &error))
+    let (url, clone) =
+        (source.url.clone().unwrap_or_else(default_url), staged.path().join("clone"));
+    Repository::clone_blobless(&url, &clone, || task.check().is_err())?;
+    task.check()?;
+    fs::rename(clone, &dir).map_err(|error| Error::writing(&dir, &error))
 }

@@ -49,7 +49,7 @@ pub fn doctor(options: &OpenOptions, env: &Environment, task: &Task) -> Vec<Chec
         Err(error) => checks.push(Check::of("project", Err(error))),
     }
     let log = log_file(env);
-    let logged = std::fs::metadata(&log).map_err(|error| Error::writing(&log, &error));
+    let logged = super::log::open(&log).map_err(|error| Error::writing(&log, &error));
     checks.push(Check::of("log", logged.map(|_| log.display().to_string())));
     checks
 }

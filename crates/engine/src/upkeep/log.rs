@@ -1,6 +1,10 @@
 //! The log file. Nothing that is logged holds a token.
 
-use std::{fs, path::PathBuf, sync::Mutex};
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
 
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::{filter::Targets, prelude::*};
@@ -16,18 +20,24 @@ pub fn log_file(env: &Environment) -> PathBuf {
 /// Logs at the level that `UNSKIP_LOG` names, `info` by default. Work goes on if there can be no log.
 pub fn start_log(env: &Environment) {
     let path = log_file(env);
-    if fs::metadata(&path).is_ok_and(|file| file.len() > MAX_BYTES) {
-        let _ = fs::rename(&path, path.with_extension("old.log"));
-    }
-    let _ = fs::create_dir_all(env.data_dir());
-    let Ok(file) = fs::File::options().create(true).append(true).open(path) else { return };
-
+    // Opened for each line, so that a command with nothing to log leaves nothing behind.
+    let writer = move || -> Box<dyn Write> {
+        match open(&path) {
+            Ok(file) => Box::new(file),
+            Err(_) => Box::new(io::sink()),
+        }
+    };
     let level = env.variable("UNSKIP_LOG").and_then(|level| level.parse().ok());
     // Only our own crates: an HTTP library's log could hold a signed address.
     let ours = Targets::new().with_target("unskip", level.unwrap_or(LevelFilter::INFO));
     let to_file = tracing_subscriber::fmt::layer().with_ansi(false).log_internal_errors(false);
-    let _ = tracing_subscriber::registry()
-        .with(to_file.with_writer(Mutex::new(file)))
-        .with(ours)
-        .try_init();
+    let _ = tracing_subscriber::registry().with(to_file.with_writer(writer)).with(ours).try_init();
+}
+
+pub(super) fn open(path: &Path) -> io::Result<File> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    if fs::metadata(path).is_ok_and(|file| file.len() > MAX_BYTES) {
+        fs::rename(path, path.with_extension("old.log"))?;
+    }
+    File::options().create(true).append(true).open(path)
 }
