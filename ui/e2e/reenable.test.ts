@@ -32,7 +32,7 @@ async function stageOnLinux(window: Window, name: string) {
 async function send(window: Window) {
   await window.press('ctrl+enter');
   await window.sees('disabled:', '[aria-label=Diff]');
-  await window.press('ctrl+enter');
+  await window.submit();
 }
 
 /** Asks twice for the same pull request, and gives the lines that its branch changes. */
@@ -101,8 +101,7 @@ test('the tray survives a restart, and can be written to the work tree', async (
   const window = await Window.open(sandbox, dir, '--offline');
   await window.click('Review 1 in the tray');
   await window.click('Work tree');
-  await window.seesAll('button[type=submit][aria-disabled=true]', []);
-  await window.click('Write the files');
+  await window.submit();
   await window.sees('1 file written');
   expect(readFileSync(join(dir, MEMORY_FILE), 'utf8')).toContain(
     'hangs the driver\n    disabled: [amd_windows]\n',

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { smallCheckout } from './support/checkout';
-import { startGitHub } from './support/github';
+import { REPO, startGitHub } from './support/github';
 import { gtestCheckout } from './support/gtest';
 import { Sandbox } from './support/sandbox';
 import { Window } from './support/window';
@@ -52,11 +52,25 @@ test('a local trial shows its output, can be stopped, and credits only passes', 
   expect(credited.map(({ test, proof }) => [test, proof.passes])).toEqual([['Queue.Mended', 3]]);
 });
 
-test('a trial on CI is planned before it starts, and can be taken down', async () => {
+const SHARD = 'Linux::release / Test / Test hip-tests (shard 1/4) (gfx94X-dcgpu)';
+const LOG = `Test project /build
+    Start 1: Unit_Copy_Async
+1/2 Test #1: Unit_Copy_Async ..........   Passed    1.00 sec
+    Start 2: Unit_Copy_Peer
+2/2 Test #2: Unit_Copy_Peer ..........***Failed    1.00 sec
+
+50% tests passed, 1 tests failed out of 2
+`;
+
+/** Opens the plan of a trial of the two copy tests. */
+async function planTrial() {
   const sandbox = new Sandbox();
   const checkout = smallCheckout(sandbox);
   const github = await startGitHub(sandbox, checkout);
-  const settings = sandbox.write('unskip.yaml', github.settings);
+  const settings = sandbox.write(
+    'unskip.yaml',
+    `${github.settings}ci: [{ workflows: [ci.yml] }]\n`,
+  );
   const window = await Window.open(sandbox, checkout.dir, '--config', settings);
   await window.sees('All disables 6', 'nav');
 
@@ -64,10 +78,51 @@ test('a trial on CI is planned before it starts, and can be taken down', async (
   await window.press('t', 'ctrl+enter');
   await window.answer('Review the tray');
   await window.sees('of 2 disables', '[aria-label=Preview]');
+  return { sandbox, checkout, github, window };
+}
+
+test('a trial on CI is followed to a pull request of the test that passed', async () => {
+  const { sandbox, checkout, github, window } = await planTrial();
+  await window.fill('Budget, in jobs a shard', '1');
+  await window.sees('on a budget of 1 a shard', '[aria-label=Preview]');
+  await window.submit();
+  await window.seesAll('dialog', []);
+
+  const [draft] = await github.pulls();
+  const at = new Date().toISOString();
+  const job = { name: SHARD, conclusion: 'failure', started_at: at, runner: 'runner-1', log: LOG };
+  await github.control('POST', 'runs', {
+    repo: REPO,
+    run: {
+      workflow: 'ci.yml',
+      event: 'pull_request',
+      branch: draft?.pull.head,
+      sha: draft?.pull.head_sha,
+      created_at: at,
+      started_at: at,
+      jobs: [job],
+    },
+  });
+  await window.click('Advance now');
+  await window.sees('Ready to finish', '[aria-label=Details]');
+  await window.sees('Still failing 1', 'nav');
+
+  await window.click('Finish…');
+  await window.sees('It drops 1 disable', '[aria-label=Preview]');
+  await window.submit();
+  await window.sees('In review', '[aria-label=Details]');
+  expect(await github.pulls()).toMatchObject([{ pull: { draft: false } }]);
+  const diff = sandbox.git(checkout.origin, 'diff', '-U0', `develop..${draft?.pull.head}`);
+  expect(diff).toContain('wrong bytes at the end');
+  expect(diff).not.toContain('wrong bytes between devices');
+});
+
+test('a trial on CI is planned before it starts, and can be taken down', async () => {
+  const { sandbox, checkout, github, window } = await planTrial();
   await window.isAccessible();
   expect(await github.pulls()).toEqual([]);
 
-  await window.press('ctrl+enter');
+  await window.submit();
   await window.sees('In trial 2', 'nav');
   await window.sees('Unit_Copy_Peer', '[aria-label=Details]');
   await window.isAccessible();

@@ -40,15 +40,17 @@ const FILES = {
 };
 
 /** Five tests with six disables between them. */
-export function smallCheckout(sandbox: Sandbox): Checkout {
+export const smallCheckout = (sandbox: Sandbox): Checkout => checkoutWith(sandbox, FILES);
+
+export function checkoutWith(sandbox: Sandbox, files: Record<string, string>): Checkout {
   const source = sandbox.path('source');
-  for (const [path, text] of Object.entries(FILES)) {
+  for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(source, path)), { recursive: true });
     writeFileSync(join(source, path), text);
   }
   sandbox.git(source, 'init', '--initial-branch=develop');
   sandbox.git(source, 'add', '.');
-  sandbox.git(source, 'commit', '--message=Add the memory tests ');
+  sandbox.git(source, 'commit', '--message=Add the tests');
   return checkoutOf(sandbox, source);
 }
 

@@ -1,17 +1,18 @@
 /** The testkit's GitHub stand-in, on loopback. */
 
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { createInterface } from 'node:readline';
-import { onTestFinished } from 'vitest';
 import type { Checkout } from './checkout';
-import { binary, type Sandbox } from './sandbox';
+import type { Sandbox } from './sandbox';
+import { startStandIn } from './stand-in';
+
+export const REPO = 'ROCm/rocm-systems';
+
+type Greeting = Record<'url' | 'settings' | 'token' | 'token_variable', string>;
 
 export interface Pull {
   number: number;
   title: string;
   body: string;
-  pull: { head: string; base: string };
+  pull: { head: string; head_sha: string; base: string };
 }
 
 export interface GitHub {
@@ -23,13 +24,12 @@ export interface GitHub {
 
 /** Also puts its token into the sandbox's environment. */
 export async function startGitHub(sandbox: Sandbox, { origin }: Checkout): Promise<GitHub> {
-  const server = spawn(binary('github-stand-in'), ['ROCm/rocm-systems', origin], {
-    env: sandbox.env,
-    stdio: ['pipe', 'pipe', 'inherit'],
-  });
-  onTestFinished(() => void server.stdin.end());
-  const [line] = await once(createInterface(server.stdout), 'line');
-  const { url, settings, token, token_variable: variable } = JSON.parse(line);
+  const {
+    url,
+    settings,
+    token,
+    token_variable: variable,
+  } = await startStandIn<Greeting>(sandbox, 'github-stand-in', [REPO, origin]);
   sandbox.env[variable] = token;
 
   const control: GitHub['control'] = async (method, command, body) => {

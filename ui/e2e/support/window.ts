@@ -94,9 +94,17 @@ export class Window {
     await this.press('enter');
   }
 
+  /** Sends a dialog's form, once its preview has caught up with its fields. */
+  async submit() {
+    await expect
+      .poll(() => this.texts('dialog [type=submit][aria-disabled=false]'), PATIENCE)
+      .toHaveLength(1);
+    await this.press('ctrl+enter');
+  }
+
   async click(button: string) {
     const path = By.xpath(
-      `(//button[contains(normalize-space(), "${button}") or @aria-label="${button}"])[last()]`,
+      `(//button[contains(normalize-space(), "${button}") or @aria-label="${button}"])[last()][not(@disabled)]`,
     );
     await expect
       .poll(
