@@ -50,6 +50,11 @@ pub trait Dialect: Sync {
         false
     }
 
+    /// Where a repository can have several catalogs whose tests share names: what tells them apart.
+    fn suite(&self, _catalog: &CatalogId) -> Option<Suite> {
+        None
+    }
+
     /// Whether a file turns nothing off and affects no other, so that it may be left out.
     fn is_silent(&self, _file: &File) -> bool {
         false
@@ -64,6 +69,14 @@ pub trait Dialect: Sync {
     fn differ_only_in_entries(&self, _old: &File, _new: &File) -> bool {
         !self.holds_code()
     }
+}
+
+/// How the results of one catalog's tests are told from those of its neighbours.
+pub enum Suite {
+    /// Results carry a name, which `name_in` reads from one of the `configs`.
+    Named { configs: Vec<String>, name_in: fn(&File) -> Option<String> },
+    /// The catalog is that of one test program, and results do not say which program gave them.
+    Program,
 }
 
 /// What a project demands of its entries.

@@ -20,8 +20,8 @@ mod therock;
 mod yaml;
 
 pub use dialect::{
-    DIALECTS, Dialect, EVERYWHERE, Policy, catalog_of, dialect_at, evaluate, folder_pathspecs,
-    pathspecs,
+    DIALECTS, Dialect, EVERYWHERE, Policy, Suite, catalog_of, dialect_at, evaluate,
+    folder_pathspecs, pathspecs,
 };
 pub use edit::{Edit, EditAction, EditError, Edited, Rewrite, StaleReason, edit};
 pub use evaluation::{Evaluation, Part, Problem};

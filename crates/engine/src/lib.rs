@@ -23,6 +23,7 @@ pub mod results;
 pub mod review;
 pub mod settings;
 pub mod sign_in;
+mod suites;
 pub mod sync;
 mod task;
 pub mod tickets;

@@ -9,6 +9,7 @@ mod event;
 pub mod markdown;
 mod names;
 mod results;
+pub mod symptoms;
 mod ticket;
 mod time;
 mod verdict;

@@ -40,6 +40,36 @@ pub struct Job {
     pub reader_version: u32,
 }
 
+impl Job {
+    /// A job of the branch's own code, of which nothing more is known.
+    pub fn new(
+        key: impl Into<JobKey>,
+        origin: JobOrigin,
+        branch: Branch,
+        started_at: Time,
+    ) -> Self {
+        Self {
+            key: key.into(),
+            origin,
+            name: String::new(),
+            lane: None,
+            started_at,
+            branch,
+            commit: None,
+            code: Code::Branch,
+            pull_request: None,
+            base_commit: None,
+            url: None,
+            runner: None,
+            labels: Vec::new(),
+            gpus: Vec::new(),
+            exclusions: Vec::new(),
+            disqualified: None,
+            reader_version: 0,
+        }
+    }
+}
+
 keyword_type! { "snake_case",
     JobOrigin { Ci, Import, Local }
 }

@@ -16,15 +16,17 @@ mod signature;
 mod signs;
 mod sink;
 mod status;
+mod suites;
 mod text;
 mod xml;
 
 pub use error::Error;
 pub use output::Output;
 pub use reader::{Reader, is_gzip, is_zip, read};
-pub use report::{Checkout, Format, Merge, Report};
+pub use report::{Checkout, Format, Merge, Report, System};
 pub use signature::signature;
 pub use status::exit_outcome;
+pub use suites::SuiteNames;
 
 /// Stored with each job. Raise it when the same bytes would give other attempts.
 pub const READER_VERSION: u32 = 1;

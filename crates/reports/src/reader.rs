@@ -11,7 +11,7 @@ use unskip_model::Attempt;
 use zip::ZipArchive;
 
 use crate::{
-    Error, Format, Report, console, gtest_json, limits,
+    Error, Format, Report, SuiteNames, console, gtest_json, limits,
     sink::Sink,
     text::{Text, pattern},
     xml,
@@ -38,12 +38,17 @@ pub fn is_gzip(head: &[u8]) -> bool {
 #[derive(Debug, Clone, Default)]
 pub struct Reader {
     watched: Option<RegexSet>,
+    suites: SuiteNames,
 }
 
 impl Reader {
     /// Also puts lines that match `patterns`, outside any test, in [`Report::job_errors`].
     pub fn watching(self, patterns: RegexSet) -> Self {
-        Self { watched: Some(patterns) }
+        Self { watched: Some(patterns), ..self }
+    }
+
+    pub fn keeping(self, suites: SuiteNames) -> Self {
+        Self { suites, ..self }
     }
 
     pub fn read(&self, input: impl Read) -> Result<Report, Error> {
@@ -127,7 +132,7 @@ impl Reader {
             Text::new(input)
         };
 
-        let mut sink = Sink::new(each);
+        let mut sink = Sink::new(each, &self.suites);
         self.parse(&mut text, &mut sink)?;
         if let Some(error) = text.error.take() {
             match error.kind() {

@@ -17,6 +17,7 @@ pub struct Report {
     pub started_at: Option<Time>,
     /// The machine's name.
     pub runner: Option<String>,
+    pub system: Option<System>,
     /// The regular expressions that an echoed `ctest` command excluded, one per alternative.
     pub exclusions: Vec<String>,
     /// One item per device that `rocminfo` or `hipInfo` printed.
@@ -52,6 +53,17 @@ impl fmt::Display for Format {
             Self::GtestJson => "GoogleTest JSON",
         })
     }
+}
+
+/// What a report shows of the operating system that it was made on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum System {
+    Windows,
+    /// Linux with a GPU driver of its own.
+    Linux,
+    Wsl,
+    /// Either of the last two, or macOS.
+    Unix,
 }
 
 /// One repository that a CI job checked out.

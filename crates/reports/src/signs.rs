@@ -7,7 +7,7 @@ use unskip_model::Outcome;
 
 use crate::{console::gtest::Marker, text::pattern};
 
-/// What GoogleTest, Catch2 and the loader leave in a program's output.
+/// What GoogleTest, Catch2, lit and the loader leave in a program's output.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Signs {
     lines: usize,
@@ -20,6 +20,7 @@ pub(crate) struct Signs {
     truncated: bool,
     /// A framework announced a run, and has not summed it up.
     in_run: bool,
+    in_lit: bool,
     /// The GoogleTest case that has started. Other cases' lines are its output.
     running: Option<String>,
     /// Over the GoogleTest cases or Catch2 runs that have ended.
@@ -36,6 +37,10 @@ impl Signs {
             self.in_run = true;
         }
         self.fault |= pattern!("Sanitizer|Memory access fault|Segmentation|Aborted").is_match(line);
+        self.in_lit |= line.starts_with("-- Testing: ");
+        if self.in_lit {
+            self.see_lit(line);
+        }
         let worth_a_look = pattern!(concat!(
             r"\[ +(?:RUN|OK|FAILED|SKIPPED|PASSED) +\]|\[==========\]|SKIP_THIS_TEST|FAILED:|",
             "test cases|No tests ran|All tests passed|Randomness seeded|output was removed|",
@@ -96,6 +101,25 @@ impl Signs {
                     _ => {}
                 }
             }
+        }
+    }
+
+    /// lit exits with 0 if a test skips, fails as expected, or fails and then passes on a retry.
+    fn see_lit(&mut self, line: &str) {
+        let Some(count) = pattern!(r"^([A-Za-z ]+?) *: +[1-9][0-9]*(?: \(.*%\))?$").captures(line)
+        else {
+            return;
+        };
+        match &count[1] {
+            "Passed" | "Expected Passes" => self.add(Outcome::Pass),
+            "Passed With Retry" | "Passes With Retry" => self.add(Outcome::Fail),
+            "Failed" | "Unexpected Failures" | "Timed Out" | "Unresolved" | "Unresolved Tests" => {
+                self.add(Outcome::Fail)
+            }
+            "Unexpectedly Passed" | "Unexpected Passes" => self.add(Outcome::Fail),
+            "Expectedly Failed" | "Expected Failures" => self.add(Outcome::Xfail),
+            "Unsupported" | "Unsupported Tests" | "Skipped" => self.add(Outcome::Skip),
+            _ => {}
         }
     }
 

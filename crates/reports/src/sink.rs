@@ -8,7 +8,7 @@ use std::{
 use unskip_model::{Attempt, Outcome, Time, wording::count};
 
 use crate::{
-    Error, Format, Output, Report, limits,
+    Error, Format, Output, Report, SuiteNames, limits,
     text::{clip, is_damaged},
 };
 
@@ -16,6 +16,7 @@ const MAX_WARNINGS: usize = 20;
 
 pub(crate) struct Sink<'a> {
     pub report: Report,
+    pub suites: &'a SuiteNames,
     deliver: &'a mut dyn FnMut(Attempt),
     /// Attempts so far by the hash of the test's name, as a million names would not fit.
     numbers: HashMap<u64, u32>,
@@ -25,9 +26,10 @@ pub(crate) struct Sink<'a> {
 }
 
 impl<'a> Sink<'a> {
-    pub fn new(deliver: &'a mut dyn FnMut(Attempt)) -> Self {
+    pub fn new(deliver: &'a mut dyn FnMut(Attempt), suites: &'a SuiteNames) -> Self {
         Self {
             report: Report { complete: true, ..Report::default() },
+            suites,
             deliver,
             numbers: HashMap::new(),
             hasher: RandomState::new(),

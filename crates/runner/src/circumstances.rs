@@ -27,7 +27,7 @@ pub struct Circumstances {
     pub contradiction: Option<String>,
     /// Tests that saw only one of several GPUs.
     pub pinned: BTreeSet<TestName>,
-    /// The other instances of the tests' templates, and the other tests of their suites.
+    /// The tests that were listed beside those that were asked for.
     pub left_out: Vec<TestName>,
 }
 

@@ -20,7 +20,7 @@ mod verdict;
 pub use binary::Binary;
 pub use circumstances::Circumstances;
 pub use error::{Error, Result};
-pub use host::{Gpu, Host, Platform, Vendor};
+pub use host::{Demands, Gpu, Host, Platform, Vendor};
 pub use request::{Context, Request, Source, Update};
 pub use settings::RunSettings;
 pub use trial::{Stop, Trial, run};

@@ -15,7 +15,7 @@ const MAX_TIMEOUT_SECONDS: f64 = 7.0 * 86_400.0;
 #[derive(Debug, Clone, PartialEq, Deserialize, TS)]
 #[ts(export, rename = "RunRequest")]
 pub struct Request {
-    /// Names or globs. A template's name stands for all of its instances.
+    /// Names, globs or regular expressions. A template's name stands for all of its instances.
     pub tests: Vec<TestName>,
     pub target: Target,
     pub source: Source,

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use unskip_model::symptoms;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
@@ -35,31 +36,14 @@ impl Default for RunSettings {
 }
 
 impl RunSettings {
-    /// Whether a failure's text shows that the test had no library or no device.
-    pub fn shows_infrastructure(&self, text: &str) -> bool {
+    /// Whether a test failed for want of a library or a device. One that failed of something else
+    /// may name such an error too, or take the device down.
+    pub fn shows_infrastructure(&self, output: &str) -> bool {
+        let text = symptoms::first_trouble(output).map_or(output, |trouble| &output[trouble]);
         let marks = self.infrastructure.iter().filter(|mark| !mark.is_empty());
-        marks.flat_map(|mark| text.match_indices(mark)).any(|(at, mark)| {
-            let before = text[..at].rsplit('\n').next().unwrap_or_default();
-            !expects(before, &text[at + mark.len()..])
-        })
+        let mut found = marks.flat_map(|mark| text.match_indices(mark));
+        found.any(|(at, mark)| symptoms::is_met(text, at..at + mark.len()))
     }
-}
-
-/// A negative test that names the error which it hoped for has not met that error. `before` is the
-/// start of the name's line, and `after` the text that follows the name.
-pub(crate) fn expects(before: &str, after: &str) -> bool {
-    let before = before.trim().to_lowercase();
-    // GoogleTest quotes each side's source above its value, and escapes line ends in its XML.
-    let is_quoted_source =
-        after.trim_start_matches("&#x0A;").trim_start().starts_with("Which is: ");
-    let compared_with = after.trim_start_matches(' ').strip_prefix("== ");
-    let is_success = |value: &str| value == "0" || value.to_lowercase().ends_with("success");
-    let other_side = compared_with.and_then(|rest| rest.split_whitespace().next());
-    before.ends_with("==")
-        || before.starts_with("expected")
-        || before.ends_with("expected")
-        || is_quoted_source
-        || other_side.is_some_and(|value| !is_success(value))
 }
 
 #[cfg(test)]
@@ -67,7 +51,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_error_that_a_test_hoped_for_is_no_missing_device() {
+    fn only_the_error_that_a_test_failed_of_is_a_missing_device() {
         let settings =
             RunSettings { infrastructure: vec!["hipErrorNoDevice".into()], ..Default::default() };
         for (text, is_missing) in [
@@ -77,6 +61,13 @@ mod tests {
             ("  got\n    Which is: hipErrorNoDevice\n  hipSuccess\n    Which is: 0", true),
             ("with expansion:\n  hipErrorNoDevice == hipSuccess", true),
             ("Expected: 0\nhipInit: hipErrorNoDevice", true),
+            ("a.cc:1: FAILED:\n  REQUIRE( false )\nwith message:\n  Error: hipErrorNoDevice", true),
+            ("100: hipErrorNoDevice\na.cc:1: FAILED:\n  REQUIRE( names == 80 )", false),
+            (
+                "a.cc:1: FAILED:\n  CHECK( 1 == 2 )\na.cc:2: FAILED:\n  Error: hipErrorNoDevice",
+                false,
+            ),
+            ("HW Exception by GPU node-1\nhipFree: hipErrorNoDevice", false),
         ] {
             assert_eq!(settings.shows_infrastructure(text), is_missing, "{text}");
         }

@@ -3,9 +3,10 @@
 use std::{collections::BTreeMap, path::Path};
 
 use regex::bytes::{Match, Regex};
+use unskip_model::symptoms::expects;
 use unskip_reports::Output;
 
-use crate::{Error, Result, RunSettings, binary::scan, settings::expects};
+use crate::{Error, Result, RunSettings, binary::scan};
 
 /// Output up to this size is searched as a whole, so a pattern can span its lines.
 const WINDOW_BYTES: usize = 1 << 20;

@@ -4,4 +4,5 @@ pub mod proof;
 pub mod queues;
 pub mod standing;
 pub mod states;
+mod thresholds;
 pub mod watch;

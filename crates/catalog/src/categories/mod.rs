@@ -11,8 +11,9 @@ mod tiers;
 use unskip_model::{CatalogId, Target};
 
 use self::scope::Scope;
-use crate::{Dialect, Edit, EditError, Evaluation, File, Finding, Policy, Rewrite};
+use crate::{Dialect, Edit, EditError, Evaluation, File, Finding, Policy, Rewrite, Suite};
 
+const CATALOG: &str = "categories";
 const STEM: &str = "test_categories";
 
 /// Folders that say nothing about which binary a file is for, so that a move among them keeps ages.
@@ -34,7 +35,7 @@ impl Dialect for Categories {
         }
         let folders = folder.split('/').filter(|folder| !PLAIN_FOLDERS.contains(folder));
         let affixes = [prefix, suffix].map(|affix| affix.trim_matches(['_', '.', '-']));
-        let words = ["categories"].into_iter().chain(folders).chain(affixes);
+        let words = [CATALOG].into_iter().chain(folders).chain(affixes);
         Some(words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("/").into())
     }
 
@@ -60,6 +61,10 @@ impl Dialect for Categories {
 
     fn lint(&self, files: &[&File], _: &Policy) -> Vec<Finding> {
         files.iter().flat_map(|file| lint::findings(file).unwrap_or_default()).collect()
+    }
+
+    fn suite(&self, catalog: &CatalogId) -> Option<Suite> {
+        (catalog.split('/').next() == Some(CATALOG)).then_some(Suite::Program)
     }
 
     fn covers(&self, wide: &Target, narrow: &Target) -> bool {

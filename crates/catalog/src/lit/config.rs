@@ -8,6 +8,8 @@ use super::features::Features;
 use super::gate::Gate;
 use crate::{File, Problem, python};
 
+const NAME: &str = "config.name";
+
 /// A list that a config sets. The inner `None` is one that is computed.
 type Setting = Option<Option<Vec<String>>>;
 
@@ -43,6 +45,19 @@ impl Config {
             problem: None,
         }
     }
+}
+
+/// The name that lit reports a suite's tests under, unless it is computed.
+pub(super) fn suite_name(file: &File) -> Option<String> {
+    let (text, tree) = python::parse(file).ok()?;
+    let statements = python::elements(tree.root_node());
+    let assignments = python::descendants(tree.root_node())
+        .filter(|node| node.kind().ends_with("assignment"))
+        .filter_map(|node| node.child_by_field_name("left"));
+    let is_set_once = assignments.filter(|to| &text[to.byte_range()] == NAME).count() == 1;
+    let mut plain = statements.iter().filter_map(|&statement| python::assignment(statement, text));
+    let (_, name) = plain.find(|(to, _)| *to == NAME && is_set_once)?;
+    python::string(name, text)
 }
 
 /// The last statement that mentions a setting decides, and only a plain list is understood.

@@ -18,7 +18,8 @@ use self::source::Source;
 use self::suite::Place;
 use crate::edit::without_parts;
 use crate::{
-    Dialect, EVERYWHERE, Edit, EditError, Evaluation, File, Finding, Policy, Rewrite, full_name,
+    Dialect, EVERYWHERE, Edit, EditError, Evaluation, File, Finding, Policy, Rewrite, Suite,
+    full_name,
 };
 
 /// The target of a directive, or of an item in one, that names nothing.
@@ -65,6 +66,12 @@ impl Dialect for Lit {
 
     fn covers(&self, wide: &Target, narrow: &Target) -> bool {
         *wide == EVERYWHERE && wide != narrow
+    }
+
+    fn suite(&self, catalog: &CatalogId) -> Option<Suite> {
+        let root = catalog.strip_prefix("lit:")?;
+        let configs = suite::SUITE_CONFIGS.map(|name| format!("{root}/{name}")).into();
+        Some(Suite::Named { configs, name_in: config::suite_name })
     }
 
     fn is_silent(&self, file: &File) -> bool {

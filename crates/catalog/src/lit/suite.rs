@@ -8,7 +8,7 @@ use super::features;
 use crate::File;
 
 const ROOTS: [&str; 2] = ["test", "tests"];
-const SUITE_CONFIGS: [&str; 2] = ["lit.cfg", "lit.cfg.py"];
+pub(super) const SUITE_CONFIGS: [&str; 2] = ["lit.cfg", "lit.cfg.py"];
 const LOCAL_CONFIGS: [&str; 2] = ["lit.local.cfg", "lit.local.cfg.py"];
 
 /// A path has to tell by itself whether it may be a test, before any config is read.

@@ -5,6 +5,7 @@ pull_request:
       max_title_chars: 80
       branch: "users/{login}/{name}"
       needs_ticket: true
+      ticked: Only the test catalog changes.
       template: |
         ## Motivation
 
@@ -19,6 +20,10 @@ pull_request:
         ## Submission Checklist
 
         - [ ] This follows the project's contributing guidelines.
+    therock:
+      max_title_chars: 80
+      branch: "users/{login}/{name}"
+      needs_ticket: true
 
 blockers:
   systems:

@@ -30,3 +30,11 @@ rules:
       # TheRock's targets, such as linux/gfx950-dcgpu.
       linux/*: [amd_linux]
       windows/*: [amd_windows]
+      # rocm-libraries' test categories.
+      gfx*_windows: [amd_windows]
+      # chipStar, where a backend alone means that backend on any host.
+      ANY/LEVEL0_GPU: [LEVEL0_GPU]
+      ANY/OPENCL_CPU: [OPENCL_CPU]
+      ANY/OPENCL_GPU: [OPENCL_GPU]
+      ANY/OPENCL_POCL: [OPENCL_POCL]
+      ANY/ALL: [ALL]

@@ -1,9 +1,14 @@
 trials:
   labels:
     hip-tests: ["test:hip-tests"]
+    therock: ["test:hip-tests"]
     gfx950: [gfx950]
+    linux/gfx950-dcgpu: [gfx950]
   # Their tests run on a schedule or on dispatch only.
   not_on_pull_requests: [asan, gfx90a, gfx1030, gfx1150, gfx1153, gfx1200, gfx1201]
+  pull_request_families:
+    amd_linux: [gfx94X]
+    amd_windows: [gfx110X, gfx1151]
   shards: 4
   dispatch:
     - workflow: therock-multi-arch-ci.yml

@@ -1,8 +1,8 @@
 //! Gathers each disable's facts from every source, and asks the rules where it belongs.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
-use unskip_model::{Disable, DisableKey, Target, TicketLink, TicketSource};
+use unskip_model::{Disable, DisableKey, TicketLink, TicketSource};
 use unskip_triage::{
     queues::{Facts, Sorter, TicketFacts},
     standing::Standing,
@@ -36,7 +36,7 @@ struct Sources<'a> {
     decisions: DecisionLog,
     linker: unskip_catalog::references::Linker,
     tickets: TicketBook,
-    targets_with_lane: BTreeSet<Target>,
+    lanes: ci::KnownLanes<'a>,
     exclusions: ci::Exclusions,
     elsewhere: Elsewhere,
     trials: HashMap<DisableKey, String>,
@@ -58,7 +58,7 @@ impl<'a> Sources<'a> {
             decisions: DecisionLog::load(project)?,
             linker: tickets::linker(project),
             tickets: TicketBook::load(project)?,
-            targets_with_lane: ci::targets_with_lane(project)?,
+            lanes: ci::KnownLanes::of(project)?,
             exclusions: ci::Exclusions::load(project)?,
             elsewhere: Elsewhere::load(project),
             trials: trials::under_way(project)?,
@@ -74,7 +74,7 @@ impl<'a> Sources<'a> {
         let deciding = links.iter().filter(|link| link.decides_queue());
         let deciding: Vec<_> = deciding.map(|link| self.ticket_facts(link)).collect();
         let mut blockers = entry.blockers.clone();
-        blockers.extend(self.exclusions.blockers(&entry.test, &entry.target));
+        blockers.extend(self.exclusions.blockers(&entry.test, entry.matching, &entry.target));
         blockers.extend(self.elsewhere.blockers(self.project, entry));
 
         let placement = self.sorter.place(&Facts {
@@ -84,7 +84,7 @@ impl<'a> Sources<'a> {
             proof: &evidence.proof,
             newest_evidence: evidence.newest,
             trial: self.trials.get(&disable.key()).map(String::as_str),
-            has_lane: self.targets_with_lane.contains(&entry.target),
+            has_lane: self.lanes.serve(&entry.target),
             blocked: !blockers.is_empty(),
             now,
         });

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use unskip_catalog::full_name;
 use unskip_model::{Branch, Disable, DisableKey, Target, TestName, wording};
 
 use crate::{Error, Project, Result, history};
@@ -18,10 +19,11 @@ pub fn select(
 ) -> Result<Vec<DisableKey>> {
     let branch = branch.unwrap_or(&project.branch);
     let disables = history::disables(project, branch)?;
+    let known = history::known_tests(project, branch)?;
     let mut keys = BTreeSet::new();
     for test in tests {
-        let own: Vec<_> =
-            disables.iter().filter(|disable| disable.entry.test == test.as_str()).collect();
+        let name = full_name(test, known.iter()).map_or(test.as_str(), TestName::as_str);
+        let own: Vec<_> = disables.iter().filter(|disable| disable.entry.test == name).collect();
         if own.is_empty() {
             return Err(not_disabled(project, branch, test, &disables));
         }

@@ -66,7 +66,7 @@ impl Background {
         let elsewhere =
             if entries.is_empty() { Elsewhere::default() } else { Elsewhere::load(project) };
         for entry in &entries {
-            let mut excluded = exclusions.blockers(&entry.test, &entry.target);
+            let mut excluded = exclusions.blockers(&entry.test, entry.matching, &entry.target);
             excluded.extend(elsewhere.blockers(project, entry));
             blockers.extend(excluded.iter().map(|blocker| StillBlocked::new(entry, blocker)));
         }

@@ -75,12 +75,11 @@ pub fn open_pull_request(
         return open_pull_request(&other, &set, options, task);
     }
     task.progress("Asking GitHub", 0, None);
-    let (login, remotes) = task.wait_for(async {
-        Ok((github.user().await?.login, Remotes::find(project, &github).await?))
-    })?;
+    let (user, remotes) = task
+        .wait_for(async { Ok((github.user().await?, Remotes::find(project, &github).await?)) })?;
     let request = Request { project, set, options, task, github, remotes };
     let base = fetch_base(project, request.base_branch(), &request.remotes, task)?;
-    let (head, earlier) = request.head(&login, &base)?;
+    let (head, earlier) = request.head(user.short_name(), &base)?;
 
     let open = earlier.iter().find(|pull| pull.state == PullState::Open);
     if let Some(pull) = open.filter(|_| !options.rewrite) {

@@ -36,6 +36,8 @@ pub struct Convention {
     pub needs_ticket: bool,
     /// The description's sections, where the repository has no template of its own.
     pub template: String,
+    /// A true statement to add, ticked, where a check refuses a checklist with nothing ticked.
+    pub ticked: String,
 }
 
 impl Default for Convention {
@@ -46,6 +48,7 @@ impl Default for Convention {
             branch: "{login}/{name}".to_owned(),
             needs_ticket: false,
             template: String::new(),
+            ticked: String::new(),
         }
     }
 }

@@ -8,8 +8,9 @@ use std::{
 use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::Target;
+use unskip_triage::proof::lane_serves;
 
-use super::{lanes::targets_of, remap, targets_with_lane};
+use super::{KnownLanes, remap};
 use crate::{
     Project, Result, Task, history,
     results::{self, LaneRow},
@@ -32,17 +33,18 @@ pub struct TargetLanes {
 pub fn coverage(project: &Project, task: &Task) -> Result<Vec<TargetLanes>> {
     history::refresh(project, task)?;
     remap(project)?;
-    let (known, lanes) = (targets_with_lane(project)?, results::lanes(project)?);
+    let (known, lanes) = (KnownLanes::of(project)?, results::lanes(project)?);
     let mut counts: BTreeMap<_, _> = lanes.iter().map(|row| (row.lane.target.clone(), 0)).collect();
     let mut in_effect: BTreeSet<_> = counts.keys().cloned().collect();
     for disable in history::disables(project, project.branch())? {
         in_effect.extend(disable.entry.inert.is_none().then(|| disable.entry.target.clone()));
         *counts.entry(disable.entry.target).or_default() += 1;
     }
+    let rules = &project.settings.rules.proof;
     let row = |(target, disables)| {
-        let own = lanes.iter().filter(|row| targets_of(project, &row.lane).contains(&target));
+        let own = lanes.iter().filter(|row| lane_serves(&row.lane, &target, rules));
         TargetLanes {
-            has_lane: known.contains(&target),
+            has_lane: known.serve(&target),
             inert: !in_effect.contains(&target),
             lanes: own.cloned().collect(),
             target,

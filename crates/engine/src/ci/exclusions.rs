@@ -1,21 +1,21 @@
 //! Tests that CI's own command keeps from running, whatever the catalog says.
 
 use regex::Regex;
-use unskip_model::{Blocker, Lane, Target, TestName, Time};
+use unskip_model::{Blocker, Lane, Matching, Target, TestName, Time};
+use unskip_triage::proof::{ProofRules, lane_serves};
 
-use super::lanes::targets_of;
 use crate::{Project, Result};
 
 /// What the newest job of each lane excluded.
 #[derive(Debug, Default)]
 pub struct Exclusions {
     lanes: Vec<Excluded>,
+    rules: ProofRules,
 }
 
 #[derive(Debug)]
 struct Excluded {
     lane: Lane,
-    targets: Vec<Target>,
     patterns: Vec<Regex>,
     at: Time,
 }
@@ -25,26 +25,34 @@ impl Exclusions {
         let settings = &project.settings.ci_sync;
         let since = project.now().plus_days(-i64::from(settings.exclusion_days));
         let lanes = project.store.latest_exclusions(since)?.into_iter().map(|found| {
-            let targets = targets_of(project, &found.lane);
             // What is no regular expression here may be a plain name to CTest.
             let compile =
                 |text: &String| Regex::new(text).or_else(|_| Regex::new(&regex::escape(text))).ok();
             let patterns = found.patterns.iter().filter_map(compile).collect();
-            Excluded { lane: found.lane, targets, patterns, at: found.at }
+            Excluded { lane: found.lane, patterns, at: found.at }
         });
-        Ok(Self { lanes: lanes.collect() })
+        Ok(Self { lanes: lanes.collect(), rules: project.settings.rules.proof.clone() })
     }
 
     /// One for each of the target's lanes that excludes the test. Patterns are unanchored.
-    pub fn blockers(&self, test: &TestName, target: &Target) -> Vec<Blocker> {
+    pub fn blockers(&self, test: &TestName, matching: Matching, target: &Target) -> Vec<Blocker> {
+        // TheRock's and chipStar's entries are themselves handed to ctest.
+        let is_the_entry = |pattern: &Regex| {
+            matches!(matching, Matching::Substring | Matching::Suffix)
+                && pattern.as_str().trim_end_matches('$') == test.trim_end_matches('$')
+        };
         let blocker = |Excluded { lane, patterns, at, .. }: &Excluded| {
-            let pattern = patterns.iter().find(|pattern| pattern.is_match(test))?;
+            let pattern = patterns.iter().find(|it| it.is_match(test) && !is_the_entry(it))?;
             let why = format!(
                 "On {lane}, CI's own ctest command excludes `{pattern}` (as of {}). No catalog edit lifts that.",
                 at.date()
             );
             Some(Blocker { why, lift: None })
         };
-        self.lanes.iter().filter(|it| it.targets.contains(target)).filter_map(blocker).collect()
+        self.lanes
+            .iter()
+            .filter(|it| lane_serves(&it.lane, target, &self.rules))
+            .filter_map(blocker)
+            .collect()
     }
 }

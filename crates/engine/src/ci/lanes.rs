@@ -1,12 +1,12 @@
 //! From a job's name to its lane.
 
-use std::collections::BTreeSet;
-
 use regex::Regex;
+use unskip_catalog::EVERYWHERE;
 use unskip_model::{Lane, Target};
+use unskip_triage::proof::Family;
 
 use super::settings::{GpuFamily, LaneRule};
-use crate::{Error, Project, Result};
+use crate::{Error, Project, Result, settings::Settings};
 
 /// What lane rules look at.
 #[derive(Debug, Clone, Copy)]
@@ -28,29 +28,36 @@ pub fn lane_of(project: &Project, job: JobFacts<'_>) -> Result<Option<Lane>> {
     Ok(LaneMap::of(project)?.lane(job))
 }
 
-/// The targets that a rule leads to, the labels that those serve, and those of the GPUs that CI has.
-pub fn targets_with_lane(project: &Project) -> Result<BTreeSet<Target>> {
-    let settings = &project.settings;
-    let gpus = settings.ci_sync.families.iter().flat_map(|family| &family.gpus);
-    let own = settings.lanes.iter().map(|rule| &rule.target);
-    let served = own.clone().flat_map(|target| labels_served_by(project, target));
-    Ok(own.chain(gpus).cloned().chain(served).collect())
+/// The lanes that the settings' rules can give.
+pub struct KnownLanes<'a> {
+    settings: &'a Settings,
+    /// A rule may be the preset's and fit no job of this project, so `*` waits for a job.
+    has_jobs: bool,
 }
 
-/// Those for which every job of a target speaks, as `amd_windows` does for `windows`.
-fn labels_served_by(project: &Project, target: &Target) -> impl Iterator<Item = Target> {
-    let labels = project.settings.rules.proof.served_by.iter();
-    labels
-        .filter(move |(label, targets)| !label.ends_with('*') && targets.contains(target))
-        .map(|(label, _)| label.as_str().into())
-}
+impl<'a> KnownLanes<'a> {
+    pub fn of(project: &'a Project) -> Result<Self> {
+        let has_jobs = !project.store.lanes_beyond_local_trials()?.is_empty();
+        Ok(Self { settings: &project.settings, has_jobs })
+    }
 
-/// A lane's own target, the labels that it serves, and those of its GPUs.
-pub(super) fn targets_of(project: &Project, lane: &Lane) -> Vec<Target> {
-    let families = project.settings.ci_sync.families.iter();
-    let own = families.filter(|family| Some(&family.name) == lane.family.as_ref());
-    let labels = own.flat_map(|family| &family.gpus).chain([&lane.target]).cloned();
-    labels.chain(labels_served_by(project, &lane.target)).collect()
+    /// Those that a rule leads to, and the labels of the GPUs that CI has.
+    pub fn targets(&self) -> impl Iterator<Item = &'a Target> + use<'a> {
+        let gpus = self.settings.ci_sync.families.iter().flat_map(|family| &family.gpus);
+        self.settings.lanes.iter().map(|rule| &rule.target).chain(gpus)
+    }
+
+    /// Whether CI can speak for a target.
+    pub fn serve(&self, target: &Target) -> bool {
+        let has = |wanted: &Target| self.targets().any(|own| own == wanted);
+        let has_gpu = |wanted: Family| {
+            self.targets().flat_map(|own| Family::named_in(own)).any(|gpu| gpu.meets(&wanted))
+        };
+        has(target)
+            || (*target == EVERYWHERE && self.has_jobs)
+            || (self.settings.rules.proof.lanes_serving(target).iter().any(has)
+                && Family::named_in(target).all(has_gpu))
+    }
 }
 
 pub(super) struct LaneMap<'a> {

@@ -24,6 +24,6 @@ pub use coverage::{TargetLanes, coverage};
 pub use exclusions::Exclusions;
 pub use ingest::ingest_log;
 pub use jobs::{CiJob, CiJobState, LanePreview, jobs, preview_lanes, remap};
-pub use lanes::{JobFacts, lane_of, targets_with_lane};
+pub use lanes::{JobFacts, KnownLanes, lane_of};
 pub use sources::is_configured;
 pub use sync::{CiSync, sync};

@@ -214,12 +214,8 @@ impl<'a> RunReader<'a> {
         let Provenance { branch, commit, code, pull_request, base_commit } =
             self.tested_code(lane.as_ref(), report).await?;
         Ok(Job {
-            key: record.key.clone(),
-            origin: JobOrigin::Ci,
             name: record.name.clone(),
             lane,
-            started_at: record.started_at,
-            branch,
             commit,
             code,
             pull_request,
@@ -227,10 +223,8 @@ impl<'a> RunReader<'a> {
             url: record.url.clone(),
             runner,
             labels: record.labels.clone(),
-            gpus: Vec::new(),
-            exclusions: Vec::new(),
-            disqualified: None,
             reader_version: READER_VERSION,
+            ..Job::new(record.key.clone(), JobOrigin::Ci, branch, record.started_at)
         })
     }
 }

@@ -17,7 +17,7 @@ use super::{
     reading::RunReader,
     sources::{Source, sources},
 };
-use crate::{Error, Project, Result, Task, results};
+use crate::{Error, Project, Result, Task, results, suites::Suites};
 
 /// GitHub's secondary rate limits punish more.
 const MAX_CONCURRENCY: u32 = 16;
@@ -90,7 +90,7 @@ impl<'a> Round<'a> {
             project,
             github,
             lanes: LaneMap::of(project)?,
-            reader: Reader::default().watching(signs),
+            reader: Reader::default().watching(signs).keeping(Suites::load(project)?.kept()),
             artifact_names: pattern_unless_empty("ci_sync.artifacts", &settings.ci_sync.artifacts)?,
             nightly_titles: pattern_unless_empty(
                 "ci_sync.nightly_titles",

@@ -1,6 +1,6 @@
 //! The story's CI logs and lab runs, sent through the same readers as real ones.
 
-use unskip_model::{Code, Commit, Job, JobOrigin, Target, TestName, Time};
+use unskip_model::{Commit, Job, JobOrigin, Target, TestName, Time};
 
 use super::{
     console::{self, Run},
@@ -93,23 +93,16 @@ impl Jobs<'_> {
         let started_at = self.now.plus_days(-day).plus_seconds(3 * HOUR);
         let commit = self.commits.iter().rfind(|commit| commit.at <= started_at);
         Job {
-            key: format!("demo/{day}/{target}/{name}").into(),
-            origin: JobOrigin::Ci,
             name: name.to_owned(),
-            lane: None,
-            started_at,
-            branch: self.project.branch.clone(),
             commit: commit.map(|commit| commit.id.clone()),
-            code: Code::Branch,
-            pull_request: None,
-            base_commit: None,
-            url: None,
             runner,
-            labels: Vec::new(),
-            gpus: Vec::new(),
-            exclusions: Vec::new(),
-            disqualified: None,
             reader_version: unskip_reports::READER_VERSION,
+            ..Job::new(
+                format!("demo/{day}/{target}/{name}"),
+                JobOrigin::Ci,
+                self.project.branch.clone(),
+                started_at,
+            )
         }
     }
 }

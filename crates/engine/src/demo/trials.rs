@@ -44,23 +44,19 @@ pub(super) fn record(project: &Project, story: &Story, base: &CommitId, now: Tim
     };
     for (attempt, runner) in (1..=JOBS).zip(lane.runners.iter().cycle()) {
         let job = Job {
-            key: format!("github/{RUN}/{attempt}").into(),
-            origin: JobOrigin::Ci,
             name: lane.job.clone(),
-            lane: None,
-            started_at: start_of(attempt),
-            branch: project.branch.clone(),
             commit: Some(format!("{RUN:040}").into()),
             code: Code::CatalogEdits,
             pull_request: Some(PULL_REQUEST),
             base_commit: Some(base.clone()),
-            url: None,
             runner: Some(runner.clone()),
-            labels: Vec::new(),
-            gpus: Vec::new(),
-            exclusions: Vec::new(),
-            disqualified: None,
             reader_version: unskip_reports::READER_VERSION,
+            ..Job::new(
+                format!("github/{RUN}/{attempt}"),
+                JobOrigin::Ci,
+                project.branch.clone(),
+                start_of(attempt),
+            )
         };
         ci::ingest_log(project, job, log(&names, attempt).as_bytes())?;
         let (at, kind) = (start_of(attempt + 1), OrderKind::Rerun { run: RUN, attempt });

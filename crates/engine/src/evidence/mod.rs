@@ -18,7 +18,7 @@ use unskip_triage::{
 pub(crate) use self::{ledger::Ledger, names::Names, subject::Subject};
 pub use timeline::{tally, timeline};
 
-use crate::{Project, Result, decisions::DecisionLog};
+use crate::{Project, Result, decisions::DecisionLog, results::Doubts};
 
 /// CI results this recent show that an entry does not keep its test from running.
 const STILL_RUNNING_DAYS: i64 = 7;
@@ -81,6 +81,7 @@ fn assess_each<T>(
 ) -> Result<Vec<T>> {
     let (now, rules) = (project.now(), &project.settings.rules.proof);
     let ledger = Ledger::load(project, subjects)?;
+    let mut doubts = Doubts::default();
     let assess = |(index, disable): (usize, &Disable)| {
         let (entry, standing) = (&disable.entry, log.standing(disable));
         let claim = Claim {
@@ -90,10 +91,13 @@ fn assess_each<T>(
             tags: &entry.tags,
             standing: &standing,
         };
-        let (before, during) = ledger.runs(index, &subjects[index]);
-        conclude(proof::assess(claim, &before, &during, now, rules), &during)
+        let (before, mut during) = ledger.runs(index, &subjects[index]);
+        for run in &mut during {
+            run.doubt = doubts.about(project, run.job)?;
+        }
+        Ok(conclude(proof::assess(claim, &before, &during, now, rules), &during))
     };
-    Ok(disables.iter().enumerate().map(assess).collect())
+    disables.iter().enumerate().map(assess).collect()
 }
 
 fn runs_in_ordinary_ci(run: &Run, now: Time) -> bool {

@@ -4,28 +4,85 @@ use std::collections::HashMap;
 
 use roaring::RoaringBitmap;
 use unskip_catalog::Pattern;
-use unskip_model::{Matching, TestName};
+use unskip_model::{CatalogId, Disable, Matching, TestName};
 use unskip_store::results::TestId;
 
-use crate::{Project, Result};
+use crate::{
+    Project, Result,
+    suites::{Suites, is_catch_all},
+};
 
 pub(crate) struct Names {
-    by_case: HashMap<String, Vec<(TestId, TestName)>>,
+    suites: Suites,
+    /// Those whose results name no suite.
+    unnamed: Index,
+    by_suite: HashMap<String, Index>,
 }
+
+/// Tests by their case.
+#[derive(Default)]
+struct Index(HashMap<String, Vec<(TestId, TestName)>>);
 
 impl Names {
     pub fn load(project: &Project) -> Result<Self> {
-        let mut by_case = HashMap::<_, Vec<_>>::new();
+        let (mut unnamed, mut by_suite) = (Index::default(), HashMap::<_, Index>::new());
         for (id, name) in project.store.reported_tests()? {
-            by_case.entry(name.case().to_owned()).or_default().push((id, name));
+            let (suite, test) = name.split_suite();
+            if let Some(suite) = suite {
+                by_suite.entry(suite.to_owned()).or_default().add(id, test);
+            } else {
+                unnamed.add(id, test);
+            }
         }
-        Ok(Self { by_case })
+        Ok(Self { suites: Suites::load(project)?, unnamed, by_suite })
     }
 
-    pub fn covered(&self, test: &TestName, matching: Matching) -> RoaringBitmap {
+    /// Under any of the names that it has had.
+    pub fn of_disable(&self, Disable { catalog, entry, aliases, .. }: &Disable) -> RoaringBitmap {
+        let spellings = aliases.iter().chain([&entry.test]);
+        spellings.flat_map(|name| self.covered(catalog, name, entry.matching)).collect()
+    }
+
+    pub fn covered(
+        &self,
+        catalog: &CatalogId,
+        test: &TestName,
+        matching: Matching,
+    ) -> RoaringBitmap {
+        if is_catch_all(test) {
+            return RoaringBitmap::new();
+        }
+        let own = self.suites.name_of(catalog).and_then(|suite| self.by_suite.get(suite));
+        let unnamed = self.suites.takes_unnamed(catalog, test).then_some(&self.unnamed);
+        own.into_iter().chain(unnamed).flat_map(|index| index.covered(test, matching)).collect()
+    }
+
+    /// A test and its template instances: in the suite that it names, or else in any.
+    pub fn instances(&self, test: &TestName) -> RoaringBitmap {
+        let (suite, test) = test.split_suite();
+        let named = self.by_suite.iter().filter(|(name, _)| suite.is_none_or(|it| it == *name));
+        let indexes = named.map(|(_, index)| index).chain(suite.is_none().then_some(&self.unnamed));
+        indexes.flat_map(|index| index.covered(&test, Matching::Case)).collect()
+    }
+
+    /// For a name whose entry is gone: the first way of matching that finds anything.
+    pub fn likely_matching(&self, catalog: &CatalogId, test: &TestName) -> Matching {
+        [Matching::Case, Matching::Glob, Matching::Regex, Matching::Substring]
+            .into_iter()
+            .find(|&matching| test.is_plain() || !self.covered(catalog, test, matching).is_empty())
+            .unwrap_or(Matching::Case)
+    }
+}
+
+impl Index {
+    fn add(&mut self, id: TestId, name: TestName) {
+        self.0.entry(name.case().to_owned()).or_default().push((id, name));
+    }
+
+    fn covered(&self, test: &TestName, matching: Matching) -> RoaringBitmap {
         let candidates: Vec<_> = match matching {
-            Matching::Exact | Matching::Case => self.by_case.get(test.case()).into_iter().collect(),
-            _ => self.by_case.values().collect(),
+            Matching::Exact | Matching::Case => self.0.get(test.case()).into_iter().collect(),
+            _ => self.0.values().collect(),
         };
         if candidates.is_empty() {
             return RoaringBitmap::new();
@@ -33,14 +90,5 @@ impl Names {
         let pattern = Pattern::new(test, matching);
         let matching = candidates.into_iter().flatten().filter(|(_, name)| pattern.matches(name));
         matching.map(|(id, _)| *id).collect()
-    }
-
-    /// For a name whose entry is gone: the first way of matching that finds anything.
-    pub fn likely_matching(&self, test: &TestName) -> Matching {
-        let is_plain = !test.contains(['*', '?', '|', '^', '$', '[', '\\']);
-        [Matching::Case, Matching::Glob, Matching::Regex, Matching::Substring]
-            .into_iter()
-            .find(|&matching| is_plain || !self.covered(test, matching).is_empty())
-            .unwrap_or(Matching::Case)
     }
 }

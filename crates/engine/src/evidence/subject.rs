@@ -24,14 +24,13 @@ pub(crate) struct Subject<'a> {
 impl<'a> Subject<'a> {
     pub fn of_disable(disable: &'a Disable, names: &Names, now: Time, lapse_days: u32) -> Self {
         let entry = &disable.entry;
-        let spellings = disable.aliases.iter().chain([&entry.test]);
         Self {
             branch: &disable.branch,
             target: &entry.target,
             test: &entry.test,
             matching: entry.matching,
             aliases: &disable.aliases,
-            ids: spellings.flat_map(|name| names.covered(name, entry.matching)).collect(),
+            ids: names.of_disable(disable),
             since: &disable.since.commit,
             history_from: disable.last_reenabled,
             // Lapsed jobs are kept a while longer, so that it can be said why they do not count.
@@ -41,12 +40,13 @@ impl<'a> Subject<'a> {
 
     /// A result under a former name is a result of the test as it is called now.
     pub(super) fn present_name(&self, name: &TestName) -> TestName {
+        let name = name.without_suite();
         let renamed = |alias: &TestName| match name.strip_prefix(alias.as_str())? {
             instance if instance.is_empty() || instance.starts_with(" - ") => {
                 Some(format!("{}{instance}", self.test).into())
             }
             _ => None,
         };
-        self.aliases.iter().find_map(renamed).unwrap_or_else(|| name.clone())
+        self.aliases.iter().find_map(renamed).unwrap_or(name)
     }
 }

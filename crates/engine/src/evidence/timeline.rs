@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use unskip_model::{Attempt, Code, Event, EventKind, Job, JobOrigin, Matching, TestName};
+use unskip_model::{Attempt, Code, Event, EventKind, Job, JobOrigin, TestName};
 use unskip_runner::Circumstances;
 
 use super::Names;
@@ -10,7 +10,7 @@ use crate::{Project, Result, watch};
 
 /// The trial jobs that named the test or an instance of it, and its relapses.
 pub fn timeline(project: &Project, test: &TestName) -> Result<Vec<Event>> {
-    let ids = Names::load(project)?.covered(test, Matching::Case);
+    let ids = Names::load(project)?.instances(test);
     let (store, mut events) = (&project.store, watch::timeline(project, test)?);
     for id in store.trial_jobs()? {
         let attempts = store.attempts(id, &store.job_tests(id)?.reported(&ids))?;

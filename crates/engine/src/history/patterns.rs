@@ -6,7 +6,7 @@ use unskip_catalog::{Pattern, matches};
 use unskip_model::{Branch, Disable, Matching, TestName};
 use unskip_store::history::StretchState;
 
-use crate::{Project, Result, results};
+use crate::{Project, Result, evidence::Names};
 
 /// The name that a catalog knows a test by, where it is a file and another path to it was typed.
 pub fn full_name(project: &Project, branch: &Branch, typed: &str) -> Result<TestName> {
@@ -30,15 +30,21 @@ pub fn covered_tests(
     branch: &Branch,
     disables: &[Disable],
 ) -> Result<Vec<TestName>> {
-    let entries = disables.iter().map(|it| &it.entry).filter(|it| is_pattern(it.matching));
-    let patterns: Vec<_> = entries.map(|it| Pattern::new(&it.test, it.matching)).collect();
-    if patterns.is_empty() {
+    let disables: Vec<_> = disables.iter().filter(|it| is_pattern(it.entry.matching)).collect();
+    if disables.is_empty() {
         return Ok(Vec::new());
     }
-    let is_plain = |name: &TestName| !name.contains(['*', '?', '|', '^', '$', '[', '\\']);
-    let listed = super::known_tests(project, branch)?.into_iter().filter(is_plain);
-    let known: BTreeSet<_> = listed.chain(results::tests_with_results(project)?).collect();
-    Ok(known.into_iter().filter(|name| patterns.iter().any(|it| it.matches(name))).collect())
+    let patterns: Vec<_> =
+        disables.iter().map(|it| Pattern::new(&it.entry.test, it.entry.matching)).collect();
+    let is_covered =
+        |name: &TestName| name.is_plain() && patterns.iter().any(|it| it.matches(name));
+    let mut known: BTreeSet<_> =
+        super::known_tests(project, branch)?.into_iter().filter(is_covered).collect();
+    let names = Names::load(project)?;
+    for test in disables.iter().flat_map(|disable| names.of_disable(disable)) {
+        known.insert(project.store.test_name(test)?.without_suite());
+    }
+    Ok(known.into_iter().collect())
 }
 
 fn is_pattern(matching: Matching) -> bool {

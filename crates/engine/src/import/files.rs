@@ -64,11 +64,11 @@ impl Source {
     /// into its report.
     pub fn read(
         &self,
+        reader: &Reader,
         task: &Task,
         stream: Option<&mut dyn FnMut(Attempt)>,
         mut each: impl FnMut(Found) -> Result<()>,
     ) -> Result<()> {
-        let reader = Reader::default();
         let report = match self.open() {
             Ok((file, true)) => {
                 let mut handled = Ok(());

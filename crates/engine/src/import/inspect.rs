@@ -4,6 +4,7 @@ use std::{cell::RefCell, path::Path};
 
 use serde::Serialize;
 use unskip_model::Attempt;
+use unskip_reports::Reader;
 
 use super::{
     evidence,
@@ -44,20 +45,25 @@ pub fn inspect(path: &Path, task: &Task, each: impl FnMut(InspectedAttempt)) -> 
         }
         let file = source.name();
         let mut stream = |attempt: Attempt| show(&attempt, &file);
-        source.read(task, Some(&mut stream), |Found { name, was_named, report }| {
-            match report {
-                _ if taken.contains(&name) => {}
-                Ok(report) if report.format.is_none() && was_named => {}
-                Ok(report) => {
-                    found_a_report |= report.format.is_some();
-                    report.attempts.iter().for_each(|attempt| show(attempt, &name));
-                    files::warn(&name, &report, task);
+        source.read(
+            &Reader::default(),
+            task,
+            Some(&mut stream),
+            |Found { name, was_named, report }| {
+                match report {
+                    _ if taken.contains(&name) => {}
+                    Ok(report) if report.format.is_none() && was_named => {}
+                    Ok(report) => {
+                        found_a_report |= report.format.is_some();
+                        report.attempts.iter().for_each(|attempt| show(attempt, &name));
+                        files::warn(&name, &report, task);
+                    }
+                    Err(error) if was_named => return Err(files::unreadable(&name, &error)),
+                    Err(error) => task.warn(files::unreadable(&name, &error).message),
                 }
-                Err(error) if was_named => return Err(files::unreadable(&name, &error)),
-                Err(error) => task.warn(files::unreadable(&name, &error).message),
-            }
-            Ok(())
-        })?;
+                Ok(())
+            },
+        )?;
     }
     if found_a_report { Ok(()) } else { Err(files::no_report(&path.display().to_string())) }
 }

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use sha2::{Digest, Sha256};
 use unskip_model::{Branch, Code, CommitId, Job, JobKey, JobOrigin, Time, wording::list};
-use unskip_reports::{READER_VERSION, Report};
+use unskip_reports::{READER_VERSION, Report, System};
+use unskip_runner::{Demands, Platform, Vendor};
 
 use super::ImportOptions;
-use crate::{Error, Project, Result, Task};
+use crate::{Error, Project, Result, Task, results};
 
 /// Makes the jobs of one import.
 pub(super) struct Jobs<'a> {
@@ -38,24 +39,20 @@ impl<'a> Jobs<'a> {
     pub fn job(&self, name: &str, report: &Report, file_time: Time) -> Result<Job> {
         let tested = self.tested(name, report)?;
         let time = self.options.at.or(report.started_at);
+        let key = self.key(report, tested.commit.as_ref(), time);
+        let started_at = self.start(name, time, file_time);
         Ok(Job {
-            key: self.key(report, tested.commit.as_ref(), time),
-            origin: JobOrigin::Import,
             name: name.to_owned(),
             lane: Some(self.options.target.clone().into()),
-            started_at: self.start(name, time, file_time),
-            branch: self.branch.clone(),
             commit: tested.commit,
             code: tested.code,
-            pull_request: None,
             base_commit: tested.base_commit,
-            url: None,
             runner: self.options.runner.clone().or_else(|| report.runner.clone()),
-            labels: Vec::new(),
             gpus: report.gpus.clone(),
             exclusions: report.exclusions.clone(),
-            disqualified: contradiction(&self.options.target, &report.gpus),
+            disqualified: contradiction(&self.options.target, report),
             reader_version: READER_VERSION,
+            ..Job::new(key, JobOrigin::Import, self.branch.clone(), started_at)
         })
     }
 
@@ -74,7 +71,8 @@ impl<'a> Jobs<'a> {
     fn key(&self, report: &Report, commit: Option<&CommitId>, time: Option<Time>) -> JobKey {
         let commit = commit.map_or("", CommitId::as_str);
         let time = time.map(String::from).unwrap_or_default();
-        let facts = format!("{}\n{}\n{commit}\n{time}", self.options.target, self.branch);
+        let mut facts = format!("{}\n{}\n{commit}\n{time}", self.options.target, self.branch);
+        facts.extend(self.options.catalog.as_deref());
         let hash = Sha256::new_with_prefix(report.digest).chain_update(facts).finalize();
         let hash: String = hash[..16].iter().map(|byte| format!("{byte:02x}")).collect();
         format!("import:{hash}").into()
@@ -88,18 +86,14 @@ impl<'a> Jobs<'a> {
             return Err(Error::input(format!("`{name}` is not a commit"))
                 .with_hint("Give the hash of the commit that was tested, or leave it out."));
         }
-        self.task.warn(format!("commit {name} is not in this clone, so time will order its jobs"));
+        self.task.warn(results::unknown_commit(name));
         let commit = Some(name.to_ascii_lowercase().into());
         Ok(Tested { commit, code: Code::Branch, base_commit: None })
     }
 
     fn known(&self, commit: CommitId) -> Result<Tested> {
-        let (repo, branch) = (&self.project.repo, &self.branch);
-        let heads = [repo.branch_head(branch)?, repo.resolve(&format!("refs/heads/{branch}"))?];
-        let mut is_on_branch = heads[0].is_none();
-        for head in heads.iter().flatten() {
-            is_on_branch = is_on_branch || repo.is_ancestor(&commit, head)?;
-        }
+        let branch = &self.branch;
+        let is_on_branch = results::is_on_branch(self.project, &commit, branch)?;
         if !is_on_branch {
             let commit = commit.short();
             self.task.warn(format!(
@@ -135,12 +129,21 @@ pub(super) fn dated_ahead(name: &str, said: Time, taken: Time) -> String {
     format!("{name}: {} is in the future, so {} was taken", said.minute(), taken.minute())
 }
 
-/// Why the AMD devices that a log lists cannot speak for `target`.
-fn contradiction(target: &str, gpus: &[String]) -> Option<String> {
-    let is_architecture = |rest: &str| rest.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let names_a_gpu = target.strip_prefix("gfx").is_some_and(is_architecture);
-    let contradicts =
-        target.starts_with("nvidia") || (names_a_gpu && !gpus.iter().any(|gpu| gpu == target));
-    let kinds: BTreeSet<_> = gpus.iter().collect();
-    (contradicts && !gpus.is_empty()).then(|| format!("it ran on {}, not on {target}", list(kinds)))
+/// Why the system or the AMD devices that a report shows cannot speak for `target`.
+fn contradiction(target: &str, report: &Report) -> Option<String> {
+    let demands = Demands::of(target);
+    let other_system = report.system.zip(demands.platform).and_then(|pair| match pair {
+        (System::Windows, Platform::Windows)
+        | (System::Linux | System::Unix, Platform::Linux)
+        | (System::Wsl | System::Unix, Platform::Wsl) => None,
+        (System::Windows, _) => Some("Windows"),
+        (System::Linux, _) => Some("Linux"),
+        (System::Wsl, _) => Some("WSL"),
+        (System::Unix, _) => Some("Linux or macOS"),
+    });
+    let gpus: BTreeSet<_> = report.gpus.iter().collect();
+    let has_other_gpus =
+        !gpus.is_empty() && !gpus.iter().any(|gpu| demands.accepts(Vendor::Amd, gpu));
+    let other = other_system.map(str::to_owned).or_else(|| has_other_gpus.then(|| list(gpus)))?;
+    Some(format!("it ran on {other}, not on {target}"))
 }

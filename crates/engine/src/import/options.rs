@@ -1,9 +1,11 @@
 //! What the user says about the files of one import.
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 use ts_rs::TS;
 use unskip_git::ORIGIN;
-use unskip_model::{Branch, Target, Time};
+use unskip_model::{Branch, CatalogId, Target, Time};
 
 use crate::{Error, Project, Result, Task, ci, history};
 
@@ -19,11 +21,13 @@ pub struct ImportOptions {
     /// By default the report's own time, and failing that the file's.
     pub at: Option<Time>,
     pub runner: Option<String>,
+    /// That of the test program which ran, where each program has its own.
+    pub catalog: Option<CatalogId>,
 }
 
 impl From<Target> for ImportOptions {
     fn from(target: Target) -> Self {
-        Self { target, commit: None, branch: None, at: None, runner: None }
+        Self { target, commit: None, branch: None, at: None, runner: None, catalog: None }
     }
 }
 
@@ -54,7 +58,7 @@ fn without_remote(branch: &Branch) -> Branch {
 
 /// The known target that an unknown one differs from by letter case or by one slip.
 fn meant_target(project: &Project, typed: &Target) -> Result<Option<Target>> {
-    let mut known = ci::targets_with_lane(project)?;
+    let mut known: BTreeSet<_> = ci::KnownLanes::of(project)?.targets().cloned().collect();
     if !known.contains(typed) {
         let disables = history::disables(project, &project.branch)?;
         known.extend(disables.into_iter().map(|disable| disable.entry.target));

@@ -5,21 +5,22 @@ use std::path::PathBuf;
 use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::{
-    Attempt, Job, JobKey, Time,
+    Attempt, Disable, Job, JobKey, Time,
     wording::{count, list},
 };
-use unskip_reports::Report;
+use unskip_reports::{Reader, Report};
 
 use super::{
     ImportOptions, evidence,
     files::{self, Found, Source},
     job::{Jobs, dated_ahead},
-    twins::Twins,
+    twins,
 };
 use crate::{
-    Project, Result, Task,
+    Project, Result, Task, history,
     local_run::{self, EvidenceFile},
     results::{self, Recorded},
+    suites::Suites,
 };
 
 /// What became of one file, or of one member of an archive.
@@ -43,7 +44,7 @@ pub struct ImportedFile {
 #[ts(export)]
 pub enum ImportStatus {
     Stored,
-    /// It was imported before, for the same target, branch, commit and time.
+    /// It was imported before, for the same target, branch, commit and time, or in another format.
     Known,
     /// It names no test, or it is some other file in a folder or an archive.
     Empty,
@@ -58,10 +59,18 @@ pub fn import(
     task: &Task,
 ) -> Result<Vec<ImportedFile>> {
     let sources = files::sources(paths, task)?;
+    // Results are named by the catalogs' suites.
+    if history::head(project, &project.branch)?.is_none() {
+        local_run::refresh_history(project, &project.branch, task)?;
+    }
     let options = &options.checked(project, task)?;
+    let suites = Suites::load(project)?;
+    options.catalog.as_ref().map(|catalog| suites.require_program(catalog)).transpose()?;
+    let reader = Reader::default().keeping(suites.kept());
+    let disables = history::disables(project, &project.branch)?;
     let jobs = Jobs::new(project, options, task)?;
-    let (files, twins) = Default::default();
-    let mut import = Import { project, options, task, jobs, files, twins, undated: 0 };
+    let files = Vec::new();
+    let mut import = Import { project, options, task, jobs, suites, disables, files, undated: 0 };
     for (done, source) in (0..).zip(&sources) {
         task.progress("Importing", done, Some(sources.len() as u64));
         let mut taken = Vec::new();
@@ -69,7 +78,7 @@ pub fn import(
             import.add_evidence(&name, file)?;
             taken.push(name);
         }
-        source.read(task, None, |found| {
+        source.read(&reader, task, None, |found| {
             if taken.contains(&found.name) { Ok(()) } else { import.add(found, source) }
         })?;
     }
@@ -81,8 +90,9 @@ struct Import<'a> {
     options: &'a ImportOptions,
     task: &'a Task,
     jobs: Jobs<'a>,
+    suites: Suites,
+    disables: Vec<Disable>,
     files: Vec<ImportedFile>,
-    twins: Twins,
     undated: usize,
 }
 
@@ -105,10 +115,12 @@ impl Import<'_> {
 
     fn add_evidence(&mut self, name: &str, file: Result<EvidenceFile>) -> Result<()> {
         let file = file.and_then(|file| evidence::with_options(self.project, file, self.options));
+        let catalog = self.options.catalog.as_ref();
         self.files.push(match file {
             Err(error) => ImportedFile::unreadable(name, format!("cannot import {name}: {error}")),
             Ok(file) => {
-                let (job, recorded) = local_run::record_evidence(self.project, &file)?;
+                let (job, recorded) =
+                    local_run::record_evidence(self.project, &file, catalog, self.task)?;
                 if let Some(reason) = &job.disqualified {
                     self.task.warn(format!("{name}: {reason}, so its passes prove nothing"));
                 }
@@ -135,11 +147,33 @@ impl Import<'_> {
         if let Some(reason) = &job.disqualified {
             self.task.warn(format!("{name}: {reason}, so its passes prove nothing"));
         }
-        let recorded = results::record(self.project, &job, &report.attempts)?;
-        self.twins.see(name, report);
+        let recorded = self.project.store.transaction(|| self.store(&job, report))?;
         let is_undated = self.options.at.or(report.started_at).is_none();
         self.undated += usize::from(is_undated && recorded == Recorded::New);
         Ok(ImportedFile::of_job(name, &job, &report.attempts, recorded))
+    }
+
+    fn store(&self, job: &Job, report: &Report) -> Result<Recorded> {
+        let Self { project, options, task, .. } = *self;
+        let name = &job.name;
+        let format = report.format.map(|it| it.to_string()).unwrap_or_default();
+        let program =
+            self.suites.program_of(options.catalog.as_ref(), &self.disables, &report.attempts);
+        let attempts = program.named(&report.attempts);
+        program.warning().into_iter().for_each(|warning| task.warn(format!("{name}: {warning}")));
+
+        let Some(twin) = twins::find(project, job, &format, &attempts, options.at.is_some())?
+        else {
+            return results::record(project, job, &attempts);
+        };
+        task.warn(format!(
+            "{name} and {} name the same tests in two formats, so they count as one run",
+            twin.name
+        ));
+        match twin.news_in(&attempts).as_slice() {
+            [] => Ok(Recorded::Known),
+            news => results::record(project, job, news),
+        }
     }
 
     fn finish(self, paths: &[PathBuf]) -> Result<Vec<ImportedFile>> {
@@ -151,9 +185,6 @@ impl Import<'_> {
             let reports = count(self.undated, "report");
             self.task
                 .warn(format!("{reports} gave no time, so the file's own was used (see --at)"));
-        }
-        if let Some(warning) = self.twins.warning() {
-            self.task.warn(warning);
         }
         results::settle(self.project, self.task)?;
         Ok(self.files)

@@ -1,16 +1,20 @@
 //! The evidence file: one local trial job, as a lab machine hands it to a project.
 
-use std::{io::Write, path::Path};
+use std::{collections::BTreeSet, io::Write, path::Path};
 
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
-use unskip_model::{Attempt, Branch, Code, CommitId, Job, JobOrigin, Target, Time};
+use unskip_catalog::Pattern;
+use unskip_model::{
+    Attempt, Branch, CatalogId, CommitId, Disable, Job, JobOrigin, Target, TestName, Time,
+};
 use unskip_runner::Circumstances;
 use uuid::Uuid;
 
 use crate::{
-    Error, Project, Result,
+    Error, Project, Result, Task, history,
     results::{self, Recorded},
+    suites::Suites,
 };
 
 const FORMAT: &str = "unskip-evidence";
@@ -29,6 +33,9 @@ pub struct EvidenceFile {
     pub started_at: Time,
     pub circumstances: Circumstances,
     pub attempts: Vec<Attempt>,
+    /// The page of the workflow's run that it came from, once GitHub has been asked about its commit.
+    #[serde(skip)]
+    pub url: Option<String>,
 }
 
 impl EvidenceFile {
@@ -50,6 +57,7 @@ impl EvidenceFile {
             started_at,
             circumstances,
             attempts,
+            url: None,
         }
     }
 
@@ -58,25 +66,19 @@ impl EvidenceFile {
     }
 
     fn job(&self, project: &Project) -> Job {
+        // Passes from a machine whose clock is ahead would outlive the failures that follow.
+        let started_at = self.started_at.min(project.now());
+        let branch = self.branch.clone().unwrap_or_else(|| project.branch.clone());
         Job {
-            key: format!("local:{}", self.id).into(),
-            origin: JobOrigin::Local,
             name: "unskip run".to_owned(),
             lane: Some(self.target.clone().into()),
-            // Passes from a machine whose clock is ahead would outlive the failures that follow.
-            started_at: self.started_at.min(project.now()),
-            branch: self.branch.clone().unwrap_or_else(|| project.branch.clone()),
             commit: self.commit.clone(),
-            code: Code::Branch,
-            pull_request: None,
-            base_commit: None,
-            url: None,
+            url: self.url.clone(),
             runner: self.circumstances.host.name.clone(),
-            labels: Vec::new(),
             gpus: self.circumstances.gpus.iter().map(|gpu| gpu.model.clone()).collect(),
-            exclusions: Vec::new(),
             disqualified: self.circumstances.contradiction.clone(),
             reader_version: unskip_reports::READER_VERSION,
+            ..Job::new(format!("local:{}", self.id), JobOrigin::Local, branch, started_at)
         }
     }
 }
@@ -112,29 +114,55 @@ pub fn read_evidence(bytes: &[u8]) -> Result<Option<EvidenceFile>> {
 }
 
 /// Stores it as one job. States follow at the next [`results::settle`].
-pub fn record_evidence(project: &Project, file: &EvidenceFile) -> Result<(Job, Recorded)> {
+pub(crate) fn record_evidence(
+    project: &Project,
+    file: &EvidenceFile,
+    catalog: Option<&CatalogId>,
+    task: &Task,
+) -> Result<(Job, Recorded)> {
     let mut job = file.job(project);
-    job.disqualified = job.disqualified.take().or(off_branch(project, &job)?);
+    job.disqualified = job.disqualified.take().or(off_branch(project, &job, task)?);
+    let disables = history::disables(project, &job.branch)?;
+    let program = Suites::load(project)?.program_of(catalog, &disables, &file.attempts);
+    program.warning().into_iter().for_each(|warning| task.warn(warning));
+
+    let mut circumstances = file.circumstances.clone();
+    keep_left_out_that_matter(&mut circumstances.left_out, &file.attempts, &disables);
+    circumstances.pinned = circumstances.pinned.iter().map(|test| program.name(test)).collect();
     let recorded = project.store.transaction(|| {
-        let recorded = results::record(project, &job, &file.attempts)?;
-        project.store.add_circumstances(&job.key, &file.circumstances)?;
+        let recorded = results::record(project, &job, &program.named(&file.attempts))?;
+        project.store.add_circumstances(&job.key, &circumstances)?;
         Ok::<_, Error>(recorded)
     })?;
     Ok((job, recorded))
 }
 
+/// A program lists thousands. Only those that share a template or an entry with a tried test hold
+/// a proof back.
+fn keep_left_out_that_matter(
+    left_out: &mut Vec<TestName>,
+    tried: &[Attempt],
+    disables: &[Disable],
+) {
+    let tried: BTreeSet<_> = tried.iter().map(|attempt| &attempt.test).collect();
+    let cases: BTreeSet<_> = tried.iter().map(|test| test.case()).collect();
+    let patterns = disables.iter().map(|it| Pattern::new(&it.entry.test, it.entry.matching));
+    let patterns: Vec<_> =
+        patterns.filter(|it| tried.iter().any(|test| it.matches(test))).collect();
+    left_out
+        .retain(|test| cases.contains(test.case()) || patterns.iter().any(|it| it.matches(test)));
+}
+
 /// Binaries that were built from other code say nothing about the branch.
-fn off_branch(project: &Project, job: &Job) -> Result<Option<String>> {
-    let (repo, branch) = (&project.repo, &job.branch);
-    let known = job.commit.as_ref().map(|commit| repo.resolve(commit)).transpose()?.flatten();
-    let Some(commit) = known else { return Ok(None) };
-    let heads = [repo.branch_head(branch)?, repo.resolve(&format!("refs/heads/{branch}"))?];
-    for head in heads.iter().flatten() {
-        if repo.is_ancestor(&commit, head)? {
-            return Ok(None);
-        }
+fn off_branch(project: &Project, job: &Job, task: &Task) -> Result<Option<String>> {
+    let Some(commit) = job.commit.as_ref().filter(|_| job.url.is_none()) else { return Ok(None) };
+    let (short, branch) = (commit.short(), &job.branch);
+    if project.repo.resolve(commit)?.is_none() {
+        task.warn(results::unknown_commit(short));
+        return Ok(None);
     }
-    Ok(Some(format!("commit {} is not on {branch}", commit.short())))
+    let is_on_branch = results::is_on_branch(project, commit, branch)?;
+    Ok((!is_on_branch).then(|| format!("commit {short} is not on {branch}")))
 }
 
 /// A place for an evidence file, taken before the trial so that a bad path does not waste it.

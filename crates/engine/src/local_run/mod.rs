@@ -12,17 +12,19 @@ use std::{
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use unskip_git::Repository;
-use unskip_model::{Attempt, Branch, CommitId, Disable, JobKey, Outcome};
+use unskip_model::{Attempt, Branch, CatalogId, CommitId, Disable, JobKey, Outcome};
 pub use unskip_runner::{Circumstances, Request, RunSettings, Source, Stop};
 use unskip_runner::{Context, Trial, Variables};
 
 use self::file::Reservation;
-pub use self::file::{EvidenceFile, is_evidence, read_evidence, record_evidence};
+pub(crate) use self::file::record_evidence;
+pub use self::file::{EvidenceFile, is_evidence, read_evidence};
 use crate::{
     Environment, Error, ErrorKind, OpenOptions, Project, Result, Task,
     evidence::{self, ProofDetail},
     history, results,
     settings::{self, Settings},
+    suites::Suites,
     task::runtime,
 };
 
@@ -35,6 +37,9 @@ pub struct RunOptions {
     pub branch: Option<Branch>,
     /// The commit that they were built from, if that is known.
     pub commit: Option<String>,
+    /// That of the test program, where each program has its own.
+    #[ts(optional = nullable)]
+    pub catalog: Option<CatalogId>,
     /// Where to write an evidence file. With no project, one is always written.
     pub evidence_file: Option<PathBuf>,
 }
@@ -77,6 +82,8 @@ pub fn run(project: &Project, options: &RunOptions, task: &Task) -> Result<RunRe
     let reservation =
         options.evidence_file.as_deref().map(Some).map(Reservation::new).transpose()?;
     refresh_history(project, branch, task)?;
+    let catalog = options.catalog.as_ref();
+    catalog.map(|it| Suites::load(project)?.require_program(it)).transpose()?;
     let disables = history::disables(project, branch)?;
     let rules = &project.settings.rules.proof;
     let multi_gpu = disables.iter().filter(|it| rules.needs_several_gpus(&it.entry.tags));
@@ -85,7 +92,7 @@ pub fn run(project: &Project, options: &RunOptions, task: &Task) -> Result<RunRe
     let (mut report, file) = try_tests(&project.settings, &project.env, options, multi_gpu, task)?;
     let Some(mut file) = file else { return Ok(report) };
     (file.branch, file.commit) = (Some(branch.clone()), commit);
-    report.job = Some(record_evidence(project, &file)?.0.key);
+    report.job = Some(record_evidence(project, &file, catalog, task)?.0.key);
     if let Some((reservation, path)) = reservation.zip(options.evidence_file.clone()) {
         reservation.fill(&path, &file)?;
         report.evidence_file = Some(path);
@@ -99,7 +106,7 @@ pub fn run(project: &Project, options: &RunOptions, task: &Task) -> Result<RunRe
 }
 
 /// Tests can be tried while git cannot give the catalog, but not for a branch that does not exist.
-fn refresh_history(project: &Project, branch: &Branch, task: &Task) -> Result<()> {
+pub(crate) fn refresh_history(project: &Project, branch: &Branch, task: &Task) -> Result<()> {
     match history::refresh_branch(project, branch, task) {
         Err(error) if error.kind == ErrorKind::Source => {
             task.warn(format!("the catalog may be out of date: {error}"));
@@ -115,6 +122,9 @@ fn run_in_lab(
     options: &RunOptions,
     task: &Task,
 ) -> Result<RunReport> {
+    if options.catalog.is_some() {
+        task.warn("an evidence file names no catalog, so give --catalog to `unskip import`");
+    }
     let settings = settings::without_checkout(config)?;
     let commit = options.commit.as_deref().map(full_hash).transpose()?;
     let reservation = Reservation::new(options.evidence_file.as_deref())?;

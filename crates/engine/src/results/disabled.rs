@@ -22,7 +22,9 @@ impl<'a> Disables<'a> {
             let is_off =
                 |it: &&Disable| matches!(it.entry.kind, Kind::Disabled | Kind::Unsupported);
             for disable in disables.iter().filter(is_off) {
-                for test in names.covered(&disable.entry.test, disable.entry.matching) {
+                for test in
+                    names.covered(&disable.catalog, &disable.entry.test, disable.entry.matching)
+                {
                     by_test.entry(test).or_default().push(disable);
                 }
             }

@@ -1,6 +1,7 @@
 //! Stored jobs, and the states of running tests.
 
 mod branch;
+mod commits;
 mod disabled;
 mod grid;
 mod groups;
@@ -16,6 +17,7 @@ mod states;
 mod summaries;
 
 pub use branch::states_on;
+pub(crate) use commits::{Doubts, is_on_branch, unknown_commit};
 pub use grid::{Grid, GridCell, GridColumn, GridJob, GridLane, grid};
 pub use groups::{FailureGroup, GroupedTest, failure_groups};
 pub use jobs::{

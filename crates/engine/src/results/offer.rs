@@ -32,7 +32,11 @@ pub fn disable_offer(project: &Project, test: &TestName) -> Result<Option<Disabl
     let mut sentences: Vec<String> = rows.iter().map(evidence).collect();
     sentences.extend(latest_failure_url(project, worst)?.map(|url| format!("Latest: {url}")));
     let targets = targets.into_iter().collect();
-    Ok(Some(DisableOffer { test: test.case().into(), targets, reason: sentences.join(" ") }))
+    Ok(Some(DisableOffer {
+        test: test.without_suite().case().into(),
+        targets,
+        reason: sentences.join(" "),
+    }))
 }
 
 /// It quotes no output of the test, which could be read as a ticket or as "by design".

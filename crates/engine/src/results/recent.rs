@@ -1,16 +1,13 @@
 //! The latest results of disabled tests, for the board. It reads summaries, never jobs.
 
-use std::collections::HashMap;
-
-use roaring::RoaringBitmap;
 use unskip_model::{Disable, Outcome, Time};
-use unskip_triage::states::Mark;
+use unskip_triage::{proof::lane_serves, states::Mark};
 
 use super::{
     settle::read_settled,
     summaries::{Summary, signature, strip},
 };
-use crate::{Project, Result};
+use crate::{Project, Result, evidence::Names};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Recent {
@@ -23,30 +20,22 @@ pub struct Recent {
     pub last_run: Option<Time>,
 }
 
-/// One answer for each disable, in the same order. A template answers with its worst instance.
+/// One answer for each disable, in the same order. A template or a pattern answers with its worst test.
 pub fn recent(project: &Project, disables: &[Disable]) -> Result<Vec<Recent>> {
     read_settled(project, || from_summaries(project, disables))
 }
 
 fn from_summaries(project: &Project, disables: &[Disable]) -> Result<Vec<Recent>> {
-    let names = project.store.reported_tests()?;
-    let mut by_name = HashMap::<&str, RoaringBitmap>::new();
-    for (id, name) in &names {
-        for spelling in [name.as_str(), name.case()] {
-            by_name.entry(spelling).or_default().insert(*id);
-        }
-    }
-    let lanes = project.store.result_lanes()?;
+    let (names, lanes) = (Names::load(project)?, project.store.result_lanes()?);
+    let rules = &project.settings.rules.proof;
 
     let of_disable = |disable: &Disable| {
-        let names = [&disable.entry.test].into_iter().chain(&disable.aliases);
-        let tests: RoaringBitmap =
-            names.filter_map(|name| by_name.get(name.as_str())).flatten().collect();
+        let tests = names.of_disable(disable);
         if tests.is_empty() || disable.branch != project.branch {
             return Ok(Recent::default());
         }
         let mut summaries: Vec<Summary> = Vec::new();
-        for lane in lanes.iter().filter(|lane| lane.lane.target == disable.entry.target) {
+        for lane in lanes.iter().filter(|it| lane_serves(&it.lane, &disable.entry.target, rules)) {
             summaries.extend(project.store.summaries(lane.id, &tests)?);
         }
         let worst = summaries.iter().max_by_key(|it| (it.failures, it.last_run));

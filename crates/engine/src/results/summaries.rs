@@ -5,7 +5,7 @@ use unskip_model::TestName;
 use unskip_store::results::{self, JobId, TestId};
 use unskip_triage::states::{Finding, Mark, Role, Run, Timeline, Verdict};
 
-use crate::{Project, Result};
+use crate::{Project, Result, suites::Suites};
 
 pub(super) type Summary = results::Summary<Finding>;
 
@@ -56,5 +56,8 @@ pub(super) fn verdict(summary: &Summary) -> Verdict {
 pub(super) fn instances(project: &Project, test: &TestName) -> Result<RoaringBitmap> {
     let mut tests = project.store.tests_starting_with(&format!("{test} - "))?;
     tests.extend(project.store.test_id(test)?);
+    for suite in Suites::load(project)?.names() {
+        tests.extend(project.store.test_id(&test.in_suite(suite))?);
+    }
     Ok(tests)
 }

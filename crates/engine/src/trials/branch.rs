@@ -28,7 +28,7 @@ impl Driver<'_> {
         let digest = Sha256::digest(format!("{disables:?}"));
         let hash: String = digest[..4].iter().map(|byte| format!("{byte:02x}")).collect();
         let first = pattern
-            .replace("{login}", &self.ask(self.github.user())?.login)
+            .replace("{login}", self.ask(self.github.user())?.short_name())
             .replace("{name}", &format!("unskip-trial-{hash}"));
         let (mut head, mut number) = (Branch::from(first.as_str()), 1);
         loop {

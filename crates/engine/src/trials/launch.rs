@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use unskip_model::{Job, Target};
 
-use super::{TrialWay, record::Trial, settings::TrialWorkflow};
+use super::{TrialRequest, TrialWay, record::Trial, settings::TrialWorkflow};
 use crate::{Error, Project, Result, ci, evidence::ProofDetail};
 
 const RUN_ID: &str = "{run_id}";
@@ -31,22 +31,17 @@ impl Launch {
     }
 }
 
-/// The targets that a trial of this way can test.
-pub(super) fn reachable(project: &Project, way: TrialWay) -> Result<BTreeSet<Target>> {
-    let settings = &project.settings.trials;
-    Ok(match way {
+/// Those of a trial's targets that it can test.
+pub(super) fn reachable(project: &Project, request: &TrialRequest) -> Result<BTreeSet<Target>> {
+    let (settings, lanes) = (&project.settings.trials, ci::KnownLanes::of(project)?);
+    let is_tested = |target: &&Target| match request.way {
         TrialWay::PullRequest => {
-            let mut targets = ci::targets_with_lane(project)?;
-            targets.retain(|target| !settings.not_on_pull_requests.contains(target));
-            targets
+            lanes.serve(target) && !settings.not_on_pull_requests.contains(target)
         }
-        TrialWay::Dispatch => {
-            settings.dispatch.iter().flat_map(|it| it.targets.keys()).cloned().collect()
-        }
-        TrialWay::Prebuilt => {
-            settings.prebuilt.runners.iter().map(|it| it.target.clone()).collect()
-        }
-    })
+        TrialWay::Dispatch => settings.dispatch.iter().any(|it| it.targets.contains_key(*target)),
+        TrialWay::Prebuilt => settings.prebuilt.runners.iter().any(|it| it.target == **target),
+    };
+    Ok(request.disables.iter().map(|key| &key.target).filter(is_tested).cloned().collect())
 }
 
 /// The dispatches that set a trial going.

@@ -20,6 +20,8 @@ pub struct TrialSettings {
     pub push_after_labels: bool,
     /// Targets that have a lane, but not on pull requests.
     pub not_on_pull_requests: Vec<Target>,
+    /// The GPU families that a pull request is tested on, by its lanes' targets, for forecasts.
+    pub pull_request_families: BTreeMap<Target, Vec<String>>,
     /// How many shards a lane has, for forecasts.
     pub shards: u32,
     /// How long a run may take to appear before it is taken never to have started.
@@ -41,6 +43,7 @@ impl Default for TrialSettings {
             labels: BTreeMap::new(),
             push_after_labels: true,
             not_on_pull_requests: Vec::new(),
+            pull_request_families: BTreeMap::new(),
             shards: 1,
             start_minutes: 30,
             open_pulls: 200,

@@ -24,7 +24,7 @@ pub(super) fn proofs(project: &Project, trial: &Trial) -> Result<Vec<ProofDetail
 pub(crate) fn update(project: &Project, trial: &mut Trial) -> Result<Vec<JobKey>> {
     let proofs: HashMap<_, _> =
         proofs(project, trial)?.into_iter().map(|it| (it.disable, it.assessment)).collect();
-    let reachable = launch::reachable(project, trial.request.way)?;
+    let reachable = launch::reachable(project, &trial.request)?;
     let (mut tests, mut worth_repeating) = (Vec::new(), Vec::new());
     for key in &trial.request.disables {
         let Some(assessment) = proofs.get(key) else {

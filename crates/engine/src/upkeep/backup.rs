@@ -8,13 +8,15 @@ use std::{
 use serde::Serialize;
 use tempfile::NamedTempFile;
 use ts_rs::TS;
-use unskip_model::Time;
+use unskip_git::Repository;
+use unskip_model::{CommitId, Time};
 use unskip_store::{Store, beside};
 
 use crate::{Environment, Error, OpenOptions, Project, Result, project, tickets};
 
 const AUTOMATIC_SUFFIX: &str = ".backup";
 const LAST_AUTOMATIC: &str = "backup/last";
+const ORIGIN: &str = "backup/origin";
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[ts(export)]
@@ -40,6 +42,7 @@ pub fn backup(project: &Project, file: &Path, with_jira_text: bool) -> Result<Ba
         return Err(Error::input(format!("{} is the database itself", file.display())));
     }
     let draft = draft_beside(file)?.into_temp_path();
+    note_origin(project)?;
     project.store.copy_to(&draft)?;
     if !with_jira_text {
         tickets::remove_jira_text(&draft)?;
@@ -73,6 +76,9 @@ pub fn restore(options: &OpenOptions, env: &Environment, file: Option<&Path>) ->
     let unusable =
         |cause: String| Error::input(format!("{} cannot be restored: {cause}", from.display()));
     let restored = Store::open(&draft).map_err(|error| unusable(error.to_string()))?;
+    if file.is_some() {
+        check_origin(&restored, options, &from)?;
+    }
     if let Some(fault) = restored.faults().map_err(|error| unusable(error.to_string()))?.pop() {
         return Err(unusable(fault));
     }
@@ -87,6 +93,29 @@ pub fn restore(options: &OpenOptions, env: &Environment, file: Option<&Path>) ->
     drop(restored);
     draft.persist(&database).map_err(|failed| Error::writing(&database, &failed.error))?;
     Ok(outcome)
+}
+
+/// The oldest commit that a clone has is in every full clone of its repository.
+fn note_origin(project: &Project) -> Result<()> {
+    let Some(head) = project.repo.branch_head(&project.branch)? else { return Ok(()) };
+    let oldest = project.repo.first_parents(None, &head)?.into_iter().next();
+    Ok(project.store.save_document(ORIGIN, &(project.name(), oldest.unwrap_or(head)))?)
+}
+
+fn check_origin(backup: &Store, options: &OpenOptions, file: &Path) -> Result<()> {
+    let origin: Option<(String, CommitId)> = backup.document(ORIGIN).unwrap_or_default();
+    let Some((name, commit)) = origin else { return Ok(()) };
+    let repo = Repository::discover(&options.dir)?;
+    if repo.resolve(&commit)?.is_some() || !repo.shallow_boundary()?.is_empty() {
+        return Ok(());
+    }
+    let (file, commit) = (file.display(), commit.short());
+    Err(Error::input(format!(
+        "{file} is a backup of another repository: this clone lacks commit {commit} of {name}"
+    ))
+    .with_hint(
+        "If it is the same one, fetch. To use the file all the same, name a copy with --db.",
+    ))
 }
 
 fn set_aside(database: &Path, now: Time) -> Result<PathBuf> {

@@ -45,8 +45,8 @@ impl Landed {
     }
 
     fn subject<'a>(&'a self, branch: &'a Branch, names: &Names) -> Subject<'a> {
-        let StretchRecord { test, target, since, .. } = &self.stretch;
-        let matching = names.likely_matching(test);
+        let StretchRecord { catalog, test, target, since, .. } = &self.stretch;
+        let matching = names.likely_matching(catalog, test);
         let spellings = self.aliases.iter().chain([test]);
         Subject {
             branch,
@@ -54,7 +54,7 @@ impl Landed {
             test,
             matching,
             aliases: &self.aliases,
-            ids: spellings.flat_map(|name| names.covered(name, matching)).collect(),
+            ids: spellings.flat_map(|name| names.covered(catalog, name, matching)).collect(),
             since: &since.commit,
             history_from: None,
             passes_from: self.reenabled.at,
@@ -99,8 +99,9 @@ impl Scene<'_> {
     fn verdict(&self, landed: &Landed, before: &[Run], since: Vec<Run>) -> Verdict {
         let (target, rules) = (&landed.stretch.target, &self.project.settings.rules);
         let counts = |job: &Job| self.ancestry.contains(job, &landed.reenabled.id);
-        let (mut after, while_off): (Vec<_>, Vec<_>) =
-            since.into_iter().partition(|run| counts(run.job));
+        let (mut after, while_off): (Vec<_>, Vec<_>) = since
+            .into_iter()
+            .partition(|run| counts(run.job) || is_unplaced_relapse(run, landed.reenabled.at));
         after.retain(|run| landed.until.is_none_or(|until| run.job.started_at < until));
         let earlier = before.iter().chain(&while_off);
         let earlier = earlier.filter(|run| run.job.started_at <= landed.reenabled.at);
@@ -129,14 +130,19 @@ impl Scene<'_> {
     }
 }
 
-/// A job with no commit cannot be shown to contain the re-enable, but it should not go unmentioned.
+fn is_later_without_commit(run: &Run, reenabled: Time) -> bool {
+    run.job.commit.is_none() && run.job.started_at >= reenabled
+}
+
+/// Its job cannot be shown to contain the re-enable, but nor could the watch say that it has held.
+fn is_unplaced_relapse(run: &Run, reenabled: Time) -> bool {
+    is_later_without_commit(run, reenabled) && run.attempts.iter().any(|it| it.outcome.is_failure())
+}
+
 fn without_commit(uncounted: &[Run], reenabled: Time) -> Option<String> {
-    let is_later = |run: &&Run| run.job.commit.is_none() && run.job.started_at >= reenabled;
-    let later: Vec<_> = uncounted.iter().filter(is_later).collect();
-    let failing = later.iter().filter(|run| run.attempts.iter().any(|it| it.outcome.is_failure()));
-    let (jobs, failing) = (wording::count(later.len(), "later job"), failing.count());
-    (!later.is_empty())
-        .then(|| format!(" Left out for want of a commit: {jobs}, of which {failing} failed."))
+    let later = uncounted.iter().filter(|run| is_later_without_commit(run, reenabled)).count();
+    let jobs = wording::count(later, "later job");
+    (later > 0).then(|| format!(" Left out for want of a commit: {jobs}."))
 }
 
 /// A local trial runs only the tests that it is asked to, so a test is not missing from one.
@@ -154,9 +160,9 @@ fn lane_jobs<'a>(
 
 fn targets_with_lane<'a>(project: &Project, landed: &'a [Landed]) -> Result<BTreeSet<&'a Target>> {
     let (lanes, rules) = (project.store.lanes_beyond_local_trials()?, &project.settings.rules);
-    let configured = ci::targets_with_lane(project)?;
+    let configured = ci::KnownLanes::of(project)?;
     let served = |target: &&Target| {
-        configured.contains(*target) || lanes.iter().any(|it| lane_serves(it, target, &rules.proof))
+        configured.serve(target) || lanes.iter().any(|it| lane_serves(it, target, &rules.proof))
     };
     Ok(targets(landed).into_iter().filter(served).collect())
 }

@@ -11,6 +11,13 @@ pub struct Account {
     pub login: String,
 }
 
+impl Account {
+    /// Its login as a branch's name can hold it. An app's ends in `[bot]`, which git refuses.
+    pub fn short_name(&self) -> &str {
+        self.login.trim_end_matches("[bot]")
+    }
+}
+
 #[derive(Debug, Clone, Deserialize)]
 pub struct Repository {
     /// Its present name, which differs from the one asked for after a rename.
@@ -33,10 +40,17 @@ pub struct Permissions {
 }
 
 impl GitHub {
-    /// The user whose token this is.
+    /// The user or the app whose token this is. An app's, such as a workflow's, is refused `/user`.
     pub async fn user(&self) -> Result<Account> {
         self.require_token()?;
-        self.get(Route::new("user")).await
+        match self.get(Route::new("user")).await {
+            Err(refusal) if refusal.status() == Some(403) => {
+                let data = self.graphql("{ viewer { login } }", json!({})).await;
+                let viewer = data.ok().and_then(|data| Account::deserialize(&data["viewer"]).ok());
+                viewer.ok_or(refusal)
+            }
+            user => user,
+        }
     }
 
     pub async fn repository(&self, repo: &RepoName) -> Result<Repository> {

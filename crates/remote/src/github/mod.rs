@@ -9,6 +9,7 @@ mod comments;
 mod commits;
 mod downloads;
 mod error;
+mod graphql;
 mod limits;
 mod pulls;
 mod reruns;

@@ -1,6 +1,5 @@
 //! Pull requests.
 
-use http::Method;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use unskip_model::{Branch, CommitId, RepoName, Time};
@@ -154,18 +153,7 @@ impl GitHub {
         if !pull.draft {
             return Ok(());
         }
-        // It is `/graphql` on github.com, and beside `/api/v3` on an Enterprise Server.
-        let mut url = self.url(&Route::new("graphql"));
-        url.set_path(&url.path().replace("/api/v3/", "/api/"));
-        let path = url.path().to_owned();
-        let request = json!({ "query": MUTATION, "variables": { "id": pull.node_id } });
-        let reply: Value = self.write(Method::POST, url, request).await?;
-        match reply["errors"][0]["message"].as_str() {
-            Some(message) => {
-                Err(Error::Status { status: 200, path, message: message.into(), needs: None })
-            }
-            None => Ok(()),
-        }
+        self.graphql(MUTATION, json!({ "id": pull.node_id })).await.map(drop)
     }
 }
 

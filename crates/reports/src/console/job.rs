@@ -5,7 +5,7 @@ use unskip_model::RepoName;
 
 use super::actions::Line;
 use crate::{
-    Checkout, Merge, Report,
+    Checkout, Merge, Report, System,
     text::{clip, pattern},
 };
 
@@ -37,6 +37,10 @@ impl<'a> JobFacts<'a> {
         }
         self.checkout(text, report);
         gpu(text, &mut report.gpus);
+        match system(text) {
+            Some(System::Unix) if report.system.is_some() => {}
+            found => report.system = found.or(report.system),
+        }
         if text.contains("ctest") {
             for exclusion in exclusions(text) {
                 add(&mut report.exclusions, exclusion, MAX_ITEMS);
@@ -73,6 +77,21 @@ fn add(items: &mut Vec<String>, item: &str, limit: usize) {
     let item = clip(item, MAX_ITEM_BYTES);
     if items.len() < limit && !items.iter().any(|known| known == item) {
         items.push(item.to_owned());
+    }
+}
+
+/// CTest's folder shows only Windows. One that starts with a slash may be MSYS's, or be redacted.
+fn system(text: &str) -> Option<System> {
+    let has_drive = |path: &str| pattern!(r#"^"?[A-Za-z]:[/\\]"#).is_match(path);
+    if let Some(program) = text.strip_prefix("shell: ").or_else(|| text.strip_prefix("[command]")) {
+        let unix = program.starts_with('/').then_some(System::Unix);
+        has_drive(program).then_some(System::Windows).or(unix)
+    } else if text.strip_prefix("Test project ").is_some_and(has_drive) {
+        Some(System::Windows)
+    } else if text.starts_with("ROCk module ") && text.ends_with(" is loaded") {
+        Some(System::Linux)
+    } else {
+        text.starts_with("WSL environment detected").then_some(System::Wsl)
     }
 }
 

@@ -88,11 +88,11 @@ impl Lit {
 
     fn result(&mut self, text: &str, sink: &mut Sink) {
         let result = pattern!(concat!(
-            r"^([A-Z]+): .+? :: (.+) ",
-            r"\(([0-9]+) of ([0-9]+)(?:, ([0-9]+) of [0-9]+ attempts)?\)$"
+            r"^([A-Z]+): (?<suite>.+?) :: (?<path>.+) ",
+            r"\((?<done>[0-9]+) of (?<total>[0-9]+)(?:, (?<tries>[0-9]+) of [0-9]+ attempts)?\)$"
         ));
         let Some(found) = result.captures(text) else { return };
-        let number = |group| found.get(group).and_then(|digits| digits.as_str().parse().ok());
+        let number = |group| found.name(group).and_then(|digits| digits.as_str().parse().ok());
         let outcome = match &found[1] {
             "PASS" | "FLAKYPASS" | "FIXED" => Outcome::Pass,
             "FAIL" => Outcome::Fail,
@@ -104,17 +104,17 @@ impl Lit {
             _ => return,
         };
         // A test that prints a rule ends its block early, and may then print results of its own.
-        let done = number(3).unwrap_or_default();
-        if done <= self.done || self.total.is_some_and(|total| Some(total) != number(4)) {
+        let done = number("done").unwrap_or_default();
+        if done <= self.done || self.total.is_some_and(|total| Some(total) != number("total")) {
             return;
         }
         self.deliver(sink);
         sink.recognise(Format::LitLog);
-        (self.in_run, self.done, self.total) = (true, done, number(4));
+        (self.in_run, self.done, self.total) = (true, done, number("total"));
         // Older versions do not say how many tries a flaky pass took.
-        let tries = number(5).unwrap_or(if &found[1] == "FLAKYPASS" { 2 } else { 1 });
+        let tries = number("tries").unwrap_or(if &found[1] == "FLAKYPASS" { 2 } else { 1 });
         self.last = Some(Ended {
-            name: found[2].to_owned(),
+            name: sink.suites.name(&found["suite"], &found["path"]),
             status: found[1].to_owned(),
             outcome,
             tries: tries.min(MAX_TRIES),

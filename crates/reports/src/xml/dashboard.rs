@@ -8,7 +8,7 @@ use unskip_model::{Outcome, Time};
 
 use super::{Schema, append, tokens::Tag};
 use crate::{
-    Output, exit_outcome, limits,
+    Output, System, exit_outcome, limits,
     sink::{Sink, attempt, disabled, milliseconds},
     status::{ctest_cause, ctest_not_run},
     text::Text,
@@ -52,7 +52,14 @@ impl Schema for Dashboard {
 
     fn open(&mut self, tag: &Tag, parent: &str, sink: &mut Sink) {
         match (tag.name, &mut self.case) {
-            ("Site", _) => sink.ran_on(&tag.get("Hostname")),
+            ("Site", _) => {
+                sink.ran_on(&tag.get("Hostname"));
+                sink.report.system = match &*tag.get("OSName") {
+                    "Windows" => Some(System::Windows),
+                    "Linux" | "macOS" => Some(System::Unix),
+                    _ => None,
+                };
+            }
             (Self::CASE, _) if tag.has("Status") => {
                 self.case = Some(Case { status: tag.get("Status").into(), ..Case::default() });
             }

@@ -3,7 +3,7 @@ use crate::support::{assert_warns, check, read, rows, signature_of};
 #[test]
 fn every_status_has_its_outcome() {
     let log = "\
-Test project /work/build
+Test project /src/build
     Start 1: Copy - pair<int, char>
 1/9 Test #1: Copy - pair<int, char> ...   Passed    1.25 sec
     Start 2: Passed 0.5 sec
@@ -19,7 +19,7 @@ wrong value in row 12
     Start 6: Off
 6/9 Test #6: Off ......................***Not Run (Disabled)   0.00 sec
     Start 7: Gone
-Unable to find executable: /work/build/gone
+Unable to find executable: /src/build/gone
 7/9 Test #7: Gone .....................***Not Run   0.00 sec
     Start 8: Dll
 8/9 Test #8: Dll ......................Exit code 0xc0000135

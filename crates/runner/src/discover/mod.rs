@@ -20,7 +20,7 @@ pub(crate) struct Plan {
     pub set_up: Vec<Test>,
     pub tests: Vec<Test>,
     pub clean_up: Vec<Test>,
-    /// The other instances of the tests' templates, and the other tests of their suites.
+    /// The tests that were listed beside those that were asked for.
     pub left_out: Vec<TestName>,
 }
 

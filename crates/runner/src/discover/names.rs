@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use globset::GlobBuilder;
+use regex::Regex;
 use unskip_model::TestName;
 
 use crate::{Error, Result};
 
-const MAX_LEFT_OUT: usize = 10_000;
+const MAX_LEFT_OUT: usize = 500_000;
 const MIN_SIMILARITY: f64 = 0.6;
 
 /// Positions in `listed`, in the order asked for. One unknown name fails the whole request, where
@@ -31,12 +32,22 @@ fn positions(name: &str, listed: &[&TestName]) -> Vec<usize> {
         (0..listed.len()).filter(|&position| matches(listed[position])).collect()
     };
     let named = matching(&|test| *test == name || test.case() == name || gtest_stem(test) == name);
-    match GlobBuilder::new(name).backslash_escape(true).build() {
-        Ok(glob) if named.is_empty() && name.contains(['*', '?']) => {
+    if !named.is_empty() {
+        return named;
+    }
+    // Catalogs have patterns of both kinds, and commands take an entry as its file spells it.
+    let globbed = match GlobBuilder::new(name).backslash_escape(true).build() {
+        Ok(glob) if name.contains(['*', '?']) => {
             let glob = glob.compile_matcher();
             matching(&|test| glob.is_match(test.as_str()))
         }
-        _ => named,
+        _ => Vec::new(),
+    };
+    match Regex::new(&format!("^(?:{name})$")) {
+        Ok(regex) if globbed.is_empty() && !TestName::from(name).is_plain() => {
+            matching(&|test| regex.is_match(test))
+        }
+        _ => globbed,
     }
 }
 
@@ -59,14 +70,12 @@ fn similar(name: &str, listed: &[&TestName]) -> Option<TestName> {
         .map(|(_, case)| case.into())
 }
 
-/// Proof needs to know of these, lest one instance's passes prove a whole template.
+/// Proof needs to know of these, lest one test's passes prove a whole template or pattern. The
+/// nearest come first, in case there are too many.
 pub(super) fn left_out(selected: &[usize], listed: &[&TestName]) -> Vec<TestName> {
-    let kin = |test: &TestName| match gtest_stem(test.case()).split_once('.') {
-        Some((suite, _)) => suite.to_owned(),
-        None => test.case().to_owned(),
-    };
     let chosen: HashSet<_> = selected.iter().map(|&position| listed[position]).collect();
-    let kinds: HashSet<_> = chosen.iter().map(|test| kin(test)).collect();
-    let others = listed.iter().filter(|test| !chosen.contains(*test) && kinds.contains(&kin(test)));
-    others.take(MAX_LEFT_OUT).map(|&test| test.clone()).collect()
+    let cases: HashSet<_> = chosen.iter().map(|test| test.case()).collect();
+    let mut others: Vec<_> = listed.iter().filter(|test| !chosen.contains(*test)).collect();
+    others.sort_by_key(|test| !cases.contains(test.case()));
+    others.into_iter().take(MAX_LEFT_OUT).map(|&test| test.clone()).collect()
 }

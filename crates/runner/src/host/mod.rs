@@ -84,10 +84,10 @@ impl Host {
 
 /// What a target's name asks of a machine. A word that means nothing here asks nothing.
 #[derive(Default)]
-pub(crate) struct Demands {
-    platform: Option<Platform>,
+pub struct Demands {
+    pub platform: Option<Platform>,
     vendor: Option<Vendor>,
-    /// `gfx942`, or with an `x` for any digit, `gfx94x`.
+    /// `gfx942`, or with an `x` for any further digits, `gfx94x`.
     model: Option<String>,
     pub sanitizer: bool,
 }
@@ -114,16 +114,19 @@ impl Demands {
     }
 
     fn suits(&self, gpu: &Gpu) -> bool {
-        let is_model = |model: &String| {
-            let same = |(wanted, found)| wanted == b'x' || wanted == found;
-            model.len() == gpu.model.len() && model.bytes().zip(gpu.model.bytes()).all(same)
+        self.accepts(gpu.vendor, &gpu.model)
+    }
+
+    pub fn accepts(&self, vendor: Vendor, model: &str) -> bool {
+        let is_model = |wanted: &String| {
+            wanted.strip_suffix('x').map_or(wanted == model, |family| model.starts_with(family))
         };
-        self.vendor.is_none_or(|vendor| vendor == gpu.vendor)
+        self.vendor.is_none_or(|wanted| wanted == vendor)
             && self.model.as_ref().is_none_or(is_model)
     }
 
     /// What is known to be otherwise. A GPU that no tool reports on contradicts nothing.
-    pub fn contradiction(&self, host: &Host, in_use: &[Gpu]) -> Option<String> {
+    pub(crate) fn contradiction(&self, host: &Host, in_use: &[Gpu]) -> Option<String> {
         if self.platform.is_some_and(|platform| platform != host.platform) {
             return Some(format!("this machine runs {}", host.platform));
         }

@@ -20,7 +20,7 @@ fn a_template_runs_every_instance_although_a_comma_splits_a_filter() {
         let mut found: Vec<_> = lab.run(&["Unit_Add"]).attempts;
         found.sort_by_key(|attempt| attempt.test.len());
         assert_eq!(found.iter().map(|it| (&*it.test, it.outcome)).collect::<Vec<_>>(), instances);
-        assert_eq!(lab.run(&[instances[0].0]).circumstances.left_out, [instances[1].0]);
+        assert_eq!(lab.run(&[instances[0].0]).circumstances.left_out[0], instances[1].0);
     }
 }
 

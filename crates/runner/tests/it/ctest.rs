@@ -45,6 +45,22 @@ fn a_failure_that_ctest_would_call_a_skip_is_a_failure() {
 }
 
 #[test]
+fn lit_s_own_retries_skips_and_expected_failures_are_no_passes() {
+    Lab::with_ctest().expect(&[
+        ("Lit_Pass", Pass),
+        ("Lit_Retried", Fail),
+        ("Lit_Unsupported", Skip),
+        ("Lit_Xfail", Xfail),
+    ]);
+}
+
+#[test]
+fn a_regular_expression_stands_for_the_whole_names_that_it_matches() {
+    Lab::with_ctest()
+        .expect_of(&["Plain_(Pass|Required)"], &[("Plain_Pass", Pass), ("Plain_Required", Pass)]);
+}
+
+#[test]
 fn a_program_with_no_framework_is_judged_as_ctest_would() {
     Lab::with_ctest().expect(&[
         ("Plain_Pass", Pass),

@@ -152,12 +152,22 @@ pub(super) fn list(call: &Call<'_>) -> Reply {
     };
     let pulls: Vec<_> =
         call.listed_issues().filter(|it| it.pull.as_ref().is_some_and(fits)).collect();
+    in_brief(call, &pulls)
+}
+
+pub(super) fn of_commit(call: &Call<'_>, sha: &str) -> Reply {
+    let has_it = |pull: &Pull| pull.head_sha == sha || pull.merge_commit.as_deref() == Some(sha);
+    let issues = call.repo().issues.values();
+    in_brief(call, &Vec::from_iter(issues.filter(|it| it.pull.as_ref().is_some_and(has_it))))
+}
+
+fn in_brief(call: &Call<'_>, pulls: &[&Issue]) -> Reply {
     let brief = |issue: &&Issue| {
         let mut value = call.render_pull(issue);
         value.as_object_mut().unwrap().retain(|key, _| !key.starts_with("mergeable"));
         value
     };
-    call.page(&pulls, |page| page.iter().map(brief).collect())
+    call.page(pulls, |page| page.iter().map(brief).collect())
 }
 
 pub(super) fn show(call: &Call<'_>, number: u64) -> Answer {

@@ -31,7 +31,13 @@ fn route(state: &mut State, request: &Request) -> Answer {
     }
     admit(request)?;
     match (request.method.as_str(), segments.as_slice()) {
+        ("GET", ["user"]) if request.user().ends_with("[bot]") => {
+            Err(Reply::error(403, "Resource not accessible by integration"))
+        }
         ("GET", ["user"]) => Ok(Reply::json(200, &render::profile(&state.site, request.user()))),
+        ("POST", ["graphql"]) if request.text("query").is_some_and(|it| it.contains("viewer")) => {
+            Ok(Reply::json(200, &json!({ "data": { "viewer": { "login": request.user() } } })))
+        }
         ("POST", ["graphql"]) => Ok(pulls::mark_ready(state, request)),
         (_, ["repos", owner, name, rest @ ..]) => {
             let name = format!("{owner}/{name}");
@@ -100,6 +106,7 @@ impl Call<'_> {
             }
             (_, ["actions", rest @ ..]) => actions::route(self, rest),
             ("GET", ["compare", range]) => commits::compare(self, range),
+            ("GET", ["commits", sha, "pulls"]) => Ok(pulls::of_commit(self, sha)),
             ("GET", ["contents", path @ ..]) => commits::submodule(self, &path.join("/")),
             ("GET", ["pulls"]) => Ok(pulls::list(self)),
             ("POST", ["pulls"]) => pulls::create(self),

@@ -34,6 +34,13 @@ test(UnknownFlag COMMAND ${GTEST} --gtest_filter=Copy.Basic --gtest_no_such_flag
 test(UnknownFlag_Scripted SHELL "${GTEST} --gtest_filter=Copy.Basic --gtest_no_such_flag")
 test(ExitZero_Scripted SHELL "${GTEST} --gtest_filter=Die.ExitZero")
 
+# What lit prints before it exits with 0.
+set(LIT "echo '-- Testing: 1 tests, 1 workers --' && echo 'Total Discovered Tests: 1' && echo")
+test(Lit_Pass SHELL "${LIT} '  Passed: 1 (100.00%)'")
+test(Lit_Retried SHELL "${LIT} '  Passed With Retry: 1 (100.00%)'")
+test(Lit_Unsupported SHELL "${LIT} '  Unsupported: 1 (100.00%)'")
+test(Lit_Xfail SHELL "${LIT} '  Expectedly Failed: 1 (100.00%)'")
+
 test(Plain_Pass SHELL "true")
 test(Plain_Fail SHELL "false")
 test(Plain_Marker SHELL "echo HIP_SKIP_THIS_TEST")

@@ -26,6 +26,9 @@ pub struct Assessment {
     pub newest: Option<Newest>,
     /// The GPUs that the counted jobs cover.
     pub gpus: Vec<String>,
+    /// The GPU families that need passes of their own, and have too few.
+    #[serde(skip)]
+    pub families_to_go: Vec<Family>,
     /// What is ruled out, on what, and what is unknown, in sentences.
     pub explanation: Vec<String>,
     /// Every job of the stretch that names the test, oldest first.
@@ -108,6 +111,7 @@ pub fn assess(
         measured_correlation: correlation::measure(claim, before.iter().chain(during)),
         newest,
         gpus: gpus_of(&weakest.jobs),
+        families_to_go: tally.families_to_go().cloned().collect(),
         explanation: Vec::new(),
         credits: credits.collect(),
     };

@@ -1,11 +1,15 @@
-//! AMD's GPU names, in which an `X` stands for any digit.
+//! AMD's GPU names, in which an `X` stands for any further digits.
 
 use std::{collections::BTreeSet, fmt, sync::LazyLock};
 
 use regex::Regex;
 use unskip_model::{Job, Target};
 
-static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)gfx-?([0-9]{2,3}[0-9a-fx])"));
+static NAME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)gfx-?(?:(?<family>[0-9]{1,3})x|(?<gpu>(?:1[0-9]|[6-9])[0-9][0-9a-f])|(?<few>[0-9]+))",
+    )
+});
 static PLATFORM: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\b(?:amd|nvidia)_(?:linux|windows|wsl)\b"));
 static CLAUSE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"[;\n]|\.\s"));
@@ -14,19 +18,26 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is fixed")
 }
 
-/// One GPU (`gfx942`) or a family of them (`gfx94X`).
+/// One GPU (`gfx942`) or a family of them (`gfx94X`, `gfx11`).
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Family(String);
 
 impl Family {
     pub fn named_in(text: &str) -> impl Iterator<Item = Self> {
-        NAME.captures_iter(text).map(|name| Self(name[1].to_lowercase().replace('x', "X")))
+        NAME.captures_iter(text).filter_map(|name| match name.name("gpu") {
+            Some(gpu) => Some(Self(gpu.as_str().to_lowercase())),
+            None => Some(Self(format!("{}X", name.name("family").or(name.name("few"))?.as_str()))),
+        })
     }
 
     /// Whether every GPU that `other` may be is one of these.
     pub fn covers(&self, other: &Self) -> bool {
-        self.0.len() == other.0.len()
-            && self.0.bytes().zip(other.0.bytes()).all(|(own, other)| own == b'X' || own == other)
+        self.0.strip_suffix('X').map_or(self == other, |start| other.0.starts_with(start))
+    }
+
+    /// Whether some GPU is of both.
+    pub fn meets(&self, other: &Self) -> bool {
+        self.covers(other) || other.covers(self)
     }
 
     /// Those that a disable's reason names, but for clauses about other targets.

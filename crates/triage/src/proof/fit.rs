@@ -20,15 +20,17 @@ pub struct Claim<'a> {
 pub struct Run<'a> {
     pub job: &'a Job,
     pub attempts: Vec<Attempt>,
-    /// Instances that its binary holds and that it was not asked to run.
+    /// Those that its binary holds and that it was not asked to run.
     pub left_out: Vec<TestName>,
     /// The tests could see only one of the job's GPUs.
     pub pinned: bool,
+    /// Why its passes earn nothing, although its failures count.
+    pub doubt: Option<String>,
 }
 
 impl<'a> Run<'a> {
     pub fn new(job: &'a Job, attempts: Vec<Attempt>) -> Self {
-        Self { job, attempts, left_out: Vec::new(), pinned: false }
+        Self { job, attempts, left_out: Vec::new(), pinned: false, doubt: None }
     }
 }
 
@@ -69,16 +71,9 @@ pub fn may_serve(lane: &Lane, target: &Target, rules: &ProofRules) -> bool {
 
 fn stands_in(lane: &Lane, target: &Target, rules: &ProofRules) -> bool {
     // lit's `XFAIL: *` and TheRock's generic list hold on every lane.
-    *target == "*"
-        || rules.served_by.iter().any(|(key, lanes)| {
-            let named =
-                key.strip_suffix('*').map_or(*target == &**key, |it| target.starts_with(it));
-            named && lanes.contains(&lane.target)
-        })
+    *target == "*" || rules.lanes_serving(target).contains(&lane.target)
 }
 
 fn may_be(target: &Target, mut families: impl Iterator<Item = Family>) -> bool {
-    Family::named_in(target)
-        .next()
-        .is_none_or(|wanted| families.any(|it| it.covers(&wanted) || wanted.covers(&it)))
+    Family::named_in(target).next().is_none_or(|wanted| families.any(|it| it.meets(&wanted)))
 }

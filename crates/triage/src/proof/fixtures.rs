@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use unskip_model::{Attempt, Code, Job, JobOrigin, Kind, Outcome, Target, Time};
+use unskip_model::{Attempt, Job, JobOrigin, Kind, Outcome, Target, Time};
 
 use super::{Claim, Run};
 use crate::standing::Standing;
@@ -59,23 +59,13 @@ impl Seen {
 pub fn job() -> Seen {
     static NUMBER: AtomicU32 = AtomicU32::new(0);
     let job = Job {
-        key: NUMBER.fetch_add(1, Ordering::Relaxed).to_string().into(),
-        origin: JobOrigin::Ci,
-        name: String::new(),
         lane: Some(Target::from("amd_linux").into()),
-        started_at: NOW,
-        branch: "main".into(),
-        commit: None,
-        code: Code::Branch,
-        pull_request: None,
-        base_commit: None,
-        url: None,
-        runner: None,
-        labels: Vec::new(),
-        gpus: Vec::new(),
-        exclusions: Vec::new(),
-        disqualified: None,
-        reader_version: 1,
+        ..Job::new(
+            NUMBER.fetch_add(1, Ordering::Relaxed).to_string(),
+            JobOrigin::Ci,
+            "main".into(),
+            NOW,
+        )
     };
     Seen { job, attempts: Vec::new() }
 }

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Deserializer, Serialize, de::Error};
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use unskip_model::Target;
+
+use crate::thresholds::{chance, count, factor};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
@@ -14,8 +16,10 @@ pub struct ProofRules {
     #[serde(deserialize_with = "chance")]
     pub confidence: f64,
     /// The fewest jobs that complete a proof.
+    #[serde(deserialize_with = "count")]
     pub min_jobs: u32,
     /// Evidence older than this lapses.
+    #[serde(deserialize_with = "count")]
     pub lapse_days: u32,
     /// How alike the repeats of one job are assumed to be.
     #[serde(deserialize_with = "chance")]
@@ -30,15 +34,17 @@ pub struct ProofRules {
     #[serde(deserialize_with = "chance")]
     pub max_rate: f64,
     /// The normal quantile of the Wilson bound on the old rate. The default is one-sided 90%.
+    #[serde(deserialize_with = "factor")]
     pub rate_z: f64,
     /// How many of the last jobs before the disable give the old rate.
     pub history_jobs: u32,
     /// The repeats in a job that forecasts assume until there is a job to go by.
+    #[serde(deserialize_with = "count")]
     pub planned_repeats: u32,
     /// Tags of tests that prove nothing on one GPU.
     pub multi_gpu_tags: Vec<String>,
-    /// For a target that is no lane's own, the lanes' targets that can speak for it. A key may end
-    /// in `*`.
+    /// For a target that is no lane's own, the lanes' targets that can speak for it. A key may hold
+    /// one `*`, and the longest key that fits decides.
     pub served_by: BTreeMap<String, Vec<Target>>,
 }
 
@@ -62,15 +68,17 @@ impl Default for ProofRules {
 }
 
 impl ProofRules {
+    /// The targets of the lanes that can speak for a label, besides its own.
+    pub fn lanes_serving(&self, target: &Target) -> &[Target] {
+        let fits = |key: &str| match key.split_once('*') {
+            Some((start, end)) => target.strip_prefix(start).is_some_and(|it| it.ends_with(end)),
+            None => *target == key,
+        };
+        let fitting = self.served_by.iter().filter(|(key, _)| fits(key));
+        fitting.max_by_key(|(key, _)| key.replace('*', "").len()).map_or(&[], |(_, lanes)| lanes)
+    }
+
     pub fn needs_several_gpus(&self, tags: &[String]) -> bool {
         tags.iter().any(|tag| self.multi_gpu_tags.iter().any(|it| it.eq_ignore_ascii_case(tag)))
     }
-}
-
-fn chance<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    let value = f64::deserialize(deserializer)?;
-    if value > 0.0 && value < 1.0 {
-        return Ok(value);
-    }
-    Err(D::Error::custom(format!("{value} is not above 0 and below 1 (write 95% as 0.95)")))
 }

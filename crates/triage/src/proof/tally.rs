@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use unskip_model::{Attempt, Code, Job, Outcome, TestName, wording};
+use unskip_model::{Attempt, Code, Job, Kind, Outcome, TestName, wording};
 
 use super::{Claim, Family, Progress, ProofRules, Run};
 
@@ -17,6 +17,8 @@ pub(crate) struct Tally<'a> {
     failed_trials: BTreeSet<Trial<'a>>,
     /// Since the last failure.
     clean: Vec<CleanJob<'a>>,
+    /// The branch no longer has the entry.
+    is_lifted: bool,
 }
 
 /// What one job did to the tally.
@@ -75,6 +77,7 @@ impl<'a> Tally<'a> {
             families,
             failed_trials: BTreeSet::new(),
             clean: Vec::new(),
+            is_lifted: false,
         };
         for run in earlier.iter().filter(|run| objection(run.job).is_none()) {
             tally.learn_instances(run);
@@ -83,6 +86,10 @@ impl<'a> Tally<'a> {
             }
         }
         tally
+    }
+
+    pub fn once_lifted(self) -> Self {
+        Self { is_lifted: true, ..self }
     }
 
     pub fn add(&mut self, run: &'a Run<'a>) -> Effect {
@@ -129,6 +136,10 @@ impl<'a> Tally<'a> {
         let devices = Family::of_job(run.job);
         if self.failed_trials.contains(&Trial::of(run.job)) {
             Some("it had already failed in the same trial".to_owned())
+        } else if run.doubt.is_some() {
+            run.doubt.clone()
+        } else if self.may_hide_an_expected_failure(run) {
+            Some("it is expected to fail, and lit's JUnit shows that as a plain pass".to_owned())
         } else if self.rules.needs_several_gpus(self.claim.tags) && run.job.gpus.is_empty() {
             Some("it needs several GPUs, and how many it had is unknown".to_owned())
         } else if self.rules.needs_several_gpus(self.claim.tags)
@@ -143,6 +154,13 @@ impl<'a> Tally<'a> {
         } else {
             None
         }
+    }
+
+    /// While the entry is in force, a test that has been mended gives an unexpected pass.
+    fn may_hide_an_expected_failure(&self, run: &Run) -> bool {
+        self.claim.kind == Kind::Xfail
+            && !(self.is_lifted || run.job.code == Code::CatalogEdits)
+            && run.attempts.iter().any(|attempt| attempt.outcome == Outcome::Pass)
     }
 
     fn learn_instances(&mut self, run: &'a Run<'a>) {
@@ -169,6 +187,15 @@ impl<'a> Tally<'a> {
 
     pub fn failed_trials(&self) -> u32 {
         self.failed_trials.len() as u32
+    }
+
+    /// Those on which the proof is not complete.
+    pub fn families_to_go(&self) -> impl Iterator<Item = &Family> {
+        self.families.iter().filter(|&family| {
+            let mut cells =
+                each_or_none(&self.instances).map(|it| self.cell(it.copied(), Some(family)));
+            cells.any(|cell| !cell.progress.is_complete())
+        })
     }
 
     pub fn weakest(&self) -> Weakest<'a> {

@@ -218,3 +218,20 @@ fn passes_after_which_the_device_was_gone_earn_nothing_and_reset_nothing() {
     let found = plain(&[passes(20), passes(5).and("T", Outcome::NotRun, 1)]);
     assert_eq!((found.proof.jobs, found.proof.passes, found.failed_trials), (1, 20, 0));
 }
+
+#[test]
+fn a_plain_pass_of_an_expected_failure_counts_only_where_its_entry_was_lifted() {
+    let subject = Subject { kind: Kind::Xfail, ..Subject::on("amd_linux") };
+    let jobs = |code| assess_on(&subject, &[], &[passes(1).with(|it| it.code = code)]).proof.jobs;
+    assert_eq!([Code::Branch, Code::CatalogEdits].map(jobs), [0, 1]);
+}
+
+#[test]
+fn a_whole_generation_of_gpus_is_a_family_however_it_is_spelled() {
+    for reason in ["hangs on gfx11", "hangs on gfx11X", "hangs on GFX11xx", "hangs on gfx110X-all"]
+    {
+        let subject = Subject { reason, ..Subject::on("amd_linux") };
+        let jobs = |gpu| assess_on(&subject, &[], &[passes(1).on_gpus(&[gpu])]).proof.jobs;
+        assert_eq!(["gfx1101", "gfx1201", "gfx942"].map(jobs), [1, 0, 0], "{reason}");
+    }
+}

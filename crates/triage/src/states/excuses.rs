@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use unskip_model::{Attempt, Outcome};
+use unskip_model::{Attempt, Outcome, symptoms};
 
 use super::TestId;
 
@@ -98,7 +98,7 @@ impl<'a> Excuser<'a> {
     fn blame_infrastructure(&self, failures: &[Failed<'_>], reasons: &mut [Option<Reason>]) {
         for (regex, signature) in self.signatures.iter().filter(|(_, signature)| !signature.hang) {
             let matches: Vec<usize> =
-                (0..failures.len()).filter(|&index| shows(failures[index].1, regex)).collect();
+                (0..failures.len()).filter(|&index| fails_of(failures[index].1, regex)).collect();
             let tests: roaring::RoaringBitmap = matches.iter().map(|&at| failures[at].0).collect();
             if tests.len() < u64::from(signature.min_tests) {
                 continue;
@@ -133,6 +133,16 @@ impl<'a> Excuser<'a> {
 }
 
 type Reason = (Cause, String);
+
+/// An error that comes after the test's first trouble, or that it hoped for, did not fail it.
+fn fails_of(attempt: &Attempt, regex: &Regex) -> bool {
+    let output = attempt.failure.as_ref().map_or("", |failure| &failure.excerpt);
+    let is_cause = |found: regex::Match| {
+        symptoms::first_trouble(output).is_none_or(|trouble| found.start() < trouble.end)
+            && symptoms::is_met(output, found.range())
+    };
+    regex.find_iter(output).any(is_cause)
+}
 
 fn shows(attempt: &Attempt, regex: &Regex) -> bool {
     attempt.failure.as_ref().is_some_and(|failure| regex.is_match(&failure.excerpt))

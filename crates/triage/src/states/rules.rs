@@ -3,33 +3,45 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::thresholds::{chance, count, factor, share};
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 #[ts(export)]
 pub struct StateRules {
     /// How many of a test's latest jobs on a lane its state rests on.
+    #[serde(deserialize_with = "count")]
     pub window: u32,
     /// With fewer jobs than this and no failure, a test is unknown.
     pub min_jobs: u32,
     /// Failing commits in a row that make a break.
+    #[serde(deserialize_with = "count")]
     pub break_commits: u32,
     /// The most that a test's own failure rate can raise `break_commits` to.
+    #[serde(deserialize_with = "count")]
     pub max_break_commits: u32,
     /// A run of failing commits is a break once chance would give it no more often than this.
+    #[serde(deserialize_with = "chance")]
     pub break_chance: f64,
     /// A break that has lasted more jobs than this is broken, not regressed.
     pub regression_jobs: u32,
     /// Events that make a test flaky when one of them is a mixed verdict.
+    #[serde(deserialize_with = "count")]
     pub flaky_events: u32,
     /// Blips that make a test flaky with no mixed verdict.
+    #[serde(deserialize_with = "count")]
     pub flaky_blips: u32,
     /// A flaky test is fixed once its old rate would give its clean jobs less often than this.
+    #[serde(deserialize_with = "chance")]
     pub fixed_chance: f64,
     /// Clean jobs after which a past break is fixed.
+    #[serde(deserialize_with = "count")]
     pub fixed_jobs: u32,
     /// Failures needed before they can be said to follow a runner or pool.
+    #[serde(deserialize_with = "count")]
     pub machine_failures: u32,
     /// They follow it if chance would gather them there less often than this.
+    #[serde(deserialize_with = "chance")]
     pub machine_chance: f64,
     pub outage: OutageRules,
 }
@@ -39,16 +51,21 @@ pub struct StateRules {
 #[ts(export)]
 pub struct OutageRules {
     /// A failure is a surprise if the test failed under half of this many previous jobs.
+    #[serde(deserialize_with = "count")]
     pub history: u32,
     /// The fewest surprises in an outage.
+    #[serde(deserialize_with = "count")]
     pub surprises: u32,
     /// The smallest share of a job's tests that they must be.
+    #[serde(deserialize_with = "share")]
     pub share: f64,
     /// How many times the median of the jobs around it they must reach.
+    #[serde(deserialize_with = "factor")]
     pub times_median: f64,
     /// How many jobs count as around it.
     pub neighbours: u32,
     /// It is a mass regression instead if a rerun or the next job shares this much of them.
+    #[serde(deserialize_with = "share")]
     pub shared: f64,
 }
 

@@ -9,7 +9,10 @@ use unskip_model::{
     wording::{age, count},
 };
 
-use crate::proof::{Claim, Effect, Progress, ProofRules, Run, Tally, failure_rate, percent};
+use crate::{
+    proof::{Claim, Effect, Progress, ProofRules, Run, Tally, failure_rate, percent},
+    thresholds,
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
@@ -18,8 +21,10 @@ pub struct WatchRules {
     /// The least time for which a re-enable is watched, and after a relapse, watched again.
     pub days: u32,
     /// This many failing jobs offer the pull request that disables the test again.
+    #[serde(deserialize_with = "thresholds::count")]
     pub failures_to_disable: u32,
     /// A test is missing once this many jobs of its lanes have not run it. Allow for shards.
+    #[serde(deserialize_with = "thresholds::count")]
     pub missing_after_jobs: u32,
     /// It is also missing if any job has not, and none has for this long.
     pub missing_after_days: u32,
@@ -125,7 +130,7 @@ impl Relapse {
 
 pub fn judge(reenable: &Reenable, now: Time, rules: &WatchRules, proof: &ProofRules) -> Verdict {
     let (rate, _) = failure_rate(reenable.claim, reenable.before, proof);
-    let mut tally = Tally::new(reenable.claim, rate, reenable.before, proof);
+    let mut tally = Tally::new(reenable.claim, rate, reenable.before, proof).once_lifted();
     let mut relapses = Vec::<Relapse>::new();
     let is_over = |tally: &Tally, relapses: &[Relapse], at: Time| {
         let since = relapses.last().map_or(reenable.at, |relapse| relapse.at);
@@ -189,8 +194,11 @@ fn without_failure(
     let mut attempts = reenable.after.iter().flat_map(|run| &run.attempts).peekable();
     let named = attempts.peek().is_some();
     if attempts.any(|attempt| claim.ran(attempt)) {
-        let day = (days + 1).min(rules.days.into());
-        let why = format!("Day {day} of {}: {}.", rules.days, evidence(progress));
+        let why = if days < rules.days.into() {
+            format!("Day {} of {}: {}.", days + 1, rules.days, evidence(progress))
+        } else {
+            format!("After {}, it needs more jobs: {}.", age(days), evidence(progress))
+        };
         return (WatchState::Watching, why);
     }
     let overdue = lane_jobs > 0 && days >= rules.missing_after_days.into();

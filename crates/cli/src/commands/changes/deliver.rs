@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use clap::Args;
 use serde::Serialize;
 use unskip_engine::{
-    Project, Result,
+    Error, Project, Result,
     changes::{self, Change, ChangeSet, Destination, EditAction, OpenedPull, Preview, PullOptions},
 };
 use unskip_model::wording;
@@ -18,7 +18,8 @@ use crate::{
 
 #[derive(Args)]
 pub struct Selection {
-    #[arg(value_name = "TEST", required = true)]
+    // Checked later, since `--target` takes the tests that follow it and that deserves a word.
+    #[arg(value_name = "TEST")]
     tests: Vec<String>,
     /// A label of the catalog, such as amd_linux. Give several with spaces or commas
     #[arg(long = "target", value_name = "T", required = true, num_args = 1.., value_delimiter = ',')]
@@ -29,14 +30,25 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn changes(&self, action: &EditAction) -> Vec<Change> {
+    pub fn changes(&self, action: &EditAction) -> Result<Vec<Change>> {
+        if self.tests.is_empty() {
+            return Err(self.no_tests());
+        }
         let pairs =
             self.tests.iter().flat_map(|test| self.targets.iter().map(move |on| (test, on)));
         let change = |(test, target): (&String, &String)| Change {
             catalog: self.catalog.as_deref().map(Into::into),
             ..Change::new(test.as_str(), target.as_str(), action.clone())
         };
-        pairs.map(change).collect()
+        Ok(pairs.map(change).collect())
+    }
+
+    fn no_tests(&self) -> Error {
+        let error = match self.targets.as_slice() {
+            [_] => "no test is named".to_owned(),
+            all => format!("no test is named: --target took {} as targets", wording::list(all)),
+        };
+        Error::input(error).with_hint("Put the tests first: TEST... --target T...")
     }
 }
 

@@ -21,7 +21,7 @@ pub struct Disable {
 
 impl Disable {
     pub fn run(self, session: &Session) -> Result<Answer> {
-        let changes = self.selection.changes(&EditAction::Disable { reason: self.reason });
+        let changes = self.selection.changes(&EditAction::Disable { reason: self.reason })?;
         self.delivery.deliver(session, &session.project()?, &self.delivery.set(changes))
     }
 }

@@ -30,8 +30,8 @@ pub struct Enable {
 
 impl Enable {
     pub fn run(self, session: &Session) -> Result<Answer> {
+        let mut set = self.delivery.set(self.selection.changes(&EditAction::Enable)?);
         let project = session.project()?;
-        let mut set = self.delivery.set(self.selection.changes(&EditAction::Enable));
         set.lift_blockers = self.lift_blockers;
         if self.companion {
             return self.deliver_companions(session, &project, &set);

@@ -34,7 +34,8 @@ impl Reason {
         };
         let ticket = self.add_ticket.map(|ticket| EditAction::AddTicket { ticket: ticket.into() });
         let actions = rewording.into_iter().chain(ticket);
-        let changes = actions.flat_map(|action| self.selection.changes(&action)).collect();
+        let changes = actions.map(|action| self.selection.changes(&action));
+        let changes = changes.collect::<Result<Vec<_>>>()?.concat();
         self.delivery.deliver(session, &session.project()?, &self.delivery.set(changes))
     }
 }

@@ -7,7 +7,7 @@ use unskip_engine::{
     Error, Result,
     import::{self, ImportOptions, ImportStatus, ImportedFile},
 };
-use unskip_model::{Branch, Target, Time, wording::count};
+use unskip_model::{Branch, CatalogId, Target, Time, wording::count};
 
 use crate::{commands::Answer, output, session::Session};
 
@@ -31,12 +31,15 @@ pub struct Import {
     /// The machine that they ran on [default: the report's own]
     #[arg(long, value_name = "NAME")]
     runner: Option<String>,
+    /// The test program's catalog, where each program has its own
+    #[arg(long, value_name = "ID")]
+    catalog: Option<CatalogId>,
 }
 
 impl Import {
     pub fn run(self, session: &Session) -> Result<Answer> {
-        let Self { paths, target, commit, branch, at, runner } = self;
-        let options = ImportOptions { target, commit, branch, at, runner };
+        let Self { paths, target, commit, branch, at, runner, catalog } = self;
+        let options = ImportOptions { target, commit, branch, at, runner, catalog };
         let files = import::import(&session.project()?, &paths, &options, &session.task)?;
         session.report(files.as_slice(), print);
 

@@ -5,7 +5,7 @@ use unskip_engine::{
     Error, ErrorKind, Result, evidence,
     local_run::{self, Request, RunOptions, RunReport, Source, Stop},
 };
-use unskip_model::{Branch, Target, TestName};
+use unskip_model::{Branch, CatalogId, Target, TestName};
 
 use crate::{commands::Answer, output, session::Session};
 
@@ -18,7 +18,7 @@ use crate::{commands::Answer, output, session::Session};
 #[derive(Args)]
 #[command(group = ArgGroup::new("source").required(true))]
 pub struct Run {
-    /// Names or globs. A template's name stands for all its instances
+    /// Names, globs or regular expressions. A template's name stands for all its instances
     #[arg(value_name = "TEST", required = true)]
     tests: Vec<TestName>,
     /// The catalog's target that this machine stands for
@@ -51,6 +51,9 @@ pub struct Run {
     /// The commit that the binaries were built from
     #[arg(long, value_name = "SHA")]
     commit: Option<String>,
+    /// The test program's catalog, where each program has its own
+    #[arg(long, value_name = "ID")]
+    catalog: Option<CatalogId>,
     /// Write the job to this evidence file
     #[arg(long, value_name = "FILE")]
     evidence: Option<PathBuf>,
@@ -96,6 +99,7 @@ impl Run {
             request,
             branch: self.branch,
             commit: self.commit,
+            catalog: self.catalog,
             evidence_file: self.evidence,
         }
     }

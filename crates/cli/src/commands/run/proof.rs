@@ -29,7 +29,11 @@ impl Proof {
         let project = session.project()?;
         history::refresh(&project, &session.task)?;
         let branch = self.branch.as_ref().unwrap_or(project.branch());
-        let mut disables = history::disables_of(&project, branch, &self.test)?;
+        let test = history::full_name(&project, branch, &self.test)?;
+        let mut disables = history::disables_of(&project, branch, &test)?;
+        if disables.is_empty() {
+            disables = history::patterns_over(&project, branch, &test)?;
+        }
         disables.retain(|it| self.target.as_ref().is_none_or(|target| *target == it.entry.target));
         if disables.is_empty() {
             let place = self.target.map(|target| format!(" on {target}")).unwrap_or_default();

@@ -7,6 +7,8 @@ use unskip_model::{Branch, Flag, Queue, Target, TicketStatus, wording};
 
 use crate::{output, session::Session};
 
+const MAX_TARGETS_NAMED: usize = 8;
+
 /// List the present disables
 #[derive(Args)]
 pub struct List {
@@ -85,10 +87,12 @@ pub(super) fn print_caveats(board: &Board) {
     });
     output::note(ages.collect::<Vec<_>>().join("; "));
     if !board.targets_without_lane.is_empty() {
-        output::note(format_args!(
-            "No CI lane runs {}.",
-            wording::list(&board.targets_without_lane)
-        ));
+        output::note(match board.targets_without_lane.as_slice() {
+            few if few.len() <= MAX_TARGETS_NAMED => {
+                format!("No CI lane runs {}.", wording::list(few))
+            }
+            many => format!("{} targets have no CI lane: see `unskip lanes`.", many.len()),
+        });
     }
 }
 

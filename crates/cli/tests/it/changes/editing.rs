@@ -124,3 +124,13 @@ fn a_real_partial_enable_changes_one_line_and_removes_one() {
     let changed = "1\t2\tprojects/hip-tests/catch/config/configs/unit/memory.yaml";
     assert_eq!(repo.git(&["diff", "--numstat"]), changed);
 }
+
+#[test]
+fn tests_that_follow_the_targets_are_asked_for_first() {
+    let repo = checkout(CASES);
+    let unskip = Unskip::in_dir(repo.path());
+    unskip.ok(&["enable", "Unit_Copy", "--target", "asan", "amd_windows"]);
+    let output = unskip.run(&["enable", "--target", "asan", "Unit_Copy"]);
+    assert_eq!(output.code, 2);
+    assert!(output.stderr.contains("--target took asan and Unit_Copy as targets"), "{output:?}");
+}

@@ -1,3 +1,6 @@
+mod dialects;
+mod proofs;
+
 use std::fs;
 
 use tempfile::TempDir;
@@ -72,15 +75,6 @@ fn a_mistake_in_the_command_stores_nothing() {
     assert_eq!(statuses(&unskip, &["out/a.xml", "--target", "asan"]), ["stored"]);
 }
 
-#[test]
-fn a_log_of_another_gpu_proves_nothing() {
-    let (repo, unskip) = checkout();
-    let log = "  Name:  gfx942\n[ RUN      ] A.B\n[       OK ] A.B (1 ms)\n";
-    fs::write(repo.path().join("a.log"), log).unwrap();
-    let warnings = unskip.run(&["import", "a.log", "--target", "gfx1201"]).stderr;
-    assert!(warnings.contains("it ran on gfx942, not on gfx1201"), "{warnings}");
-}
-
 fn import_warnings(unskip: &Unskip, args: &[&str]) -> String {
     let output = unskip.run(&[&["import"], args].concat());
     assert_eq!(output.code, 0, "{output:?}");
@@ -126,14 +120,4 @@ fn naming_a_commit_does_not_make_a_pull_request_s_log_the_branch_s() {
     fs::write(repo.path().join("a.log"), log).unwrap();
     let warnings = import_warnings(&unskip, &["a.log", "--target", "asan", "--commit", &head]);
     assert!(warnings.contains("it tested a pull request"), "{warnings}");
-}
-
-#[test]
-fn one_run_in_two_formats_is_pointed_out() {
-    let (repo, unskip) = checkout();
-    fs::write(repo.path().join("out/b.xml"), XML.replace("08:00", "09:00")).unwrap();
-    assert!(!import_warnings(&unskip, &["out", "--target", "asan"]).contains("two formats"));
-    let log = "1/1 Test #1: Unit_Add - int ...   Passed    0.50 sec\n";
-    fs::write(repo.path().join("out/a.log"), log).unwrap();
-    assert!(import_warnings(&unskip, &["out", "--target", "asan"]).contains("two formats"));
 }

@@ -179,3 +179,18 @@ fn gzipped_evidence_from_a_clock_that_is_ahead_does_not_outlive_a_later_failure(
     unskip.ok(&["import", "a.log", "--target", "amd_linux", "--at", crate::support::NOW]);
     assert_eq!(proof(&unskip, "Unit_Hidden", "amd_linux")["jobs"], 0);
 }
+
+#[test]
+fn one_test_does_not_prove_a_pattern_that_covers_others_in_its_program() {
+    let (repo, lab) = (Repo::new(), TempDir::new().unwrap());
+    let known = "TOTAL_TESTS: 9\nANY:\n  ALL:\n    'Unit_(Copy|Hidden)': ''\n";
+    repo.write("tests/known_failures.yaml", known).commit("2026-06-01", "Disable");
+    let (unskip, pattern) = (machine(repo.path()), "Unit_(Copy|Hidden)");
+    run(&machine(lab.path()), "Unit_Copy", "ANY/ALL", &["--evidence=job.json"]);
+    unskip.ok(&["import", lab.path().join("job.json").to_str().unwrap(), "--target", "ANY/ALL"]);
+    let summary = proof(&unskip, pattern, "ANY/ALL")["summary"].to_string();
+    assert!(summary.contains("0 of") && summary.contains("held back by Unit_Hidden"), "{summary}");
+
+    assert_eq!(run(&unskip, pattern, "ANY/ALL", &[]).code, 0);
+    assert_eq!(proof(&unskip, pattern, "ANY/ALL")["jobs"], 1);
+}

@@ -57,3 +57,16 @@ fn a_file_that_is_no_backup_replaces_nothing() {
     assert_eq!(unskip.run(&["restore", &super::memory_path()]).code, 2);
     assert_eq!(last_queue(&unskip, &[]), "by-design");
 }
+
+#[test]
+fn another_repository_s_backup_replaces_nothing() {
+    let (repo, other) = (checkout(), unskip_testkit::repo::Repo::new());
+    other.write("README", "").commit("2026-01-01", "Start");
+    let (ours, theirs) = (Unskip::in_dir(repo.path()), Unskip::in_dir(other.path()));
+    let file = theirs.home.path().join("theirs.db");
+    theirs.ok(&["backup", file.to_str().unwrap()]);
+    ours.ok(&["keep", "Unit_Fill"]);
+    let output = ours.run(&["restore", file.to_str().unwrap()]);
+    assert!(output.code == 2 && output.stderr.contains("of another repository"), "{output:?}");
+    assert_eq!(last_queue(&ours, &[]), "by-design");
+}

@@ -46,3 +46,20 @@ fn a_host_named_by_the_checkout_is_not_reached_until_it_is_trusted() {
     assert!(unskip.run(&["sync"]).stderr.contains("unskip trust"));
     assert_eq!(other.exchanges().len(), 0);
 }
+
+#[test]
+fn a_threshold_that_makes_no_sense_is_refused_by_name() {
+    let repo = checkout();
+    for (section, key, value) in [
+        ("states", "window", "0"),
+        ("states", "break_chance", "5"),
+        ("proof", "min_jobs", "2.5"),
+        ("proof", "confidence", "95"),
+        ("watch", "failures_to_disable", "-1"),
+    ] {
+        let settings = format!("rules:\n  {section}:\n    {key}: {value}\n");
+        let output = Unskip::in_dir(repo.path()).with_settings(&settings).run(&["list"]);
+        let names_it = output.stderr.contains(&format!("rules.{section}.{key}"));
+        assert!(output.code == 2 && names_it && output.stderr.contains("line 3"), "{output:?}");
+    }
+}

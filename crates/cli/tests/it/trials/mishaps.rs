@@ -194,3 +194,18 @@ fn a_ticket_gets_one_comment_on_request() {
     assert_eq!(comments.len(), 1);
     assert_has(&comments[0].body, "failed");
 }
+
+#[test]
+fn an_app_s_token_runs_a_trial_and_keeps_one_comment() {
+    let scene = Scene::new("");
+    for login in scene.github.state().users.values_mut() {
+        *login = "triage[bot]".to_owned();
+    }
+    scene.github.state().repo(UPSTREAM).writers.push("triage[bot]".to_owned());
+    scene.ok("trial start Unit_Mended");
+    scene.ci_runs_pull(&[mended(PASS)]);
+    scene.ok("trial advance");
+    let issue = scene.only_pull();
+    assert_eq!(issue.comments.len(), 1);
+    assert_has(&issue.pull.unwrap().head, "users/triage/");
+}

@@ -1,3 +1,4 @@
+mod dialects;
 mod dispatch;
 mod mishaps;
 mod plan;

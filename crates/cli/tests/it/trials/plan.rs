@@ -45,3 +45,21 @@ fn a_trial_that_can_show_nothing_does_not_start() {
     assert_eq!(scene.run("trial advance 9").code, 2);
     assert_eq!((scene.writes(), scene.rows("trial list --all").len()), (0, 0));
 }
+
+#[test]
+fn a_plan_promises_nothing_of_a_gpu_that_the_trial_does_not_run_on() {
+    let scene = Scene::new("");
+    scene
+        .repo
+        .write(CATALOG, CASES.replace("hangs", "hangs on gfx1201"))
+        .commit("2026-11-01", "Say");
+    scene.repo.push();
+    let plan =
+        |more| scene.run(&format!("trial start Unit_Mended --offline --dry-run --by {more}"));
+    for way in ["pull-request", "dispatch"] {
+        let output = plan(way);
+        assert_has(&output.stderr, "needs passes on gfx1201, and this trial runs on gfx94X.");
+        assert!(!output.stdout.contains("would reach"), "{output:?}");
+    }
+    assert_has(&plan("dispatch --input linux_amdgpu_families=gfx120X").stdout, "would reach 64.1%");
+}

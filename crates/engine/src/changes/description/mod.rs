@@ -44,6 +44,7 @@ impl Description {
             Some(body) => body,
             None => template::fill(
                 &template::find(project, base)?.unwrap_or_else(|| convention.template.clone()),
+                &convention.ticked,
                 vec![
                     (Topic::Motivation, motivation.clone()),
                     (Topic::Details, sections::details(draft, background)),

@@ -71,8 +71,9 @@ fn without_comments(template: &str) -> String {
     COMMENT.replace_all(template.trim_start_matches('\u{feff}'), "").into_owned()
 }
 
-/// Puts each text under the first heading for its topic, or else under one of its own.
-pub(super) fn fill(template: &str, mut texts: Vec<(Topic, String)>) -> String {
+/// Puts each text under the first heading for its topic, or else under one of its own. The
+/// checklist's own boxes are the author's to tick, so `ticked` is an item beside them.
+pub(super) fn fill(template: &str, ticked: &str, mut texts: Vec<(Topic, String)>) -> String {
     texts.retain(|(_, text)| !text.is_empty());
     let mut sections = sections(template);
     for Section { heading, text } in &mut sections {
@@ -82,6 +83,9 @@ pub(super) fn fill(template: &str, mut texts: Vec<(Topic, String)>) -> String {
         }
     }
     let checklist = sections.iter().position(|section| is_checklist(&section.heading));
+    if let Some(index) = checklist.filter(|_| !ticked.is_empty()) {
+        sections[index].text.insert_str(0, &format!("- [x] {ticked}\n"));
+    }
     let end = checklist.unwrap_or(sections.len());
     let own = |(topic, text): (Topic, String)| Section { heading: topic.heading().into(), text };
     sections.splice(end..end, texts.into_iter().map(own));
@@ -125,7 +129,7 @@ mod tests {
         let template = "## Why\r\n<!-- JIRA ID: X-1 -->\r\n## Test Result\r\n## Test Plan\r\nSay how.\r\n## Test checklist\r\n- [ ] Done\r\n";
         let texts = [Topic::Motivation, Topic::Tickets, Topic::Plan, Topic::Evidence];
         let filled =
-            fill(&without_comments(template), texts.map(|it| (it, format!("{it:?}!"))).into());
+            fill(&without_comments(template), "", texts.map(|it| (it, format!("{it:?}!"))).into());
         assert_eq!(
             filled.replace("\n\n", " / "),
             "## Why / Motivation! / ## Test Result / Evidence! / ## Test Plan / Plan! / Say how. / \

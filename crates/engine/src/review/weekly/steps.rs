@@ -1,6 +1,6 @@
 //! The commands that carry out a decision.
 
-use unskip_model::{DisableKey, Flag, Queue, TicketKey, TicketRole};
+use unskip_model::{DisableKey, Flag, Queue, Target, TicketKey, TicketRole};
 
 use super::{Step, Topic, items::Items};
 use crate::{
@@ -10,6 +10,7 @@ use crate::{
         commands::{CommandLine, Selection},
         group_by, own_tickets,
     },
+    suites,
     watch::WatchRow,
 };
 
@@ -59,9 +60,16 @@ impl Items<'_> {
             .option("repeat", &settings.lab_repeats.to_string());
         let on_ci = only(rows, |row| !row.flags.contains(&Flag::NoLane));
         let in_lab = only(rows, |row| row.flags.contains(&Flag::NoLane));
-        let in_lab = run.on(&Selection::per_target(&keys(&in_lab)));
+        let (by_lit, in_lab): (Vec<_>, Vec<_>) =
+            keys(&in_lab).into_iter().partition(|key| suites::is_run_by_lit(&key.catalog));
+        let in_lab = run.on(&Selection::per_target(&in_lab));
+        let import = |target: Target| {
+            self.command("import").option("target", &target).with_arguments(["lit.log"])
+        };
+        let imports = group_by(by_lit, |key| key.target.clone()).into_keys().map(import).collect();
         (self.decide("Start a trial", self.command("trial start"), &on_ci))
             .chain(step("Try on a lab machine", in_lab))
+            .chain(step("Run them with lit, and import its log", imports))
             .collect()
     }
 

@@ -1,14 +1,16 @@
 //! What a trial would cost and could show, before it is started.
 
+mod forecast;
 mod overlaps;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde::Serialize;
 use ts_rs::TS;
 use unskip_catalog::Pattern;
 use unskip_model::{Disable, DisableKey, Target, wording};
 
+use self::forecast::Forecast;
 pub use self::overlaps::OpenOverlap;
 use super::{Launch, TrialRequest, TrialWay, branch, launch, record::Trial, workflow};
 use crate::{
@@ -20,8 +22,6 @@ use crate::{
 
 const MAX_DISABLES: usize = 2_000;
 const MAX_BUDGET: u32 = 1_000;
-/// GitHub's limit, which the shards of one run share.
-const MAX_RERUNS: u32 = 50;
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[ts(export)]
@@ -85,9 +85,10 @@ pub fn plan(project: &Project, request: &TrialRequest, task: &Task) -> Result<Tr
         let missing = workflow::require_committed(project, &trial.branch).err();
         preview.warnings.extend(missing.map(|error| format!("It cannot start yet: {error}.")));
     }
-    let reachable = launch::reachable(project, way)?;
+    let reachable = launch::reachable(project, &trial.request)?;
     let forecast = Forecast::new(project, &trial, &reachable)?;
     let tests: Vec<_> = proofs.iter().map(|proof| forecast.of(proof)).collect();
+    preview.warnings.extend(proofs.iter().filter_map(|proof| forecast.gpu_warning(proof)));
     let targets: BTreeSet<_> = keys.iter().map(|key| key.target.clone()).collect();
     Ok(TrialPlan {
         way,
@@ -148,10 +149,10 @@ fn fault_in(request: &TrialRequest) -> Option<String> {
 }
 
 pub(super) fn require_lane(project: &Project, trial: &Trial) -> Result<()> {
-    let reachable = launch::reachable(project, trial.request.way)?;
+    let reachable = launch::reachable(project, &trial.request)?;
     let targets: BTreeSet<_> = trial.request.disables.iter().map(|key| &key.target).collect();
     targets.iter().try_for_each(|target| launch::repeater(project, target).map(drop))?;
-    if targets.iter().any(|target| reachable.contains(*target)) {
+    if !reachable.is_empty() {
         return Ok(());
     }
     let hint = match trial.request.way {
@@ -161,62 +162,6 @@ pub(super) fn require_lane(project: &Project, trial: &Trial) -> Result<()> {
     };
     Err(Error::refused(format!("this trial would have no lane for {}", wording::list(targets)))
         .with_hint(format!("{hint}, or use `unskip run` on a machine of that target.")))
-}
-
-struct Forecast {
-    passes_per_job: u32,
-    /// For each target that is tested: the jobs of each shard, and at most how many shards.
-    targets: BTreeMap<Target, (u32, u32)>,
-    is_prebuilt: bool,
-}
-
-impl Forecast {
-    /// Which shard holds a test is not known before the first run, so each is taken to have its own.
-    fn new(project: &Project, trial: &Trial, reachable: &BTreeSet<Target>) -> Result<Self> {
-        let is_prebuilt = trial.request.way == TrialWay::Prebuilt;
-        let shards = if is_prebuilt { 1 } else { project.settings.trials.shards.max(1) };
-        let mut targets = BTreeMap::new();
-        for key in trial.request.disables.iter().filter(|key| reachable.contains(&key.target)) {
-            let (_, held) = targets.entry(key.target.clone()).or_insert((trial.budget, 0));
-            *held = shards.min(*held + 1);
-        }
-        let mut rerun = Vec::new();
-        for (target, entry) in targets.iter_mut().filter(|_| !is_prebuilt) {
-            rerun.extend(launch::repeater(project, target)?.is_none().then_some(entry));
-        }
-        let sharing: u32 = rerun.iter().map(|(_, shards)| *shards).sum();
-        for (jobs, _) in rerun {
-            *jobs = (*jobs).min(1 + MAX_RERUNS / sharing);
-        }
-        let repeats = project.settings.rules.proof.planned_repeats;
-        Ok(Self { passes_per_job: if is_prebuilt { repeats } else { 1 }, targets, is_prebuilt })
-    }
-
-    fn of(&self, proof: &ProofDetail) -> PlannedTest {
-        let progress = proof.assessment.progress;
-        let jobs_to_go = progress.jobs_to_go(self.passes_per_job);
-        let allowed = self.targets.get(&proof.disable.target).map_or(0, |(jobs, _)| *jobs);
-        let jobs = allowed.min(jobs_to_go.max(1));
-        let reached = progress.after(jobs, self.passes_per_job);
-        PlannedTest {
-            disable: proof.disable.clone(),
-            confidence: progress.confidence(),
-            confidence_reached: reached.confidence(),
-            confidence_needed: progress.confidence_needed(),
-            completes: reached.is_complete(),
-            jobs,
-            jobs_to_go,
-        }
-    }
-
-    fn most_jobs(&self, tests: &[PlannedTest]) -> u32 {
-        let of_target = |(target, (_, shards)): (&Target, &(u32, u32))| {
-            let own = tests.iter().filter(|test| test.disable.target == *target);
-            let jobs = own.map(|test| test.jobs).max().unwrap_or(1);
-            shards * (jobs - u32::from(!self.is_prebuilt))
-        };
-        self.targets.iter().map(of_target).sum()
-    }
 }
 
 fn cheaper(
@@ -248,7 +193,7 @@ fn added_time(project: &Project, disables: &[Disable]) -> Result<Vec<AddedTime>>
         let mut added = AddedTime { target: target.clone(), minutes: 0.0, unmeasured: 0 };
         for Disable { entry, .. } in disables.iter().filter(|it| it.entry.target == *target) {
             let pattern = Pattern::new(&entry.test, entry.matching);
-            let own = durations.iter().filter(|(test, _)| pattern.matches(test));
+            let own = durations.iter().filter(|(test, _)| pattern.matches(&test.without_suite()));
             match own.map(|(_, ms)| f64::from(*ms)).reduce(|sum, ms| sum + ms) {
                 Some(ms) => added.minutes += ms / 60_000.0,
                 None => added.unmeasured += 1,

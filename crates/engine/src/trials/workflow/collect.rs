@@ -102,11 +102,13 @@ impl<'a> Collector<'a> {
                 collected.artifacts.push(artifact.id);
             }
         }
+        files.iter_mut().for_each(|file| file.url.clone_from(&run.html_url));
         collected.attempt = Some(attempt);
         // All or none, so that no crash leaves the passes stored without the failures.
         self.project.store.transaction(|| {
             for file in &files {
-                collected.jobs.push(local_run::record_evidence(self.project, file)?.0.key);
+                let (job, _) = local_run::record_evidence(self.project, file, None, self.task)?;
+                collected.jobs.push(job.key);
             }
             Ok::<_, Error>(self.project.store.save_document(&document(run), &collected)?)
         })?;

@@ -4,7 +4,7 @@ use unskip_engine::{
     results,
     tickets::{self, TicketBook},
 };
-use unskip_model::{Attempt, Code, Job, JobOrigin, Outcome, Target};
+use unskip_model::{Attempt, Job, JobOrigin, Outcome, Target};
 use unskip_testkit::repo::Repo;
 
 use super::{MEMORY, MEMORY_CASES, checkout, enable};
@@ -44,6 +44,7 @@ fn with_no_template_in_the_repository_the_preset_gives_the_sections() {
 
     ## Submission Checklist
 
+    - [x] Only the test catalog changes.
     - [ ] This follows the project's contributing guidelines.
     ");
 }
@@ -107,23 +108,9 @@ fn the_evidence_is_told_as_it_stands() {
     let (repo, desk) = (checkout(), Desk::new());
     let after_a_run = |day: &str, outcome| {
         let job = Job {
-            key: day.into(),
-            origin: JobOrigin::Local,
             name: "trial".into(),
             lane: Some(Target::from("amd_linux").into()),
-            started_at: day.parse().unwrap(),
-            branch: "main".into(),
-            commit: None,
-            code: Code::Branch,
-            pull_request: None,
-            base_commit: None,
-            url: None,
-            runner: None,
-            labels: Vec::new(),
-            gpus: Vec::new(),
-            exclusions: Vec::new(),
-            disqualified: None,
-            reader_version: 1,
+            ..Job::new(day, JobOrigin::Local, "main".into(), day.parse().unwrap())
         };
         results::record(&desk.open(repo.path()), &job, &[Attempt::new("Unit_Copy", outcome)])
             .unwrap();

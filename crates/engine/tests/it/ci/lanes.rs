@@ -43,8 +43,12 @@ fn each_kind_of_job_name_has_its_lane() {
 #[test]
 fn wsl_and_nvidia_have_no_lane() {
     let (world, desk) = (World::new(), Desk::new());
-    let targets = ci::targets_with_lane(&world.open(&desk)).unwrap();
-    assert!(["amd_linux", "amd_windows", "asan", "gfx1201"].iter().all(|it| targets.contains(*it)));
-    assert!(targets.contains("windows") && !targets.contains("linux"));
-    assert!(!["amd_wsl", "nvidia_linux", "nvidia_windows"].iter().any(|it| targets.contains(*it)));
+    let project = world.open(&desk);
+    let lanes = ci::KnownLanes::of(&project).unwrap();
+    let served =
+        "amd_linux amd_windows asan gfx1201 windows linux_gfx942 linux/gfx94X-dcgpu gfx11X_windows";
+    let unserved = "amd_wsl nvidia_linux nvidia_windows linux linux_gfx803 quick_linux ANY/ALL *";
+    for (targets, has_lane) in [(served, true), (unserved, false)] {
+        targets.split(' ').for_each(|it| assert_eq!(lanes.serve(&it.into()), has_lane, "{it}"));
+    }
 }

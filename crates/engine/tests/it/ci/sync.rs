@@ -121,7 +121,9 @@ fn the_runner_is_kept_and_exclusions_block_their_own_lane() {
         ("Unit_X", "amd_windows"),
         ("Unit_A", "amd_linux"),
     ]
-    .map(|(test, target)| exclusions.blockers(&test.into(), &target.into()).len());
+    .map(|(test, target)| {
+        exclusions.blockers(&test.into(), unskip_model::Matching::Case, &target.into()).len()
+    });
     assert_eq!(blocked, [1, 1, 0, 0]);
 }
 

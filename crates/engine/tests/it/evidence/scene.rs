@@ -8,7 +8,7 @@ use unskip_engine::{
     evidence::{self, Evidence},
     history, results,
 };
-use unskip_model::{Attempt, Code, Disable, Failure, Job, JobOrigin, Outcome, Target};
+use unskip_model::{Attempt, Disable, Failure, Job, JobOrigin, Outcome, Target};
 use unskip_testkit::repo::Repo;
 
 use crate::support::Desk;
@@ -37,23 +37,14 @@ impl Scene {
     pub fn job(&self, date: &str, attempts: &[Attempt], change: impl FnOnce(&mut Job)) {
         self.jobs.update(|jobs| jobs + 1);
         let mut job = Job {
-            key: format!("job-{}", self.jobs.get()).into(),
-            origin: JobOrigin::Ci,
             name: "Test".to_owned(),
             lane: Some(Target::from("amd_linux").into()),
-            started_at: date.parse().unwrap(),
-            branch: "main".into(),
-            commit: None,
-            code: Code::Branch,
-            pull_request: None,
-            base_commit: None,
-            url: None,
-            runner: None,
-            labels: Vec::new(),
-            gpus: Vec::new(),
-            exclusions: Vec::new(),
-            disqualified: None,
-            reader_version: 1,
+            ..Job::new(
+                format!("job-{}", self.jobs.get()),
+                JobOrigin::Ci,
+                "main".into(),
+                date.parse().unwrap(),
+            )
         };
         change(&mut job);
         results::record(&self.project, &job, attempts).unwrap();

@@ -56,3 +56,21 @@ fn a_pull_request_that_could_not_be_seen_is_asked_for_again() {
     history::sync(&project, &Task::silent()).unwrap();
     assert_eq!(links(&project), FROM_PULL_REQUEST);
 }
+
+#[test]
+fn a_commit_that_names_no_pull_request_is_traced_to_the_one_that_was_merged() {
+    let repo = Repo::new();
+    let commit = repo.write(MEMORY, memory(&["Unit_A: asan"])).commit("2026-01-01", "Disable");
+    let github = GitHub::start_without_git("acme/gpu");
+    let abandoned = Issue::pull_request(6, "Try", "JIRA ID: SWDEV-600");
+    let rebased = Issue::pull_request(7, "Disable", "JIRA ID: SWDEV-700");
+    for mut issue in [abandoned, rebased.merged("2026-01-01T12:00:00Z")] {
+        issue.pull.as_mut().unwrap().head_sha = commit.clone();
+        github.add_issue("acme/gpu", issue);
+    }
+    let desk = Desk::with_settings(&github.settings()).with_variable(TOKEN_VARIABLE, TOKEN);
+    let project = desk.open(repo.path());
+    history::sync(&project, &Task::silent()).unwrap();
+    assert_eq!(links(&project), ["acme/gpu#7 commit", "SWDEV-700 pull_request"]);
+    github.assert_conforms();
+}

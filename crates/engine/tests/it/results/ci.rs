@@ -4,7 +4,7 @@ use unskip_engine::{
     Project,
     results::{self, TestFilter, TestRow},
 };
-use unskip_model::{Attempt, Code, Failure, Job, JobOrigin, Outcome, Target, Time};
+use unskip_model::{Attempt, Failure, Job, JobOrigin, Outcome, Target, Time};
 use unskip_testkit::repo::Repo;
 
 use crate::support::Desk;
@@ -52,23 +52,15 @@ impl Ci {
 
 pub fn job(hour: usize) -> Job {
     Job {
-        key: format!("job-{hour}").into(),
-        origin: JobOrigin::Ci,
         name: "Test (shard 1/1)".to_owned(),
         lane: Some(Target::from("amd_linux").into()),
-        started_at: "2026-11-01".parse::<Time>().unwrap().plus_seconds(hour as i64 * 3600),
-        branch: "main".into(),
-        commit: None,
-        code: Code::Branch,
-        pull_request: None,
-        base_commit: None,
         url: Some(format!("https://ci.example/jobs/{hour}")),
-        runner: None,
-        labels: Vec::new(),
-        gpus: Vec::new(),
-        exclusions: Vec::new(),
-        disqualified: None,
-        reader_version: 1,
+        ..Job::new(
+            format!("job-{hour}"),
+            JobOrigin::Ci,
+            "main".into(),
+            "2026-11-01".parse::<Time>().unwrap().plus_seconds(hour as i64 * 3600),
+        )
     }
 }
 

@@ -138,3 +138,28 @@ fn states_follow_the_settings() {
     let problem = state_with("results: {infrastructure: [{pattern: '('}]}").unwrap_err();
     assert!(problem.message.contains("infrastructure pattern `(`"), "{problem}");
 }
+
+#[test]
+fn a_release_branch_s_jobs_are_in_the_order_of_its_own_commits() {
+    let ci = Ci::new();
+    ci.repo.git(&["checkout", "-b", "release"]);
+    let commits: Vec<_> = (0..12).map(|number| ci.commit(number)).collect();
+    ci.history("T", "FFF.........", |job, hour| {
+        (job.branch, job.commit) = ("release".into(), Some(commits[11 - hour].as_str().into()));
+    });
+    let (_, rows) =
+        results::states_on(&ci.project, &"release".into(), &[State::Regressed]).unwrap();
+    assert_eq!(rows.len(), 1);
+}
+
+#[test]
+fn a_device_error_that_a_test_hoped_for_or_brought_about_is_not_set_aside() {
+    let ci = Ci::new();
+    let attempts = [
+        fail("Hoped", "REQUIRE( got == hipErrorNoDevice )"),
+        fail("Caused", "1 != 2\nFAILED:\n  Error: hipErrorNoDevice"),
+        fail("Met", "Error: hipErrorNoDevice"),
+    ];
+    ci.record(&job(0), &attempts);
+    assert_eq!(["Hoped", "Caused", "Met"].map(|test| ci.row(test).set_aside), [0, 0, 1]);
+}

@@ -51,6 +51,9 @@ impl Schema for Junit {
             }
             Self::CASE => {
                 let case = self.case.insert(Case::new(tag, suite));
+                if case.producer == Producer::Lit {
+                    case.name = sink.suites.name(&suite.name, &case.name);
+                }
                 let is_unreadable = tag.is_damaged || case.is_damaged || is_damaged(&case.name);
                 self.folder.announce(&case.name, is_unreadable, sink);
                 case.is_damaged |= self.lost_heading && case.producer == Producer::Other;
