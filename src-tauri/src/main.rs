@@ -7,6 +7,7 @@ mod head_start;
 mod launch;
 mod pages;
 mod session;
+mod typed;
 
 use std::error::Error;
 

@@ -53,17 +53,18 @@ impl Session {
     /// For work that replaces the database's file, which nothing may hold open meanwhile.
     pub async fn while_closed<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&OpenOptions, &Environment) -> Result<T> + Send + 'static,
+        notices: Channel<Notice>,
+        work: impl FnOnce(&OpenOptions, &Environment, &Task) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         if !lock(&self.tasks).is_empty() {
             return Err(Error::refused("other work is under way")
                 .with_hint("Wait for it, or cancel it in the status bar."));
         }
         let (observer, options) = (self.observer.clone(), self.options()?);
-        self.with_environment(move |env| {
+        self.run_without_project(notices, move |env, task| {
             let mut observer = lock(&observer);
             *observer = None;
-            let result = work(&options, &env);
+            let result = work(&options, &env, task);
             *observer = Some(Project::open(&options, env)?);
             result
         })

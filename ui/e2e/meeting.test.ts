@@ -26,6 +26,7 @@ test('a meeting held on the keyboard ends with one pull request and its minutes'
 
   await window.press('m');
   await window.sees('Agenda', 'nav');
+  await window.sees('2 left to decide');
   await window.press('ctrl+k');
   await window.answer('Type a command', 'all disables');
   await window.seesTests(...ALL);
@@ -51,9 +52,10 @@ test('a meeting held on the keyboard ends with one pull request and its minutes'
   await window.isAccessible();
   await window.press('tab', 'ctrl+a');
   await window.type('test(hip): re-enable the copy tests');
-  await window.press('ctrl+enter');
+  await window.submit();
   await window.sees('is open', 'dialog');
   await window.press('enter');
+  await window.sees('In #1', '[role=grid]');
 
   const [pull, ...others] = await github.pulls();
   expect([pull?.title, others]).toEqual(['test(hip): re-enable the copy tests', []]);

@@ -22,7 +22,7 @@ const VIEWS: [keys: string, text: string][] = [
   [']', 'set aside because'],
   [']', 'Is it the pull request’s fault?'],
   [']', 'No CI lane'],
-  [']', 'Without results'],
+  [']', 'shard'],
   ['g l', 'matches no build'],
   ['g u', 'Backups'],
   ['g s', 'Test the connection'],
@@ -46,6 +46,14 @@ test('every page shows the demo, and is accessible', async () => {
     await window.sees(text, 'main');
     await window.isAccessible();
   }
+  await window.press('g', 'w');
+  await window.click('Release');
+  await window.seesAll('main form input', ['release/1.1', 'release/1.0']);
+  await window.click('Compare');
+  await window.sees('Mended on develop');
+  await window.isAccessible();
+
+  await window.press('g', 's');
   for (const section of ['Lanes', 'Pull requests']) {
     await window.click(section);
     await window.sees('Add', 'main form');
@@ -64,6 +72,9 @@ test('a setting that is saved reaches the file, whose comments stay', async () =
   await window.press('escape');
 
   await window.click('Rules');
+  await window.fill('Stale days', '4.5');
+  await window.press('ctrl+s');
+  await window.sees('stale_days must be a whole number', '[role=alert]');
   await window.fill('Stale days', '45');
   await window.press('ctrl+s');
   await window.sees('Settings saved');

@@ -58,7 +58,7 @@ test('the window and the command line see each other’s decisions', async () =>
   await window.sees('By design 1', 'nav');
 });
 
-test('the demo’s flaky test shows its failures, and is offered a disable', async () => {
+test('the demo’s flaky test shows its failures, takes an owner, and is offered a disable', async () => {
   const window = await Window.open(new Sandbox(), '--demo');
   await window.sees('Timeline', EVIDENCE);
   await window.sees('Demo', 'nav');
@@ -74,6 +74,9 @@ test('the demo’s flaky test shows its failures, and is offered a disable', asy
   await window.answer('Filter by', 'target');
   await window.isAccessible();
   await window.answer('Target is');
+  await window.press('a');
+  await window.answer('Assign', 'dev-77');
+  await window.sees('Assigned to dev-77', EVIDENCE);
   await window.press('d');
   await window.sees('flaky', 'dialog textarea');
   await window.answer('Disable', 'GPU-1');

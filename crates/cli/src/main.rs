@@ -34,7 +34,7 @@ fn main() -> ExitCode {
             output::error(&error);
             ExitCode::from(match error.kind {
                 ErrorKind::Refused => 1,
-                ErrorKind::Input => 2,
+                ErrorKind::Input | ErrorKind::Ambiguous => 2,
                 ErrorKind::Source => 3,
                 ErrorKind::Cancelled => 130,
             })

@@ -25,6 +25,8 @@ pub enum ErrorKind {
     Refused,
     /// Bad usage or input.
     Input,
+    /// The input can be read in more than one way, and the caller must say which.
+    Ambiguous,
     /// Git, GitHub, Jira, the disk or the database failed.
     Source,
     Cancelled,

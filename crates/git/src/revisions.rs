@@ -27,6 +27,18 @@ impl Repository {
             .transpose()
     }
 
+    /// The tags, and the branches here or on `origin` that start with `prefix`, newest first.
+    pub fn tags_and_branches(&self, prefix: &str) -> Result<Vec<Branch>> {
+        let git = self.git("for-each-ref").args(["--sort=-creatordate", "--format=%(refname)"]);
+        let (refs, theirs) = (git.text()?, format!("refs/remotes/{ORIGIN}/"));
+        let names = refs.lines().filter_map(|name| {
+            let branch = name.strip_prefix("refs/heads/").or(name.strip_prefix(&theirs));
+            branch.filter(|branch| branch.starts_with(prefix)).or(name.strip_prefix("refs/tags/"))
+        });
+        let mut seen = HashSet::new();
+        Ok(names.filter(|name| seen.insert(*name)).map(Branch::from).collect())
+    }
+
     /// Whether `commit` is `ancestor` or contains it. Both must be in this clone.
     pub fn is_ancestor(&self, ancestor: &CommitId, commit: &CommitId) -> Result<bool> {
         let git = self.git("merge-base").args(["--is-ancestor"]).operands([&**ancestor, commit]);

@@ -4,7 +4,7 @@ use tauri::{AppHandle, Manager};
 use unskip_engine::{
     Result,
     board::{self, Board, TestDetail},
-    decisions,
+    decisions::{self, RunningStanding, RunningTest},
     evidence::{self, ProofDetail},
     results::{self, DisableOffer, Grid, Overruling, TestFilter, TestRow},
     tickets,
@@ -85,6 +85,30 @@ pub async fn decide(
 ) -> Result<Vec<Decision>> {
     session
         .with_project(move |project| decisions::decide(project, &disables, &action, &reason))
+        .await
+}
+
+#[tauri::command]
+pub async fn decide_on_running(
+    session: Open<'_>,
+    tests: Vec<RunningTest>,
+    action: Action,
+    reason: String,
+) -> Result<Vec<Decision>> {
+    session
+        .with_project(move |project| {
+            decisions::decide_on_running(project, &tests, &action, &reason)
+        })
+        .await
+}
+
+#[tauri::command]
+pub async fn running_standings(
+    session: Open<'_>,
+    branch: Option<Branch>,
+) -> Result<Vec<RunningStanding>> {
+    session
+        .with_project(move |project| decisions::running_standings(project, branch.as_ref()))
         .await
 }
 

@@ -2,7 +2,7 @@
 
 use tauri::ipc::Channel;
 use unskip_engine::{
-    Notice, Result, Task,
+    Notice, Result,
     changes::{self, ChangeSet, Destination, OpenedPull, Preview, PullOptions},
 };
 
@@ -11,11 +11,12 @@ use crate::session::Open;
 #[tauri::command]
 pub async fn preview_changes(
     session: Open<'_>,
+    notices: Channel<Notice>,
     set: ChangeSet,
     destination: Destination,
 ) -> Result<Preview> {
     session
-        .with_project(move |project| changes::preview(project, &set, destination, &Task::silent()))
+        .run(notices, move |project, task| changes::preview(project, &set, destination, task))
         .await
 }
 

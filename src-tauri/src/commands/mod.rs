@@ -19,6 +19,8 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync {
         board::explain_proof,
         board::disable_offer,
         board::decide,
+        board::decide_on_running,
+        board::running_standings,
         board::undo_decisions,
         board::overrule,
         changes::preview_changes,

@@ -39,10 +39,15 @@ pub async fn lane_coverage(session: Open<'_>) -> Result<Vec<TargetLanes>> {
 }
 
 #[tauri::command]
-pub async fn lane_of(session: Open<'_>, name: String) -> Result<Option<Lane>> {
+pub async fn lane_of(
+    session: Open<'_>,
+    name: String,
+    title: String,
+    labels: Vec<String>,
+) -> Result<Option<Lane>> {
     session
         .with_project(move |project| {
-            ci::lane_of(project, JobFacts { name: &name, title: "", labels: &[] })
+            ci::lane_of(project, JobFacts { name: &name, title: &title, labels: &labels })
         })
         .await
 }

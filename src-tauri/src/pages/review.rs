@@ -71,6 +71,11 @@ pub async fn check_policy(session: Open<'_>, branch: Option<Branch>) -> Result<P
 }
 
 #[tauri::command]
+pub async fn releases(session: Open<'_>) -> Result<Vec<Branch>> {
+    session.with_project(review::releases).await
+}
+
+#[tauri::command]
 pub async fn release_report(
     session: Open<'_>,
     notices: Channel<Notice>,

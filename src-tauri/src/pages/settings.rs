@@ -11,7 +11,7 @@ use unskip_engine::{
     sign_in::{self, Connection, Form},
 };
 
-use crate::session::{Open, blocking};
+use crate::{session::Open, typed::Typed};
 
 #[tauri::command]
 pub async fn settings_form(session: Open<'_>) -> Result<SettingsForm> {
@@ -19,8 +19,8 @@ pub async fn settings_form(session: Open<'_>) -> Result<SettingsForm> {
 }
 
 #[tauri::command]
-pub async fn save_settings(session: Open<'_>, settings: Settings) -> Result<()> {
-    session.with_project(move |project| settings::save(project, &settings)).await?;
+pub async fn save_settings(session: Open<'_>, settings: Typed<Settings>) -> Result<()> {
+    session.with_project(move |project| settings::save(project, &settings.0)).await?;
     // Only a project that is opened again has the new lane rules.
     session.with_project(ci::remap).await
 }
@@ -31,8 +31,23 @@ pub async fn preview_lanes(session: Open<'_>, rules: Vec<LaneRule>) -> Result<Ve
 }
 
 #[tauri::command]
-pub async fn simulate(rules: Rules, seeds: Range<u64>, retry: bool) -> Result<Vec<Score>> {
-    blocking(move || Ok(simulation::simulate(&rules.states, seeds, retry))).await
+pub async fn simulate(
+    session: Open<'_>,
+    notices: Channel<Notice>,
+    rules: Typed<Rules>,
+    seeds: Range<u64>,
+    retry: bool,
+) -> Result<Vec<Score>> {
+    session
+        .run_without_project(notices, move |_, task| {
+            let (first, total) = (seeds.start, seeds.end.checked_sub(seeds.start));
+            let seeds = seeds
+                .take_while(|_| task.check().is_ok())
+                .inspect(|seed| task.progress("Scoring the rules", seed - first, total));
+            let scores = simulation::simulate(&rules.0.states, seeds, retry);
+            task.check().map(|()| scores)
+        })
+        .await
 }
 
 #[tauri::command]

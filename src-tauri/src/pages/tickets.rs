@@ -43,10 +43,13 @@ pub async fn refresh_ticket(
 #[tauri::command]
 pub async fn import_tickets(
     session: Open<'_>,
+    notices: Channel<Notice>,
     path: PathBuf,
     options: CsvOptions,
 ) -> Result<CsvImport> {
-    session.with_project(move |project| tickets::import_csv(project, &path, &options)).await
+    session
+        .run(notices, move |project, task| tickets::import_csv(project, &path, &options, task))
+        .await
 }
 
 #[tauri::command]

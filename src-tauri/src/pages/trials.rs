@@ -4,20 +4,20 @@ use std::path::PathBuf;
 
 use tauri::ipc::Channel;
 use unskip_engine::{
-    Notice, Result, Task,
+    Notice, Result,
     local_run::{self, RunOptions, RunReport},
     trials::{self, Cleanup, TrialEnding, TrialPlan, TrialRequest, TrialView},
 };
 
-use crate::session::Open;
+use crate::{session::Open, typed::Typed};
 
 #[tauri::command]
 pub async fn run_here(
     session: Open<'_>,
     notices: Channel<Notice>,
-    options: RunOptions,
+    options: Typed<RunOptions>,
 ) -> Result<RunReport> {
-    session.run(notices, move |project, task| local_run::run(project, &options, task)).await
+    session.run(notices, move |project, task| local_run::run(project, &options.0, task)).await
 }
 
 #[tauri::command]
@@ -26,8 +26,12 @@ pub async fn list_trials(session: Open<'_>) -> Result<Vec<TrialView>> {
 }
 
 #[tauri::command]
-pub async fn plan_trial(session: Open<'_>, request: TrialRequest) -> Result<TrialPlan> {
-    session.with_project(move |project| trials::plan(project, &request, &Task::silent())).await
+pub async fn plan_trial(
+    session: Open<'_>,
+    notices: Channel<Notice>,
+    request: Typed<TrialRequest>,
+) -> Result<TrialPlan> {
+    session.run(notices, move |project, task| trials::plan(project, &request.0, task)).await
 }
 
 #[tauri::command]
@@ -45,8 +49,12 @@ pub async fn advance_trials(session: Open<'_>, notices: Channel<Notice>) -> Resu
 }
 
 #[tauri::command]
-pub async fn preview_finish(session: Open<'_>, id: u32) -> Result<TrialEnding> {
-    session.with_project(move |project| trials::preview_finish(project, id, &Task::silent())).await
+pub async fn preview_finish(
+    session: Open<'_>,
+    notices: Channel<Notice>,
+    id: u32,
+) -> Result<TrialEnding> {
+    session.run(notices, move |project, task| trials::preview_finish(project, id, task)).await
 }
 
 #[tauri::command]

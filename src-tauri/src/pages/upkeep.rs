@@ -22,13 +22,28 @@ pub async fn share_decisions(session: Open<'_>, notices: Channel<Notice>) -> Res
 }
 
 #[tauri::command]
-pub async fn back_up(session: Open<'_>, file: PathBuf, with_jira_text: bool) -> Result<Backup> {
-    session.with_project(move |project| upkeep::backup(project, &file, with_jira_text)).await
+pub async fn back_up(
+    session: Open<'_>,
+    notices: Channel<Notice>,
+    file: PathBuf,
+    with_jira_text: bool,
+) -> Result<Backup> {
+    session
+        .run(notices, move |project, task| upkeep::backup(project, &file, with_jira_text, task))
+        .await
 }
 
 #[tauri::command]
-pub async fn restore(session: Open<'_>, file: Option<PathBuf>) -> Result<Restored> {
-    session.while_closed(move |options, env| upkeep::restore(options, env, file.as_deref())).await
+pub async fn restore(
+    session: Open<'_>,
+    notices: Channel<Notice>,
+    file: Option<PathBuf>,
+) -> Result<Restored> {
+    session
+        .while_closed(notices, move |options, env, task| {
+            upkeep::restore(options, env, file.as_deref(), task)
+        })
+        .await
 }
 
 #[tauri::command]

@@ -6,6 +6,8 @@ import type { DisableOffer } from '$/bindings/DisableOffer';
 import type { Grid } from '$/bindings/Grid';
 import type { Overruling } from '$/bindings/Overruling';
 import type { ProofDetail } from '$/bindings/ProofDetail';
+import type { RunningStanding } from '$/bindings/RunningStanding';
+import type { RunningTest } from '$/bindings/RunningTest';
 import type { TestDetail } from '$/bindings/TestDetail';
 import type { TestRow } from '$/bindings/TestRow';
 import type { WatchRow } from '$/bindings/WatchRow';
@@ -15,6 +17,8 @@ export const loadBoard = (branch: string | null) => call<Board>('load_board', { 
 export const ailingTests = () => call<TestRow[]>('ailing_tests');
 export const watchedTests = (branch: string | null) =>
   call<WatchRow[]>('watched_tests', { branch });
+export const runningStandings = (branch: string | null) =>
+  call<RunningStanding[]>('running_standings', { branch });
 export const searchTickets = (text: string) => call<string[]>('search_ticket_keys', { text });
 
 export const testDetail = (test: string, branch?: string) =>
@@ -26,5 +30,7 @@ export const disableOffer = (test: string) => call<DisableOffer | null>('disable
 
 export const decide = (disables: DisableKey[], action: Action, reason: string) =>
   call<Decision[]>('decide', { disables, action, reason });
+export const decideOnRunning = (tests: RunningTest[], action: Action, reason: string) =>
+  call<Decision[]>('decide_on_running', { tests, action, reason });
 export const undoDecisions = (ids: string[]) => call<Decision[]>('undo_decisions', { ids });
 export const overrule = (overruling: Overruling) => call<number>('overrule', { overruling });

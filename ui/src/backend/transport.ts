@@ -30,9 +30,17 @@ export function follow<T>(command: string, listener: (event: T) => void): Promis
   return invoke(command, { events: new Channel<T>(listener) });
 }
 
+/** How Tauri begins when a form's value does not fit the type that the engine takes. */
+const REFUSED_ARGUMENT = /^invalid args `\w+` for command `\w+`: /;
+const NOT_WHOLE = /^(\S+): invalid (?:type|value): [a-z ]+ `(.*)`, expected [iu](?:\d+|size)$/;
+
 /** Whatever was thrown, in the shape of the engine's errors. */
 export function asProblem(thrown: unknown): Problem {
   if (typeof thrown === 'object' && thrown !== null && 'kind' in thrown) return thrown as Problem;
   const message = thrown instanceof Error ? thrown.message : String(thrown);
-  return { kind: 'source', message, hint: null };
+  if (!REFUSED_ARGUMENT.test(message)) return { kind: 'source', message, hint: null };
+  const cause = message
+    .replace(REFUSED_ARGUMENT, '')
+    .replace(NOT_WHOLE, '`$1` must be a whole number in its range, not $2');
+  return { kind: 'input', message: cause, hint: null };
 }

@@ -12,3 +12,7 @@ export function onChosen<T extends Item>(
     run: () => run(triage.chosen.filter(fits)),
   };
 }
+
+/** A command for disables and running tests alike. */
+export const onAnyChosen = (run: (items: Item[]) => unknown) =>
+  onChosen((item): item is Item => Boolean(item), run);

@@ -16,14 +16,12 @@ import { pages } from '$/pages';
 import type { Command } from '$/shell/commands.svelte';
 import { tray } from '$/tray/tray.svelte';
 import { isDisable, type Item } from '$/triage/item';
-import { onChosen } from './chosen';
+import { onAnyChosen, onChosen } from './chosen';
 import { assign, keep, link, markAsDebt, note, record, snooze, unlink } from './decide';
 import { disable, reenable, stageOtherDisable, trial, unstage } from './stage';
 
-const where =
-  (test: (disable: DisableRow) => boolean) =>
-  (item: Item): item is DisableRow =>
-    isDisable(item) && test(item);
+const isGuessed = (item: Item): item is DisableRow => isDisable(item) && item.guessed;
+const hasTicket = (item: Item): item is Item => item.tickets.length > 0;
 const isRunning = (item: Item): item is Item => !isDisable(item);
 const isStaged = (item: Item): item is Item => tray.intentFor(item) !== undefined;
 
@@ -34,9 +32,9 @@ export const mainDecisions: Command[] = [
   { title: 'Disable', icon: CirclePause, keys: ['d'], ...onChosen(isRunning, disable) },
   { title: 'Keep', icon: ShieldCheck, keys: ['p'], ...onChosen(isDisable, keep) },
   { title: 'Snooze', icon: AlarmClock, keys: ['s'], ...onChosen(isDisable, snooze) },
-  { title: 'Assign', icon: User, keys: ['a'], ...onChosen(isDisable, assign) },
-  { title: 'Link', icon: Link, keys: ['l'], ...onChosen(isDisable, link) },
-  { title: 'Note', icon: StickyNote, keys: ['n'], ...onChosen(isDisable, note) },
+  { title: 'Assign', icon: User, keys: ['a'], ...onAnyChosen(assign) },
+  { title: 'Link', icon: Link, keys: ['l'], ...onAnyChosen(link) },
+  { title: 'Note', icon: StickyNote, keys: ['n'], ...onAnyChosen(note) },
 ];
 
 export const otherDecisions = (): Command[] => [
@@ -49,18 +47,12 @@ export const otherDecisions = (): Command[] => [
   {
     title: 'Unlink a ticket…',
     icon: Unlink,
-    ...onChosen(
-      where(({ tickets }) => tickets.length > 0),
-      unlink,
-    ),
+    ...onChosen(hasTicket, unlink),
   },
   {
     title: 'Overrule the guess: it is debt',
     icon: HandCoins,
-    ...onChosen(
-      where(({ guessed }) => guessed),
-      markAsDebt,
-    ),
+    ...onChosen(isGuessed, markAsDebt),
   },
   {
     title: 'Record that a fix has landed',

@@ -1,6 +1,6 @@
 /** Decisions. Each is recorded at once, and can be undone. */
 
-import { decide, undoDecisions } from '$/backend/board';
+import { decide, decideOnRunning, undoDecisions } from '$/backend/board';
 import type { Action } from '$/bindings/Action';
 import type { DisableRow } from '$/bindings/DisableRow';
 import { distinct } from '$/collections';
@@ -8,7 +8,7 @@ import { count, date } from '$/design/format';
 import { project } from '$/project/project.svelte';
 import { ask, pick } from '$/shell/ask';
 import { undo } from '$/shell/undo.svelte';
-import { keyOf, type Subject } from '$/triage/item';
+import { isDisable, keyOf, type Item, type Subject } from '$/triage/item';
 import { TICKET_SOURCES } from '$/triage/looks';
 import { triage } from '$/triage/triage.svelte';
 
@@ -25,9 +25,17 @@ export function nameOf(items: Subject[]): string {
   return `${what} on ${targets.length === 1 ? targets[0] : count(targets.length, 'target')}`;
 }
 
-export async function record(disables: DisableRow[], action: Action, news: string, reason = '') {
-  const ids = (await decide(disables.map(keyOf), action, reason)).map(({ id }) => id);
-  undo.offer(`${news}: ${nameOf(disables)}`, () => takeBack(ids));
+export async function record(items: Item[], action: Action, news: string, reason = '') {
+  const disables = items.filter(isDisable).map(keyOf);
+  const running = items
+    .filter((item) => !isDisable(item))
+    .map(({ test, target }) => ({ branch: project.branch ?? '', test, target }));
+  const made = [
+    ...(disables.length > 0 ? await decide(disables, action, reason) : []),
+    ...(running.length > 0 ? await decideOnRunning(running, action, reason) : []),
+  ];
+  const ids = made.map(({ id }) => id);
+  undo.offer(`${news}: ${nameOf(items)}`, () => takeBack(ids));
   await project.reload();
 }
 
@@ -71,15 +79,15 @@ export async function snooze(disables: DisableRow[]) {
   if (until) await settle(disables, { kind: 'snooze', until }, `Snoozed until ${date(until)}`);
 }
 
-export async function assign(disables: DisableRow[]) {
+export async function assign(items: Item[]) {
   const names = project.items.flatMap(({ owner, since }) => [
     owner?.name ?? '',
     since?.author ?? '',
   ]);
-  const involved = disables.flatMap(({ owner, since }) => [owner?.name ?? '', since.author]);
-  const authors = new Set(disables.map(({ since }) => since.author));
+  const involved = items.flatMap(({ owner, since }) => [owner?.name ?? '', since?.author ?? '']);
+  const authors = new Set(items.map(({ since }) => since?.author));
   const owner = await pick({
-    title: `Assign ${nameOf(disables)} to…`,
+    title: `Assign ${nameOf(items)} to…`,
     choices: distinct([...involved, ...names])
       .filter(Boolean)
       .map((value) => ({
@@ -89,12 +97,12 @@ export async function assign(disables: DisableRow[]) {
       })),
     typed: (value) => ({ value, title: value, detail: 'a new owner' }),
   });
-  if (owner) await record(disables, { kind: 'assign', owner }, `Assigned to ${owner}`);
+  if (owner) await record(items, { kind: 'assign', owner }, `Assigned to ${owner}`);
 }
 
-export async function link(disables: DisableRow[]) {
+export async function link(items: Item[]) {
   const known = new Map(
-    disables.flatMap(({ tickets }) => tickets.map((ticket) => [ticket.key, ticket] as const)),
+    items.flatMap(({ tickets }) => tickets.map((ticket) => [ticket.key, ticket] as const)),
   );
   const ticket = await pick({
     title: 'Link a ticket: type its key or address',
@@ -105,27 +113,27 @@ export async function link(disables: DisableRow[]) {
     })),
     typed: (value) => ({ value, title: value }),
   });
-  if (ticket) await record(disables, { kind: 'link', ticket }, `Linked ${ticket}`);
+  if (ticket) await record(items, { kind: 'link', ticket }, `Linked ${ticket}`);
 }
 
-export async function unlink(disables: DisableRow[]) {
-  const keys = distinct(disables.flatMap(({ tickets }) => tickets.map(({ key }) => key)));
+export async function unlink(items: Item[]) {
+  const keys = distinct(items.flatMap(({ tickets }) => tickets.map(({ key }) => key)));
   const ticket = await pick({
     title: 'Unlink…',
     choices: keys.map((value) => ({ value, title: value })),
   });
-  const linked = disables.filter(({ tickets }) => tickets.some(({ key }) => key === ticket));
+  const linked = items.filter(({ tickets }) => tickets.some(({ key }) => key === ticket));
   if (ticket) await record(linked, { kind: 'unlink', ticket }, `Unlinked ${ticket}`);
 }
 
-export async function note(disables: DisableRow[]) {
+export async function note(items: Item[]) {
   const text = await ask({
     title: 'Add a note',
-    subtitle: nameOf(disables),
+    subtitle: nameOf(items),
     label: 'Note',
     verb: 'Add',
   });
-  if (text) await record(disables, { kind: 'note' }, 'Noted', text);
+  if (text) await record(items, { kind: 'note' }, 'Noted', text);
 }
 
 export const markAsDebt = (disables: DisableRow[]) =>

@@ -16,7 +16,7 @@ import TargetsDialog from './TargetsDialog.svelte';
 
 const QUESTIONS: Record<Intent, { verb: string; steps: Step[] }> = {
   enable: { verb: 'Re-enable', steps: ['reenable'] },
-  trial: { verb: 'Try', steps: ['start-trial', 'lab-trial'] },
+  trial: { verb: 'Try', steps: ['start-trial'] },
   disable: { verb: 'Disable', steps: ['disable'] },
 };
 

@@ -6,18 +6,22 @@
     tone?: Tone;
     icon?: Icon;
     title?: string;
+    /** Its text is cut short where there is no room. */
+    shrinks?: boolean;
     children: Snippet;
   }
 
-  let { tone = 'neutral', icon: Glyph, title, children }: Props = $props();
+  let { tone = 'neutral', icon: Glyph, title, shrinks = false, children }: Props = $props();
 </script>
 
-<span data-tone={tone} {title}>
-  {#if Glyph}<Glyph />{/if}{@render children()}
+<span class={['chip', { shrinks }]} data-tone={tone} {title}>
+  {#if Glyph}<Glyph />{/if}{#if shrinks}<span class="truncate">
+      {@render children()}
+    </span>{:else}{@render children()}{/if}
 </span>
 
 <style>
-  span {
+  .chip {
     display: inline-flex;
     flex: none;
     align-items: center;
@@ -30,5 +34,10 @@
     font-size: var(--text-xs);
     font-weight: 520;
     white-space: nowrap;
+  }
+
+  .shrinks {
+    flex: 0 1 auto;
+    min-width: 2rem;
   }
 </style>

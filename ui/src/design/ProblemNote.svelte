@@ -2,11 +2,12 @@
   import type { Problem } from '$/bindings/Problem';
   import Callout from './Callout.svelte';
   import { sentence } from './format';
+  import Sentence from './Sentence.svelte';
 
   let { problem }: { problem: Problem } = $props();
 </script>
 
 <Callout tone="bad">
-  <p class="prose">{sentence(problem.message)}</p>
-  {#if problem.hint}<p class="muted">{problem.hint}</p>{/if}
+  <p class="prose"><Sentence text={sentence(problem.message)} /></p>
+  {#if problem.hint}<p class="muted"><Sentence text={problem.hint} /></p>{/if}
 </Callout>

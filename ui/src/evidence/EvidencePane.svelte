@@ -1,10 +1,15 @@
 <script lang="ts">
+  import { Settled } from '$/project/settled.svelte';
   import { commands } from '$/shell/commands.svelte';
   import type { Line } from '$/triage/arrange';
   import GroupSummary from './GroupSummary.svelte';
   import TestEvidence from './TestEvidence.svelte';
 
-  let { line }: { line: Line } = $props();
+  let { line: current }: { line: Line } = $props();
+
+  /** This pane is the costliest thing to draw, and must not hold up the rows. */
+  const settled = new Settled(() => current, 50);
+  const line = $derived(settled.current);
 
   let pane = $state<HTMLElement>();
   const id = $derived(line.id);

@@ -46,7 +46,7 @@
 {#if reasons.length > 0}
   <Section title="Reasons">
     {#each reasons.slice(0, MOST_SHOWN) as [reason, members] (reason)}
-      <p class="prose quote">{reason} <span class="muted small number">×{members.length}</span></p>
+      <p class="quote">{reason} <span class="muted small number">×{members.length}</span></p>
     {/each}
     {@render more(reasons.length)}
   </Section>

@@ -1,6 +1,7 @@
 <!-- What the row knows shows at once. The rest is asked for when the cursor rests. -->
 <script lang="ts">
   import { testDetail, testGrid } from '$/backend/board';
+  import type { SourceExcerpt } from '$/bindings/SourceExcerpt';
   import { distinct } from '$/collections';
   import Chip from '$/design/Chip.svelte';
   import { count } from '$/design/format';
@@ -27,14 +28,20 @@
 
   const test = $derived(row.test);
   const items = $derived(triage.upToDate(row.items));
+  const { catalog, group, tags } = $derived(mostPressing(row.items));
   const elsewhere = $derived(
     project.items.filter(
-      (item) => item.test === test && !items.some((own) => idOf(own) === idOf(item)),
+      (item) =>
+        item.test === test &&
+        (!item.catalog || !catalog || item.catalog === catalog) &&
+        !items.some((own) => idOf(own) === idOf(item)),
     ),
   );
-  const { group, tags } = $derived(mostPressing(row.items));
   const reasons = $derived(distinct(items.map(({ reason }) => reason)).filter(Boolean));
   const tickets = $derived(items.length > 0 ? ticketsOf(items) : []);
+
+  const isOfRow = ({ file }: SourceExcerpt) =>
+    !project.hasManyCatalogs || !catalog || row.items.some((item) => item.file === file);
 
   let rested = $state(false);
   $effect(() => {
@@ -47,6 +54,7 @@
 
 <h2><Name text={test} /></h2>
 <div class="row wrap labels">
+  {#if catalog && project.hasManyCatalogs}<Chip>{catalog}</Chip>{/if}
   {#if group}<span class="muted small">{group}</span>{/if}
   {#each tags as tag, index (index)}<Chip>{tag}</Chip>{/each}
 </div>
@@ -55,7 +63,7 @@
 
 {#if reasons.length > 0}
   <Section title="Reason">
-    {#each reasons as reason (reason)}<p class="prose quote">{reason}</p>{/each}
+    {#each reasons as reason (reason)}<p class="quote">{reason}</p>{/each}
   </Section>
 {/if}
 {#if tickets.length > 0}<Section title="Tickets">
@@ -71,8 +79,12 @@
 {#if detail.problem}
   <Section title="History"><ProblemNote problem={detail.problem} /></Section>
 {:else if detail.value}
-  {const { source, covers, patterns, decisions, timeline } = $derived(detail.value)}
-  {#each source as excerpt, index (index)}<Entry {excerpt} />{/each}
+  {const { source, covers, patterns, timeline } = $derived(detail.value)}
+  {const decisions = $derived([
+    ...detail.value.decisions,
+    ...items.flatMap((item) => item.decisions ?? []),
+  ])}
+  {#each source.filter(isOfRow) as excerpt, index (index)}<Entry {excerpt} />{/each}
   {#if covers.length > 0}
     <Section title="Covers {count(covers.length, 'known test')}">
       {#each covers.slice(0, COVERED_SHOWN) as name (name)}<p><Name text={name} /></p>{/each}

@@ -9,6 +9,7 @@
   import Button from '$/design/Button.svelte';
   import Chip from '$/design/Chip.svelte';
   import { sentence } from '$/design/format';
+  import Sentence from '$/design/Sentence.svelte';
   import { mostPressing } from '$/triage/arrange';
   import { isDisable, type Item } from '$/triage/item';
   import { FLAGS, QUEUES, STEPS } from '$/triage/looks';
@@ -38,7 +39,7 @@
       <strong class="row toned queue"><look.icon />{look.title}</strong>
       <span class="targets muted small grow">{items.map(({ target }) => target).join(', ')}</span>
     </div>
-    <p class="prose">{why}</p>
+    <p class="prose"><Sentence text={why} /></p>
   </div>
   <div class="stack rest small">
     {#if signature}<code class="prose">{signature}</code>{/if}
@@ -51,7 +52,7 @@
         <span class="toned" data-tone="bad"><Ban aria-label="Blocker" /></span><span
           class="prose grow"
         >
-          {sentence(blocker)}
+          <Sentence text={sentence(blocker)} />
         </span>
       </p>
     {/each}

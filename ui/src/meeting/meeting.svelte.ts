@@ -12,9 +12,7 @@ class Meeting {
     (this.agenda?.sections ?? []).map((section) => ({
       ...section,
       kind: 'listed',
-      text: this.agenda?.since
-        ? `On the agenda. Changes count from ${date(this.agenda.since)}.`
-        : 'On the agenda.',
+      text: this.agenda?.since ? `Changes count from ${date(this.agenda.since)}.` : '',
     })),
   );
 

@@ -5,6 +5,7 @@ import { readGit, revision } from '$/backend/project';
 import { asProblem } from '$/backend/transport';
 import type { Board } from '$/bindings/Board';
 import type { Problem } from '$/bindings/Problem';
+import { groupBy } from '$/collections';
 import { Task } from '$/shell/tasks.svelte';
 import type { Item } from '$/triage/item';
 import { loadRunning } from '$/triage/running';
@@ -30,8 +31,10 @@ class Project {
   #latestLoad = 0;
 
   offline = $derived(this.launchedOffline || this.board?.project.demo === true);
+  hasManyCatalogs = $derived((this.board?.project.catalogs.length ?? 0) > 1);
   branch = $derived(this.board?.project.branch);
   items: Item[] = $derived([...(this.board?.disables ?? []), ...(this.running ?? [])]);
+  queues = $derived(groupBy(this.items, (item) => item.queue));
 
   /** Shows what the database holds at once, and then what git has that is newer. */
   async open(root: string) {

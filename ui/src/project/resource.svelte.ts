@@ -1,4 +1,5 @@
-import { asProblem } from '$/backend/transport';
+import { getAbortSignal } from 'svelte';
+import { asProblem, type Watcher } from '$/backend/transport';
 import type { Problem } from '$/bindings/Problem';
 import { project } from './project.svelte';
 
@@ -15,19 +16,24 @@ export class Resource<T> {
   #asked = 0;
   #answered = 0;
 
-  /** With `live` off, changes to the database leave it alone. */
-  constructor(load: () => Promise<T>, { live = true } = {}) {
+  /**
+   * With `live` off, changes to the database leave it alone.
+   * Work that takes the watcher is cancelled once its answer is no longer wanted.
+   */
+  constructor(load: (watcher: Watcher) => Promise<T>, { live = true } = {}) {
     $effect(() => {
       if (live) void project.revision;
       const asked = ++this.#asked;
       // An overtaken answer still counts, or a sync's stream of writes would starve a slow one.
       const settle = (value?: T, problem?: Problem) => {
-        if (asked < this.#answered) return;
+        if (asked < this.#answered || problem?.kind === 'cancelled') return;
         this.#answered = asked;
         [this.value, this.problem, this.loading] = [value, problem, asked < this.#asked];
       };
       this.loading = true;
-      load().then(settle, (thrown) => settle(undefined, asProblem(thrown)));
+      load({ notice: () => {}, signal: getAbortSignal() }).then(settle, (thrown) =>
+        settle(undefined, asProblem(thrown)),
+      );
     });
   }
 }

@@ -55,7 +55,12 @@ class Commands {
   onkeydown = (event: KeyboardEvent) => {
     const pressed = stroke(event);
     if (dialogs.stack.length > 0 || MODIFIER_KEYS.includes(event.key)) return;
-    if (event.defaultPrevented || belongsToTarget(event.target, pressed)) return;
+    if (event.defaultPrevented) return;
+    if (belongsToTarget(event.target, pressed)) {
+      // A field takes every letter, so the keyboard needs a way out of it.
+      if (pressed === 'escape' && event.target instanceof HTMLElement) event.target.blur();
+      return;
+    }
 
     const keys = this.#prefix + pressed;
     const command = this.all.find((command) => command.keys?.includes(keys) && isEnabled(command));

@@ -4,19 +4,24 @@
   import type { StaleReason } from '$/bindings/StaleReason';
   import Button from '$/design/Button.svelte';
   import Callout from '$/design/Callout.svelte';
-  import { sentence } from '$/design/format';
+  import { count, sentence } from '$/design/format';
+  import Sentence from '$/design/Sentence.svelte';
+  import { project } from '$/project/project.svelte';
   import { ask } from '$/shell/ask';
+  import { cautionsOf } from './cautions';
   import Companion from './Companion.svelte';
   import type { Submission } from './submission.svelte';
+  import { tray } from './tray.svelte';
 
   let { preview, submission }: { preview: Preview; submission: Submission } = $props();
 
+  const unproven = $derived(
+    project.board?.disables.filter((row) => !row.proof.complete && tray.intentFor(row) === 'enable')
+      .length,
+  );
   const cautions = $derived([
-    ...preview.blockers.map(
-      ({ test, target, why }) => `${test} will still not run on ${target}: ${why}`,
-    ),
-    ...preview.bounces.map((bounce) => bounce.sentence),
-    ...preview.warnings.map(sentence),
+    ...(unproven ? [`This lifts ${count(unproven, 'disable')} with no complete proof.`] : []),
+    ...cautionsOf(preview),
   ]);
 
   async function reword({ test, targets, reason: initial }: StaleReason) {
@@ -40,7 +45,9 @@
   <Callout tone="warn">
     <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
     <ul class="small" tabindex="0" aria-label="Cautions">
-      {#each cautions as caution, index (index)}<li>{caution}</li>{/each}
+      {#each cautions as caution, index (index)}<li>
+          <Sentence text={sentence(caution)} />
+        </li>{/each}
       {#each preview.stale_reasons as stale, index (index)}
         <li class="row">
           <span class="grow">

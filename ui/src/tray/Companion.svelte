@@ -18,7 +18,7 @@
   let pull = $state.raw<OpenedPull>();
 
   async function show() {
-    preview = await task.run(() => previewChanges(set, 'pull_request'));
+    preview = await task.run((watcher) => previewChanges(watcher, set, 'pull_request'));
   }
 
   async function open(fingerprint: string) {

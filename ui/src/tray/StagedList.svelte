@@ -38,7 +38,7 @@
       <div class="row item" role="listitem">
         <Mark look={STAGED[staged.intent]} />
         <div class="grow">
-          <p class="truncate" title={staged.test}>{staged.test}</p>
+          <p class="small truncate" title={staged.test}>{staged.test}</p>
           <p class="muted small truncate" title={staged.reason}>
             {staged.target}{staged.reason && ` · ${staged.reason}`}
           </p>

@@ -85,7 +85,7 @@
   .panes {
     display: grid;
     flex: 1;
-    grid-template: minmax(0, 1fr) / minmax(0, 3fr) minmax(0, 7fr);
+    grid-template: minmax(0, 1fr) / minmax(0, 3fr) minmax(0, 5fr);
     gap: var(--space-4);
     min-height: 0;
   }

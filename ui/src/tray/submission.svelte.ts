@@ -49,7 +49,8 @@ export class Submission {
   });
 
   readonly preview = new Resource(
-    async () => (tray.changes.length > 0 ? previewChanges(this.#set, this.destination) : undefined),
+    async (watcher) =>
+      tray.changes.length > 0 ? previewChanges(watcher, this.#set, this.destination) : undefined,
     { live: false },
   );
 
@@ -90,17 +91,16 @@ export class Submission {
     if (!this.delivery) return;
 
     this.companions = companions;
-    tray.remove(sent);
+    tray.markSent(
+      sent,
+      this.delivery.kind === 'pull' ? `In #${this.delivery.pull.number}` : 'Written',
+    );
     this.resetWording();
     // Undoing the staging now would look like taking back what has already left.
     undo.clear();
     if (this.delivery.kind === 'files')
       await meeting.record(`Written to the work tree: ${title}`, null);
-    else
-      await meeting.record(
-        `Pull request #${this.delivery.pull.number}: ${title}`,
-        this.delivery.pull.url,
-      );
+    else await meeting.record(`Opened “${title}”`, this.delivery.pull.url);
   };
 }
 

@@ -22,6 +22,9 @@ class Tray {
   staged = $derived(kept.value.filter(({ branch }) => branch === project.branch));
   #intents = $derived(new Map(this.staged.map((staged) => [idOf(staged), staged.intent])));
 
+  /** Where changes went in this sitting. Their rows stay as they are until those land. */
+  #sent = $state.raw<ReadonlyMap<string, string>>(new Map());
+
   size = $derived(this.staged.length);
   changes = $derived(this.staged.filter(({ intent }) => intent !== 'trial'));
   trial: DisableKey[] = $derived(
@@ -34,6 +37,18 @@ class Tray {
     return this.#intents.get(idOf(subject));
   }
 
+  sentTo(subject: Subject): string | undefined {
+    return this.#sent.get(placeOf(subject));
+  }
+
+  markSent(subjects: Subject[], destination: string) {
+    this.remove(subjects);
+    this.#sent = new Map([
+      ...this.#sent,
+      ...subjects.map((subject) => [placeOf(subject), destination] as const),
+    ]);
+  }
+
   /** A test has one intent on a target, so this replaces any earlier one. */
   add(staged: Staged[]): Revert {
     const once = [...new Map(staged.map((one) => [idOf(one), one])).values()];
@@ -44,6 +59,8 @@ class Tray {
     return replace(project.branch, subjects, []);
   }
 }
+
+const placeOf = (subject: Subject) => `${project.root}\n${project.branch}\n${idOf(subject)}`;
 
 function replace(branch: string | undefined, subjects: Subject[], added: Staged[]): Revert {
   const ids = new Set(subjects.map(idOf));

@@ -1,8 +1,10 @@
 <!-- The sidebar's queues and saved views. -->
 <script lang="ts">
   import Bookmark from '@lucide/svelte/icons/bookmark';
+  import CheckCheck from '@lucide/svelte/icons/check-check';
   import X from '@lucide/svelte/icons/x';
   import Button from '$/design/Button.svelte';
+  import { leftToDecide } from '$/meeting/progress';
   import { commands } from '$/shell/commands.svelte';
   import { navigation } from '$/shell/navigation.svelte';
   import NavItem from '$/shell/NavItem.svelte';
@@ -31,11 +33,12 @@
   <h2>{section.title}</h2>
   {#each section.places as place, index (index)}
     {const { title, icon, tone } = $derived(lookOf(place))}
+    {const left = $derived(leftToDecide(place))}
     <NavItem
       {title}
-      {icon}
+      icon={left === 0 ? CheckCheck : icon}
       {tone}
-      count={sizeOf(place)}
+      count={left ?? sizeOf(place)}
       current={onTriage && isCurrent(place)}
       onclick={() => triage.visit(place)}
     />

@@ -1,9 +1,11 @@
 <script lang="ts">
   import ActionBar from '$/decide/ActionBar.svelte';
   import { mainDecisions, otherDecisions } from '$/decide/commands';
+  import { number } from '$/design/format';
   import PageFrame from '$/design/PageFrame.svelte';
   import EvidencePane from '$/evidence/EvidencePane.svelte';
   import MeetingButton from '$/meeting/MeetingButton.svelte';
+  import { leftToDecide } from '$/meeting/progress';
   import Notices from '$/project/Notices.svelte';
   import { commands } from '$/shell/commands.svelte';
   import TrayButton from '$/tray/TrayButton.svelte';
@@ -14,12 +16,18 @@
   import Toolbar from './Toolbar.svelte';
   import { triage } from './triage.svelte';
 
-  const { title, text } = $derived(lookOf(triage.view.place));
+  const look = $derived(lookOf(triage.view.place));
+  const left = $derived(leftToDecide(triage.view.place));
+  const text = $derived(
+    left === undefined
+      ? look.text
+      : `${left > 0 ? number(left) : 'Nothing'} left to decide. ${look.text}`,
+  );
 
   commands.offer(() => [...mainDecisions, ...otherDecisions(), ...tableCommands]);
 </script>
 
-<PageFrame {title} {text} flush>
+<PageFrame title={look.title} {text} flush>
   {#snippet actions()}
     <MeetingButton />
     <TrayButton />

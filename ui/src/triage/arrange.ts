@@ -5,7 +5,7 @@ import type { Item } from './item';
 import { OUTCOMES, QUEUE_ORDER, TICKET_STATUSES } from './looks';
 import { GROUPINGS, type Column, type View } from './view';
 
-/** One test, with those of its targets that the view lets through. */
+/** One test of one catalog, with those of its targets that the view lets through. */
 export interface Row {
   kind: 'row';
   id: string;
@@ -120,8 +120,14 @@ function siftRows(rows: Row[], fits: (item: Item) => boolean, sort: View['sort']
 }
 
 function rowsIn(items: Item[], group: string): Row[] {
-  const tests = [...groupBy(items, (item) => item.test)];
-  return tests.map(([test, items]) => ({ kind: 'row', id: `row\n${group}\n${test}`, test, items }));
+  // Patterns such as `*` are in many catalogs, and mean other tests in each.
+  const tests = [...groupBy(items, ({ catalog = '', test }) => `${catalog}\n${test}`)];
+  return tests.map(([name, items]) => ({
+    kind: 'row',
+    id: `row\n${group}\n${name}`,
+    test: items[0].test,
+    items,
+  }));
 }
 
 function sorted(rows: Row[], { column, descending }: View['sort']): Row[] {

@@ -1,3 +1,4 @@
+import type { Decision } from '$/bindings/Decision';
 import type { DisableKey } from '$/bindings/DisableKey';
 import type { DisableRow } from '$/bindings/DisableRow';
 import type { NextStep } from '$/bindings/NextStep';
@@ -31,6 +32,8 @@ export interface Item
   next_step: Step;
   /** For a relapse, the reason with which the engine offers to disable it again. */
   disable_reason?: string | null;
+  /** For a running test, those in force. A disable's come with its details. */
+  decisions?: Decision[];
 }
 
 export type Subject = Pick<Item, 'catalog' | 'test' | 'target'>;

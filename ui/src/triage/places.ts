@@ -11,8 +11,11 @@ import { DISABLE_QUEUES, QUEUES, RUNNING_QUEUES } from './looks';
 import { triage } from './triage.svelte';
 import type { Place } from './view';
 
+/** A meeting leaves out the empty ones, since its agenda and larger type need the room. */
 const queues = (looks: object): Place[] =>
-  Object.keys(looks).map((queue) => ({ kind: 'queue', queue: queue as QueueId }));
+  Object.keys(looks)
+    .map((queue): Place => ({ kind: 'queue', queue: queue as QueueId }))
+    .filter((place) => !meeting.agenda || sizeOf(place) > 0 || isCurrent(place));
 
 export function sections(): { title: string; places: Place[] }[] {
   const all: { title: string; places: Place[] }[] = [
@@ -35,7 +38,10 @@ export function lookOf(place: Place): Look & { text?: string } {
   };
 }
 
-export const sizeOf = (place: Place): number => inPlace(project.items, place).length;
+export const sizeOf = (place: Place): number =>
+  place.kind === 'queue'
+    ? (project.queues.get(place.queue)?.length ?? 0)
+    : inPlace(project.items, place).length;
 
 export const isCurrent = (place: Place): boolean =>
   place.kind === triage.view.place.kind && lookOf(place).title === lookOf(triage.view.place).title;

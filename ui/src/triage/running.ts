@@ -1,6 +1,6 @@
 /** Running tests, in the shape of the table's items. */
 
-import { ailingTests, watchedTests } from '$/backend/board';
+import { ailingTests, runningStandings, watchedTests } from '$/backend/board';
 import type { Mark } from '$/bindings/Mark';
 import type { Outcome } from '$/bindings/Outcome';
 import type { TestRow } from '$/bindings/TestRow';
@@ -38,13 +38,19 @@ const NO_ENTRY = {
 
 /** A test that is both watched and ailing on a target is listed once, in the more pressing queue. */
 export async function loadRunning(branch: string | null): Promise<Item[]> {
-  const [ailing, watched] = await Promise.all([ailingTests(), watchedTests(branch)]);
+  const [ailing, watched, standings] = await Promise.all([
+    ailingTests(),
+    watchedTests(branch),
+    runningStandings(branch),
+  ]);
+  const decided = new Map(standings.map((standing) => [idOf(standing), standing]));
   const items = [
     ...ailing.filter((row) => !row.disabled).map(fromState),
     ...watched.map(fromWatch),
   ];
-  return [...groupBy(items, idOf).values()].map((same) => ({
+  return [...groupBy(items, idOf)].map(([id, same]) => ({
     ...mostPressing(same),
+    ...decided.get(id),
     recent: mostFailing(same).recent,
   }));
 }

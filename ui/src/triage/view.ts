@@ -61,6 +61,10 @@ const AGES: [string, (days: number) => boolean][] = [
 
 const some = (value: string | null | undefined): string[] => (value ? [value] : []);
 
+/** Those that fit, or all if none does. */
+const preferring = <T>(all: T[], fits: (one: T) => boolean): T[] =>
+  all.some(fits) ? all.filter(fits) : all;
+
 export const FACETS = {
   target: { title: 'Target', values: (item) => [item.target] },
   tag: { title: 'Tag', values: (item) => item.tags },
@@ -86,7 +90,9 @@ export const GROUPINGS = {
   ticket: {
     title: 'Ticket',
     values: ({ tickets }) =>
-      (tickets.some(isOwn) ? tickets.filter(isOwn) : tickets).map(({ key }) => key),
+      preferring(preferring(tickets, isOwn), ({ role }) => role !== 'umbrella').map(
+        ({ key }) => key,
+      ),
   },
   commit: {
     title: 'Disabling commit',

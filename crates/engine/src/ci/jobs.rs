@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use ts_rs::TS;
-use unskip_model::{JobKey, Lane, RepoName, Time};
+use unskip_model::{Job, JobKey, Lane, RepoName, Time};
 use unskip_store::ci::DownloadRecord;
 
 use super::{JobFacts, lanes::LaneMap, settings::LaneRule};
@@ -61,6 +61,15 @@ pub fn jobs(project: &Project) -> Result<Vec<CiJob>> {
         CiJob { key, repo, name, lane, started_at, url, state, note }
     };
     Ok(project.store.ci_downloads()?.into_iter().map(job).collect())
+}
+
+/// Lists a job whose log came from no sync, as the demo's do.
+pub(crate) fn note_read(project: &Project, repo: RepoName, job: &Job) -> Result<()> {
+    let Job { key, name, labels, started_at, url, .. } = job.clone();
+    let (title, state) = (String::new(), CiJobState::Read);
+    let record =
+        Record { key, repo, name, title, labels, started_at, url, state, note: None, tries: 1 };
+    Ok(project.store.save_ci_download(&record)?)
 }
 
 /// What `rules` would make of the jobs that held results. Nothing is changed.

@@ -23,6 +23,7 @@ pub use connection::{api_url, client, credential, repo, require_repo, web_url};
 pub use coverage::{TargetLanes, coverage};
 pub use exclusions::Exclusions;
 pub use ingest::ingest_log;
+pub(crate) use jobs::note_read;
 pub use jobs::{CiJob, CiJobState, LanePreview, jobs, preview_lanes, remap};
 pub use lanes::{JobFacts, KnownLanes, lane_of};
 pub use sources::is_configured;

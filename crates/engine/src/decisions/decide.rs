@@ -69,7 +69,7 @@ pub fn describe(action: &Action) -> String {
     }
 }
 
-fn checked(project: &Project, action: &Action, reason: &str) -> Result<Action> {
+pub(super) fn checked(project: &Project, action: &Action, reason: &str) -> Result<Action> {
     match action {
         Action::Snooze { until } if *until <= project.now() => {
             Err(Error::input(format!("{} is not in the future", until.date())))
@@ -93,7 +93,7 @@ fn time_in(project: &Project, disable: &Disable) -> Time {
     project.now().max(disable.since.commit.at)
 }
 
-fn record(
+pub(super) fn record(
     project: &Project,
     drafts: impl Iterator<Item = (DisableKey, Time, Action)>,
     reason: &str,

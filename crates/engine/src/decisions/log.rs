@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use unskip_model::{Decision, Disable, DisableKey, TestName};
 use unskip_triage::standing::Standing;
 
+use super::is_running;
 use crate::{Project, Result};
 
 /// All of a project's decisions, by the disable that they name.
@@ -42,6 +43,15 @@ impl DecisionLog {
         let mut decisions: Vec<_> = own.flat_map(|(_, decisions)| decisions).collect();
         decisions.sort_by_key(|decision| (decision.at, &decision.id));
         decisions
+    }
+
+    /// Those on each running test, oldest first.
+    pub(super) fn on_running(&self) -> impl Iterator<Item = (&DisableKey, Vec<&Decision>)> {
+        self.by_disable.iter().filter(|(key, _)| is_running(key)).map(|(key, decisions)| {
+            let mut decisions: Vec<_> = decisions.iter().collect();
+            decisions.sort_by_key(|decision| (decision.at, &decision.id));
+            (key, decisions)
+        })
     }
 
     pub fn standing(&self, disable: &Disable) -> Standing {

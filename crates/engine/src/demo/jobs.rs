@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{Project, Result, Task, ci};
 
+const REPO: &str = "demo/kernels";
 const LAB_REPEATS: i64 = 20;
 const HOUR: i64 = 3600;
 const NO_DEVICE: &str =
@@ -56,6 +57,7 @@ impl Jobs<'_> {
             .collect();
         let runner = lane.runners.iter().cycle().nth(day.unsigned_abs() as usize);
         let job = self.job(&lane.job, &lane.target, day, runner.cloned());
+        ci::note_read(self.project, REPO.into(), &job)?;
         ci::ingest_log(self.project, job, console::ctest(&tests).as_bytes()).map(drop)
     }
 

@@ -22,6 +22,8 @@ use crate::{
 };
 
 const BRANCH: &str = "develop";
+/// Each with how many days ago it was cut.
+const RELEASES: [(&str, i64); 2] = [("release/1.0", 180), ("release/1.1", 30)];
 /// The document that is stored last, so that a demo which was interrupted is finished next time.
 const FINISHED: &str = "demo/finished";
 
@@ -79,6 +81,11 @@ fn fill(project: &Project, story: &Story, task: &Task) -> Result<()> {
     // The story's last commit is a day before its present.
     let now = commits.last().map_or(project.now(), |commit| commit.at.plus_days(1));
 
+    for (name, days) in RELEASES {
+        if let Some(cut) = commits.iter().rfind(|commit| commit.at <= now.plus_days(-days)) {
+            project.repo.set_ref(&format!("refs/heads/{name}"), &cut.id)?;
+        }
+    }
     Jobs { project, story, commits: &commits, now }.record(task)?;
     trials::record(project, story, &head, now)?;
     results::settle(project, task)?;
@@ -88,7 +95,7 @@ fn fill(project: &Project, story: &Story, task: &Task) -> Result<()> {
     let csv = jira_export::csv(story, now)
         .map_err(|error| Error::caused_by(ErrorKind::Source, &error))?;
     fs::write(&export, csv).map_err(|error| Error::writing(&export, &error))?;
-    tickets::import_csv(project, &export, &Default::default())?;
+    tickets::import_csv(project, &export, &Default::default(), task)?;
 
     for choice in &story.decisions {
         let tests: Vec<_> = story.matching(&choice.tests).iter().map(ToString::to_string).collect();

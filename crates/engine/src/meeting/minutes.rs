@@ -48,10 +48,12 @@ fn milestone(Milestone { text, url }: &Milestone) -> String {
 fn grouped(made: &[&Decision]) -> Vec<String> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for decision in made {
-        let what = (decisions::describe(&decision.action), decision.reason.as_str());
+        let noun =
+            if decisions::is_running(&decision.disable) { "running test" } else { "disable" };
+        let what = (decisions::describe(&decision.action), decision.reason.as_str(), noun);
         groups.entry(what).or_default().push(&decision.disable);
     }
-    let lines = groups.into_iter().map(|((what, reason), disables)| {
+    let lines = groups.into_iter().map(|((what, reason, noun), disables)| {
         let tests: BTreeSet<_> = disables.iter().map(|disable| &disable.test).collect();
         let mut names: Vec<_> =
             tests.iter().take(MAX_NAMED_TESTS).map(|test| markdown::code(test)).collect();
@@ -66,7 +68,7 @@ fn grouped(made: &[&Decision]) -> Vec<String> {
         } else {
             format!(" ({})", markdown::text(reason))
         };
-        let (number, what) = (count(disables.len(), "disable"), markdown::text(&what));
+        let (number, what) = (count(disables.len(), noun), markdown::text(&what));
         format!("**{number} {what}**{reason}: {} on {}", list(names), list(targets))
     });
     lines.collect()

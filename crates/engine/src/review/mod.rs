@@ -21,6 +21,7 @@ pub use policy::{Breach, PolicyCheck, PolicyRule, check};
 pub use publish::{IssueDraft, Published, preview_issue, publish};
 pub use release::{
     Lifted, Mended, ReleaseReport, ReleaseRequest, ReleaseTarget, ReleaseTicket, backport, release,
+    releases,
 };
 pub use render::Format;
 pub use weekly::{Grouping, Item, Review, ReviewRequest, Section, Step, Topic, weekly};

@@ -11,7 +11,7 @@ use unskip_remote::{
 };
 
 use super::{TicketBook, save::Saver};
-use crate::{Error, Project, Result};
+use crate::{Error, ErrorKind, Project, Result, Task};
 
 pub(super) const SOURCE: &str = "Jira export";
 
@@ -33,7 +33,12 @@ pub struct CsvImport {
 }
 
 /// Stores all of the file or none of it.
-pub fn import_csv(project: &Project, path: &Path, options: &CsvOptions) -> Result<CsvImport> {
+pub fn import_csv(
+    project: &Project,
+    path: &Path,
+    options: &CsvOptions,
+    task: &Task,
+) -> Result<CsvImport> {
     let settings = &project.settings.tickets;
     let rules = export::Rules {
         date_order: options.date_order,
@@ -53,6 +58,7 @@ pub fn import_csv(project: &Project, path: &Path, options: &CsvOptions) -> Resul
     let mut report = CsvImport { warnings, ..CsvImport::default() };
     project.store.transaction(|| {
         for (key, Ticket { facts, body }) in tickets {
+            task.check()?;
             let stored = book.facts(&key).filter(|_| book.is_visible(&key));
             if stored.is_some_and(|stored| stored.key != key || is_newer(stored, &facts)) {
                 report.outdated.push(key);
@@ -82,7 +88,9 @@ fn is_newer(stored: &Facts, exported: &Facts) -> bool {
 
 fn unreadable(path: &Path, error: &export::Error) -> Error {
     use export::Error::*;
-    let reported = Error::input(format!("cannot import {}: {error}", path.display()));
+    let kind =
+        if matches!(error, AmbiguousDate { .. }) { ErrorKind::Ambiguous } else { ErrorKind::Input };
+    let reported = Error::new(kind, format!("cannot import {}: {error}", path.display()));
     reported.with_hint(match error {
         NotText => "Save it as \"CSV UTF-8\", or export it from Jira again.",
         TooLarge => "Export fewer tickets at a time.",

@@ -12,7 +12,7 @@ use unskip_git::Repository;
 use unskip_model::{CommitId, Time};
 use unskip_store::{Store, beside};
 
-use crate::{Environment, Error, OpenOptions, Project, Result, project, tickets};
+use crate::{Environment, Error, OpenOptions, Project, Result, Task, project, tickets};
 
 const AUTOMATIC_SUFFIX: &str = ".backup";
 const LAST_AUTOMATIC: &str = "backup/last";
@@ -37,7 +37,7 @@ pub struct Restored {
 }
 
 /// Writes a consistent copy. It is meant to leave the machine, so Jira's text stays out unless asked for.
-pub fn backup(project: &Project, file: &Path, with_jira_text: bool) -> Result<Backup> {
+pub fn backup(project: &Project, file: &Path, with_jira_text: bool, task: &Task) -> Result<Backup> {
     if same_file(file, project.database()) {
         return Err(Error::input(format!("{} is the database itself", file.display())));
     }
@@ -48,6 +48,7 @@ pub fn backup(project: &Project, file: &Path, with_jira_text: bool) -> Result<Ba
         tickets::remove_jira_text(&draft)?;
     }
     let bytes = fs::metadata(&draft).map_err(|error| Error::writing(file, &error))?.len();
+    task.check()?;
     draft.persist(file).map_err(|failed| Error::writing(file, &failed.error))?;
     Ok(Backup { file: file.to_owned(), bytes, holds_jira_text: with_jira_text })
 }
@@ -63,7 +64,12 @@ pub(crate) fn keep_backup(project: &Project) -> Result<()> {
 }
 
 /// Makes `file`, or else the automatic backup, the project's database. The old one is never deleted.
-pub fn restore(options: &OpenOptions, env: &Environment, file: Option<&Path>) -> Result<Restored> {
+pub fn restore(
+    options: &OpenOptions,
+    env: &Environment,
+    file: Option<&Path>,
+    task: &Task,
+) -> Result<Restored> {
     let database = project::database_path(options, env)?;
     let from = file.map_or_else(|| beside(&database, AUTOMATIC_SUFFIX), Path::to_owned);
     if !fs::metadata(&from).is_ok_and(|file| file.is_file() && file.len() > 0) {
@@ -83,6 +89,7 @@ pub fn restore(options: &OpenOptions, env: &Environment, file: Option<&Path>) ->
         return Err(unusable(fault));
     }
 
+    task.check()?;
     let mut outcome = Restored { from: from.clone(), set_aside: None, decisions_kept: 0 };
     if database.exists() {
         // A damaged database may well have lost them; the file is kept either way.

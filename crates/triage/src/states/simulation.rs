@@ -46,7 +46,11 @@ pub struct Score {
 }
 
 /// Scores one lane of 100 jobs for each seed. With `retry`, a test that fails is run once more.
-pub fn simulate(rules: &StateRules, seeds: Range<u64>, retry: bool) -> Vec<Score> {
+pub fn simulate(
+    rules: &StateRules,
+    seeds: impl IntoIterator<Item = u64>,
+    retry: bool,
+) -> Vec<Score> {
     let blank = |(truth, _)| Score { truth, tests: 0, unskip: 0, flip_count: 0, pass_on_retry: 0 };
     let mut scores = POPULATION.map(blank);
     for seed in seeds {

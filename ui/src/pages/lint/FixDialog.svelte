@@ -6,7 +6,7 @@
   import Dialog from '$/design/Dialog.svelte';
   import { count, fileName } from '$/design/format';
   import type { Answering } from '$/shell/dialogs.svelte';
-  import Sentence from '../parts/Sentence.svelte';
+  import Sentence from '$/design/Sentence.svelte';
   import Table from '../parts/Table.svelte';
 
   let { findings, close }: { findings: LintFinding[] } & Answering<FixSafety> = $props();

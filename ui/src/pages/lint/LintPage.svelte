@@ -19,7 +19,7 @@
   import { toasts } from '$/shell/toasts.svelte';
   import Chooser from '../parts/Chooser.svelte';
   import Excerpt from '../parts/Excerpt.svelte';
-  import Sentence from '../parts/Sentence.svelte';
+  import Sentence from '$/design/Sentence.svelte';
   import Split from '../parts/Split.svelte';
   import Status from '../parts/Status.svelte';
   import { orNull } from '../parts/text';

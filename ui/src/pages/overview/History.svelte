@@ -13,6 +13,7 @@
   import Table from '../parts/Table.svelte';
   import TestLink from '../parts/TestLink.svelte';
   import { loadStretches } from './api';
+  import Unreadable from './Unreadable.svelte';
 
   const KINDS = { all: 'All', ended: 'Ended' };
 
@@ -41,6 +42,7 @@
   <Search label="Search tests and targets" bind:value={text} />
   <Segments label="Stretches" options={KINDS} bind:value={kind} />
 </div>
+<Unreadable />
 <Loaded resource={stretches}>
   {#if rows.length === 0}
     <Empty icon={SearchX} title="The history has no such disable" />

@@ -16,7 +16,7 @@
   import { Task } from '$/shell/tasks.svelte';
   import Delivered from '$/tray/Delivered.svelte';
   import type { Delivery } from '$/tray/submission.svelte';
-  import { cautionsOf } from './cautions';
+  import { cautionsOf } from '$/tray/cautions';
   import Warnings from './Warnings.svelte';
 
   const DESTINATIONS = { pull_request: 'Pull request', work_tree: 'Work tree' };
@@ -41,7 +41,9 @@
     body: null,
     ...given,
   });
-  const preview = new Resource(() => previewChanges(set, destination), { live: false });
+  const preview = new Resource((watcher) => previewChanges(watcher, set, destination), {
+    live: false,
+  });
   const ready = $derived(preview.value !== undefined && !preview.loading && !task.running);
 
   async function send() {
@@ -52,8 +54,7 @@
         ? { kind: 'pull', title, pull: await openPullRequest(watcher, set, fingerprint) }
         : { kind: 'files', preview: await writeChanges(watcher, set, fingerprint) },
     );
-    if (delivery?.kind === 'pull')
-      await meeting.record(`Pull request #${delivery.pull.number}: ${title}`, delivery.pull.url);
+    if (delivery?.kind === 'pull') await meeting.record(`Opened “${title}”`, delivery.pull.url);
   }
 </script>
 

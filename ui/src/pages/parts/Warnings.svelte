@@ -1,7 +1,7 @@
 <script lang="ts">
   import Callout from '$/design/Callout.svelte';
   import { number, sentence } from '$/design/format';
-  import Sentence from './Sentence.svelte';
+  import Sentence from '$/design/Sentence.svelte';
 
   const MOST_SHOWN = 8;
 

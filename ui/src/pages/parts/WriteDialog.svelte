@@ -17,7 +17,7 @@
     verb: string;
     /** Absent until the fields say enough. */
     request: Request | undefined;
-    preview: (request: Request) => Promise<Draft>;
+    preview: (request: Request, watcher: Watcher) => Promise<Draft>;
     send: (watcher: Watcher, request: Request) => Promise<Outcome>;
     sent: (outcome: Outcome) => unknown;
     close: () => void;
@@ -40,7 +40,7 @@
 
   const settled = new Settled(() => request, 200);
   const draft = new Resource(
-    async () => (settled.current === undefined ? null : preview(settled.current)),
+    async (watcher) => (settled.current === undefined ? null : preview(settled.current, watcher)),
     { live: false },
   );
   const task = new Task('Sending');

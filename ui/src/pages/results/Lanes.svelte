@@ -9,22 +9,17 @@
   import Loaded from '$/design/Loaded.svelte';
   import { laneName } from '$/evidence/marks';
   import { Resource } from '$/project/resource.svelte';
-  import { Settled } from '$/project/settled.svelte';
   import { navigation } from '$/shell/navigation.svelte';
   import { triage } from '$/triage/triage.svelte';
   import { DEFAULT_VIEW } from '$/triage/view';
   import Card from '../parts/Card.svelte';
   import Jump from '../parts/Jump.svelte';
-  import Search from '../parts/Search.svelte';
   import Table from '../parts/Table.svelte';
-  import { laneCoverage, laneOf, unmappedJobs } from './api';
-
-  let text = $state('');
+  import { laneCoverage, unmappedJobs } from './api';
+  import TryJob from './TryJob.svelte';
 
   const targets = new Resource(laneCoverage);
   const unmapped = new Resource(unmappedJobs);
-  const name = new Settled(() => text.trim(), 200);
-  const tried = new Resource(async () => (name.current ? laneOf(name.current) : undefined));
 
   const showDisables = (target: string) =>
     triage.open({ ...DEFAULT_VIEW, filters: { target: [target] } });
@@ -84,12 +79,6 @@
       {/if}
     {/snippet}
   </Loaded>
-  <div class="row">
-    <Search label="Try a job’s name" bind:value={text} />
-    <span role="status">
-      {#if tried.value}<Chip tone="good">
-          {laneName(tried.value)}
-        </Chip>{:else if tried.value === null}<Chip tone="warn">No rule matches</Chip>{/if}
-    </span>
-  </div>
 </Card>
+
+<TryJob />

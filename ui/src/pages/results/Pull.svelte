@@ -2,6 +2,7 @@
 <script lang="ts">
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import GitPullRequestArrow from '@lucide/svelte/icons/git-pull-request-arrow';
+  import Button from '$/design/Button.svelte';
   import Empty from '$/design/Empty.svelte';
   import { count, shortCommit } from '$/design/format';
   import Loaded from '$/design/Loaded.svelte';
@@ -12,14 +13,24 @@
   import Status from '../parts/Status.svelte';
   import Table from '../parts/Table.svelte';
   import TestLink from '../parts/TestLink.svelte';
+  import { listTrials } from '../trials/api';
   import { comparePull } from './api';
   import JobName from './JobName.svelte';
   import { BLAMES } from './looks';
+
+  const MOST_OFFERED = 3;
 
   let text = $state('');
 
   const number = new Settled(() => Number(/(?:^|#|\/pull\/)(\d+)\b/.exec(text.trim())?.[1]), 300);
   const results = new Resource(async () => (number.current ? comparePull(number.current) : null));
+
+  const trials = new Resource(listTrials);
+  const offered = $derived(
+    (trials.value ?? [])
+      .flatMap(({ pull_request: pull }) => pull?.number ?? [])
+      .slice(0, MOST_OFFERED),
+  );
 </script>
 
 <div class="row"><Search label="A pull request’s number or address" bind:value={text} /></div>
@@ -30,7 +41,11 @@
         icon={GitPullRequestArrow}
         title="Is it the pull request’s fault?"
         text="Name one to see which of its failures are new, and which its base had already."
-      />
+      >
+        {#each offered as pull (pull)}<Button onclick={() => (text = `#${pull}`)}>
+            #{pull}, of a trial
+          </Button>{/each}
+      </Empty>
     {:else}
       <p class="muted">
         #{pull.number}: {count(pull.jobs, 'job')} on {pull.commit

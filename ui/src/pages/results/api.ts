@@ -35,6 +35,7 @@ export const comparePull = (number: number) =>
   call<PullResults>('compare_pull_request', { number });
 
 export const laneCoverage = () => call<TargetLanes[]>('lane_coverage');
-export const laneOf = (name: string) => call<Lane | null>('lane_of', { name });
+export const laneOf = (job: { name: string; title: string; labels: string[] }) =>
+  call<Lane | null>('lane_of', job);
 export const unmappedJobs = () => call<Job[]>('unmapped_jobs');
 export const ciJobs = () => call<CiJob[]>('ci_jobs');

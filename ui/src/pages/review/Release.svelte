@@ -4,24 +4,31 @@
   import type { ReleaseReport } from '$/bindings/ReleaseReport';
   import Button from '$/design/Button.svelte';
   import Empty from '$/design/Empty.svelte';
+  import { distinct } from '$/collections';
   import { project } from '$/project/project.svelte';
+  import { Resource } from '$/project/resource.svelte';
   import { dialogs } from '$/shell/dialogs.svelte';
   import TaskProgress from '$/shell/TaskProgress.svelte';
   import { Task } from '$/shell/tasks.svelte';
   import Warnings from '../parts/Warnings.svelte';
-  import { releaseReport, renderRelease } from './api';
+  import { listReleases, releaseReport, renderRelease } from './api';
   import ExportDialog from './ExportDialog.svelte';
   import ReleaseFindings from './ReleaseFindings.svelte';
 
   const id = $props.id();
-  const typed = $state({ release: '', against: '' });
+  const releases = new Resource(listReleases, { live: false });
+  const names = $derived(
+    distinct([...(releases.value ?? []), ...(project.board?.project.branches ?? [])]),
+  );
+  let newer = $derived(releases.value?.[0] ?? '');
+  let older = $derived(releases.value?.[1] ?? '');
   let shown = $state.raw<{ release: string; against: string; report: ReleaseReport }>();
 
   const task = new Task('Comparing the releases');
 
   async function onsubmit(event: SubmitEvent) {
     event.preventDefault();
-    const refs = { release: typed.release.trim(), against: typed.against.trim() };
+    const refs = { release: newer.trim(), against: older.trim() };
     const report = await task.run((watcher) =>
       releaseReport(watcher, { ...refs, with_jira_text: true }),
     );
@@ -42,7 +49,7 @@
     placeholder="A release’s branch or tag"
     list={id}
     required
-    bind:value={typed.release}
+    bind:value={newer}
   />
   <span class="muted">against</span>
   <input
@@ -50,10 +57,10 @@
     placeholder="The release before it"
     list={id}
     required
-    bind:value={typed.against}
+    bind:value={older}
   />
   <datalist {id}>
-    {#each project.board?.project.branches ?? [] as value (value)}<option {value}></option>{/each}
+    {#each names as value (value)}<option {value}></option>{/each}
   </datalist>
   <Button kind="primary" type="submit" disabled={task.running}>Compare</Button>
   <span class="grow"></span>

@@ -19,6 +19,7 @@ export const publishReview = (watcher: Watcher, request: ReviewRequest) =>
 export const recordReview = (branch?: string) => call<void>('record_review', { branch });
 export const checkPolicy = (branch?: string) => call<PolicyCheck>('check_policy', { branch });
 
+export const listReleases = () => call<string[]>('releases');
 export const releaseReport = (watcher: Watcher, request: ReleaseRequest) =>
   callWatched<ReleaseReport>('release_report', watcher, { request });
 export const renderRelease = (watcher: Watcher, request: ReleaseRequest, format: ReviewFormat) =>

@@ -2,7 +2,7 @@
 <script lang="ts">
   import Undo2 from '@lucide/svelte/icons/undo-2';
   import Button from '$/design/Button.svelte';
-  import Sentence from '../parts/Sentence.svelte';
+  import Sentence from '$/design/Sentence.svelte';
   import Control from './Control.svelte';
   import { isSimple, same, titleOf, type Key } from './shape';
   import Value from './Value.svelte';

@@ -26,7 +26,7 @@
   const task = new Task('Scoring the rules');
 
   async function score() {
-    scores = await task.run(() => simulate($state.snapshot(rules), SEEDS, retry));
+    scores = await task.run((watcher) => simulate(watcher, $state.snapshot(rules), SEEDS, retry));
   }
 </script>
 

@@ -20,8 +20,12 @@ export interface Score {
 export const settingsForm = () => call<SettingsForm>('settings_form');
 export const saveSettings = (settings: Settings) => call<void>('save_settings', { settings });
 export const previewLanes = (rules: LaneRule[]) => call<LanePreview[]>('preview_lanes', { rules });
-export const simulate = (rules: Rules, seeds: { start: number; end: number }, retry: boolean) =>
-  call<Score[]>('simulate', { rules, seeds, retry });
+export const simulate = (
+  watcher: Watcher,
+  rules: Rules,
+  seeds: { start: number; end: number },
+  retry: boolean,
+) => callWatched<Score[]>('simulate', watcher, { rules, seeds, retry });
 
 export const services = () => call<string[]>('services');
 export const checkConnection = (watcher: Watcher, service: string) =>

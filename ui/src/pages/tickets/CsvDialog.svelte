@@ -19,10 +19,10 @@
   let outcome = $state.raw<CsvImport>();
 
   const task = new Task('Importing tickets');
-  const datesAreAmbiguous = $derived(task.problem?.hint?.includes('--date-order'));
+  const datesAreAmbiguous = $derived(task.problem?.kind === 'ambiguous');
 
   async function run(order: DateOrder | null) {
-    outcome = await task.run(() => importTickets(path, { date_order: order }));
+    outcome = await task.run((watcher) => importTickets(watcher, path, { date_order: order }));
     await project.reload();
   }
 

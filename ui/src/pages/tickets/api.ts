@@ -21,8 +21,8 @@ export const searchTickets = (text: string, limit: number) =>
 export const ticketPage = (key: string) => call<TicketPage>('ticket_page', { key });
 export const refreshTicket = (watcher: Watcher, key: string) =>
   callWatched<TrackerOutcome[]>('refresh_ticket', watcher, { key });
-export const importTickets = (path: string, options: CsvOptions) =>
-  call<CsvImport>('import_tickets', { path, options });
+export const importTickets = (watcher: Watcher, path: string, options: CsvOptions) =>
+  callWatched<CsvImport>('import_tickets', watcher, { path, options });
 
 export const suggestedLinks = (branch?: string) =>
   call<LinkSuggestion[]>('suggested_links', { branch });

@@ -5,9 +5,9 @@ import Pencil from '@lucide/svelte/icons/pencil';
 import PencilLine from '@lucide/svelte/icons/pencil-line';
 import Ticket from '@lucide/svelte/icons/ticket';
 import TicketPlus from '@lucide/svelte/icons/ticket-plus';
-import { onChosen } from '$/decide/chosen';
+import { onAnyChosen, onChosen } from '$/decide/chosen';
 import type { Page } from '$/shell/navigation.svelte';
-import { isDisable, type Item } from '$/triage/item';
+import { isDisable } from '$/triage/item';
 import {
   fileTicketFor,
   importExport,
@@ -33,7 +33,7 @@ export const tickets: Page = {
       title: 'File a ticket…',
       icon: TicketPlus,
       keys: ['c'],
-      ...onChosen((item): item is Item => Boolean(item), fileTicketFor),
+      ...onAnyChosen(fileTicketFor),
     },
     { title: 'Reword the reason…', icon: Pencil, keys: ['w'], ...onChosen(isDisable, reword) },
     { title: 'Mark as unsupported…', icon: Ban, ...onChosen(isDisable, markUnsupported) },

@@ -4,7 +4,7 @@
   import { count, sentence } from '$/design/format';
   import type { Answering } from '$/shell/dialogs.svelte';
   import { toasts } from '$/shell/toasts.svelte';
-  import { cautionsOf } from '../parts/cautions';
+  import { cautionsOf } from '$/tray/cautions';
   import FoldedDiff from '../parts/FoldedDiff.svelte';
   import Warnings from '../parts/Warnings.svelte';
   import WriteDialog from '../parts/WriteDialog.svelte';

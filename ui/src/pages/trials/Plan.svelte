@@ -6,9 +6,9 @@
   import { count } from '$/design/format';
   import Link from '$/design/Link.svelte';
   import Meter from '$/design/Meter.svelte';
-  import { cautionsOf } from '../parts/cautions';
+  import { cautionsOf } from '$/tray/cautions';
   import FoldedDiff from '../parts/FoldedDiff.svelte';
-  import Sentence from '../parts/Sentence.svelte';
+  import Sentence from '$/design/Sentence.svelte';
   import Table from '../parts/Table.svelte';
   import { percent } from '../parts/text';
   import Warnings from '../parts/Warnings.svelte';

@@ -12,7 +12,7 @@
   import { dialogs } from '$/shell/dialogs.svelte';
   import { inBackground } from '$/shell/tasks.svelte';
   import Figures from '../parts/Figures.svelte';
-  import Sentence from '../parts/Sentence.svelte';
+  import Sentence from '$/design/Sentence.svelte';
   import Status from '../parts/Status.svelte';
   import Table from '../parts/Table.svelte';
   import Warnings from '../parts/Warnings.svelte';

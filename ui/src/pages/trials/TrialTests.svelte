@@ -9,9 +9,13 @@
   import { VERDICTS } from './looks';
 
   let { tests }: { tests: TrialTest[] } = $props();
+
+  const rows = $derived(
+    Object.keys(VERDICTS).flatMap((verdict) => tests.filter((test) => test.verdict === verdict)),
+  );
 </script>
 
-<Table columns={['Verdict', 'Test', 'Proof']} rows={tests}>
+<Table columns={['Verdict', 'Test', 'Proof']} {rows}>
   {#snippet children({ test, target, verdict, why, proof, url })}
     <td class="tight"><Status look={VERDICTS[verdict]} /></td>
     <td>

@@ -11,12 +11,14 @@ export const runHere = (watcher: Watcher, options: RunOptions) =>
   callWatched<RunReport>('run_here', watcher, { options });
 
 export const listTrials = () => call<TrialView[]>('list_trials');
-export const planTrial = (request: TrialRequest) => call<TrialPlan>('plan_trial', { request });
+export const planTrial = (request: TrialRequest, watcher: Watcher) =>
+  callWatched<TrialPlan>('plan_trial', watcher, { request });
 export const startTrial = (watcher: Watcher, request: TrialRequest) =>
   callWatched<TrialView>('start_trial', watcher, { request });
 export const advanceTrials = (watcher: Watcher) =>
   callWatched<TrialView[]>('advance_trials', watcher);
-export const previewFinish = (id: number) => call<TrialEnding>('preview_finish', { id });
+export const previewFinish = (id: number, watcher: Watcher) =>
+  callWatched<TrialEnding>('preview_finish', watcher, { id });
 export const finishTrial = (watcher: Watcher, id: number) =>
   callWatched<TrialView>('finish_trial', watcher, { id });
 export const cancelTrial = (watcher: Watcher, id: number, cleanup: TrialCleanup) =>

@@ -1,10 +1,9 @@
 import FlaskConical from '@lucide/svelte/icons/flask-conical';
 import MonitorPlay from '@lucide/svelte/icons/monitor-play';
 import Workflow from '@lucide/svelte/icons/workflow';
-import { onChosen } from '$/decide/chosen';
+import { onAnyChosen } from '$/decide/chosen';
 import type { Page } from '$/shell/navigation.svelte';
 import { navigation } from '$/shell/navigation.svelte';
-import type { Item } from '$/triage/item';
 import { offerWorkflow } from './actions';
 import { followTrials } from './following.svelte';
 import { local } from './local.svelte';
@@ -28,10 +27,7 @@ export const trials: Page = {
       title: 'Run on this machine…',
       icon: MonitorPlay,
       keys: ['r'],
-      ...onChosen(
-        (item): item is Item => Boolean(item),
-        (items) => local.prepare(items),
-      ),
+      ...onAnyChosen((items) => local.prepare(items)),
     },
   ],
   watch: followTrials,

@@ -22,8 +22,8 @@
   async function save() {
     const file = await pickSavePath(`${project.board?.project.name ?? 'unskip'}.db`);
     if (!file) return;
-    outcome = await task.run(async () => {
-      const { bytes, holds_jira_text: holds } = await backUp(file, withJiraText);
+    outcome = await task.run(async (watcher) => {
+      const { bytes, holds_jira_text: holds } = await backUp(watcher, file, withJiraText);
       return `Wrote ${file} (${number(Math.ceil(bytes / 1000))} kB), ${holds ? 'with' : 'without'} Jira’s text.`;
     });
   }
@@ -43,8 +43,8 @@
   async function bringBack() {
     const file = await chooseBackup();
     if (file === undefined) return;
-    outcome = await task.run(async () => {
-      const { from, set_aside: old, decisions_kept: kept } = await restore(file);
+    outcome = await task.run(async (watcher) => {
+      const { from, set_aside: old, decisions_kept: kept } = await restore(watcher, file);
       undo.clear();
       await Promise.all([restoreKept(), project.reload()]);
       // The backup's history ends where it was made.

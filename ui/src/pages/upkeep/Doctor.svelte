@@ -11,7 +11,7 @@
   import TaskProgress from '$/shell/TaskProgress.svelte';
   import { Task } from '$/shell/tasks.svelte';
   import Card from '../parts/Card.svelte';
-  import Sentence from '../parts/Sentence.svelte';
+  import Sentence from '$/design/Sentence.svelte';
   import Status from '../parts/Status.svelte';
   import Table from '../parts/Table.svelte';
   import { doctor } from './api';

@@ -1,4 +1,4 @@
-import { call, callWatched, type Watcher } from '$/backend/transport';
+import { callWatched, type Watcher } from '$/backend/transport';
 import type { Backup } from '$/bindings/Backup';
 import type { Check } from '$/bindings/Check';
 import type { Restored } from '$/bindings/Restored';
@@ -6,8 +6,9 @@ import type { Shared } from '$/bindings/Shared';
 
 export const previewShare = (watcher: Watcher) => callWatched<Shared>('preview_share', watcher);
 export const shareDecisions = (watcher: Watcher) => callWatched<Shared>('share_decisions', watcher);
-export const backUp = (file: string, withJiraText: boolean) =>
-  call<Backup>('back_up', { file, withJiraText });
+export const backUp = (watcher: Watcher, file: string, withJiraText: boolean) =>
+  callWatched<Backup>('back_up', watcher, { file, withJiraText });
 /** With no file, the copy that a sync renews each day. */
-export const restore = (file: string | null) => call<Restored>('restore', { file });
+export const restore = (watcher: Watcher, file: string | null) =>
+  callWatched<Restored>('restore', watcher, { file });
 export const doctor = (watcher: Watcher) => callWatched<Check[]>('doctor', watcher);

@@ -1,11 +1,14 @@
 <script lang="ts">
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
-  import { count } from '$/design/format';
-  import { ownerOf, type Group } from '../arrange';
+  import { distinct } from '$/collections';
+  import { age, count } from '$/design/format';
+  import { oldest, ownerOf, type Group } from '../arrange';
   import { triage } from '../triage.svelte';
   import NextStep from './NextStep.svelte';
   import Owner from './Owner.svelte';
+
+  const MOST_TARGETS = 2;
 
   let { group }: { group: Group } = $props();
 
@@ -13,6 +16,21 @@
   const owner = $derived(
     items.every((item) => item.owner?.name === items[0]?.owner?.name) ? ownerOf(items) : null,
   );
+  const about = $derived.by(() => {
+    const [targets, reasons] = [
+      distinct(items.map(({ target }) => target)),
+      distinct(items.map(({ reason }) => reason)),
+    ];
+    const days = items.length > 0 ? oldest(items).age_days : undefined;
+    return [
+      count(group.rows.length, 'test'),
+      targets.length > MOST_TARGETS ? count(targets.length, 'target') : targets.join(', '),
+      days !== undefined && `up to ${age(days)}`,
+      reasons.length === 1 && reasons[0] !== group.title && reasons[0],
+    ]
+      .filter(Boolean)
+      .join(' · ');
+  });
   const folded = $derived(triage.isFolded(group));
 </script>
 
@@ -25,8 +43,10 @@
   >
     {#if folded}<ChevronRight />{:else}<ChevronDown />{/if}
   </button>
-  <strong class="truncate" title={group.title}>{group.title}</strong>
-  <span class="muted small number">{count(group.rows.length, 'test')}</span>
+  <div class="words grow">
+    <strong class="truncate" title={group.title}>{group.title}</strong>
+    <span class="muted small truncate">{about}</span>
+  </div>
 </div>
 <div role="gridcell"><Owner {owner} /></div>
 <div role="gridcell"><NextStep {items} unanimous /></div>
@@ -39,7 +59,14 @@
     display: flex;
     color: var(--muted);
   }
-  span {
-    flex: none;
+  .words {
+    display: flex;
+    flex-direction: var(--lines);
+    column-gap: var(--space-2);
+    line-height: 1.3;
+  }
+
+  .words > span {
+    align-content: center;
   }
 </style>

@@ -1,5 +1,6 @@
 <!-- What to do about these items, or what has already been staged for them. -->
 <script lang="ts">
+  import GitPullRequestArrow from '@lucide/svelte/icons/git-pull-request-arrow';
   import Chip from '$/design/Chip.svelte';
   import Mark from '$/design/Mark.svelte';
   import { STAGED } from '$/tray/looks';
@@ -19,12 +20,17 @@
   const intents = $derived(items.flatMap((item) => tray.intentFor(item) ?? []));
   const [staged] = $derived(intents);
   const alike = $derived(intents.filter((intent) => intent === staged).length);
+  const sent = $derived(
+    items.every((item) => tray.sentTo(item)) && items[0] && tray.sentTo(items[0]),
+  );
 </script>
 
 {#if staged}
   <Chip tone={STAGED[staged].tone} icon={STAGED[staged].icon} title={STAGED[staged].title}>
     {alike === items.length ? STAGED[staged].title : `${alike} of ${items.length}`}
   </Chip>
+{:else if sent}
+  <Chip tone="accent" icon={GitPullRequestArrow}>{sent}</Chip>
 {:else if items.length === 0}
   <span class="muted small">No longer here</span>
 {:else if unanimous && items.some(({ queue }) => queue !== items[0]?.queue)}

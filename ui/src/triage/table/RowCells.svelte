@@ -28,6 +28,7 @@
 
 <div class="row" role="gridcell" data-column="test">
   <span class="test truncate" title={row.test}>{row.test}</span>
+  {#if project.hasManyCatalogs}<span class="catalog muted small">{row.items[0]?.catalog}</span>{/if}
   <span class="reason muted small truncate" title={reason}>{reason || signature}</span>
 </div>
 <div class="row targets" role="gridcell" data-column="targets">
@@ -66,6 +67,10 @@
     gap: var(--space-1);
     overflow: hidden;
   }
+  .catalog {
+    flex: none;
+  }
+
   .reason {
     flex: 1;
   }

@@ -86,18 +86,20 @@
   .wide {
     --columns: 1rem minmax(0, 1fr) 14rem 3.25rem 2.75rem 8.75rem 7.5rem 6.5rem;
     --roomy: block;
+    --lines: row;
   }
   .stacked {
     --columns: 1rem minmax(0, 1fr) 3.25rem 2.75rem 8.75rem 2.25rem 6.5rem;
     --roomy: none;
   }
   .narrow {
-    --columns: 1rem minmax(0, 1fr) 2.75rem 2.25rem 6.5rem;
+    --columns: 1rem minmax(0, 1fr) 3rem 2.5rem 2.25rem 8rem;
     --roomy: none;
   }
-  .narrow :global(:is([data-column='history'], [data-column='ticket'])) {
-    display: none;
+  .two-lines {
+    --lines: column;
   }
+
   .two-lines .line.test-row {
     grid-template-rows: 1.25rem 1.125rem;
     align-content: center;
@@ -124,6 +126,27 @@
       margin-left: 2.75rem;
     }
   }
+  /* The ticket has no column of its own, and goes under the next step. */
+  .table.narrow .line.test-row {
+    > :global([data-column='step']) {
+      grid-area: 1 / 6;
+    }
+    > :global([data-column='ticket']) {
+      grid-area: 2 / 6;
+    }
+  }
+
+  .narrow .heading {
+    > :global([data-column='step']) {
+      grid-area: 1 / 6;
+      justify-self: start;
+    }
+    > :global([data-column='ticket']) {
+      grid-area: 1 / 6;
+      justify-self: end;
+    }
+  }
+
   .heading {
     height: 100%;
     background: var(--surface);

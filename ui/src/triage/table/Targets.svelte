@@ -16,10 +16,15 @@
   const mixed = $derived(items.some(({ queue }) => queue !== items[0]?.queue));
 </script>
 
-{#each shown as item (item)}
+{#each shown as item, index (index)}
   {const staged = $derived(tray.intentFor(item))}
   {const look = $derived(staged ? STAGED[staged] : mixed ? QUEUES[item.queue] : undefined)}
-  <Chip tone={look?.tone} icon={look?.icon} title={(look ?? QUEUES[item.queue]).title}>
+  <Chip
+    tone={look?.tone}
+    icon={look?.icon}
+    title="{item.target}: {(look ?? QUEUES[item.queue]).title}"
+    shrinks
+  >
     {item.target}
   </Chip>
 {/each}

@@ -32,7 +32,8 @@ impl Import {
             Order::DayFirst => DateOrder::DayFirst,
             Order::MonthFirst => DateOrder::MonthFirst,
         });
-        let report = tickets::import_csv(project, &self.file, &CsvOptions { date_order })?;
+        let report =
+            tickets::import_csv(project, &self.file, &CsvOptions { date_order }, &session.task)?;
         report.warnings.iter().for_each(|warning| output::warning(warning));
         session.report(&[report], |[report]| {
             output::line(format_args!("Imported {}.", count(report.imported.len(), "ticket")));

@@ -17,7 +17,8 @@ pub struct Backup {
 
 impl Backup {
     pub fn run(self, session: &Session) -> Result<Answer> {
-        let backup = upkeep::backup(&session.project()?, &self.file, self.with_jira_text)?;
+        let backup =
+            upkeep::backup(&session.project()?, &self.file, self.with_jira_text, &session.task)?;
         session.report(&[backup], |[backup]| {
             let jira = if backup.holds_jira_text { "with" } else { "without" };
             let (file, size) = (backup.file.display(), DecimalBytes(backup.bytes));

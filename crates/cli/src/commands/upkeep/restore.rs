@@ -17,7 +17,12 @@ pub struct Restore {
 
 impl Restore {
     pub fn run(self, session: &Session) -> Result<Answer> {
-        let restored = upkeep::restore(&session.open_options, &session.env, self.file.as_deref())?;
+        let restored = upkeep::restore(
+            &session.open_options,
+            &session.env,
+            self.file.as_deref(),
+            &session.task,
+        )?;
         session.report(&[restored], |[restored]| {
             output::line(format_args!("Restored {}.", restored.from.display()));
             if let Some(old) = &restored.set_aside {

@@ -66,6 +66,11 @@ fn board_of(project: &Project, name: &Branch, text: &TicketText, task: &Task) ->
     Ok(board)
 }
 
+/// The names in this clone that look like releases, newest first.
+pub fn releases(project: &Project) -> Result<Vec<Branch>> {
+    Ok(project.repo.tags_and_branches("release")?)
+}
+
 fn targets(rows: &[DisableRow], off: &[DisableRow], on: &[Lifted]) -> Vec<ReleaseTarget> {
     let on: Vec<_> = on.iter().filter(|it| !it.removed).map(|it| &it.disable).collect();
     let names: BTreeSet<_> = rows.iter().chain(on.iter().copied()).map(|it| &it.target).collect();

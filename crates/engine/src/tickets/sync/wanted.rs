@@ -7,16 +7,18 @@ use unskip_remote::ticket::Body;
 
 use crate::{
     Project, Result,
-    decisions::DecisionLog,
+    decisions::{self, DecisionLog},
     history,
     tickets::{TicketBook, fixes::FixFinder},
 };
 
-/// Those that a present disable names, by any source, on any followed branch.
+/// Those that a present disable or a running test names, by any source, on any followed branch.
 pub(super) fn cited(project: &Project) -> Result<BTreeSet<TicketKey>> {
     let log = DecisionLog::load(project)?;
     let mut keys = BTreeSet::new();
     for branch in history::branches(project) {
+        let running = decisions::running_standings(project, Some(&branch))?;
+        keys.extend(running.into_iter().flat_map(|test| test.tickets).map(|ticket| ticket.key));
         for disable in history::disables(project, &branch)? {
             keys.extend(log.standing(&disable).linked);
             let real =

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use unskip_model::{Action, DisableKey, RepoName, TicketKey, TicketStatus, Time};
+use unskip_model::{Action, DisableKey, RepoName, Target, TestName, TicketKey, TicketStatus, Time};
 use unskip_remote::{
     github::GitHub,
     issues,
@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     Error, Project, Result, Task, board, ci,
-    decisions::{self, DecisionLog},
+    decisions::{self, DecisionLog, RunningTest},
     tickets::{TicketBook, sites::require_site},
 };
 
@@ -61,8 +61,9 @@ pub fn file_ticket(project: &Project, request: &FilingRequest, task: &Task) -> R
         None => tracker.file(project, &NewTicket { title, body, labels }, &memo, task)?,
     };
     project.store.save_document(&memo, &LastTry { sent_at: None, filed_as: Some(key.clone()) })?;
-    if let FilingSubject::Disables { disables } = &request.subject {
-        link(project, disables, &key)?;
+    match &request.subject {
+        FilingSubject::Disables { disables } => link(project, disables, &key)?,
+        FilingSubject::Flaky { test, targets } => link_running(project, test, targets, &key)?,
     }
     read_back(project, &key, task)?;
     Ok(FiledTicket { url: TicketBook::load(project)?.url(&key), key, created })
@@ -75,6 +76,22 @@ fn link(project: &Project, keys: &[DisableKey], ticket: &TicketKey) -> Result<()
     let keys: Vec<_> = disables.iter().map(|disable| disable.key()).collect();
     decisions::decide(project, &keys, &Action::Link { ticket: ticket.clone() }, "filed for it")
         .map(drop)
+}
+
+fn link_running(
+    project: &Project,
+    test: &TestName,
+    targets: &[Target],
+    ticket: &TicketKey,
+) -> Result<()> {
+    let mut linked = decisions::running_standings(project, None)?;
+    linked.retain(|it| it.test == *test && it.tickets.iter().any(|cell| cell.key == *ticket));
+    let tests: Vec<_> = (targets.iter().cloned())
+        .filter(|target| linked.iter().all(|it| it.target != *target))
+        .map(|target| RunningTest { branch: project.branch.clone(), test: test.clone(), target })
+        .collect();
+    let action = Action::Link { ticket: ticket.clone() };
+    decisions::decide_on_running(project, &tests, &action, "filed for it").map(drop)
 }
 
 impl Tracker {

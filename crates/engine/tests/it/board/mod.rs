@@ -30,6 +30,31 @@ fn titles(agenda: &meeting::Agenda) -> Vec<(&str, usize)> {
 }
 
 #[test]
+fn a_running_test_takes_an_owner_and_a_ticket_that_leave_its_disables_alone() {
+    let (repo, desk) = (checkout(), Desk::new());
+    let project = desk.open(repo.path());
+    history::refresh(&project, &Task::silent()).unwrap();
+    meeting::start(&project).unwrap();
+    let branch = board::load(&project, None).unwrap().project.branch;
+    let tests =
+        [decisions::RunningTest { branch, test: "Unit_A".into(), target: "amd_linux".into() }];
+    let decide = |action| decisions::decide_on_running(&project, &tests, &action, "");
+
+    let assigned = decide(Action::Assign { owner: "dev-2".into() }).unwrap();
+    decide(Action::Link { ticket: "SWDEV-410001".into() }).unwrap();
+    assert!(decide(Action::Keep).is_err());
+    let standing = || decisions::running_standings(&project, None).unwrap().remove(0);
+    assert_eq!(standing().owner.unwrap().name, "dev-2");
+    assert_eq!(standing().tickets[0].key.as_str(), "SWDEV-410001");
+    assert!(board::load(&project, None).unwrap().disables.iter().all(|row| row.owner.is_none()));
+    let minutes = meeting::minutes(&project).unwrap();
+    assert!(minutes.contains("**1 running test assigned to dev-2**: `Unit_A`"), "{minutes}");
+
+    decisions::undo(&project, &[assigned[0].id.clone()], "").unwrap();
+    assert_eq!((standing().owner, standing().decisions.len()), (None, 1));
+}
+
+#[test]
 fn a_meeting_ends_in_minutes_and_the_next_starts_from_what_changed() {
     let (repo, mut desk) = (checkout(), Desk::new());
     let project = desk.open(repo.path());

@@ -84,7 +84,7 @@ fn of_a_ticket_only_the_key_appears() {
     let (project, export) = (desk.open(repo.path()), desk.home.path().join("jira.csv"));
     std::fs::write(&export, "Issue key,Summary,Status\nSWDEV-100,Unreleased chip hangs,Open\n")
         .unwrap();
-    tickets::import_csv(&project, &export, &Default::default()).unwrap();
+    tickets::import_csv(&project, &export, &Default::default(), &Task::silent()).unwrap();
     let book = TicketBook::load(&project).unwrap();
     assert_eq!(book.summary(&"SWDEV-100".into()), Some("Unreleased chip hangs"));
 

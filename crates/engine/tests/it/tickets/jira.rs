@@ -2,7 +2,7 @@
 
 use std::{fs, time::Instant};
 
-use unskip_engine::{decisions, tickets};
+use unskip_engine::{Task, decisions, tickets};
 use unskip_model::{
     Action,
     Queue::{Snoozed, TicketClosed, Waiting},
@@ -225,7 +225,7 @@ fn an_export_fills_in_for_the_site_and_never_undoes_newer_news() {
     let path = scene.desk.home.path().join("export.csv");
     let import = |text: &str| {
         fs::write(&path, text).unwrap();
-        tickets::import_csv(&scene.project, &path, &Default::default())
+        tickets::import_csv(&scene.project, &path, &Default::default(), &Task::silent())
     };
     let closed =
         "Issue key,Status,Resolution,Updated,Comment\nGPU-1,Closed,Fixed,01/Jan/26 9:00 AM,Gone\n";

@@ -1,0 +1,22 @@
+/** How far the meeting has come through its agenda. */
+
+import { project } from '$/project/project.svelte';
+import { tray } from '$/tray/tray.svelte';
+import { inPlace } from '$/triage/filter';
+import type { Item, QueueId } from '$/triage/item';
+import type { Place } from '$/triage/view';
+import { meeting } from './meeting.svelte';
+
+const AT_REST: QueueId[] = ['in-trial', 'waiting', 'snoozed', 'by-design', 'watched'];
+
+const needsDecision = (item: Item): boolean =>
+  !AT_REST.includes(item.queue) &&
+  item.owner?.source !== 'decision' &&
+  !tray.intentFor(item) &&
+  !tray.sentTo(item);
+
+/** For a section of the agenda, how many of its items have neither a next step nor an owner yet. */
+export function leftToDecide(place: Place): number | undefined {
+  const isOnAgenda = place.kind === 'listed' && meeting.places.includes(place);
+  return isOnAgenda ? inPlace(project.items, place).filter(needsDecision).length : undefined;
+}
