@@ -1,0 +1,66 @@
+//! Reads, lints, fixes and edits one catalog.
+
+use unskip_catalog::{
+    Edit, EditAction, File, Finding, Policy, Safety, edit, evaluate, fix, lint,
+    references::{LinkRules, Linker},
+};
+use unskip_model::Entry;
+
+const REASON: &str = "GPU-1 \"quoted\": # and\ntwo lines";
+
+pub fn linker() -> Linker {
+    Linker::new(LinkRules {
+        projects: vec!["GPU".into(), "SWDEV".into()],
+        repo: Some("acme/gpu".into()),
+        repositories: vec!["acme/tools".into()],
+        awaiting_words: vec!["until".into()],
+        ..LinkRules::default()
+    })
+}
+
+pub fn check(files: &[File]) {
+    let catalog = evaluate(files);
+    let entries: Vec<&Entry> = catalog.entries().collect();
+    assert_eq!(catalog.by_pair().len(), entries.len(), "a test and target has two entries");
+
+    let findings = lint(files, &Policy::default(), &linker());
+    findings.iter().for_each(check_finding);
+    fix(files, &findings, Safety::Unsafe);
+
+    // The input stays a plain file, so that real ones are seeds, and its length chooses the edit.
+    let length: usize = files.iter().map(|file| file.bytes().len()).sum();
+    if let Some(index) = length.checked_rem(entries.len()) {
+        for asked in edits(entries[index], entries[entries.len() - 1 - index]) {
+            check_edit(files, asked);
+        }
+    }
+}
+
+fn check_finding(Finding { excerpt, highlight, .. }: &Finding) {
+    assert!(excerpt.text.get(highlight.clone()).is_some(), "{highlight:?} is not in {excerpt:?}");
+}
+
+fn edits(entry: &Entry, other: &Entry) -> [Edit; 7] {
+    let to = |action| Edit { test: entry.test.clone(), target: entry.target.clone(), action };
+    let disable = to(EditAction::Disable { reason: REASON.into() });
+    [
+        to(EditAction::Enable),
+        to(EditAction::Lift),
+        to(EditAction::SetReason { reason: REASON.into() }),
+        to(EditAction::AddTicket { ticket: "GPU-2".into() }),
+        to(EditAction::MarkUnsupported { reason: None }),
+        Edit { target: other.target.clone(), ..disable.clone() },
+        Edit { test: "Unit_New".into(), ..disable },
+    ]
+}
+
+/// An edit may be refused. One that is made says the same when its bytes are read afresh.
+fn check_edit(files: &[File], asked: Edit) {
+    let Ok(edited) = edit(files, &[asked], &Policy::default()) else { return };
+    let saved = |old: &File| {
+        let new = edited.files.iter().find(|new| new.path() == old.path()).unwrap_or(old);
+        File::new(new.path(), new.bytes())
+    };
+    let saved: Vec<File> = files.iter().map(saved).collect();
+    assert!(evaluate(&saved).entries().eq(edited.after.entries()));
+}
