@@ -63,6 +63,18 @@ impl File {
         Ok(text.strip_prefix(BOM).unwrap_or(text))
     }
 
+    /// The same, for a language that takes a lone CR for a line end. Git does not, so no edit or line
+    /// number could be right.
+    pub(crate) fn text_in_lines(&self) -> Result<&str, Problem> {
+        let text = self.text()?;
+        let is_alone = |&at: &usize| !text[at..].starts_with("\r\n");
+        let Some(at) = memchr::memchr_iter(b'\r', text.as_bytes()).find(is_alone) else {
+            return Ok(text);
+        };
+        let line = Lines::new(text.as_bytes()).number_at(at);
+        Err(self.problem(line, "a line ends in CR alone; save the file with LF or CRLF"))
+    }
+
     /// The next version of this file, with the same byte order mark. Offsets are into [`Self::text`].
     pub(crate) fn spliced(&self, splices: Vec<Splice>) -> Result<Self, Problem> {
         let mark = if self.bytes().starts_with(BOM.as_bytes()) { BOM } else { "" };

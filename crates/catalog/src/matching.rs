@@ -3,8 +3,7 @@
 use regex::{Regex, RegexBuilder};
 use unskip_model::{Entry, Matching, TestName};
 
-/// The most memory that one compiled pattern may take.
-const MAX_PATTERN_BYTES: usize = 1 << 20;
+use crate::limits::COMPILED_BYTES;
 
 /// Whether an entry covers a test. To try many names, make a [`Pattern`] once.
 pub fn matches(entry: &Entry, test: &TestName) -> bool {
@@ -65,7 +64,7 @@ impl Pattern {
                 }
                 Matching::Regex => {
                     let mut builder = fancy_regex::RegexBuilder::new(&format!("^(?:{pattern})$"));
-                    let compiled = builder.delegate_size_limit(MAX_PATTERN_BYTES).build();
+                    let compiled = builder.delegate_size_limit(COMPILED_BYTES).build();
                     return Self(compiled.map_or_else(
                         |_| Comparison::Name(pattern.clone()),
                         Comparison::Backtracking,
@@ -75,7 +74,7 @@ impl Pattern {
                 Matching::Suffix => format!("{pattern}$"),
                 Matching::Substring => pattern.to_string(),
             };
-        let compiled = RegexBuilder::new(&expression).size_limit(MAX_PATTERN_BYTES).build();
+        let compiled = RegexBuilder::new(&expression).size_limit(COMPILED_BYTES).build();
         Self(compiled.map_or_else(|_| Comparison::Name(pattern.clone()), Comparison::Regex))
     }
 

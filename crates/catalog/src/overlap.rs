@@ -5,8 +5,10 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use regex::RegexBuilder;
 use unskip_model::{Blocker, Entry, Matching, Target, TestName, wording};
 
+use crate::limits::COMPILED_BYTES;
 use crate::{Edit, EditAction, File, Pattern, Problem};
 
 const MAX_ENTRIES: usize = 10_000;
@@ -88,7 +90,8 @@ fn is_pattern(entry: &Entry) -> bool {
 /// Why a regular expression does not compile. Look-around is left to upstream to judge.
 pub(crate) fn regex_fault(pattern: &str) -> Option<String> {
     let is_judged = is_regex(pattern) && !pattern.contains("(?");
-    let message = is_judged.then(|| regex::Regex::new(pattern).err())??.to_string();
+    let compile = || RegexBuilder::new(pattern).size_limit(COMPILED_BYTES).build();
+    let message = is_judged.then(compile)?.err()?.to_string();
     Some(message.rsplit("error: ").next().unwrap_or_default().to_owned())
 }
 

@@ -8,7 +8,7 @@ use crate::{File, Problem};
 const MAX_BYTES: usize = 1 << 20;
 
 pub(crate) fn parse(file: &File) -> Result<(&str, Tree), Problem> {
-    let text = file.text()?;
+    let text = file.text_in_lines()?;
     if text.len() > MAX_BYTES {
         return Err(file.problem(1, format!("larger than {} MiB", MAX_BYTES >> 20)));
     }

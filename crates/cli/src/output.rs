@@ -73,11 +73,12 @@ pub fn spinner() -> MutexGuard<'static, Option<ProgressBar>> {
     SPINNER.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A reader that has seen enough, such as `head`, is no error.
+/// A reader that has seen enough, such as `head`, is no error. The command still runs to its end,
+/// since an exit with 0 here would hide a failed test or a lint error.
 fn finish(written: io::Result<()>) {
     match written {
         Ok(()) => {}
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => process::exit(0),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
         Err(cause) => {
             error(&Error::unavailable(format!("cannot write the output: {cause}")));
             process::exit(3);

@@ -84,7 +84,7 @@ impl From<unskip_store::Error> for Error {
                 reported.with_hint("Upgrade Unskip. The file has not been touched.")
             }
             unskip_store::Error::Damaged(_) => Self::damaged_database(reported.message),
-            unskip_store::Error::DiskFull => {
+            unskip_store::Error::DiskFull | unskip_store::Error::DiskFailed(_) => {
                 reported.with_hint("Free some space and try again. Nothing stored was lost.")
             }
             _ => reported,

@@ -12,6 +12,7 @@ use crate::{Error, Result, Store};
 impl Store {
     /// Writes a consistent copy while others go on writing. `path` changes only once it is whole.
     pub fn copy_to(&self, path: &Path) -> Result<()> {
+        let _lock = lock(self.path())?;
         copy(&self.db, path)
     }
 
@@ -23,8 +24,18 @@ impl Store {
     }
 }
 
+/// Held while a database is upgraded or copied, which the window and a command may both set out to do.
+pub(crate) fn lock(database: &Path) -> Result<fs::File> {
+    let path = beside(database, ".lock");
+    fs::File::create(&path)
+        .and_then(|file| file.lock().map(|()| file))
+        .map_err(|source| Error::Write { path, source })
+}
+
+/// The caller holds the [`lock`], so a partial copy that is there already is from a killed program.
 pub(crate) fn copy(db: &Connection, path: &Path) -> Result<()> {
-    let partial = beside(path, &format!(".{}.partial", std::process::id()));
+    let partial = beside(path, ".partial");
+    discard(&partial);
     let copied = db
         .execute("VACUUM INTO ?", [partial.to_string_lossy()])
         .map_err(Error::from)
@@ -33,10 +44,16 @@ pub(crate) fn copy(db: &Connection, path: &Path) -> Result<()> {
                 .map_err(|source| Error::Write { path: path.to_owned(), source })
         });
     if copied.is_err() {
-        // The first error is the one worth telling.
-        let _ = fs::remove_file(&partial);
+        discard(&partial);
     }
     copied
+}
+
+/// A file that cannot be removed stops the next copy, which then says why.
+fn discard(partial: &Path) {
+    for suffix in ["", "-journal"] {
+        let _ = fs::remove_file(beside(partial, suffix));
+    }
 }
 
 /// A file whose name is that of `path` with `suffix` added.

@@ -84,3 +84,28 @@ impl Store {
         Ok(statement.query_map(params, read)?.next().transpose()?)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_transaction_that_fills_the_disk_stores_nothing_and_can_be_repeated() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(&folder.path().join("unskip.db")).unwrap();
+        let allow = |pages: u32| store.db.pragma_update(None, "max_page_count", pages).unwrap();
+        let save = || {
+            store.transaction(|| {
+                store.save_document("small", &1)?;
+                store.save_document("large", &"x".repeat(1 << 20))
+            })
+        };
+
+        allow(1);
+        assert!(matches!(save(), Err(Error::DiskFull)));
+        assert_eq!(store.document::<u8>("small").unwrap(), None);
+        allow(10_000);
+        save().unwrap();
+        assert_eq!(store.document("small").unwrap(), Some(1));
+    }
+}

@@ -10,6 +10,9 @@ pub enum Error {
     Damaged(#[source] rusqlite::Error),
     #[error("the disk that holds the database is full")]
     DiskFull,
+    /// SQLite says this too of a disk that is full, where it is the journal's index that cannot grow.
+    #[error("the database cannot be read or written, and its disk may be full")]
+    DiskFailed(#[source] rusqlite::Error),
     #[error(
         "the database is from a newer Unskip (its format is {found}; this one reads up to {known})"
     )]
@@ -19,7 +22,7 @@ pub enum Error {
     #[error("cannot write {}", .path.display())]
     Write { path: PathBuf, source: io::Error },
     #[error("the database could not be upgraded")]
-    Migration(#[from] rusqlite_migration::Error),
+    Migration(#[source] rusqlite_migration::Error),
     #[error("the database failed")]
     Sqlite(#[source] rusqlite::Error),
 }
@@ -29,7 +32,17 @@ impl From<rusqlite::Error> for Error {
         match error.sqlite_error_code() {
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged(error),
             Some(ErrorCode::DiskFull) => Self::DiskFull,
+            Some(ErrorCode::SystemIoFailure) => Self::DiskFailed(error),
             _ => Self::Sqlite(error),
+        }
+    }
+}
+
+impl From<rusqlite_migration::Error> for Error {
+    fn from(error: rusqlite_migration::Error) -> Self {
+        match error {
+            rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
+            other => Self::Migration(other),
         }
     }
 }

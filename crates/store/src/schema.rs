@@ -1,6 +1,6 @@
 //! Brings a database's schema up to date.
 
-use std::{fs::File, path::Path};
+use std::path::Path;
 
 use rusqlite::Connection;
 use rusqlite_migration::{M, Migrations};
@@ -30,12 +30,7 @@ fn prepare_with(db: &mut Connection, path: &Path, migrations: &[M<'_>]) -> Resul
         return Ok(());
     }
 
-    // The window and the command line may both get here at once.
-    let lock_path = copies::beside(path, ".lock");
-    let _lock = File::create(&lock_path)
-        .and_then(|file| file.lock().map(|()| file))
-        .map_err(|source| Error::Write { path: lock_path, source })?;
-
+    let _lock = copies::lock(path)?;
     let found = version(db, migrations)?;
     if (1..migrations.len()).contains(&found) {
         copies::copy(db, &copies::beside(path, &format!(".format-{found}")))?;

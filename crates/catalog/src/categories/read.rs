@@ -7,6 +7,7 @@ use unskip_model::{Blocker, Entry, Kind, Target, wording};
 
 use super::layout::{GPU_LABEL, Layout, Listing, gpu_target, texts, with_layout};
 use super::scope::Scope;
+use crate::limits::Budget;
 use crate::overlap::{self, Index};
 use crate::yaml::Pair;
 use crate::yaml::remarks::Remark;
@@ -27,8 +28,9 @@ impl Layout<'_> {
             entry.test == everything && idle.iter().any(|idle| entry.target == idle.name)
         };
         let whole = idle.iter().map(|idle| self.entry(everything, idle.name.into(), &idle.remark));
-        let mut entries: Vec<_> =
-            whole.chain(self.listings.iter().map(|it| self.listed(it))).collect();
+        let mut budget = Budget::of(self.file);
+        let entries = whole.chain(self.listings.iter().map(|it| self.listed(it)));
+        let mut entries = entries.map(|it| budget.admit(it)).collect::<Result<Vec<_>, _>>()?;
         let mut seen = HashSet::new();
         entries.retain(|entry| seen.insert((entry.test.clone(), entry.target.clone())));
         overlap::check_size(self.file, entries.len(), overlap::count_patterns(&entries))?;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use unskip_model::{Entry, Kind, Matching};
 
 use super::place::{ALL, ANY, Place};
+use crate::limits::Budget;
 use crate::overlap::{self, Index};
 use crate::yaml::remarks::{Remark, Remarks};
 use crate::yaml::{self, Document, Node, Outside, Pair};
@@ -93,15 +94,16 @@ impl<'a> Failures<'a> {
     }
 
     fn entries(&self) -> Result<Vec<Entry>, Problem> {
-        let mut entries = Vec::new();
+        let (mut entries, mut budget) = (Vec::new(), Budget::of(self.file));
         for list in &self.lists {
+            overlap::check_size(self.file, list.written().len(), 0)?;
             let ranges: Vec<_> = list.written().iter().map(Pair::range).collect();
             let remarks = self.remarks.of_members(&ranges);
             for pair in list.backend.value.members() {
                 let own = ranges.binary_search_by_key(&pair.key.range.start, |range| range.start);
                 let merged = |_| self.remarks.of_members(&[pair.range()]).remove(0);
                 let remark = own.map_or_else(merged, |index| remarks[index].clone());
-                entries.push(self.entry(list.place, pair, remark));
+                entries.push(budget.admit(self.entry(list.place, pair, remark))?);
             }
             overlap::check_size(self.file, entries.len(), 0)?;
         }

@@ -7,6 +7,7 @@ use unskip_model::Kind;
 use super::group::Group;
 use super::labels;
 use crate::Problem;
+use crate::limits::LABELS;
 use crate::yaml::{Comment, Node, Pair};
 
 pub(super) struct Case<'a> {
@@ -49,8 +50,9 @@ impl<'a> Case<'a> {
             .collect::<Result<_, _>>()?;
         let (first_line, last_line) = (group.line(&pair.key), group.last_line(pair));
         let mut case = Self { pair, replaced, first_line, last_line, skips };
+        let places = case.places(group);
         for comment in group.comments_between(first_line, last_line) {
-            if let Some(owner) = case.owner(group, comment) {
+            if let Some(owner) = case.owner(&places, comment) {
                 let note = Note::read(group, comment, &case.skips[owner]);
                 case.skips[owner].notes.push(note);
             }
@@ -66,16 +68,21 @@ impl<'a> Case<'a> {
         self.skips.iter().find(|skip| skip.kind == kind)
     }
 
-    /// The skip that a comment explains: the one it stands in, else the next one, else the last.
-    /// A comment at the end of another key's line is about that key.
-    fn owner(&self, group: &Group, comment: &Comment) -> Option<usize> {
-        let mut places: Vec<(u32, u32, usize)> = (self.skips.iter().enumerate())
+    /// The first line, last line and index of each skip, from top to bottom.
+    fn places(&self, group: &Group) -> Vec<(u32, u32, usize)> {
+        let mut places: Vec<_> = (self.skips.iter().enumerate())
             .map(|(index, skip)| match skip.pair {
                 Some(pair) => (group.line(&pair.key), group.last_line(pair), index),
                 None => (self.first_line, self.first_line, index),
             })
             .collect();
         places.sort_unstable();
+        places
+    }
+
+    /// The skip that a comment explains: the one it stands in, else the next one, else the last.
+    /// A comment at the end of another key's line is about that key.
+    fn owner(&self, places: &[(u32, u32, usize)], comment: &Comment) -> Option<usize> {
         let next = places.iter().find(|(_, last, _)| comment.line <= *last);
         let &(first, last, index) = next.or(places.last())?;
         let beside = (first..=last).contains(&comment.line) || comment.line == self.first_line;
@@ -95,6 +102,10 @@ impl<'a> Skip<'a> {
                 "`{kind}` of {} must be a list of labels, or a mapping with a `targets` list",
                 case.name()
             );
+            return Err(group.problem(&pair.unwrap_or(case).key, cause));
+        }
+        if list.and_then(Node::items).is_some_and(|labels| labels.len() > LABELS) {
+            let cause = format!("`{kind}` of {} has more than {LABELS} labels", case.name());
             return Err(group.problem(&pair.unwrap_or(case).key, cause));
         }
         Ok(Some(Self { kind, pair, value, list, notes: Vec::new() }))

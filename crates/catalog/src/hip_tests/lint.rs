@@ -7,7 +7,8 @@ use unskip_model::{SourceLines, wording};
 
 use super::case::{Case, Skip};
 use super::group::Group;
-use super::{labels, layout};
+use super::layout::GroupFile;
+use super::{labels, layout, read};
 use crate::lint::rules;
 use crate::text::{self, Splice};
 use crate::yaml::{Node, Pair};
@@ -19,7 +20,8 @@ const SKIP_KEYS: &[&str] = &["<<", "targets", "reason"];
 pub(super) fn findings(files: &[&File], policy: &Policy) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut first_files: HashMap<String, &str> = HashMap::new();
-    for source in layout::group_files(files) {
+    let is_readable = |source: &GroupFile| read::part(*source).problems.is_empty();
+    for source in layout::group_files(files).into_iter().filter(is_readable) {
         let Ok(group) = Group::parse(source) else { continue };
         let Ok(cases) = group.cases() else { continue };
         findings.extend(top_keys(&group));

@@ -9,6 +9,7 @@ use super::case::{Case, Skip};
 use super::group::Group;
 use super::labels;
 use super::layout::{self, GroupFile};
+use crate::limits::Budget;
 use crate::{Evaluation, File, Part, Problem};
 
 pub(super) fn evaluate(files: &[&File]) -> Evaluation {
@@ -29,7 +30,7 @@ pub(super) fn part(source: GroupFile) -> Arc<Part> {
 
 fn read_group(source: GroupFile) -> Result<Part, Problem> {
     let group = Group::parse(source)?;
-    let mut part = Part::default();
+    let (mut part, mut budget) = (Part::default(), Budget::of(source.file));
     for case in group.cases()?.iter().filter(|case| !case.replaced) {
         let test = TestName::from(case.name());
         let mut seen = HashSet::new();
@@ -37,7 +38,8 @@ fn read_group(source: GroupFile) -> Result<Part, Problem> {
             for (item, label) in skip.items().iter().zip(skip.labels()) {
                 if seen.insert(label) {
                     let line = if skip.is_own() { group.line(item) } else { case.first_line };
-                    part.entries.push(entry(&group, case, skip, &test, label, line));
+                    let entry = entry(&group, case, skip, &test, label, line);
+                    part.entries.push(budget.admit(entry)?);
                 }
             }
         }

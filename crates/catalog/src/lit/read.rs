@@ -10,8 +10,9 @@ use super::features::can_hold;
 use super::gate::{Basis, Gate};
 use super::source::{Directive, Source, keyword};
 use super::suite::{self, Governed, Suite};
+use crate::limits::{Budget, LABELS};
 use crate::text::Lines;
-use crate::{EVERYWHERE, Evaluation, File, Part};
+use crate::{EVERYWHERE, Evaluation, File, Part, Problem};
 
 pub(super) fn evaluate(files: &[&File]) -> Evaluation {
     let suite = Suite::new(files);
@@ -20,24 +21,30 @@ pub(super) fn evaluate(files: &[&File]) -> Evaluation {
         Some(if suite::is_config(file) {
             Arc::new(of_config(file, &Governed::by(&configs)))
         } else {
-            file.memo(&configs, || of_test(file, &Governed::by(&configs)))
+            file.memo(&configs, || {
+                of_test(file, &Governed::by(&configs)).unwrap_or_else(Part::from)
+            })
         })
     };
     files.iter().filter_map(part).collect()
 }
 
-fn of_test(file: &File, governed: &Governed) -> Part {
+fn of_test(file: &File, governed: &Governed) -> Result<Part, Problem> {
     let tests = vec![TestName::from(suite::name(file))];
     if !Source::may_have_directives(file) {
-        return Part { tests, ..Part::default() };
+        return Ok(Part { tests, ..Part::default() });
     }
     // lit reads bytes, and some tests are not UTF-8 on purpose.
     let text = String::from_utf8_lossy(file.bytes());
     let source = Source::scan(text.trim_start_matches('\u{feff}'));
-    let mut listed = Vec::new();
+    let (mut listed, mut budget) = (Vec::new(), Budget::of(file));
     for directive in &source.directives {
-        let entry = |(item, _): &(&str, _)| of_item(file, &source, directive, item, governed);
-        listed.extend(directive.items.iter().map(entry));
+        if listed.len() + directive.items.len() > LABELS {
+            return Err(file.problem(directive.line, format!("more than {LABELS} features")));
+        }
+        for (item, _) in &directive.items {
+            listed.push(budget.admit(of_item(file, &source, directive, item, governed))?);
+        }
     }
     // A test that does not run cannot fail as expected.
     listed.sort_by_key(|entry| entry.kind == Kind::Xfail);
@@ -49,7 +56,7 @@ fn of_test(file: &File, governed: &Governed) -> Part {
             entries.push(Entry { blockers: blockers.collect(), ..entry.clone() });
         }
     }
-    Part { entries, tests, problems: Vec::new() }
+    Ok(Part { entries, tests, problems: Vec::new() })
 }
 
 fn of_item(

@@ -1,5 +1,6 @@
 //! The directives of a test, found as lit finds them, and the comments beside them.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -8,6 +9,7 @@ use unskip_model::Kind;
 
 use super::NOTHING;
 use crate::File;
+use crate::limits::LABELS;
 use crate::text::Lines;
 
 macro_rules! pattern {
@@ -83,7 +85,8 @@ impl<'a> Source<'a> {
             let items = items(rest, found.end() - rest.len());
             source.directives.push(Directive { kind, line, marker, items });
         }
-        source.directives.retain(|it| !is_check_prefix(keyword(it.kind), &commands));
+        let prefixes = check_prefixes(&commands);
+        source.directives.retain(|it| !prefixes.contains(keyword(it.kind)));
         source
     }
 
@@ -129,7 +132,7 @@ impl<'a> Source<'a> {
 
 fn items(list: &str, mut offset: usize) -> Vec<(&str, Range<usize>)> {
     let mut items = Vec::new();
-    for piece in list.split(',') {
+    for piece in list.splitn(LABELS + 1, ',') {
         let start = offset + piece.len() - piece.trim_start().len();
         let item = piece.trim();
         items.push((if item.is_empty() { NOTHING } else { item }, start..start + item.len()));
@@ -139,10 +142,10 @@ fn items(list: &str, mut offset: usize) -> Vec<(&str, Range<usize>)> {
 }
 
 /// A test may give FileCheck a prefix that is also one of lit's keywords.
-fn is_check_prefix(keyword: &str, commands: &[&str]) -> bool {
+fn check_prefixes<'a>(commands: &[&'a str]) -> HashSet<&'a str> {
     let option = pattern!(Regex, r#"-check-prefix(?:es)?[= ]+["']?([\w,-]+)"#);
-    let mut lists = commands.iter().flat_map(|command| option.captures_iter(command));
-    lists.any(|list| list[1].split(',').any(|prefix| prefix == keyword))
+    let lists = commands.iter().flat_map(|command| option.captures_iter(command));
+    lists.filter_map(|list| list.get(1)).flat_map(|list| list.as_str().split(',')).collect()
 }
 
 /// Whether nothing but the start of a line comment, if that, stands before a keyword.

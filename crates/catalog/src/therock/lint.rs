@@ -1,10 +1,11 @@
 //! Faults in a script's lists.
 
-use regex::Regex;
+use regex::RegexBuilder;
 use unskip_model::{Matching, SourceLines};
 
 use super::read;
 use super::script::{Item, List, Script};
+use crate::limits::COMPILED_BYTES;
 use crate::lint::rules;
 use crate::{File, Finding, Pattern, Rule};
 
@@ -31,10 +32,14 @@ fn of_item(script: &Script, list: &List, item: &Item) -> Option<Finding> {
         ..finding(script, rule, item.line, &list.target, message)
     };
     let is_repeat = |other: &Item| other.pattern == *pattern && other.range.end < item.range.end;
+    let compile = || RegexBuilder::new(pattern).size_limit(COMPILED_BYTES).build();
     Some(if item.is_joined {
         found(&rules::LOST_COMMA, format!("Python joins these strings into `{pattern}`"))
-    } else if matching == Matching::Substring && Regex::new(pattern).is_err() {
-        found(&rules::BAD_PATTERN, format!("`{pattern}` is not a regular expression"))
+    } else if matching == Matching::Substring && compile().is_err() {
+        found(
+            &rules::BAD_PATTERN,
+            format!("`{pattern}` is not a regular expression, or is too large"),
+        )
     } else if matching == Matching::Substring
         && Pattern::new(&pattern.as_str().into(), matching).matches(&"".into())
     {

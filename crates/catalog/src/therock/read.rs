@@ -6,7 +6,8 @@ use unskip_model::{Blocker, Entry, Kind, SourceLines};
 
 use super::script::{Item, List, Script};
 use super::{JOBS, SYSTEMS, component, scripts};
-use crate::{EVERYWHERE, Evaluation, File, Part, Pattern};
+use crate::limits::Budget;
+use crate::{EVERYWHERE, Evaluation, File, Part, Pattern, Problem};
 
 pub(super) fn evaluate(files: &[&File]) -> Evaluation {
     let jobs = files.iter().copied().find(|file| file.path() == JOBS);
@@ -14,7 +15,7 @@ pub(super) fn evaluate(files: &[&File]) -> Evaluation {
         let is_run = jobs.is_none_or(|jobs| names_script(jobs, file));
         // The list of jobs changes often, and seldom in this.
         let unless_run = jobs.filter(|_| !is_run);
-        file.memo(unless_run.as_slice(), || read(file, is_run))
+        file.memo(unless_run.as_slice(), || read(file, is_run).unwrap_or_else(Part::from))
     };
     let mut evaluation: Evaluation = scripts(files).map(part).collect();
     evaluation.drop_repeats();
@@ -26,18 +27,15 @@ fn names_script(jobs: &File, script: &File) -> bool {
     memchr::memmem::find(jobs.bytes(), name.as_bytes()).is_some()
 }
 
-fn read(file: &File, is_run: bool) -> Part {
-    let script = match Script::parse(file) {
-        Ok(script) => script,
-        Err(problem) => return problem.into(),
-    };
-    let mut seen = HashSet::new();
+fn read(file: &File, is_run: bool) -> Result<Part, Problem> {
+    let script = Script::parse(file)?;
+    let (mut seen, mut budget) = (HashSet::new(), Budget::of(file));
     let items = script.lists.iter().flat_map(|list| list.items.iter().map(move |it| (list, it)));
     let firsts = items.filter(|&(list, item)| seen.insert((&list.target, &item.pattern)));
-    let mut entries: Vec<_> =
-        firsts.map(|(list, item)| entry(&script, list, item, is_run)).collect();
+    let entries = firsts.map(|(list, item)| budget.admit(entry(&script, list, item, is_run)));
+    let mut entries = entries.collect::<Result<Vec<_>, _>>()?;
     add_blockers(&mut entries);
-    Part { entries, ..Part::default() }
+    Ok(Part { entries, ..Part::default() })
 }
 
 fn entry(script: &Script, list: &List, item: &Item, is_run: bool) -> Entry {

@@ -12,6 +12,9 @@ use crate::{EVERYWHERE, File, Problem, python};
 pub(super) const BY_FAMILY: &str = "TEST_TO_IGNORE";
 pub(super) const GENERIC: &str = "GENERIC_TEST_TO_IGNORE";
 
+/// Of a script, where each is compiled as a pattern and compared with the others.
+const MAX_ITEMS: usize = 2_000;
+
 pub(super) struct Script<'a> {
     pub file: &'a File,
     pub text: &'a str,
@@ -115,8 +118,14 @@ impl<'a> Script<'a> {
         if list.kind() != "list" {
             return Err(self.unexpected(list, "a list of strings"));
         }
+        let nodes = python::elements(list);
+        if self.lists.iter().map(|list| list.items.len()).sum::<usize>() + nodes.len() > MAX_ITEMS {
+            return Err(self
+                .file
+                .problem(python::line(list), format!("more than {MAX_ITEMS} entries")));
+        }
         let mut items: Vec<Item> = Vec::new();
-        for node in python::elements(list) {
+        for node in nodes {
             let line = python::line(node);
             let comment = match (items.last(), self.comments.above(line)) {
                 _ if line == python::line(list) => 0..0,

@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 pub(crate) use granit_parser::ScalarStyle;
 
+pub use self::parse::check;
 pub(crate) use self::parse::{Outside, parse};
 
 #[derive(Debug, Default)]

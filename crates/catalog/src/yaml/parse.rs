@@ -1,4 +1,4 @@
-//! Builds the tree from the parser's events, under limits on what aliases may expand to.
+//! Builds the tree from the parser's events, under limits on its size with aliases expanded.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -7,11 +7,8 @@ use std::sync::Arc;
 use granit_parser::{Event, Parser, ScalarStyle, Span, StructureStyle};
 
 use super::{Anchors, Comment, Document, Node, Pair, Size, Value};
-use crate::text::Lines;
+use crate::limits::{BYTES_PER_VALUE, DEPTH, EXPANDED_VALUES, VALUES};
 use crate::{File, Problem};
-
-const MAX_EXPANDED_NODES: usize = 2_000_000;
-const MAX_DEPTH: usize = 64;
 
 /// The anchors that a file may use without defining them.
 #[derive(Clone, Copy)]
@@ -22,14 +19,13 @@ pub(crate) enum Outside<'a> {
     Unreadable,
 }
 
+/// Whether a file is YAML within the limits, and so is safe to give to a parser that has none.
+pub fn check(file: &File) -> Result<(), Problem> {
+    parse(file, Outside::None).map(drop)
+}
+
 pub(crate) fn parse(file: &File, outside: Outside) -> Result<Document, Problem> {
-    let text = file.text()?;
-    // YAML takes one for a line end and git does not, so no edit or line number could be right.
-    let is_alone = |&at: &usize| !text[at..].starts_with("\r\n");
-    if let Some(at) = memchr::memchr_iter(b'\r', text.as_bytes()).find(is_alone) {
-        let line = Lines::new(text.as_bytes()).number_at(at);
-        return Err(file.problem(line, "a line ends in CR alone; save the file with LF or CRLF"));
-    }
+    let text = file.text_in_lines()?;
     let options = granit_parser::options! {
         emit_anchor_events: true,
         emit_unresolved_aliases: true,
@@ -41,6 +37,7 @@ pub(crate) fn parse(file: &File, outside: Outside) -> Result<Document, Problem> 
         open: Vec::new(),
         names: HashMap::new(),
         anchored: HashMap::new(),
+        written: 0,
         expanded: 0,
     };
     for event in Parser::new_from_str_with_options(text, options) {
@@ -59,6 +56,7 @@ struct Builder<'a> {
     /// The last anchor of each name.
     names: HashMap<String, usize>,
     anchored: HashMap<usize, Arc<Node>>,
+    written: usize,
     expanded: usize,
 }
 
@@ -86,8 +84,9 @@ impl Builder<'_> {
                 // The parser gives a value that was left out the place of a token near it.
                 let absent = matches!(style, ScalarStyle::Plain { implicit: true, .. });
                 let len = if absent { 0 } else { written.len() };
+                let size = Size { nodes: 1 + value.len() / BYTES_PER_VALUE, depth: 0 };
                 let value = Value::Scalar { text: value.into_owned(), style };
-                self.add(range.start..range.start + len, value, Size::LEAF, anchor_id);
+                self.add(range.start..range.start + len, value, size, anchor_id);
             }
             Event::Alias { anchor_id, .. } => {
                 let node = self.anchored.get(&anchor_id).ok_or("an alias refers to itself")?;
@@ -107,7 +106,10 @@ impl Builder<'_> {
             Event::MappingEnd { .. } => self.close(range, map)?,
             _ => {}
         }
-        Ok(())
+        if self.written + self.document.comments.len() > VALUES {
+            return Err(format!("more than {VALUES} values and comments"));
+        }
+        check_depth(self.open.len())
     }
 
     fn comment(&mut self, text: &str, range: Range<usize>, line: u32) {
@@ -128,8 +130,8 @@ impl Builder<'_> {
     fn alias(&mut self, range: Range<usize>, target: Option<Arc<Node>>) -> Result<(), String> {
         let size = target.as_ref().map_or(Size::LEAF, |node| node.size);
         self.expanded += size.nodes;
-        if self.expanded > MAX_EXPANDED_NODES {
-            return Err(format!("its aliases expand to over {MAX_EXPANDED_NODES} values"));
+        if self.expanded > EXPANDED_VALUES {
+            return Err(format!("its aliases expand to over {EXPANDED_VALUES} values"));
         }
         self.add(range, Value::Alias(target), size, 0);
         Ok(())
@@ -152,14 +154,13 @@ impl Builder<'_> {
             nodes: 1 + children.iter().map(|child| child.size.nodes).sum::<usize>(),
             depth: 1 + children.iter().map(|child| child.size.depth).max().unwrap_or(0),
         };
-        if size.depth > MAX_DEPTH {
-            return Err(format!("nested more than {MAX_DEPTH} levels deep"));
-        }
+        check_depth(size.depth)?;
         self.add(start..end, value(children, flow), size, anchor);
         Ok(())
     }
 
     fn add(&mut self, range: Range<usize>, value: Value, size: Size, anchor: usize) {
+        self.written += 1;
         let node = Arc::new(Node { range, value, size });
         if anchor != 0 {
             self.anchored.insert(anchor, node.clone());
@@ -176,6 +177,10 @@ impl Builder<'_> {
         self.document.comments.sort_by_key(|comment| comment.range.start);
         self.document
     }
+}
+
+fn check_depth(depth: usize) -> Result<(), String> {
+    if depth > DEPTH { Err(format!("nested more than {DEPTH} levels deep")) } else { Ok(()) }
 }
 
 fn map(children: Vec<Arc<Node>>, flow: bool) -> Value {

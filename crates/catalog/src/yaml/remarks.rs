@@ -15,6 +15,9 @@ use crate::text::{Lines, Splice};
 /// A longer line holds a whole list, and would be copied for each of its members.
 const MAX_EXCERPT_BYTES: usize = 2_000;
 
+/// A comment is copied for each member below it, so only the start of a longer one is kept.
+const MAX_COMMENT_BYTES: usize = 8 << 10;
+
 pub(crate) struct Remarks<'a> {
     pub text: &'a str,
     pub lines: Lines,
@@ -140,5 +143,8 @@ impl<'a> Remarks<'a> {
 
 fn joined<'a>(comments: impl IntoIterator<Item = &'a Comment>) -> String {
     let texts = comments.into_iter().map(|comment| comment.text.as_str());
-    texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
+    let mut text = texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n");
+    text.truncate(text.floor_char_boundary(MAX_COMMENT_BYTES));
+    text.shrink_to_fit();
+    text
 }

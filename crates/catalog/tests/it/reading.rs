@@ -198,3 +198,15 @@ fn only_the_files_that_upstream_loads_belong_to_the_catalog() {
     assert!(["definitions.yaml", "stress.yaml", "unit/g++.yaml"].into_iter().all(belongs));
     assert!(!["test_categories.yaml", "unit/a/b.yaml", "unit/a.yml"].into_iter().any(belongs));
 }
+
+#[test]
+fn lines_that_end_in_cr_alone_are_named_in_every_language() {
+    for (path, text) in [
+        ("tests/known_failures.yaml", "ALL:\r  A: ''\r"),
+        ("hipTestMain/config/config_amd_linux", "#define COMMON\r{\"DisabledTests\": []}\r"),
+        ("test/lit.cfg", "# Off for now.\rconfig.unsupported = True\r"),
+    ] {
+        let catalog = evaluate(&[File::new(path, text)]);
+        assert!(catalog.problems().next().unwrap().cause.contains("CR alone"), "{path}");
+    }
+}

@@ -3,12 +3,14 @@
 mod changes;
 mod ci;
 mod faults;
+mod formats;
 mod help;
 mod history;
 mod reports;
 mod results;
 mod review;
 mod run;
+mod shapes;
 mod support;
 mod tickets;
 mod triage;

@@ -1,11 +1,14 @@
 //! Who GitHub would ask to review a file.
 
-use std::{fs, path::Path};
+use std::{fs::File, io::Read, path::Path};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 /// In GitHub's order: the first that exists is the only one read.
 const LOCATIONS: [&str; 3] = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"];
+
+/// GitHub's own limit.
+const MAX_BYTES: u64 = 3 << 20;
 
 pub(super) struct Codeowners {
     rules: Vec<Rule>,
@@ -20,12 +23,17 @@ struct Rule {
 
 impl Codeowners {
     pub(super) fn of(root: &Path) -> Self {
-        let text = LOCATIONS.iter().find_map(|path| fs::read_to_string(root.join(path)).ok());
-        Self::parse(&text.unwrap_or_default())
+        let mut bytes = Vec::new();
+        let read = |file: File| file.take(MAX_BYTES).read_to_end(&mut bytes).ok();
+        LOCATIONS.iter().filter_map(|path| File::open(root.join(path)).ok()).find_map(read);
+        Self::parse(&bytes)
     }
 
-    fn parse(text: &str) -> Self {
-        Self { rules: text.lines().filter_map(Rule::parse).collect() }
+    pub(super) fn parse(bytes: &[u8]) -> Self {
+        let text = String::from_utf8_lossy(bytes);
+        Self {
+            rules: text.trim_start_matches('\u{feff}').lines().filter_map(Rule::parse).collect(),
+        }
     }
 
     /// The last rule that matches decides, and one with no owners leaves the file unowned.
@@ -60,7 +68,7 @@ mod tests {
     #[test]
     fn the_last_matching_rule_decides() {
         let owners = Codeowners::parse(
-            "# teams\r\n* @org/all\r\n/tests/ @org/qa @org/gpu # both\r\n/tests/vendor/\r\ndocs/* @org/docs\r\n",
+            b"\xef\xbb\xbf* @org/all\r\n# \xe9quipes\r\n/tests/ @org/qa @org/gpu # both\r\n/tests/vendor/\r\ndocs/* @org/docs\r\n",
         );
         assert_eq!(owners.owners("tests/unit/memory.yaml"), Some("@org/qa @org/gpu"));
         assert_eq!(owners.owners("tests/vendor/x.yaml"), None);

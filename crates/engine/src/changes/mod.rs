@@ -12,6 +12,7 @@ mod preview;
 mod pull_request;
 mod remotes;
 pub mod settings;
+pub(crate) mod work_tree;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;

@@ -11,6 +11,7 @@ use super::{
     description::Description,
     draft::Draft,
     files::{self, Catalogs},
+    work_tree,
 };
 use crate::{Error, Project, Result, Task};
 
@@ -71,7 +72,7 @@ pub struct PastBounce {
     pub sentence: String,
 }
 
-/// Changes nothing, and reaches no host but for the files that a partial clone lacks.
+/// Makes no change of its own, and reaches no host but for the files that a partial clone lacks.
 pub fn preview(
     project: &Project,
     set: &ChangeSet,
@@ -101,7 +102,7 @@ pub fn write(
     let Proposal { draft, preview, .. } = Proposal::new(project, set, None, task)?;
     preview.expect(fingerprint)?;
     task.check()?;
-    files::replace(project, &draft.replacements)?;
+    work_tree::replace(project, &draft.replacements)?;
     Ok(preview)
 }
 
@@ -128,6 +129,9 @@ impl Proposal {
         base: Option<&CommitId>,
         task: &Task,
     ) -> Result<Self> {
+        if base.is_none() {
+            work_tree::undo_interrupted(project, task)?;
+        }
         let draft = Draft::new(project, &catalogs(project, set, base)?, set)?;
         let background = Background::gather(project, set.branch(project), &draft, task)?;
         let description = Description::new(project, set, base, &draft, &background)?;
@@ -171,8 +175,8 @@ impl Preview {
         match (fingerprint, self.files.as_slice()) {
             (None, _) => Ok(()),
             (Some(shown), _) if shown == self.fingerprint => Ok(()),
-            (_, [only]) => Err(files::changed_meanwhile(&only.path)),
-            _ => Err(files::changed_meanwhile("the catalog")),
+            (_, [only]) => Err(work_tree::changed_meanwhile(&only.path)),
+            _ => Err(work_tree::changed_meanwhile("the catalog")),
         }
     }
 }

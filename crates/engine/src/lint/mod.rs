@@ -13,7 +13,10 @@ use unskip_model::{TestName, wording};
 use self::settings::{Level, LintSettings};
 use crate::{
     Error, Project, Result,
-    changes::files::{self, Replacement},
+    changes::{
+        files::{self, Replacement},
+        work_tree,
+    },
     tickets,
 };
 
@@ -59,7 +62,7 @@ pub fn lint(project: &Project, options: &LintOptions) -> Result<LintReport> {
         replacements.extend(changed.map(|(old, new)| Replacement { old: old.clone(), new }));
     }
     if !replacements.is_empty() {
-        files::replace(project, &replacements)?;
+        work_tree::replace(project, &replacements)?;
     }
     Ok(report)
 }

@@ -1,6 +1,7 @@
 //! Finding and reading the settings file.
 
 use std::{
+    fmt::Display,
     fs::File,
     io::Read,
     path::{Path, PathBuf},
@@ -59,6 +60,10 @@ pub fn without_checkout(given: Option<&Path>) -> Result<Settings> {
 }
 
 pub(super) fn parse(path: &Path, text: &str) -> Result<Value> {
+    // serde_yaml has no limit on what aliases expand to, and is very slow over deep nesting.
+    unskip_catalog::check_yaml(&unskip_catalog::File::new(path.to_string_lossy(), text)).map_err(
+        |problem| invalid(path, &format_args!("{} at line {}", problem.cause, problem.line)),
+    )?;
     // Checked as settings before the preset is merged in, so that an error names its own line.
     serde_yaml::from_str::<Option<Settings>>(text)
         .and_then(|_| serde_yaml::from_str(text))
@@ -78,7 +83,7 @@ pub(super) fn read_text(path: &Path) -> Result<String> {
     Ok(text)
 }
 
-fn invalid(path: &Path, error: &serde_yaml::Error) -> Error {
+fn invalid(path: &Path, error: &impl Display) -> Error {
     Error::input(format!("{}: {error}", path.display()))
         .with_hint("Correct the file. docs/settings.md lists every key.")
 }

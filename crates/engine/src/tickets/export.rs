@@ -93,9 +93,9 @@ fn unreadable(path: &Path, error: &export::Error) -> Error {
     let reported = Error::new(kind, format!("cannot import {}: {error}", path.display()));
     reported.with_hint(match error {
         NotText => "Save it as \"CSV UTF-8\", or export it from Jira again.",
-        TooLarge => "Export fewer tickets at a time.",
+        TooLarge | TooManyRows => "Export fewer tickets at a time.",
         NoHeader => "In Jira's search, choose Export, then CSV (all fields), with the language set to English.",
-        Misshapen { .. } | Csv(_) => "The file is cut short, or a cell lacks its quotes. Export it again.",
+        Misshapen { .. } | LongLine(_) | Csv(_) => "The file is cut short, or a cell lacks its quotes. Export it again.",
         NotADate { .. } => "Write dates as 31/Mar/26 2:05 PM or 2026-03-31 14:05.",
         AmbiguousDate { .. } => "Say which, with --date-order day-first or month-first.",
         Io(_) => "Choose the CSV file itself.",

@@ -15,6 +15,8 @@ use regex::RegexSet;
 use self::{actions::Line, ctest::Ctest, gtest::Gtest, job::JobFacts, lit::Lit};
 use crate::{output::without_colour, sink::Sink, text::Text};
 
+const NO_BREAK_SPACE: char = '\u{a0}';
+
 /// Follows one tool's runs through a log.
 trait Tool {
     fn line(&mut self, line: &str, sink: &mut Sink);
@@ -33,7 +35,11 @@ pub(crate) fn read(text: &mut Text, watched: Option<&RegexSet>, sink: &mut Sink)
     let mut bytes = Vec::new();
     while text.read_line(&mut bytes) {
         let raw = String::from_utf8_lossy(&bytes);
-        let plain = without_colour(&raw);
+        let mut plain = without_colour(&raw);
+        // A log that was copied from a web page has these in place of spaces.
+        if plain.contains(NO_BREAK_SPACE) {
+            plain = plain.replace(NO_BREAK_SPACE, " ").into();
+        }
         let line = Line::parse(&plain);
         if let Some(time) = line.time {
             sink.started(time);

@@ -46,6 +46,11 @@ fn encoding_and_compression_change_nothing() {
 }
 
 #[test]
+fn a_log_that_was_copied_from_a_web_page_reads_the_same() {
+    assert_eq!(rows(&read(LOG.replace(' ', "\u{a0}"))), PASSED);
+}
+
+#[test]
 fn a_cut_gzip_file_gives_its_start_but_a_corrupt_one_gives_nothing() {
     let mut packed = gzip(LOG.as_bytes());
     let report = read(&packed[..packed.len() - 6]);

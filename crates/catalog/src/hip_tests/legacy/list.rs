@@ -11,7 +11,7 @@ use super::{
     preprocess::Preprocessed,
     shape::{self, Shape, undecorated},
 };
-use crate::{File, Problem, text::Lines};
+use crate::{File, Problem, limits::Budget, text::Lines};
 
 const MAX_EXCERPT_BYTES: usize = 500;
 
@@ -50,10 +50,11 @@ struct Document<'a> {
 
 impl<'a> List<'a> {
     pub fn read(file: &'a File, target: &str) -> Result<Self, Problem> {
-        let text = file.text()?;
+        let is_plain = file.path().ends_with(".json");
+        let text = if is_plain { file.text() } else { file.text_in_lines() }?;
         let lines = Lines::new(text.as_bytes());
         let at = |offset: usize, cause: &str| file.problem(lines.number_at(offset), cause);
-        let source = if file.path().ends_with(".json") {
+        let source = if is_plain {
             Preprocessed::plain(text)
         } else {
             Preprocessed::new(text, target == "amd_linux").map_err(|f| at(f.offset, &f.cause))?
@@ -61,6 +62,7 @@ impl<'a> List<'a> {
 
         let (mut listings, mut pieces) = (Vec::new(), Vec::new());
         let (mut heading, mut previous) = (None::<Arc<str>>, None);
+        let mut budget = Budget::of(file);
         for span in strings(file, &source)? {
             let string: String = serde_json::from_str(&text[span.clone()]).map_err(|_| {
                 at(span.start, "DisabledTests holds something that is not a string")
@@ -69,6 +71,11 @@ impl<'a> List<'a> {
             if previous.is_none_or(|(_, previous_block)| previous_block != block) {
                 heading = None;
             }
+            budget.spend(
+                lines.number_at(span.start),
+                &string,
+                heading.as_deref().map_or(0, str::len),
+            )?;
             match (shape, &heading) {
                 (Shape::Name, _) => listings.push(Listing {
                     name: string.into(),

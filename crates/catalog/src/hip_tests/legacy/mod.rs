@@ -19,7 +19,8 @@ pub(super) use self::edit::{refuse_exceptions, rewrite};
 pub(super) use self::lint::findings;
 use self::list::{List, Listing};
 use super::labels;
-use crate::{Evaluation, File, Part};
+use crate::limits::Budget;
+use crate::{Evaluation, File, Part, Problem};
 
 const FOLDER: &str = "hipTestMain/config";
 const TARGETS: [&str; 5] =
@@ -48,9 +49,10 @@ fn platform_of(target: &str) -> Option<&'static str> {
 
 pub(super) fn evaluate(files: &[&File]) -> Evaluation {
     let part = |(target, file): (&str, &File)| {
-        file.memo(&[], || match List::read(file, target) {
-            Ok(list) => Part { entries: entries(file, &list, target.into()), ..Part::default() },
-            Err(problem) => problem.into(),
+        file.memo(&[], || {
+            let entries =
+                List::read(file, target).and_then(|list| entries(file, &list, target.into()));
+            entries.map_or_else(Part::from, |entries| Part { entries, ..Part::default() })
         })
     };
     loaded(files).into_iter().map(part).collect()
@@ -66,7 +68,8 @@ fn loaded<'a>(files: &[&'a File]) -> BTreeMap<&'static str, &'a File> {
 }
 
 /// A name that is listed twice for a target has one entry, at its first listing.
-fn entries(file: &File, list: &List, platform: Target) -> Vec<Entry> {
+fn entries(file: &File, list: &List, platform: Target) -> Result<Vec<Entry>, Problem> {
+    let mut budget = Budget::of(file);
     let architectures: Vec<Target> = list.architectures.iter().map(|a| a.as_str().into()).collect();
     let mut seen = HashSet::with_capacity(list.listings.len());
     let mut entries = Vec::with_capacity(list.listings.len());
@@ -75,7 +78,7 @@ fn entries(file: &File, list: &List, platform: Target) -> Vec<Entry> {
     for listing in general {
         if seen.insert((&listing.name, &platform)) {
             let reason = exceptions(list, listing);
-            entries.push(Entry { reason, ..entry(file, list, listing, &platform) });
+            entries.push(budget.admit(Entry { reason, ..entry(file, list, listing, &platform) })?);
         }
     }
     for listing in particular {
@@ -84,11 +87,12 @@ fn entries(file: &File, list: &List, platform: Target) -> Vec<Entry> {
                 let covered = seen.contains(&(&listing.name, &platform));
                 let blockers = covered.then(|| blocker(&listing.name, &platform));
                 let blockers = blockers.into_iter().collect();
-                entries.push(Entry { blockers, ..entry(file, list, listing, target) });
+                let entry = Entry { blockers, ..entry(file, list, listing, target) };
+                entries.push(budget.admit(entry)?);
             }
         }
     }
-    entries
+    Ok(entries)
 }
 
 fn entry(file: &File, list: &List, listing: &Listing, target: &Target) -> Entry {

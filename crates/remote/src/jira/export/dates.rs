@@ -1,6 +1,6 @@
 //! Dates as Jira and spreadsheets write them. One with no offset is taken as UTC.
 
-use std::sync::LazyLock;
+use std::{collections::HashSet, sync::LazyLock};
 
 use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
@@ -23,7 +23,7 @@ static DATE: LazyLock<Regex> = LazyLock::new(|| {
     .expect("a valid constant")
 });
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 #[ts(export)]
 pub enum DateOrder {
@@ -38,17 +38,18 @@ pub(super) enum Unreadable {
 }
 
 impl DateOrder {
-    /// The order that some of these dates need and none rules out.
-    pub(super) fn shown_by<'a>(dates: impl Iterator<Item = &'a str>) -> Option<Self> {
-        let mut needed = dates.filter_map(|date| {
-            match [Self::DayFirst, Self::MonthFirst].map(|order| in_order(date, order).is_some()) {
-                [true, false] => Some(Self::DayFirst),
-                [false, true] => Some(Self::MonthFirst),
-                _ => None,
-            }
-        });
-        let first = needed.next()?;
-        needed.all(|order| order == first).then_some(first)
+    /// The only order in which a date can be read.
+    pub(super) fn needed_by(date: &str) -> Option<Self> {
+        match [Self::DayFirst, Self::MonthFirst].map(|order| in_order(date, order).is_some()) {
+            [true, false] => Some(Self::DayFirst),
+            [false, true] => Some(Self::MonthFirst),
+            _ => None,
+        }
+    }
+
+    /// The order that some dates need and none rules out.
+    pub(super) fn shown_by(needed: &HashSet<Self>) -> Option<Self> {
+        needed.iter().copied().next().filter(|_| needed.len() == 1)
     }
 }
 
@@ -141,7 +142,9 @@ mod tests {
     fn the_order_of_day_and_month_is_never_guessed() {
         assert_eq!(read("3/4/2026", None), Err(Unreadable::Ambiguous));
         assert_eq!(read("31/Feb/26", None), Err(Unreadable::NotADate));
-        let shown = |dates: &[&str]| DateOrder::shown_by(dates.iter().copied());
+        let shown = |dates: &[&str]| {
+            DateOrder::shown_by(&dates.iter().copied().filter_map(DateOrder::needed_by).collect())
+        };
         assert_eq!(shown(&["3/4/2026", "3/14/2026"]), Some(DateOrder::MonthFirst));
         assert_eq!(shown(&["14/3/2026", "3/14/2026"]), None);
     }
