@@ -14,6 +14,12 @@ const FAMILIES: [&str; 4] = ["gfx94X", "gfx950", "gfx110X", "gfx120X"];
 const LANES: usize = TARGETS.len() * FAMILIES.len();
 /// The first tests, which the catalog turns off on one target each as the year goes by.
 const DISABLES: usize = 400;
+/// One disable in so many is lifted after a month, is run by CI all the same, or has had a trial.
+const ONE_LIFTED_IN: usize = 17;
+const ONE_STILL_RUNNING_IN: usize = 101;
+const ONE_TRIED_IN: usize = 19;
+const TRIAL_JOBS: usize = 8;
+const TRIAL_REPEATS: u32 = 20;
 const YEAR_START: Time = Time::from_unix(1_767_225_600);
 pub const YEAR_END: Time = YEAR_START.plus_days(365);
 
@@ -23,6 +29,10 @@ const FLAKE_RATE: f64 = 0.1;
 const BACKGROUND_RATE: f64 = 0.0025;
 const OUTAGE_CHANCE: f64 = 0.005;
 const OUTAGE_RATE: f64 = 0.1;
+
+pub fn name(test: usize) -> TestName {
+    format!("Unit_hipModule{}_Positive_Case{test}", test % 97).into()
+}
 
 /// A round is one commit, tested once on every lane.
 pub struct History {
@@ -34,7 +44,6 @@ pub struct History {
 
 impl History {
     pub fn create(dir: &Path, attempts: usize, shards: usize) -> unskip_git::Result<Self> {
-        let name = |test| format!("Unit_hipModule{}_Positive_Case{test}", test % 97).into();
         let (rounds, names) = (attempts.div_ceil(LANES * TESTS), (0..TESTS).map(name).collect());
         let mut history = Self { rounds, shards, names, commits: Vec::new() };
         // Disabled tests make no attempts, and a few more rounds make up for them.
@@ -44,17 +53,38 @@ impl History {
         Ok(history)
     }
 
-    pub fn name(&self, number: usize) -> &TestName {
-        &self.names[number % TESTS]
-    }
-
     fn time(&self, round: usize) -> Time {
         let year = YEAR_END.unix() - YEAR_START.unix();
         YEAR_START.plus_seconds(year * round as i64 / self.rounds as i64)
     }
 
     fn disabled_on(&self, test: usize, round: usize) -> Option<&'static str> {
-        (test < DISABLES * round / self.rounds).then(|| TARGETS[test % TARGETS.len()])
+        let disabled_by = |round: usize| test < DISABLES * round / self.rounds;
+        let month_ago = round.saturating_sub(self.rounds / 12);
+        let is_lifted = test % ONE_LIFTED_IN == 1 && disabled_by(month_ago);
+        (disabled_by(round) && !is_lifted).then(|| TARGETS[test % TARGETS.len()])
+    }
+
+    fn runs(&self, test: usize, round: usize, target: &str) -> bool {
+        test % ONE_STILL_RUNNING_IN == 2 || self.disabled_on(test, round) != Some(target)
+    }
+
+    /// Clean local jobs in the last weeks of the year.
+    pub fn trials(&self) -> impl Iterator<Item = (Job, Vec<Attempt>)> {
+        let tried = (3..DISABLES).step_by(ONE_TRIED_IN);
+        tried.flat_map(|test| (0..TRIAL_JOBS).map(move |job| (test, job))).map(|(test, number)| {
+            let mut random = ChaCha8Rng::seed_from_u64((test * TRIAL_JOBS + number) as u64);
+            let lane = test % TARGETS.len() * FAMILIES.len();
+            let job = Job {
+                key: format!("local:{test}:{number}").into(),
+                origin: JobOrigin::Local,
+                started_at: YEAR_END.plus_seconds(-random.random_range(1..14 * 86_400)),
+                commit: None,
+                ..self.job(self.rounds - 1, lane, 0, &mut random)
+            };
+            let pass = Attempt::new(self.names[test].clone(), Outcome::Pass);
+            (job, (1..=TRIAL_REPEATS).map(|attempt| Attempt { attempt, ..pass.clone() }).collect())
+        })
     }
 
     fn commit(&self, round: usize) -> ScriptedCommit {
@@ -80,10 +110,10 @@ impl History {
         (0..LANES * self.shards).map(move |number| {
             let (lane, shard) = (number / self.shards, number % self.shards);
             let job = self.job(round, lane, shard, &mut random);
-            let target = Some(TARGETS[lane / FAMILIES.len()]);
+            let target = TARGETS[lane / FAMILIES.len()];
             let outage_rate = if random.random_bool(OUTAGE_CHANCE) { OUTAGE_RATE } else { 0.0 };
             let attempts = (tests.iter().skip(shard).step_by(self.shards))
-                .filter(|&&test| self.disabled_on(test, round) != target)
+                .filter(|&&test| self.runs(test, round, target))
                 .map(|&test| self.attempt(test, outage_rate, &mut random));
             (job, attempts.collect())
         })
@@ -137,7 +167,7 @@ impl History {
             let (line, left, right): (u8, u32, u32) = random.random();
             let _ = writeln!(
                 excerpt,
-                "/work/projects/hip-tests/catch/unit/memory/{name}.cc:{line}: FAILED:\n  {assertion}\n\
+                "/src/projects/hip-tests/catch/unit/memory/{name}.cc:{line}: FAILED:\n  {assertion}\n\
                  with expansion:\n  0x7f{left:08x} == 0x7f{right:08x}\n"
             );
         }

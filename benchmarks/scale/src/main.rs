@@ -1,0 +1,149 @@
+//! Builds a seeded project through the real path for results, and times what users wait for.
+
+#![allow(clippy::print_stdout)]
+
+mod history;
+mod timing;
+
+use std::{
+    env,
+    error::Error,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+    time::Duration,
+};
+
+use clap::Parser;
+use unskip_engine::{
+    Environment, OpenOptions, Project, Task, board, ci, evidence,
+    results::{self, TestFilter},
+    review::{self, ReviewRequest},
+    watch,
+};
+use unskip_model::{State, TestName};
+
+use crate::{
+    history::{History, YEAR_END},
+    timing::{heading, repeat, report, time},
+};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// The newest rounds arrive a job at a time, as in a sync. There are at least 24 jobs in them.
+const TIMED_ROUNDS: usize = 2;
+
+/// Measures Unskip on a generated year of CI results. `unskip` must stand beside this program.
+#[derive(Parser)]
+struct Arguments {
+    /// Where the project is made. One that is there already is only queried
+    dir: PathBuf,
+    /// Millions of attempts
+    millions: usize,
+    /// Jobs among which a lane's tests are dealt
+    #[arg(long, default_value_t = 4)]
+    shards: usize,
+}
+
+fn main() -> Result<()> {
+    let Arguments { dir, millions, shards } = Arguments::parse();
+    let (checkout, database) = (dir.join("checkout"), dir.join("unskip.db"));
+    let history = if database.exists() {
+        None
+    } else {
+        fs::create_dir_all(&checkout)?;
+        Some(History::create(&checkout, millions * 1_000_000, shards)?)
+    };
+    let options = OpenOptions {
+        dir: checkout,
+        database: Some(database.clone()),
+        offline: true,
+        config: None,
+    };
+    let project = Project::open(&options, Environment::isolated(&dir).at(YEAR_END))?;
+
+    if let Some(history) = history {
+        backfill(&project, &history)?;
+        add_jobs(&project, &history)?;
+    }
+    unskip_engine::history::refresh(&project, &Task::silent())?;
+    query_as_the_window(&project)?;
+    drop(project);
+    run_commands(&dir)?;
+    println!("database: {:.0} MB", fs::metadata(database)?.len() as f64 / 1e6);
+    timing::print_peak_memory()
+}
+
+/// Newest first, as a first sync brings them.
+fn backfill(project: &Project, history: &History) -> Result<()> {
+    let (mut jobs, mut attempts, mut failures, mut spent) = (0, 0, 0, Duration::ZERO);
+    let of_ci = (0..history.rounds - TIMED_ROUNDS).rev().flat_map(|round| history.jobs(round));
+    for (job, its_attempts) in of_ci.chain(history.trials()) {
+        spent += time(|| Ok(results::record(project, &job, &its_attempts)?))?;
+        jobs += 1;
+        attempts += its_attempts.len();
+        failures += its_attempts.iter().filter(|attempt| attempt.outcome.is_failure()).count();
+    }
+    println!("stored {attempts} attempts ({failures} failures) in {jobs} jobs: {spent:.1?}");
+    println!("first states: {:.1?}", time(|| Ok(results::settle(project, &Task::silent())?))?);
+    Ok(())
+}
+
+fn add_jobs(project: &Project, history: &History) -> Result<()> {
+    let jobs =
+        (history.rounds - TIMED_ROUNDS..history.rounds).flat_map(|round| history.jobs(round));
+    let times = jobs.map(|(job, attempts)| {
+        time(|| {
+            results::record(project, &job, &attempts)?;
+            Ok(results::settle(project, &Task::silent())?)
+        })
+    });
+    heading("Writing");
+    report("add a job, states included", times)
+}
+
+/// Every other one is disabled or was, so that its results lie up to a year back.
+fn some_test(repeat: usize) -> TestName {
+    history::name(if repeat.is_multiple_of(2) { repeat * 9 + 2 } else { repeat * 230 })
+}
+
+fn query_as_the_window(project: &Project) -> Result<()> {
+    let in_states =
+        |states: &[State]| TestFilter { states: states.into(), ..TestFilter::default() };
+    let ailing = in_states(&[State::Regressed, State::Broken, State::Flaky]);
+    let disables = unskip_engine::history::disables(project, project.branch())?;
+    let (silent, request) = (Task::silent(), ReviewRequest::default());
+
+    heading("The window's queries");
+    repeat("the board", |_| board::load(project, None))?;
+    repeat("regressed, broken and flaky tests", |_| results::tests(project, &ailing))?;
+    repeat("the watch", |_| watch::rows(project, None))?;
+    repeat("one test's detail", |at| board::detail(project, &some_test(at), None))?;
+    repeat("one test's grid", |at| results::grid(project, &some_test(at)))?;
+    repeat("one disable's proof", |at| evidence::explain(project, &disables[at * 9..][..1]))?;
+    repeat("the overview", |_| review::overview(project, None))?;
+    repeat("the weekly review", |_| review::weekly(project, &request))?;
+    repeat("failure groups", |_| results::failure_groups(project, None, 50))?;
+    repeat("set-aside failures", |_| results::set_aside(project, 50))?;
+    repeat("lanes", |_| ci::coverage(project, &silent))?;
+    repeat("the worst 500 tests", |_| results::worst_tests(project, &TestFilter::default(), 500))
+}
+
+fn run_commands(dir: &Path) -> Result<()> {
+    let program = env::current_exe()?.with_file_name("unskip");
+    let run = |arguments: &[&str]| -> Result<()> {
+        let output = (Command::new(&program).current_dir(dir))
+            .args(["-C", "checkout", "--db", "unskip.db", "--offline"])
+            .args(arguments)
+            .envs([("UNSKIP_DATA_DIR", "data"), ("UNSKIP_NOW", &YEAR_END.to_string())])
+            .output()
+            .map_err(|error| format!("cannot run {}: {error}", program.display()))?;
+        output.status.success().then_some(()).ok_or(String::from_utf8(output.stderr)?.into())
+    };
+    heading("Commands, from start to exit");
+    repeat("list --json", |_| run(&["list", "--json"]))?;
+    repeat("show", |at| run(&["show", &some_test(at)]))?;
+    repeat("tests --state flaky --json", |_| run(&["tests", "--state", "flaky", "--json"]))?;
+    repeat("review", |_| run(&["review"]))?;
+    report("tests --json, of every test", [time(|| run(&["tests", "--json"]))].into_iter())
+}
