@@ -102,6 +102,15 @@ CREATE TABLE commit_order (
     position  INTEGER NOT NULL UNIQUE
 ) STRICT, WITHOUT ROWID;
 
+-- The tests that any job of a lane reported on a day, so that a search for a few skips other days.
+CREATE TABLE lane_day (
+    lane     INTEGER NOT NULL REFERENCES lane,
+    start    INTEGER NOT NULL, -- midnight, UTC
+    reported BLOB NOT NULL,
+    eventful BLOB NOT NULL,    -- those that did anything but pass or skip
+    UNIQUE (lane, start)
+) STRICT;
+
 -- What a job's own output says was not the tests' fault.
 CREATE TABLE job_excuses (
     job     INTEGER PRIMARY KEY REFERENCES job,
@@ -130,5 +139,8 @@ CREATE TABLE summary (
     last_run     INTEGER,
     last_failure INTEGER, -- a job
     finding      TEXT,    -- JSON; NULL if it never failed
+    fingerprint  INTEGER, -- of the jobs that it was worked out from; NULL once the rules change
     PRIMARY KEY (lane, test)
 ) STRICT, WITHOUT ROWID;
+
+CREATE INDEX summary_by_state ON summary (lane, state);

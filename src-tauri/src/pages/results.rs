@@ -19,8 +19,12 @@ pub async fn failure_groups(
 }
 
 #[tauri::command]
-pub async fn test_states(session: Open<'_>, filter: TestFilter) -> Result<Vec<TestRow>> {
-    session.with_project(move |project| results::tests(project, &filter)).await
+pub async fn test_states(
+    session: Open<'_>,
+    filter: TestFilter,
+    limit: usize,
+) -> Result<Vec<TestRow>> {
+    session.with_project(move |project| results::worst_tests(project, &filter, limit)).await
 }
 
 #[tauri::command]

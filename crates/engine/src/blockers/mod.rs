@@ -7,7 +7,7 @@ pub mod settings;
 
 use unskip_catalog::{EVERYWHERE, Pattern};
 use unskip_model::{Blocker, Disable, Entry, Lane, RepoName, Target, TestName};
-use unskip_triage::proof::{lane_serves, may_serve};
+use unskip_triage::proof::may_serve;
 
 pub(crate) use self::repository::companion;
 pub use self::repository::sync;
@@ -85,10 +85,7 @@ impl Elsewhere {
 
     fn over<'a>(&'a self, project: &Project, entry: &Entry) -> Vec<&'a Exclusion> {
         let (target, rules) = (&entry.target, &project.settings.rules.proof);
-        let serves = |lane: &Lane| match lane.family {
-            Some(_) => lane_serves(lane, target, rules),
-            None => may_serve(lane, target, rules),
-        };
+        let serves = |lane: &Lane| may_serve(lane, target, rules);
         let holds = |it: &&'a Exclusion| it.covers(&entry.test) && it.lanes.iter().any(serves);
         self.exclusions.iter().filter(holds).collect()
     }

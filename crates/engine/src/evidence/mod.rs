@@ -1,8 +1,10 @@
 //! What jobs prove about disabled tests.
 
+mod account;
 mod idle;
 mod ledger;
 mod names;
+mod reader;
 mod subject;
 mod timeline;
 

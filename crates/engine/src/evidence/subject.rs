@@ -19,6 +19,8 @@ pub(crate) struct Subject<'a> {
     pub history_from: Option<Time>,
     /// Passes since the disable are of no use if they are older than this.
     pub passes_from: Time,
+    /// Jobs from this time on are of no use.
+    pub until: Option<Time>,
 }
 
 impl<'a> Subject<'a> {
@@ -35,6 +37,7 @@ impl<'a> Subject<'a> {
             history_from: disable.last_reenabled,
             // Lapsed jobs are kept a while longer, so that it can be said why they do not count.
             passes_from: now.plus_days(-2 * i64::from(lapse_days)),
+            until: None,
         }
     }
 

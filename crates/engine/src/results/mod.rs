@@ -30,5 +30,5 @@ pub use pull_request::{Blame, PullFailure, PullResults, compare_pull_request};
 pub use recent::{Recent, recent};
 pub use set_aside::{Overruling, SetAsideRow, overrule, set_aside};
 pub use settle::settle;
-pub use states::{TestFilter, TestRow, lane_states, tests};
+pub use states::{TestFilter, TestRow, lane_states, tests, worst_tests};
 pub use unskip_triage::states::{Cause, Mark, simulation};

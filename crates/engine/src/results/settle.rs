@@ -1,4 +1,5 @@
-//! Bringing states up to date. A lane that changed is worked out afresh from all of its jobs.
+//! Bringing states up to date. A lane that changed is put in order afresh from all of its jobs, and
+//! each test whose window changed gets a new verdict.
 
 use std::cell::LazyCell;
 
@@ -102,9 +103,14 @@ fn settle_lane(project: &Project, lane: LaneId) -> Result<()> {
     });
     project.store.replace_set_aside(lane, set_aside)?;
     let strip_jobs = project.settings.results.strip_jobs as usize;
-    let summaries =
-        timeline.windows(&tests).map(|(test, runs)| summarize(&timeline, test, &runs, strip_jobs));
-    Ok(project.store.replace_summaries(lane, summaries)?)
+    let stored = project.store.fingerprints(lane)?;
+    let changed = timeline.windows(&tests).filter_map(|(test, runs)| {
+        let fingerprint = timeline.fingerprint(test, &runs);
+        (stored.get(&test) != Some(&Some(fingerprint)))
+            .then(|| (summarize(&timeline, test, &runs, strip_jobs), fingerprint))
+    });
+    let gone = stored.keys().copied().filter(|&test| !tests.contains(test));
+    Ok(project.store.update_summaries(lane, changed, gone)?)
 }
 
 /// The jobs that bear on a lane's states, and every test that it has reported.

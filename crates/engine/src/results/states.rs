@@ -59,32 +59,48 @@ pub struct TestRow {
 
 /// A row for each test and target, from the target's worst lane. The worst states come first.
 pub fn tests(project: &Project, filter: &TestFilter) -> Result<Vec<TestRow>> {
-    read_settled(project, || rows_by_target(project, filter))
+    worst_tests(project, filter, usize::MAX)
 }
 
-fn rows_by_target(project: &Project, filter: &TestFilter) -> Result<Vec<TestRow>> {
+/// The first `limit` rows of [`tests`]. Milder states than theirs are not read.
+pub fn worst_tests(project: &Project, filter: &TestFilter, limit: usize) -> Result<Vec<TestRow>> {
+    read_settled(project, || rows_by_target(project, filter, limit))
+}
+
+fn rows_by_target(project: &Project, filter: &TestFilter, limit: usize) -> Result<Vec<TestRow>> {
     let mut names = project.store.reported_tests()?;
     if let Some(text) = filter.text.as_deref().map(str::to_lowercase) {
         names.retain(|_, name| name.to_lowercase().contains(&text));
     }
     let named: RoaringBitmap = names.keys().collect();
-    let disables = history::disables(project, &project.branch)?;
-    let disables = Disables::new(project, &disables)?;
+    let mut lanes = project.store.result_lanes()?;
+    lanes.retain(|it| filter.targets.is_empty() || filter.targets.contains(&it.lane.target));
+    let targets = lanes.chunk_by(|one, other| one.lane.target == other.lane.target);
+    let mut unread: Vec<_> = targets.map(|lanes| (lanes, named.clone())).collect();
 
-    let mut rows = Vec::new();
-    let lanes = project.store.result_lanes()?;
-    for lanes in lanes.chunk_by(|one, other| one.lane.target == other.lane.target) {
-        if !filter.targets.is_empty() && !filter.targets.contains(&lanes[0].lane.target) {
-            continue;
+    let is_wanted = |state: &State| filter.states.is_empty() || filter.states.contains(state);
+    let mut found = Vec::<(&LaneRecord, Summary)>::new();
+    for state in State::ALL.iter().copied().filter(is_wanted) {
+        for (lanes, unread) in &mut unread {
+            let tests = in_state(project, lanes, state)? & &*unread;
+            let worst = worst_lanes(project, lanes, &tests)?;
+            found.extend(worst.filter(|(_, summary)| is_wanted(&summary.state)));
+            *unread -= tests;
         }
-        let candidates = candidates(project, lanes, &filter.states, &named)?;
-        for (lane, summary) in worst_lanes(project, lanes, &candidates)? {
-            if filter.states.is_empty() || filter.states.contains(&summary.state) {
-                rows.push(row(project, names[&summary.test].clone(), lane, &summary, &disables)?);
-            }
+        if found.iter().filter(|(_, summary)| summary.state <= state).count() >= limit {
+            break;
         }
     }
-    Ok(worst_first(rows))
+    found.sort_by_cached_key(|&(lane, ref it)| {
+        (it.state, Reverse(it.failures), &names[&it.test], &lane.lane)
+    });
+
+    let disables = history::disables(project, &project.branch)?;
+    let disables = Disables::new(project, &disables)?;
+    let row = |(lane, summary): (_, Summary)| {
+        row(project, names[&summary.test].clone(), lane, &summary, &disables)
+    };
+    found.into_iter().take(limit).map(row).collect()
 }
 
 /// A row for each lane that has reported a test or one of its template instances, worst first.
@@ -103,21 +119,13 @@ pub fn lane_states(project: &Project, test: &TestName) -> Result<Vec<TestRow>> {
     Ok(worst_first(rows))
 }
 
-/// Those of `tests` that are in one of `states` on any of these lanes.
-fn candidates(
-    project: &Project,
-    lanes: &[LaneRecord],
-    states: &[State],
-    tests: &RoaringBitmap,
-) -> Result<RoaringBitmap> {
-    if states.is_empty() {
-        return Ok(tests.clone());
-    }
+/// The tests that are in this state on any of these lanes.
+fn in_state(project: &Project, lanes: &[LaneRecord], state: State) -> Result<RoaringBitmap> {
     let mut found = RoaringBitmap::new();
     for lane in lanes {
-        found |= project.store.tests_in_states(lane.id, states)?;
+        found |= project.store.tests_in_state(lane.id, state)?;
     }
-    Ok(found & tests)
+    Ok(found)
 }
 
 fn worst_lanes<'a>(

@@ -1,43 +1,48 @@
 //! Which jobs' commits contain a re-enable, from one walk of the branch.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
+use unskip_git::Repository;
 use unskip_model::{Branch, Code, CommitId, Job};
 
 use crate::{Project, Result};
 
-/// For each commit, the latest of the branch's first parents that it contains.
-pub(super) struct Ancestry(HashMap<CommitId, usize>);
+pub(super) struct Ancestry<'a> {
+    repo: &'a Repository,
+    head: Option<CommitId>,
+    /// For each commit, the latest of the branch's first parents that it contains.
+    positions: HashMap<CommitId, usize>,
+}
 
-impl Ancestry {
-    /// Covers `oldest`, the branch's commits since, and those of `jobs` that git knows.
-    pub fn load(
-        project: &Project,
-        branch: &Branch,
-        oldest: &CommitId,
-        jobs: &[Job],
-    ) -> Result<Self> {
-        let repo = &project.repo;
-        let Some(head) = repo.branch_head(branch)? else { return Ok(Self(HashMap::new())) };
-        let line = [oldest.clone()].into_iter().chain(repo.first_parents(Some(oldest), &head)?);
-        let mut positions: HashMap<_, _> = line.zip(0..).collect();
-
-        let mut strays: Vec<_> = jobs.iter().filter_map(tested_commit).cloned().collect();
-        strays.retain(|commit| !positions.contains_key(commit));
-        strays.sort();
-        strays.dedup();
-        for stray in repo.commits(&strays)? {
-            let base = repo.merge_base(&stray.id, &head)?;
-            let position = base.and_then(|base| positions.get(&base).copied());
-            positions.extend(position.map(|position| (stray.id, position)));
+impl<'a> Ancestry<'a> {
+    /// Covers `oldest` and the branch's commits since.
+    pub fn load(project: &'a Project, branch: &Branch, oldest: &CommitId) -> Result<Self> {
+        let (repo, mut positions) = (&project.repo, HashMap::new());
+        let head = repo.branch_head(branch)?;
+        if let Some(head) = &head {
+            let line = [oldest.clone()].into_iter().chain(repo.first_parents(Some(oldest), head)?);
+            positions.extend(line.zip(0..));
         }
-        Ok(Self(positions))
+        Ok(Self { repo, head, positions })
+    }
+
+    /// Adds the commits of `jobs` that are off the line, where git knows them.
+    pub fn learn<'j>(&mut self, jobs: impl IntoIterator<Item = &'j Job>) -> Result<()> {
+        let Some(head) = &self.head else { return Ok(()) };
+        let tested = jobs.into_iter().filter_map(tested_commit);
+        let strays: BTreeSet<_> = tested.filter(|it| !self.positions.contains_key(*it)).collect();
+        for stray in self.repo.commits(&Vec::from_iter(strays.into_iter().cloned()))? {
+            let base = self.repo.merge_base(&stray.id, head)?;
+            let position = base.and_then(|base| self.positions.get(&base).copied());
+            self.positions.extend(position.map(|position| (stray.id, position)));
+        }
+        Ok(())
     }
 
     /// A job whose commit is unknown contains nothing.
     pub fn contains(&self, job: &Job, commit: &CommitId) -> bool {
-        let tested = tested_commit(job).and_then(|tested| self.0.get(tested));
-        tested.zip(self.0.get(commit)).is_some_and(|(tested, wanted)| tested >= wanted)
+        let tested = tested_commit(job).and_then(|tested| self.positions.get(tested));
+        tested.zip(self.positions.get(commit)).is_some_and(|(tested, wanted)| tested >= wanted)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Re-enables that have landed, and their relapses.
 
 mod ancestry;
+mod judge;
 mod landed;
 
 use serde::Serialize;
@@ -8,7 +9,7 @@ use ts_rs::TS;
 use unskip_model::{Branch, Commit, DisableKey, Event, EventKind, TestName};
 pub use unskip_triage::watch::{Relapse, Verdict, WatchState};
 
-use self::landed::Landed;
+use self::{judge::judge, landed::Landed};
 use crate::{Project, Result};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -29,7 +30,7 @@ pub fn rows(project: &Project, branch: Option<&Branch>) -> Result<Vec<WatchRow>>
     let mut landed = Landed::among(project.store.stretches(branch)?);
     let oldest = project.now().plus_days(-i64::from(project.settings.rules.watch.max_age_days));
     landed.retain(|it| it.until.is_none() && it.reenabled.at >= oldest);
-    let mut rows = landed::judge(project, branch, &landed)?;
+    let mut rows = judge(project, branch, &landed)?;
     rows.sort_by_key(|row| (row.verdict.state, std::cmp::Reverse(row.reenabled.at)));
     Ok(rows)
 }
@@ -37,7 +38,7 @@ pub fn rows(project: &Project, branch: Option<&Branch>) -> Result<Vec<WatchRow>>
 /// The relapses of one test, those that got it disabled again included.
 pub fn timeline(project: &Project, test: &TestName) -> Result<Vec<Event>> {
     let landed = Landed::among(project.store.stretches_of_test(&project.branch, test)?);
-    let rows = landed::judge(project, &project.branch, &landed)?;
+    let rows = judge(project, &project.branch, &landed)?;
     let events = rows.iter().flat_map(|row| row.verdict.relapses.iter().map(|it| event(row, it)));
     Ok(events.collect())
 }

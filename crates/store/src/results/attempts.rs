@@ -31,14 +31,23 @@ pub struct FailureRow {
 impl Store {
     /// A job's attempts of `tests`: first those in sets, then the rows in the report's order.
     pub fn attempts(&self, job: JobId, tests: &RoaringBitmap) -> Result<Vec<StoredAttempt>> {
-        let sets = self.job_tests_among(job, tests)?;
+        self.attempts_in(job, &self.job_tests_among(job, tests)?, tests)
+    }
+
+    /// The same, for a job whose sets are at hand.
+    pub fn attempts_in(
+        &self,
+        job: JobId,
+        sets: &JobTests,
+        tests: &RoaringBitmap,
+    ) -> Result<Vec<StoredAttempt>> {
         let (mut attempts, mut rows) = (Vec::new(), Vec::new());
         for test in sets.listed(tests) {
             let name = self.test_name(test)?;
             if sets.detailed.contains(test) {
                 rows.extend(self.attempt_rows(job, test, &name)?);
             } else {
-                attempts.push(StoredAttempt { test, attempt: attempt_in(&sets, test, name) });
+                attempts.push(StoredAttempt { test, attempt: attempt_in(sets, test, name) });
             }
         }
         rows.sort_by_key(|(position, _)| *position);

@@ -78,7 +78,8 @@ impl Store {
             self.unsettle_lane_of(job)?;
             let lane = lane.map(|lane| self.unsettled_lane(lane)).transpose()?;
             self.execute("UPDATE job SET lane = ? WHERE id = ?", params![lane, job])?;
-            Ok(())
+            let Some(lane) = lane else { return Ok(()) };
+            self.add_to_day(lane, self.job(job)?.started_at, &self.job_tests(job)?)
         })
     }
 

@@ -2,6 +2,7 @@
 
 mod attempts;
 mod commits;
+mod days;
 mod durations;
 mod encoding;
 mod jobs;
@@ -13,6 +14,7 @@ mod summaries;
 mod timeline;
 
 pub use attempts::{FailureRow, StoredAttempt};
+pub use days::LaneDay;
 pub use jobs::{LaneRecord, StoredJob};
 pub use set_aside::{SetAsideRecord, StoredRuling};
 pub use sets::JobTests;

@@ -30,6 +30,7 @@ impl Store {
             }
             if let Some(lane) = lane {
                 self.add_durations(lane, attempts())?;
+                self.add_to_day(lane, job.started_at, &sets)?;
             }
             Ok(true)
         })

@@ -42,8 +42,22 @@ impl JobTests {
             .fold(RoaringBitmap::new(), |found, set| found | (set & tests))
     }
 
+    /// Those that did anything but pass or skip.
+    pub fn eventful(&self) -> RoaringBitmap {
+        (&self.failed | &self.mixed | &self.not_run) - &self.disabled
+    }
+
+    /// Every test that the job reports, other than as disabled.
+    pub fn all_reported(&self) -> RoaringBitmap {
+        (self.eventful() | &self.passed | &self.skipped) - &self.disabled
+    }
+
     /// Reads [`SET_COLUMNS`] from column `first` on, keeping `only` these tests if there are any.
-    fn read(row: &Row<'_>, first: usize, only: Option<&RoaringBitmap>) -> rusqlite::Result<Self> {
+    pub(super) fn read(
+        row: &Row<'_>,
+        first: usize,
+        only: Option<&RoaringBitmap>,
+    ) -> rusqlite::Result<Self> {
         let set = |offset: usize| match only {
             Some(tests) => Ok(among(row.get_ref(first + offset)?, tests)?),
             None => row.get(first + offset).map(|Set(set)| set),

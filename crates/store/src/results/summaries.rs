@@ -1,5 +1,7 @@
 //! What is known of each test on each lane.
 
+use std::collections::HashMap;
+
 use roaring::RoaringBitmap;
 use rusqlite::{Row, params};
 use serde::{Serialize, de::DeserializeOwned};
@@ -24,18 +26,27 @@ pub struct Summary<F> {
 }
 
 impl Store {
-    /// Replaces a lane's summaries, which settles it.
-    pub fn replace_summaries<F: Serialize>(
+    /// What each of a lane's summaries was worked out from, if the rules are still the same.
+    pub fn fingerprints(&self, lane: LaneId) -> Result<HashMap<TestId, Option<u64>>> {
+        let sql = "SELECT test, fingerprint FROM summary WHERE lane = ?";
+        let rows = self.query(sql, [lane], |row| {
+            Ok((row.get(0)?, row.get::<_, Option<i64>>(1)?.map(i64::cast_unsigned)))
+        })?;
+        Ok(rows.into_iter().collect())
+    }
+
+    /// Stores the summaries that changed, each with its fingerprint, which settles the lane.
+    pub fn update_summaries<F: Serialize>(
         &self,
         lane: LaneId,
-        summaries: impl IntoIterator<Item = Summary<F>>,
+        changed: impl IntoIterator<Item = (Summary<F>, u64)>,
+        gone: impl IntoIterator<Item = TestId>,
     ) -> Result<()> {
         self.transaction(|| {
-            self.execute("DELETE FROM summary WHERE lane = ?", [lane])?;
-            let sql = "INSERT INTO summary VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
-            let mut insert = self.db.prepare_cached(sql)?;
-            for summary in summaries {
-                insert.execute(params![
+            let sql = "REPLACE INTO summary VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+            let mut replace = self.db.prepare_cached(sql)?;
+            for (summary, fingerprint) in changed {
+                replace.execute(params![
                     lane,
                     summary.test,
                     summary.state,
@@ -46,17 +57,20 @@ impl Store {
                     summary.last_run,
                     summary.last_failure,
                     summary.finding.map(Json),
+                    fingerprint.cast_signed(),
                 ])?;
+            }
+            for test in gone {
+                let sql = "DELETE FROM summary WHERE lane = ? AND test = ?";
+                self.execute(sql, params![lane, test])?;
             }
             self.execute("UPDATE lane SET settled = 1 WHERE id = ?", [lane]).map(drop)
         })
     }
 
-    /// The tests that are in one of `states` on a lane.
-    pub fn tests_in_states(&self, lane: LaneId, states: &[State]) -> Result<RoaringBitmap> {
-        let sql = "SELECT test FROM summary
-                   WHERE lane = ? AND state IN (SELECT value FROM json_each(?))";
-        let tests = self.query(sql, params![lane, Json(states)], |row| row.get::<_, TestId>(0))?;
+    pub fn tests_in_state(&self, lane: LaneId, state: State) -> Result<RoaringBitmap> {
+        let sql = "SELECT test FROM summary WHERE lane = ? AND state = ?";
+        let tests = self.query(sql, params![lane, state], |row| row.get::<_, TestId>(0))?;
         Ok(tests.into_iter().collect())
     }
 

@@ -75,6 +75,7 @@ impl Store {
     pub fn unsettle_all(&self) -> Result<()> {
         self.transaction(|| {
             self.execute("DELETE FROM job_excuses", [])?;
+            self.execute("UPDATE summary SET fingerprint = NULL", [])?;
             self.execute("UPDATE lane SET settled = 0", []).map(drop)
         })
     }

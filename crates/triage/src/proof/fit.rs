@@ -64,9 +64,10 @@ pub fn speaks_for(job: &Job, target: &Target, rules: &ProofRules) -> bool {
     })
 }
 
-/// Whether any job of a lane could speak for a target, whatever GPU it turned out to have.
+/// Like [`lane_serves`], but a lane that names no GPU may turn out to have any.
 pub fn may_serve(lane: &Lane, target: &Target, rules: &ProofRules) -> bool {
-    lane.target == *target || stands_in(lane, target, rules)
+    let names_no_gpu = || lane.family.iter().all(|it| Family::named_in(it).next().is_none());
+    lane_serves(lane, target, rules) || (stands_in(lane, target, rules) && names_no_gpu())
 }
 
 fn stands_in(lane: &Lane, target: &Target, rules: &ProofRules) -> bool {

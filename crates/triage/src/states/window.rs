@@ -1,5 +1,8 @@
 //! Each test's latest jobs in a timeline.
 
+use std::hash::{BuildHasher, Hasher};
+
+use foldhash::quality::FixedState;
 use roaring::RoaringBitmap;
 use serde::Serialize;
 use ts_rs::TS;
@@ -67,6 +70,17 @@ impl Timeline<'_> {
 
     pub fn verdict(&self, test: TestId, window: &[Run]) -> Verdict {
         classify::classify(self, test, window)
+    }
+
+    /// While this and the rules stay the same, so does the test's verdict. A job never changes.
+    pub fn fingerprint(&self, test: TestId, window: &[Run]) -> u64 {
+        let mut hasher = FixedState::default().build_hasher();
+        for run in window {
+            let slot = &self.slots[run.job as usize];
+            let in_crowd = run.mark == Mark::Fail && slot.fell_together.contains(test);
+            hasher.write_i64(slot.job.id << 3 | (run.mark as i64) << 1 | i64::from(in_crowd));
+        }
+        hasher.finish()
     }
 
     fn gather(&self, tests: &[TestId]) -> Batch {

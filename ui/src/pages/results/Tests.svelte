@@ -24,13 +24,14 @@
     unknown: ['unknown'],
     all: [],
   };
+  const SHOWN = 500;
 
   let kind = $state<keyof typeof KINDS>('failing');
   let text = $state('');
 
   const query = new Settled(() => orNull(text), 200);
   const tests = new Resource(() =>
-    testStates({ states: STATES_OF[kind], targets: [], text: query.current }),
+    testStates({ states: STATES_OF[kind], targets: [], text: query.current }, SHOWN),
   );
 </script>
 
@@ -62,6 +63,9 @@
           <td class="number">{number(row.runs)}</td>
         {/snippet}
       </Table>
+      {#if rows.length === SHOWN}
+        <p class="muted small">These are the worst {SHOWN}. Search by name to find any other.</p>
+      {/if}
     {/if}
   {/snippet}
 </Loaded>

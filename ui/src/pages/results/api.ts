@@ -29,7 +29,8 @@ export const importFiles = (watcher: Watcher, paths: string[], options: ImportOp
 
 export const failureGroups = (days: number | null, limit: number) =>
   call<FailureGroup[]>('failure_groups', { days, limit });
-export const testStates = (filter: TestFilter) => call<TestRow[]>('test_states', { filter });
+export const testStates = (filter: TestFilter, limit: number) =>
+  call<TestRow[]>('test_states', { filter, limit });
 export const setAside = (limit: number) => call<SetAsideRow[]>('set_aside', { limit });
 export const comparePull = (number: number) =>
   call<PullResults>('compare_pull_request', { number });

@@ -62,3 +62,15 @@ fn a_target_with_no_lane_cannot_be_seen() {
     scene.job("2026-11-26", &pass(), at(&on));
     assert_eq!(rows(&scene)[0].verdict.state, WatchState::CannotSee);
 }
+
+#[test]
+fn a_failure_counts_for_as_long_as_the_confidence_is_incomplete() {
+    for (early_passes, state) in [(3, WatchState::Relapsed), (60, WatchState::Held)] {
+        let scene = Scene::new();
+        scene.off_on("amd_linux", "2026-08-01");
+        let on = scene.off_on("", "2026-09-01");
+        (0..early_passes).for_each(|_| scene.job("2026-09-02", &pass(), at(&on)));
+        scene.job("2026-11-20", &fail("new"), at(&on));
+        assert_eq!(rows(&scene)[0].verdict.state, state);
+    }
+}

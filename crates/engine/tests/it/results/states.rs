@@ -84,6 +84,25 @@ fn a_target_is_as_bad_as_its_worst_lane() {
 }
 
 #[test]
+fn the_worst_tests_are_the_start_of_the_whole_list() {
+    let ci = Ci::new();
+    for (test, pattern) in [
+        ("A", ".........."),
+        ("B", "F..F..F..."),
+        ("C", ".......FFF"),
+        ("D", "F.F..F..F."),
+        ("E", "."),
+    ] {
+        ci.history(test, pattern, |_, _| {});
+    }
+    let all = ci.tests();
+    for limit in 0..=all.len() {
+        let worst = results::worst_tests(&ci.project, &TestFilter::default(), limit).unwrap();
+        assert_eq!(worst, all[..limit]);
+    }
+}
+
+#[test]
 fn the_presets_signatures_excuse_whole_suites_job_after_job() {
     for (output, excused) in [
         ("Exit code 0xC0000135", true),
