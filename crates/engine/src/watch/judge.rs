@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use unskip_model::{Branch, DisableKey, Job, JobOrigin, Outcome, Target, Time, wording};
+use unskip_store::history::StretchRecord;
 use unskip_triage::{
     proof::{Claim, Run, lane_serves, speaks_for},
     standing::Standing,
@@ -115,8 +116,9 @@ impl Judge<'_> {
 
     fn verdict(&self, landed: &Landed, (before, since): Runs, jobs: &[Job], now: Time) -> Verdict {
         let (target, rules) = (&landed.stretch.target, &self.project.settings.rules);
-        let (after, while_off): (Vec<_>, Vec<_>) =
-            since.into_iter().partition(|run| self.counts(landed, run.job) || is_unplaced_relapse(run, landed.reenabled.at));
+        let (after, while_off): (Vec<_>, Vec<_>) = since.into_iter().partition(|run| {
+            self.counts(landed, run.job) || is_unplaced_relapse(run, landed.reenabled.at)
+        });
         let earlier = before.iter().chain(&while_off);
         let earlier = earlier.filter(|run| run.job.started_at <= landed.reenabled.at);
         let failures = earlier.flat_map(|run| &run.attempts).filter(|it| it.outcome.is_failure());
