@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde::Serialize;
-use tempfile::NamedTempFile;
+use tempfile::TempDir;
 use ts_rs::TS;
 use unskip_git::Repository;
 use unskip_model::{CommitId, Time};
@@ -41,7 +41,7 @@ pub fn backup(project: &Project, file: &Path, with_jira_text: bool, task: &Task)
     if same_file(file, project.database()) {
         return Err(Error::input(format!("{} is the database itself", file.display())));
     }
-    let draft = draft_beside(file)?.into_temp_path();
+    let (_folder, draft) = draft_beside(file)?;
     note_origin(project)?;
     project.store.copy_to(&draft)?;
     if !with_jira_text {
@@ -49,7 +49,7 @@ pub fn backup(project: &Project, file: &Path, with_jira_text: bool, task: &Task)
     }
     let bytes = fs::metadata(&draft).map_err(|error| Error::writing(file, &error))?.len();
     task.check()?;
-    draft.persist(file).map_err(|failed| Error::writing(file, &failed.error))?;
+    fs::rename(draft, file).map_err(|error| Error::writing(file, &error))?;
     Ok(Backup { file: file.to_owned(), bytes, holds_jira_text: with_jira_text })
 }
 
@@ -77,7 +77,7 @@ pub fn restore(
             .with_hint("Name a file that `unskip backup` wrote."));
     }
 
-    let draft = draft_beside(&database)?.into_temp_path();
+    let (_folder, draft) = draft_beside(&database)?;
     fs::copy(&from, &draft).map_err(|error| Error::reading(&from, &error))?;
     let unusable =
         |cause: String| Error::input(format!("{} cannot be restored: {cause}", from.display()));
@@ -98,7 +98,7 @@ pub fn restore(
         outcome.set_aside = Some(set_aside(&database, env.now())?);
     }
     drop(restored);
-    draft.persist(&database).map_err(|failed| Error::writing(&database, &failed.error))?;
+    fs::rename(draft, &database).map_err(|error| Error::writing(&database, &error))?;
     Ok(outcome)
 }
 
@@ -141,12 +141,15 @@ fn set_aside(database: &Path, now: Time) -> Result<PathBuf> {
     Ok(aside)
 }
 
-fn draft_beside(file: &Path) -> Result<NamedTempFile> {
+/// A draft has a folder to itself, which takes its journal and its lock away with it.
+fn draft_beside(file: &Path) -> Result<(TempDir, PathBuf)> {
     let folder =
         file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)
-        .and_then(|()| NamedTempFile::new_in(folder))
-        .map_err(|error| Error::writing(file, &error))
+    let own = fs::create_dir_all(folder)
+        .and_then(|()| TempDir::new_in(folder))
+        .map_err(|error| Error::writing(file, &error))?;
+    let draft = own.path().join("draft.db");
+    Ok((own, draft))
 }
 
 fn same_file(one: &Path, other: &Path) -> bool {
