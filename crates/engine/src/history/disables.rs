@@ -93,9 +93,11 @@ fn commit_links(linker: &Linker, record: &CommitRecord) -> Vec<TicketLink> {
         linker.links(&message, TicketSource::Commit)
     };
     if let Some(pull) = &record.pull {
+        let linker = linker.within(Some(pull.repo.clone()));
+        // A rebased commit does not carry the number that a squashed one would.
+        links.extend(linker.links(&format!("(#{})", pull.number), TicketSource::Commit));
         let text = format!("{}\n\n{}", pull.title, pull.body);
-        links
-            .extend(linker.within(Some(pull.repo.clone())).links(&text, TicketSource::PullRequest));
+        links.extend(linker.links(&text, TicketSource::PullRequest));
     }
     links
 }
