@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use granit_parser::{Event, Parser, ScalarStyle, Span, StructureStyle};
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, Span, StructureStyle};
 
 use super::{Anchors, Comment, Document, Node, Pair, Size, Value};
 use crate::limits::{BYTES_PER_VALUE, DEPTH, EXPANDED_VALUES, VALUES};
@@ -42,7 +42,7 @@ pub(crate) fn parse(file: &File, outside: Outside) -> Result<Document, Problem> 
     };
     for event in Parser::new_from_str_with_options(text, options) {
         let (event, span) =
-            event.map_err(|error| file.problem(error.marker().line() as u32, error.info()))?;
+            event.map_err(|error| file.problem(error.marker().line() as u32, cause(&error)))?;
         builder.take(event, span).map_err(|cause| file.problem(span.start.line() as u32, cause))?;
     }
     Ok(builder.finish())
@@ -180,7 +180,19 @@ impl Builder<'_> {
 }
 
 fn check_depth(depth: usize) -> Result<(), String> {
-    if depth > DEPTH { Err(format!("nested more than {DEPTH} levels deep")) } else { Ok(()) }
+    if depth > DEPTH { Err(too_deep()) } else { Ok(()) }
+}
+
+fn too_deep() -> String {
+    format!("nested more than {DEPTH} levels deep")
+}
+
+/// The parser looks ahead, so it can reach its own limit on nesting before ours is passed.
+fn cause(error: &ScanError) -> String {
+    match error.kind() {
+        ErrorKind::RecursionLimitExceeded => too_deep(),
+        _ => error.info(),
+    }
 }
 
 fn map(children: Vec<Arc<Node>>, flow: bool) -> Value {

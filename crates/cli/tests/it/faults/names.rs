@@ -33,11 +33,11 @@ fn a_revision_that_looks_like_an_option_is_looked_up_as_a_name() {
     for args in [
         &["lint", "--since=--output=written"][..],
         &["history", "--branch=--output=written"],
-        &["review", "--release=--output=written"],
+        &["review", "--release=--output=written", "--against=HEAD"],
         &["enable", "Unit_0", "--target", "asan", "--pr", "--branch=--output=written"],
     ] {
         let output = unskip.run(args);
-        assert!(output.code == 2 && output.stderr.contains(" --output=written"), "{output:?}");
+        assert!(output.code == 2 && output.stderr.contains("--output=written"), "{output:?}");
     }
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
 }
