@@ -47,7 +47,7 @@ planned_repeats: number,
  */
 multi_gpu_tags: Array<string>, 
 /**
- * For a target that is no lane's own, the lanes' targets that can speak for it. A key may end
- * in `*`.
+ * For a target that is no lane's own, the lanes' targets that can speak for it. A key may hold
+ * one `*`, and the longest key that fits decides.
  */
 served_by: { [key in string]: Array<Target> }, };

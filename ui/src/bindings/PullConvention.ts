@@ -19,4 +19,8 @@ needs_ticket: boolean,
 /**
  * The description's sections, where the repository has no template of its own.
  */
-template: string, };
+template: string, 
+/**
+ * A true statement to add, ticked, where a check refuses a checklist with nothing ticked.
+ */
+ticked: string, };

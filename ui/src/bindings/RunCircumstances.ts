@@ -18,6 +18,6 @@ contradiction: string | null,
  */
 pinned: Array<TestName>, 
 /**
- * The other instances of the tests' templates, and the other tests of their suites.
+ * The tests that were listed beside those that were asked for.
  */
 left_out: Array<TestName>, };

@@ -5,7 +5,7 @@ import type { TestName } from "./TestName";
 
 export type RunRequest = { 
 /**
- * Names or globs. A template's name stands for all of its instances.
+ * Names, globs or regular expressions. A template's name stands for all of its instances.
  */
 tests: Array<TestName>, target: Target, source: RunSource, repeat: number, timeout_seconds: number | null, 
 /**

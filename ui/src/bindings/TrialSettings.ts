@@ -25,6 +25,10 @@ push_after_labels: boolean,
  */
 not_on_pull_requests: Array<Target>, 
 /**
+ * The GPU families that a pull request is tested on, by its lanes' targets, for forecasts.
+ */
+pull_request_families: { [key in Target]: Array<string> }, 
+/**
  * How many shards a lane has, for forecasts.
  */
 shards: number, 
