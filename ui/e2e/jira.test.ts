@@ -33,7 +33,7 @@ test('a Jira ticket is read, commented on and given a link', async () => {
   await window.press('escape');
 
   await window.click('Sync');
-  await window.click('Tickets');
+  await window.press('g', 'i');
   await window.fill('Search tickets and comments', 'summary of');
   await window.sees('The summary of SWDEV-410003', DETAILS);
 

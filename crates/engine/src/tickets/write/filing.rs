@@ -86,8 +86,9 @@ fn link_running(
 ) -> Result<()> {
     let mut linked = decisions::running_standings(project, None)?;
     linked.retain(|it| it.test == *test && it.tickets.iter().any(|cell| cell.key == *ticket));
-    let tests: Vec<_> = (targets.iter().cloned())
-        .filter(|target| linked.iter().all(|it| it.target != *target))
+    let tests: Vec<_> = (targets.iter())
+        .filter(|target| linked.iter().all(|it| it.target != **target))
+        .cloned()
         .map(|target| RunningTest { branch: project.branch.clone(), test: test.clone(), target })
         .collect();
     let action = Action::Link { ticket: ticket.clone() };
