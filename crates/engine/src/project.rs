@@ -1,14 +1,19 @@
 //! A git checkout, its settings and its database.
 
-use std::path::{Path, PathBuf};
+use std::{
+    cell::{OnceCell, RefCell},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use sha2::{Digest, Sha256};
 use unskip_git::Repository;
-use unskip_model::{Branch, Time};
+use unskip_model::{Branch, RepoName, Time};
 use unskip_store::Store;
 
 use crate::{
     Environment, Error, Result,
+    evidence::Reported,
     settings::{Settings, SettingsFile},
 };
 
@@ -33,6 +38,9 @@ pub struct Project {
     pub(crate) branch: Branch,
     /// This checkout's folder in the user's data folder.
     pub(crate) data_dir: PathBuf,
+    /// Asking git for it takes two processes.
+    pub(crate) origin: OnceCell<Option<RepoName>>,
+    pub(crate) reported: RefCell<Arc<Reported>>,
     offline: bool,
 }
 
@@ -49,8 +57,18 @@ impl Project {
             let error = Error::from(error);
             Error { message: format!("{}: {error}", database.display()), ..error }
         })?;
-        let offline = options.offline;
-        Ok(Self { repo, store, settings, settings_file, env, branch, data_dir, offline })
+        Ok(Self {
+            repo,
+            store,
+            settings,
+            settings_file,
+            env,
+            branch,
+            data_dir,
+            origin: OnceCell::new(),
+            reported: RefCell::default(),
+            offline: options.offline,
+        })
     }
 
     pub fn root(&self) -> &Path {

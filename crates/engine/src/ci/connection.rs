@@ -57,12 +57,13 @@ fn site_of(api_url: &Url) -> String {
 
 /// The repository that pull requests go to: as set, or else the one that `origin` names.
 pub fn repo(project: &Project) -> Option<RepoName> {
-    project.settings.github.repo.clone().or_else(|| {
+    let of_origin = || {
         let remote = project.repo.remote_repo(ORIGIN)?;
         let is_elsewhere =
             is_github_com(&api_url(project).ok()?) && !may_be_github_com(&remote.host);
         (!is_elsewhere).then_some(remote.name)
-    })
+    };
+    project.settings.github.repo.clone().or_else(|| project.origin.get_or_init(of_origin).clone())
 }
 
 pub fn require_repo(project: &Project) -> Result<RepoName> {

@@ -17,7 +17,11 @@ use unskip_triage::{
     queues::Sighting,
 };
 
-pub(crate) use self::{ledger::Ledger, names::Names, subject::Subject};
+pub(crate) use self::{
+    ledger::Ledger,
+    names::{Names, Reported},
+    subject::Subject,
+};
 pub use timeline::{tally, timeline};
 
 use crate::{Project, Result, decisions::DecisionLog, results::Doubts};
@@ -51,7 +55,8 @@ pub fn of(project: &Project, disables: &[Disable], log: &DecisionLog) -> Result<
     // Summaries know nothing of expected failures and unexpected passes.
     let summarised =
         subjects.iter_mut().zip(disables).filter(|(_, it)| it.entry.kind != Kind::Xfail);
-    idle::forget_results(project, summarised.map(|(subject, _)| subject).collect())?;
+    let summarised = summarised.map(|(subject, _)| subject).collect();
+    project.store.snapshot(|| idle::forget_results(project, summarised))?;
     assess_each(project, disables, &subjects, log, |assessment, during| Evidence {
         newest: assessment.newest.map(|newest| Sighting { at: newest.at, failed: newest.failed }),
         proof: assessment.proof,

@@ -1,6 +1,6 @@
 //! Which of the tests that have results an entry covers.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 use roaring::RoaringBitmap;
 use unskip_catalog::Pattern;
@@ -14,6 +14,14 @@ use crate::{
 
 pub(crate) struct Names {
     suites: Suites,
+    reported: Arc<Reported>,
+}
+
+/// Every test that has results. A project keeps it, since one answer may need it many times.
+#[derive(Default)]
+pub(crate) struct Reported {
+    /// No test ever stops being one of them, so their number tells whether there are new ones.
+    count: usize,
     /// Those whose results name no suite.
     unnamed: Index,
     by_suite: HashMap<String, Index>,
@@ -25,16 +33,11 @@ struct Index(HashMap<String, Vec<(TestId, TestName)>>);
 
 impl Names {
     pub fn load(project: &Project) -> Result<Self> {
-        let (mut unnamed, mut by_suite) = (Index::default(), HashMap::<_, Index>::new());
-        for (id, name) in project.store.reported_tests()? {
-            let (suite, test) = name.split_suite();
-            if let Some(suite) = suite {
-                by_suite.entry(suite.to_owned()).or_default().add(id, test);
-            } else {
-                unnamed.add(id, test);
-            }
+        let mut reported = project.reported.borrow_mut();
+        if reported.count != project.store.reported_test_count()? {
+            *reported = Arc::new(Reported::among(project.store.reported_tests()?));
         }
-        Ok(Self { suites: Suites::load(project)?, unnamed, by_suite })
+        Ok(Self { suites: Suites::load(project)?, reported: reported.clone() })
     }
 
     /// Under any of the names that it has had.
@@ -52,16 +55,18 @@ impl Names {
         if is_catch_all(test) {
             return RoaringBitmap::new();
         }
-        let own = self.suites.name_of(catalog).and_then(|suite| self.by_suite.get(suite));
-        let unnamed = self.suites.takes_unnamed(catalog, test).then_some(&self.unnamed);
+        let Reported { unnamed, by_suite, .. } = &*self.reported;
+        let own = self.suites.name_of(catalog).and_then(|suite| by_suite.get(suite));
+        let unnamed = self.suites.takes_unnamed(catalog, test).then_some(unnamed);
         own.into_iter().chain(unnamed).flat_map(|index| index.covered(test, matching)).collect()
     }
 
     /// A test and its template instances: in the suite that it names, or else in any.
     pub fn instances(&self, test: &TestName) -> RoaringBitmap {
         let (suite, test) = test.split_suite();
-        let named = self.by_suite.iter().filter(|(name, _)| suite.is_none_or(|it| it == *name));
-        let indexes = named.map(|(_, index)| index).chain(suite.is_none().then_some(&self.unnamed));
+        let Reported { unnamed, by_suite, .. } = &*self.reported;
+        let named = by_suite.iter().filter(|(name, _)| suite.is_none_or(|it| it == *name));
+        let indexes = named.map(|(_, index)| index).chain(suite.is_none().then_some(unnamed));
         indexes.flat_map(|index| index.covered(&test, Matching::Case)).collect()
     }
 
@@ -71,6 +76,21 @@ impl Names {
             .into_iter()
             .find(|&matching| test.is_plain() || !self.covered(catalog, test, matching).is_empty())
             .unwrap_or(Matching::Case)
+    }
+}
+
+impl Reported {
+    fn among(tests: HashMap<TestId, TestName>) -> Self {
+        let mut reported = Self { count: tests.len(), ..Self::default() };
+        for (id, name) in tests {
+            match name.split_suite() {
+                (Some(suite), test) => {
+                    reported.by_suite.entry(suite.into()).or_default().add(id, test)
+                }
+                (None, test) => reported.unnamed.add(id, test),
+            }
+        }
+        reported
     }
 }
 

@@ -136,6 +136,11 @@ impl Store {
         Ok(self.query(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))?.into_iter().collect())
     }
 
+    pub fn reported_test_count(&self) -> Result<usize> {
+        let mut select = self.db.prepare_cached("SELECT count(*) FROM test WHERE reported")?;
+        Ok(select.query_row([], |row| row.get::<_, u32>(0))? as usize)
+    }
+
     pub fn test_id(&self, name: &TestName) -> Result<Option<TestId>> {
         self.query_one("SELECT id FROM test WHERE name = ?", [name], |row| row.get(0))
     }
