@@ -1,13 +1,11 @@
 //! Most disabled tests have not run since they were disabled, which summaries show without a job
 //! being read.
 
-use std::collections::HashMap;
-
 use roaring::RoaringBitmap;
 use serde::de::IgnoredAny;
-use unskip_model::Time;
-use unskip_store::results::{LaneRecord, TestId};
-use unskip_triage::proof::may_serve;
+use unskip_model::Job;
+use unskip_store::results::LaneRecord;
+use unskip_triage::proof::{may_serve, speaks_for};
 
 use super::Subject;
 use crate::{Project, Result};
@@ -20,8 +18,13 @@ pub(super) fn forget_results(project: &Project, subjects: Vec<&mut Subject>) -> 
     }
     let (lanes, unsummarised) = (project.store.result_lanes()?, unsummarised(project, &all)?);
     for subject in subjects.into_iter().filter(|subject| !subject.ids.is_empty()) {
-        let left_out = |test| unsummarised.get(&test).is_some_and(|&at| at >= subject.since.at);
-        let is_summarised = *subject.branch == project.branch && !subject.ids.iter().any(left_out);
+        let is_left_out = |(job, tests): &(Job, RoaringBitmap)| {
+            job.started_at >= subject.since.at
+                && !tests.is_disjoint(&subject.ids)
+                && speaks_for(job, subject.target, &project.settings.rules.proof)
+        };
+        let is_summarised =
+            *subject.branch == project.branch && !unsummarised.iter().any(is_left_out);
         if is_summarised && !may_have_run(project, subject, &lanes)? {
             subject.ids.clear();
         }
@@ -29,25 +32,18 @@ pub(super) fn forget_results(project: &Project, subjects: Vec<&mut Subject>) -> 
     Ok(())
 }
 
-/// For each test with results that summaries may leave out, the time of the latest.
-fn unsummarised(project: &Project, tests: &RoaringBitmap) -> Result<HashMap<TestId, Time>> {
+/// The jobs whose results summaries may leave out, each with those of `tests` that it has.
+fn unsummarised(project: &Project, tests: &RoaringBitmap) -> Result<Vec<(Job, RoaringBitmap)>> {
     let store = &project.store;
     let mut found = Vec::new();
     for job in store.trial_jobs()? {
-        found.push((job, store.job_tests(job)?.reported(tests)));
+        found.push((job, store.job_tests_among(job, tests)?.reported(tests)));
     }
     for record in store.latest_set_aside::<IgnoredAny>(u32::MAX)? {
         found.push((record.job, record.tests & tests));
     }
-
-    let mut latest = HashMap::new();
-    for (job, tests) in found.into_iter().filter(|(_, tests)| !tests.is_empty()) {
-        let started_at = store.job(job)?.started_at;
-        for test in tests {
-            latest.entry(test).and_modify(|at| *at = started_at.max(*at)).or_insert(started_at);
-        }
-    }
-    Ok(latest)
+    found.retain(|(_, tests)| !tests.is_empty());
+    found.into_iter().map(|(job, tests)| Ok((store.job(job)?, tests))).collect()
 }
 
 fn may_have_run(project: &Project, subject: &Subject, lanes: &[LaneRecord]) -> Result<bool> {
