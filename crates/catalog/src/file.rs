@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::Problem;
 use crate::text::{self, Lines, Splice};
 
+pub(crate) const LONE_CR: &str = "a line ends in CR alone; save the file with LF or CRLF";
 const BOM: &str = "\u{feff}";
 
 /// One version of one file. Clones are cheap and share the parse, so a walk through history should
@@ -72,7 +73,7 @@ impl File {
             return Ok(text);
         };
         let line = Lines::new(text.as_bytes()).number_at(at);
-        Err(self.problem(line, "a line ends in CR alone; save the file with LF or CRLF"))
+        Err(self.problem(line, LONE_CR))
     }
 
     /// The next version of this file, with the same byte order mark. Offsets are into [`Self::text`].

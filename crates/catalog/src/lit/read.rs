@@ -10,6 +10,7 @@ use super::features::can_hold;
 use super::gate::{Basis, Gate};
 use super::source::{Directive, Source, keyword};
 use super::suite::{self, Governed, Suite};
+use crate::file::LONE_CR;
 use crate::limits::{Budget, LABELS};
 use crate::text::Lines;
 use crate::{EVERYWHERE, Evaluation, File, Part, Problem};
@@ -41,6 +42,9 @@ fn of_test(file: &File, governed: &Governed) -> Result<Part, Problem> {
     for directive in &source.directives {
         if listed.len() + directive.items.len() > LABELS {
             return Err(file.problem(directive.line, format!("more than {LABELS} features")));
+        }
+        if directive.items.iter().any(|(item, _)| item.contains('\r')) {
+            return Err(file.problem(directive.line, LONE_CR));
         }
         for (item, _) in &directive.items {
             listed.push(budget.admit(of_item(file, &source, directive, item, governed))?);

@@ -209,4 +209,6 @@ fn lines_that_end_in_cr_alone_are_named_in_every_language() {
         let catalog = evaluate(&[File::new(path, text)]);
         assert!(catalog.problems().next().unwrap().cause.contains("CR alone"), "{path}");
     }
+    let suite = [File::new("test/lit.cfg", ""), File::new("test/a.ll", "; XFAIL: *\r; RUN: a\r")];
+    assert!(evaluate(&suite).problems().next().unwrap().cause.contains("CR alone"));
 }
