@@ -10,6 +10,7 @@ use super::{
 use crate::{Project, Result, Task, ci};
 
 const REPO: &str = "demo/kernels";
+const LAB_GPU: &str = "gfx1100";
 const LAB_REPEATS: i64 = 20;
 const HOUR: i64 = 3600;
 const NO_DEVICE: &str =
@@ -72,9 +73,10 @@ impl Jobs<'_> {
         let tests = self.story.matching(&trial.tests);
         let name = format!("Lab run of {}", tests.first().map_or("nothing", |test| test));
         let tests: Vec<_> = tests.into_iter().map(|test| (test.clone(), repeats(&test))).collect();
+        let family = Some(LAB_GPU.to_owned());
         let job = Job {
             origin: JobOrigin::Local,
-            lane: Some(trial.target.clone().into()),
+            lane: Some(unskip_model::Lane { family, ..trial.target.clone().into() }),
             ..self.job(&name, &trial.target, day, Some(format!("lab-{}", day % 2 + 1)))
         };
         ci::ingest_log(self.project, job, console::ctest(&tests).as_bytes()).map(drop)

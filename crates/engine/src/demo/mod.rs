@@ -14,11 +14,12 @@ use std::{
 
 use unskip_git::Repository;
 use unskip_model::Action;
+use unskip_store::Store;
 
 use self::{jobs::Jobs, story::Story};
 use crate::{
-    Environment, Error, ErrorKind, OpenOptions, Project, Result, Task, board, decisions, results,
-    sync, tickets,
+    Environment, Error, ErrorKind, OpenOptions, Project, Result, Task, board, decisions, project,
+    results, sync, tickets, upkeep,
 };
 
 const BRANCH: &str = "develop";
@@ -46,6 +47,7 @@ pub fn open_or_create_at(
     let options = OpenOptions { offline: true, ..options };
     let repo = demo_repository(&options.dir)?;
     if repo.resolve("HEAD")?.is_none() {
+        retire_earlier_database(&options, env)?;
         task.progress("Making the demo's history", 0, None);
         repo.import(&repository::commits(&story, env.now()))?;
     }
@@ -56,6 +58,15 @@ pub fn open_or_create_at(
         project.store.save_document(FINISHED, &true)?;
     }
     Ok(options)
+}
+
+/// The database outlives a demo's folder, and its results name commits that the next demo lacks.
+fn retire_earlier_database(options: &OpenOptions, env: &Environment) -> Result<()> {
+    let database = project::database_path(options, env)?;
+    if database.exists() && Store::open(&database)?.document::<bool>(FINISHED)?.is_some() {
+        upkeep::set_aside(&database, env.now())?;
+    }
+    Ok(())
 }
 
 /// Never one of the user's own, since making the demo overwrites the work tree.

@@ -125,7 +125,7 @@ fn check_origin(backup: &Store, options: &OpenOptions, file: &Path) -> Result<()
     ))
 }
 
-fn set_aside(database: &Path, now: Time) -> Result<PathBuf> {
+pub(crate) fn set_aside(database: &Path, now: Time) -> Result<PathBuf> {
     let mut aside = beside(database, &format!(".before-{}", now.date()));
     while aside.exists() {
         aside = beside(&aside, "+");

@@ -4,7 +4,7 @@ mod backup;
 mod doctor;
 mod log;
 
-pub(crate) use backup::keep_backup;
 pub use backup::{Backup, Restored, backup, restore};
+pub(crate) use backup::{keep_backup, set_aside};
 pub use doctor::{Check, Health, doctor};
 pub use log::{log_file, start_log};

@@ -29,3 +29,14 @@ fn the_demo_never_writes_over_a_folder_that_is_in_use() {
     assert!(output.code == 2 && output.stderr.contains("is not empty"), "{output:?}");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
+
+#[test]
+fn a_demo_that_was_deleted_starts_afresh() {
+    let folder = TempDir::new().unwrap();
+    let unskip = Unskip::in_dir(folder.path());
+    let counts = unskip.rows(&["demo", "demo"]);
+    unskip.ok(&["-C", "demo", "snooze", "Unit_gpuGraphUpdate_Basic"]);
+
+    fs::remove_dir_all(folder.path().join("demo")).unwrap();
+    assert_eq!(unskip.rows(&["demo", "demo"]), counts);
+}
