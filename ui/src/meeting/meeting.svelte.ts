@@ -2,13 +2,14 @@
 
 import { currentMeeting, recordInMinutes } from '$/backend/meeting';
 import type { Agenda } from '$/bindings/Agenda';
+import type { AgendaSection } from '$/bindings/AgendaSection';
 import { date } from '$/design/format';
 import type { Listed } from '$/triage/view';
 
 class Meeting {
   agenda = $state.raw<Agenda | null>(null);
 
-  places: Listed[] = $derived(
+  places: (Listed & AgendaSection)[] = $derived(
     (this.agenda?.sections ?? []).map((section) => ({
       ...section,
       kind: 'listed',

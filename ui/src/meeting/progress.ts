@@ -15,8 +15,10 @@ const needsDecision = (item: Item): boolean =>
   !tray.intentFor(item) &&
   !tray.sentTo(item);
 
-/** For a section of the agenda, how many of its items have neither a next step nor an owner yet. */
+/** For a section of the agenda, how many of its items nobody has moved on or taken yet. */
 export function leftToDecide(place: Place): number | undefined {
-  const isOnAgenda = place.kind === 'listed' && meeting.places.includes(place);
-  return isOnAgenda ? inPlace(project.items, place).filter(needsDecision).length : undefined;
+  const section = meeting.places.find((it) => it === place);
+  if (!section) return undefined;
+  const hasStayed = (item: Item) => !section.queue || item.queue === section.queue;
+  return inPlace(project.items, section).filter(hasStayed).filter(needsDecision).length;
 }

@@ -40,6 +40,8 @@ pub struct Agenda {
 #[ts(export)]
 pub struct AgendaSection {
     pub title: String,
+    /// The queue that its disables were in. One that has left it has been dealt with.
+    pub queue: Option<Queue>,
     pub disables: Vec<DisableKey>,
     /// Tests that are running.
     pub tests: Vec<TestName>,
@@ -56,16 +58,15 @@ pub(super) fn draw_up(project: &Project, last: Option<LastMeeting>) -> Result<Ag
 
     let mut rows = board::load(project, None)?.disables;
     let present: BTreeSet<_> = rows.iter().map(DisableRow::key).collect();
-    let mut take = |title: &str, fits: &dyn Fn(&DisableRow) -> bool| AgendaSection {
-        title: title.to_owned(),
-        disables: rows.extract_if(.., |row| fits(row)).map(|row| row.key()).collect(),
-        tests: Vec::new(),
+    let mut take = |title: &str, queue: Option<Queue>, fits: &dyn Fn(&DisableRow) -> bool| {
+        let taken = rows.extract_if(.., |row| queue.is_none_or(|it| row.queue == it) && fits(row));
+        let disables = taken.map(|row| row.key()).collect();
+        AgendaSection { title: title.to_owned(), queue, disables, tests: Vec::new() }
     };
-    let mut sections = vec![take("Newly disabled", &is_new)];
+    let mut sections = vec![take("Newly disabled", None, &is_new)];
     for (queue, arrived, _) in WORK {
-        sections.push(take(arrived, &|row| {
-            row.queue == queue && queue_before(row).is_some_and(|was| was != queue)
-        }));
+        let has_arrived = |row: &DisableRow| queue_before(row).is_some_and(|was| was != queue);
+        sections.push(take(arrived, Some(queue), &has_arrived));
     }
     if let Some(before) = &before {
         let gone = before.keys().filter(|key| !present.contains(key));
@@ -76,7 +77,7 @@ pub(super) fn draw_up(project: &Project, last: Option<LastMeeting>) -> Result<Ag
         &TestFilter { states: vec![State::Regressed], ..Default::default() },
     )?;
     sections.push(running("Regressed", regressed.into_iter().map(|row| row.test)));
-    sections.extend(WORK.map(|(queue, _, waiting)| take(waiting, &|row| row.queue == queue)));
+    sections.extend(WORK.map(|(queue, _, waiting)| take(waiting, Some(queue), &|_| true)));
 
     sections.retain(|section| !section.disables.is_empty() || !section.tests.is_empty());
     Ok(Agenda { started_at: project.now(), since, sections })
@@ -84,5 +85,5 @@ pub(super) fn draw_up(project: &Project, last: Option<LastMeeting>) -> Result<Ag
 
 fn running(title: &str, tests: impl Iterator<Item = TestName>) -> AgendaSection {
     let tests = tests.collect::<BTreeSet<_>>().into_iter().collect();
-    AgendaSection { title: title.to_owned(), disables: Vec::new(), tests }
+    AgendaSection { title: title.to_owned(), queue: None, disables: Vec::new(), tests }
 }
