@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use unskip_model::{DisableKey, Target, wording::list};
+use unskip_model::{
+    DisableKey, Target,
+    wording::{count, list},
+};
 use unskip_triage::proof::Family;
 
 use super::PlannedTest;
@@ -64,12 +67,23 @@ impl Forecast {
         }
     }
 
-    pub fn gpu_warning(&self, proof: &ProofDetail) -> Option<String> {
-        let (DisableKey { test, target, .. }, lacking) = (&proof.disable, self.lacking(proof));
-        (!lacking.is_empty()).then(|| {
+    /// One for each target and set of GPU families that the trial cannot give.
+    pub fn gpu_warnings(&self, proofs: &[ProofDetail]) -> Vec<String> {
+        let mut alike = BTreeMap::<_, Vec<_>>::new();
+        for proof in proofs {
+            let DisableKey { test, target, .. } = &proof.disable;
+            alike.entry((target, self.lacking(proof))).or_default().push(test);
+        }
+        alike.retain(|(_, lacking), _| !lacking.is_empty());
+        let warning = |((target, lacking), tests): ((&Target, Vec<_>), Vec<_>)| {
+            let subject = match tests[..] {
+                [test] => format!("{test} on {target} needs"),
+                _ => format!("{} on {target} need", count(tests.len(), "test")),
+            };
             let (lacking, had) = (list(lacking), list(&self.families[target]));
-            format!("{test} on {target} needs passes on {lacking}, and this trial runs on {had}.")
-        })
+            format!("{subject} passes on {lacking}, and this trial runs on {had}.")
+        };
+        alike.into_iter().map(warning).collect()
     }
 
     /// The GPU families that a proof needs, and that the trial is known not to run on.

@@ -88,7 +88,7 @@ pub fn plan(project: &Project, request: &TrialRequest, task: &Task) -> Result<Tr
     let reachable = launch::reachable(project, &trial.request)?;
     let forecast = Forecast::new(project, &trial, &reachable)?;
     let tests: Vec<_> = proofs.iter().map(|proof| forecast.of(proof)).collect();
-    preview.warnings.extend(proofs.iter().filter_map(|proof| forecast.gpu_warning(proof)));
+    preview.warnings.extend(forecast.gpu_warnings(&proofs));
     let targets: BTreeSet<_> = keys.iter().map(|key| key.target.clone()).collect();
     Ok(TrialPlan {
         way,
