@@ -51,9 +51,11 @@ export const pressingFirst = (items: Item[]): Item[] => items.toSorted((a, b) =>
 export const ownerOf = (items: Item[]): Item['owner'] =>
   items.find((item) => item.owner)?.owner ?? null;
 
-/** Each once, those of the most pressing target first. */
+/** Each once: those of the most pressing target first, and umbrellas last. */
 export function ticketsOf(items: Item[]): Item['tickets'] {
-  const tickets = [mostPressing(items), ...items].flatMap((item) => item.tickets);
+  const tickets = [mostPressing(items), ...items]
+    .flatMap((item) => item.tickets)
+    .sort((one, other) => Number(one.role === 'umbrella') - Number(other.role === 'umbrella'));
   return tickets.filter(
     (ticket, index) => tickets.findIndex(({ key }) => key === ticket.key) === index,
   );

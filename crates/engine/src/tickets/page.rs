@@ -160,6 +160,7 @@ fn standing(project: &Project, book: &TicketBook, key: &TicketKey) -> String {
     };
     let resolution = facts.resolution.as_deref().unwrap_or("no resolution");
     match book.own_status(facts) {
+        TicketStatus::Open if facts.status.eq_ignore_ascii_case("open") => "is open".to_owned(),
         TicketStatus::Open => format!("is open ({})", facts.status),
         TicketStatus::Fixed if facts.is_pull => "has merged".to_owned(),
         TicketStatus::Closed if facts.is_pull => "was closed without merging".to_owned(),

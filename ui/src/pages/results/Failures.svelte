@@ -64,7 +64,7 @@
     <Figures
       figures={[
         { title: 'Failures', value: chosen.failures },
-        { title: 'Tests', value: chosen.test_count },
+        { title: 'Tests affected', value: chosen.test_count },
         { title: 'Jobs', value: chosen.jobs },
         { title: 'Set aside', value: chosen.set_aside },
       ]}

@@ -13,6 +13,7 @@
 
 <style>
   div {
+    min-width: 0;
     gap: var(--space-1);
   }
   span {

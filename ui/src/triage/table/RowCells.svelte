@@ -56,7 +56,7 @@
     {#if otherTickets.length > 0}<span class="muted">+{otherTickets.length}</span>{/if}
   {/if}
 </div>
-<div role="gridcell"><Owner owner={ownerOf(items)} /></div>
+<div class="row owner" role="gridcell"><Owner owner={ownerOf(items)} /></div>
 <div role="gridcell" data-column="step"><NextStep items={present} /></div>
 
 <style>
@@ -76,6 +76,11 @@
   }
   .ticket {
     gap: var(--space-1);
+  }
+  /* WebKit does not centre a cell again when it stops being empty, so these fill the row. */
+  .ticket,
+  .owner {
+    align-self: stretch;
   }
   .inferred {
     font-style: italic;
