@@ -5,17 +5,16 @@ use std::{
     thread::{self, JoinHandle},
 };
 
-use unskip_engine::{
-    Environment, OpenOptions, Project, Result,
-    board::{self, Board},
-};
+use unskip_engine::{Environment, OpenOptions, Project, Result, board};
+
+use crate::packed::PackedBoard;
 
 pub struct HeadStart(Mutex<Option<JoinHandle<Result<Loaded>>>>);
 
 struct Loaded {
     project: Project,
     revision: i64,
-    board: Board,
+    board: PackedBoard,
 }
 
 impl HeadStart {
@@ -25,7 +24,7 @@ impl HeadStart {
 
     /// The board, once, if it is this project's and is still current.
     /// A failure is dropped: loading again meets it too, and reports it.
-    pub fn take(&self, wanted: &Project) -> Option<Board> {
+    pub fn take(&self, wanted: &Project) -> Option<PackedBoard> {
         let loading = self.0.lock().ok()?.take()?;
         let Loaded { project, revision, board } = loading.join().ok()?.ok()?;
         let current = project.root() == wanted.root() && project.revision() == Ok(revision);
@@ -35,5 +34,6 @@ impl HeadStart {
 
 fn load(options: &OpenOptions, env: Environment) -> Result<Loaded> {
     let project = Project::open(options, env)?;
-    Ok(Loaded { revision: project.revision()?, board: board::load(&project, None)?, project })
+    let revision = project.revision()?;
+    Ok(Loaded { revision, board: PackedBoard::of(board::load(&project, None)?)?, project })
 }

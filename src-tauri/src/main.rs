@@ -5,6 +5,7 @@
 mod commands;
 mod head_start;
 mod launch;
+mod packed;
 mod pages;
 mod session;
 mod typed;

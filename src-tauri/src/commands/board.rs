@@ -3,7 +3,7 @@
 use tauri::{AppHandle, Manager};
 use unskip_engine::{
     Result,
-    board::{self, Board, TestDetail},
+    board::{self, TestDetail},
     decisions::{self, RunningStanding, RunningTest},
     evidence::{self, ProofDetail},
     results::{self, DisableOffer, Grid, Overruling, TestFilter, TestRow},
@@ -12,18 +12,18 @@ use unskip_engine::{
 };
 use unskip_model::{Action, Branch, Decision, DecisionId, DisableKey, State, TestName, TicketKey};
 
-use crate::{head_start::HeadStart, session::Open};
+use crate::{head_start::HeadStart, packed::PackedBoard, session::Open};
 
 #[tauri::command]
 pub async fn load_board(
     app: AppHandle,
     session: Open<'_>,
     branch: Option<Branch>,
-) -> Result<Board> {
+) -> Result<PackedBoard> {
     session
         .with_project(move |project| {
             let early = app.state::<HeadStart>().take(project).filter(|_| branch.is_none());
-            early.map_or_else(|| board::load(project, branch.as_ref()), Ok)
+            early.map_or_else(|| PackedBoard::of(board::load(project, branch.as_ref())?), Ok)
         })
         .await
 }

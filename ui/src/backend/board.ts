@@ -3,6 +3,7 @@ import type { Board } from '$/bindings/Board';
 import type { Decision } from '$/bindings/Decision';
 import type { DisableKey } from '$/bindings/DisableKey';
 import type { DisableOffer } from '$/bindings/DisableOffer';
+import type { DisableRow } from '$/bindings/DisableRow';
 import type { Grid } from '$/bindings/Grid';
 import type { Overruling } from '$/bindings/Overruling';
 import type { ProofDetail } from '$/bindings/ProofDetail';
@@ -11,9 +12,15 @@ import type { RunningTest } from '$/bindings/RunningTest';
 import type { TestDetail } from '$/bindings/TestDetail';
 import type { TestRow } from '$/bindings/TestRow';
 import type { WatchRow } from '$/bindings/WatchRow';
+import { rowsFrom, type Columns } from './columns';
 import { call } from './transport';
 
-export const loadBoard = (branch: string | null) => call<Board>('load_board', { branch });
+export async function loadBoard(branch: string | null): Promise<Board> {
+  type Packed = { board: Board; disables: Columns<DisableRow> };
+  const { board, disables } = await call<Packed>('load_board', { branch });
+  return { ...board, disables: rowsFrom(disables) };
+}
+
 export const ailingTests = () => call<TestRow[]>('ailing_tests');
 export const watchedTests = (branch: string | null) =>
   call<WatchRow[]>('watched_tests', { branch });
