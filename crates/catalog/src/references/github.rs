@@ -8,11 +8,15 @@ use unskip_model::{RepoName, TicketKey};
 use super::{LinkRules, Reference, ReferenceKind, pattern, wording};
 
 static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?-u)(?:https?://)?(?:www\.)?([\w.:-]+)/([\w-]+/[\w.-]+)/(issues|pull)/([0-9]+)")
+    pattern(
+        r"(?-u)(?:https?://)?(?:www\.)?([\w.:-]+)/([\w-]+/[\w.-]+)/(issues|pull)/0*([1-9][0-9]*)",
+    )
 });
 static NUMBER: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?-u)((?:[\w-]+/)?\w[\w.-]*)?#([1-9][0-9]{0,8})\b"));
+    LazyLock::new(|| pattern(r"(?-u)([\w-]+/[\w.-]+|\w[\w.-]*)?#([1-9][0-9]{0,8})\b"));
 
+/// As many as [`NUMBER`] takes, so that every key reads back.
+const MOST_DIGITS: usize = 9;
 const PULL_WORDS: [&str; 4] = ["pr", "prs", "pull", "request"];
 const ISSUE_WORDS: [&str; 12] = [
     "issue", "issues", "bug", "ticket", "id", "close", "closes", "closed", "fixes", "resolve",
@@ -46,7 +50,8 @@ fn by_address(found: &Captures, rules: &LinkRules) -> Option<Reference> {
     let (_, [host, repo, page, number]) = found.extract();
     let mut hosts = rules.github_host.as_deref().into_iter().chain(["github.com"]);
     let kind = if page == "pull" { ReferenceKind::Pull } else { ReferenceKind::Issue };
-    hosts.any(|known| known.eq_ignore_ascii_case(host)).then(|| Reference {
+    let is_known = hosts.any(|known| known.eq_ignore_ascii_case(host));
+    (is_known && number.len() <= MOST_DIGITS).then(|| Reference {
         key: key(Some(usual_spelling(repo, rules)), number),
         range: found.get_match().range(),
         kind,

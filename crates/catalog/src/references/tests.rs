@@ -40,6 +40,7 @@ fn what_only_looks_like_a_ticket_is_none() {
         "GPU1 EGPU-12 GPU-XXXX",
         "Device #1, frame #0, &#123; page.html#12 https://example.com/page#12",
         "https://gitlab.com/acme/runtime/issues/12",
+        "https://github.com/acme/runtime/pull/0 https://github.com/acme/runtime/pull/12345678901",
     ] {
         check(Entry, text, "");
     }
@@ -99,4 +100,14 @@ fn a_typed_ticket_may_be_of_any_project() {
     assert_eq!(parse("https://jira.example.com/browse/ALM-7?x=1").as_deref(), Some("ALM-7"));
     assert_eq!(parse("#7").as_deref(), Some("acme/runtime#7"));
     assert_eq!([parse("soon"), parse("GPU-1 GPU-2")], [None, None]);
+}
+
+#[test]
+fn the_key_of_an_address_reads_back() {
+    for (path, key) in
+        [("acme/.github/issues/3", "acme/.github#3"), ("acme/x/pull/007", "acme/x#7")]
+    {
+        assert_eq!(linker().parse(&format!("https://github.com/{path}")), Some(key.into()));
+        assert_eq!(linker().parse(key), Some(key.into()));
+    }
 }
