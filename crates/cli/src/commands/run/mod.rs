@@ -12,7 +12,7 @@ use crate::session::Session;
 
 #[derive(Subcommand)]
 pub enum Command {
-    Run(local::Run),
+    Run(Box<local::Run>),
     Proof(proof::Proof),
     Watch(watch::Watch),
 }
