@@ -34,7 +34,8 @@ pub fn sync(project: &Project, task: &Task) -> Result<Vec<SourceOutcome>> {
         outcomes.push(recorded(project, BLOCKERS, blockers::sync(project, task))?);
     }
     ci::remap(project)?;
-    if !project.is_offline() {
+    // No host knows of the demo's jobs, tickets and trial.
+    if !project.is_offline() && !project.is_demo() {
         outcomes.extend(online_sources(project, task)?);
     }
     upkeep::keep_backup(project)?;

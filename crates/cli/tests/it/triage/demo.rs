@@ -18,6 +18,7 @@ fn the_demo_fills_the_queues_and_states_and_can_be_asked_for_again() {
         assert!(states.iter().any(|found| found == state), "nothing is {state}");
     }
     assert_eq!(unskip.rows(&["demo", "."]), counts);
+    assert_eq!(lines(&unskip.rows(&["sync"]), &["/source"]), ["catalog"]);
     assert!(unskip.ok(&["queues"]).contains("invented"));
 }
 
