@@ -97,7 +97,7 @@ impl<'a> Sources<'a> {
             file: entry.file.clone(),
             line: entry.line,
             reason: entry.reason.clone(),
-            tickets: links.into_iter().map(|link| self.ticket_cell(link)).collect(),
+            tickets: links.into_iter().map(|link| TicketCell::of(link, &self.tickets)).collect(),
             since: SinceCell::from(since),
             age_days: now.days_since(since.commit.at).max(0),
             queue: placement.queue,
@@ -134,16 +134,6 @@ impl<'a> Sources<'a> {
             status: self.tickets.status(key),
             status_changed_at: self.tickets.status_changed_at(key),
             last_activity: self.tickets.last_activity(key),
-        }
-    }
-
-    fn ticket_cell(&self, TicketLink { key, source, role }: TicketLink) -> TicketCell {
-        TicketCell {
-            status: self.tickets.status(&key),
-            url: self.tickets.url(&key),
-            key,
-            source,
-            role,
         }
     }
 

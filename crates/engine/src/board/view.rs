@@ -6,12 +6,12 @@ use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::{
     Blocker, Branch, CatalogId, CommitId, Decision, DisableKey, Event, Flag, Kind, Outcome, Proof,
-    Queue, RepoName, Since, SourceLines, Target, TestName, TicketKey, TicketRole, TicketSource,
-    TicketStatus, Time,
+    Queue, RepoName, Since, SourceLines, Target, TestName, TicketKey, TicketLink, TicketRole,
+    TicketSource, TicketStatus, Time,
 };
 pub use unskip_triage::queues::NextStep;
 
-use crate::results::TestRow;
+use crate::{results::TestRow, tickets::TicketBook};
 
 /// Every present disable of one branch, and how far to trust the picture.
 #[derive(Debug, Clone, Serialize, TS)]
@@ -105,6 +105,12 @@ pub struct TicketCell {
     pub role: TicketRole,
     pub status: TicketStatus,
     pub url: Option<String>,
+}
+
+impl TicketCell {
+    pub(crate) fn of(TicketLink { key, source, role }: TicketLink, book: &TicketBook) -> Self {
+        Self { status: book.status(&key), url: book.url(&key), key, source, role }
+    }
 }
 
 #[derive(Debug, Clone, Serialize, TS)]

@@ -75,13 +75,8 @@ pub fn running_standings(
     let linker = tickets::linker(project);
     let add_up = |(key, decisions): (&DisableKey, Vec<&Decision>)| {
         let Standing { owner, linked, last_note, .. } = Standing::of(&decisions);
-        let tickets = linked.into_iter().map(|key| TicketCell {
-            source: TicketSource::Manual,
-            role: book.refine(linker.link(key.clone(), TicketSource::Manual)).role,
-            status: book.status(&key),
-            url: book.url(&key),
-            key,
-        });
+        let links = linked.into_iter().map(|key| linker.link(key, TicketSource::Manual));
+        let tickets = links.map(|link| TicketCell::of(book.refine(link), &book));
         RunningStanding {
             test: key.test.clone(),
             target: key.target.clone(),
