@@ -10,6 +10,7 @@ pub mod ci;
 pub mod decisions;
 pub mod demo;
 pub mod desk;
+mod digest;
 mod environment;
 mod error;
 pub mod evidence;

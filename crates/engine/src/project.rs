@@ -13,6 +13,7 @@ use unskip_store::Store;
 
 use crate::{
     Environment, Error, Result,
+    digest::hex,
     evidence::Reported,
     settings::{Settings, SettingsFile},
 };
@@ -145,6 +146,6 @@ fn data_dir(repo: &Repository, env: &Environment) -> PathBuf {
     let root = repo.root();
     let name = root.file_name().unwrap_or_default().to_string_lossy();
     let hash = Sha256::digest(root.as_os_str().as_encoded_bytes());
-    let suffix: String = hash[..6].iter().map(|byte| format!("{byte:02x}")).collect();
+    let suffix = hex(&hash[..6]);
     env.data_dir().join("projects").join(format!("{name}-{suffix}"))
 }

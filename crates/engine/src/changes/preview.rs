@@ -13,7 +13,7 @@ use super::{
     files::{self, Catalogs},
     work_tree,
 };
-use crate::{Error, Project, Result, Task};
+use crate::{Error, Project, Result, Task, digest::hex};
 
 /// Which version of the catalog is edited.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -187,5 +187,5 @@ pub(super) fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Strin
         hasher.update(part);
         hasher.update([0]);
     }
-    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&hasher.finalize())
 }

@@ -9,7 +9,7 @@ use unskip_model::{Job, JobKey, Lane, RepoName, Time};
 use unskip_store::ci::DownloadRecord;
 
 use super::{JobFacts, lanes::LaneMap, settings::LaneRule};
-use crate::{Project, Result, results};
+use crate::{Project, Result, digest::hex, results};
 
 pub(super) type Record = DownloadRecord<CiJobState>;
 
@@ -114,5 +114,5 @@ fn facts(record: &Record) -> JobFacts<'_> {
 /// Short text that changes whenever the settings do.
 pub(super) fn fingerprint(settings: &impl Serialize) -> String {
     let hash = Sha256::digest(serde_json::json!(settings).to_string());
-    hash[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&hash[..8])
 }

@@ -12,7 +12,7 @@ use unskip_git::{FileEdit, Lease, NewCommit};
 use unskip_model::{Branch, CommitId, Decision, wording::count};
 use unskip_remote::github::Route;
 
-use crate::{Error, ErrorKind, Project, Result, Task, ci};
+use crate::{Error, ErrorKind, Project, Result, Task, ci, digest::hex};
 
 const FOLDER: &str = "decisions";
 /// How often a push starts again because a teammate's got there first.
@@ -136,8 +136,7 @@ fn file_of(decisions: &[Decision]) -> Result<FileEdit> {
     let text: String = lines
         .collect::<serde_json::Result<_>>()
         .map_err(|error| Error::caused_by(ErrorKind::Source, &error))?;
-    let name: String =
-        Sha256::digest(&text)[..12].iter().map(|byte| format!("{byte:02x}")).collect();
+    let name = hex(&Sha256::digest(&text)[..12]);
     Ok(FileEdit::write(format!("{FOLDER}/{name}.jsonl"), text))
 }
 

@@ -8,7 +8,7 @@ use unskip_reports::{READER_VERSION, Report, System};
 use unskip_runner::{Demands, Platform, Vendor};
 
 use super::ImportOptions;
-use crate::{Error, Project, Result, Task, results};
+use crate::{Error, Project, Result, Task, digest::hex, results};
 
 /// Makes the jobs of one import.
 pub(super) struct Jobs<'a> {
@@ -74,7 +74,7 @@ impl<'a> Jobs<'a> {
         let mut facts = format!("{}\n{}\n{commit}\n{time}", self.options.target, self.branch);
         facts.extend(self.options.catalog.as_deref());
         let hash = Sha256::new_with_prefix(report.digest).chain_update(facts).finalize();
-        let hash: String = hash[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+        let hash = hex(&hash[..16]);
         format!("import:{hash}").into()
     }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use unskip_model::{Attempt, Job, JobKey, TestName, Time};
 
-use crate::{Project, Result, results};
+use crate::{Project, Result, digest::hex, results};
 
 /// A log has its file's time, and a report's own may be in any time zone.
 const APART_SECONDS: u64 = 24 * 60 * 60;
@@ -86,6 +86,6 @@ fn document(job: &Job, attempts: &[Attempt]) -> String {
     let target = job.lane.as_ref().map_or("", |lane| &lane.target);
     let facts = [target, &job.branch, job.commit.as_deref().unwrap_or_default()];
     let hash = Sha256::digest([&facts[..], &tests].concat().join("\n"));
-    let hash: String = hash[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+    let hash = hex(&hash[..16]);
     format!("import/runs/{hash}")
 }

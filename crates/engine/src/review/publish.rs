@@ -8,7 +8,7 @@ use unskip_model::{Branch, RepoName};
 use unskip_remote::github::{GitHub, Route};
 
 use super::{Format, ReviewRequest, record, weekly};
-use crate::{Project, Result, Task, ci};
+use crate::{Project, Result, Task, ci, digest::hex};
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[ts(export, rename = "ReviewIssueDraft")]
@@ -91,6 +91,6 @@ async fn find(client: &GitHub, issues: Route, marker: &str) -> Result<Option<Iss
 fn marker(project: &Project, branch: &Branch) -> String {
     let repo = ci::repo(project).map(|repo| repo.to_lowercase()).unwrap_or_default();
     let hash = Sha256::digest(format!("{repo} {branch}"));
-    let hash: String = hash[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+    let hash = hex(&hash[..8]);
     format!("<!-- unskip-review {hash} -->")
 }

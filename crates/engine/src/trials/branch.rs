@@ -15,7 +15,7 @@ use super::{
     driver::Driver,
     record::{Revision, Trial},
 };
-use crate::{Error, Project, Result, changes, history};
+use crate::{Error, Project, Result, changes, digest::hex, history};
 
 impl Driver<'_> {
     /// A branch that is free. Its name follows from the disables, so that a teammate's trial of the
@@ -26,7 +26,7 @@ impl Driver<'_> {
         let convention = disables.first().and_then(|key| conventions.get(&key.catalog));
         let pattern = convention.cloned().unwrap_or_default().branch;
         let digest = Sha256::digest(format!("{disables:?}"));
-        let hash: String = digest[..4].iter().map(|byte| format!("{byte:02x}")).collect();
+        let hash = hex(&digest[..4]);
         let first = pattern
             .replace("{login}", self.ask(self.github.user())?.short_name())
             .replace("{name}", &format!("unskip-trial-{hash}"));

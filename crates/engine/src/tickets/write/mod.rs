@@ -17,7 +17,7 @@ pub use draft::{FilingRequest, FilingSubject, TicketDraft, preview_ticket};
 pub use filing::{FiledTicket, file_ticket};
 pub use link::{add_remote_link, preview_remote_link};
 
-use crate::{Error, ErrorKind, Project, Result, Task, ci};
+use crate::{Error, ErrorKind, Project, Result, Task, ci, digest::hex};
 
 const MAX_NOTE_CHARS: usize = 4000;
 
@@ -25,7 +25,7 @@ const MAX_NOTE_CHARS: usize = 4000;
 fn marker<'a>(project: &Project, parts: impl IntoIterator<Item = &'a str>) -> String {
     let mut hash = Sha256::new_with_prefix(ci::repo(project).as_deref().unwrap_or_default());
     parts.into_iter().for_each(|part| hash.update([part, "\0"].concat()));
-    hash.finalize()[..8].iter().fold("unskip".to_owned(), |word, byte| format!("{word}{byte:02x}"))
+    format!("unskip{}", hex(&hash.finalize()[..8]))
 }
 
 /// Jira has no hidden text, so the marker stands in plain sight.
