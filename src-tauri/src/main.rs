@@ -13,9 +13,14 @@ mod typed;
 use std::error::Error;
 
 use clap::Parser;
+use mimalloc::MiMalloc;
 use unskip_engine::{Environment, upkeep};
 
 use crate::{head_start::HeadStart, launch::Launch, session::Session};
+
+/// A large board is a million small allocations, which this makes and frees much faster.
+#[global_allocator]
+static ALLOCATOR: MiMalloc = MiMalloc;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let launch = Launch::parse();

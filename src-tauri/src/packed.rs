@@ -4,22 +4,17 @@
 use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
-use serde_json::value::RawValue;
-use unskip_engine::{Error, ErrorKind, Result, board::Board};
+use serde_json::value::{RawValue, to_raw_value};
+use unskip_engine::{
+    Error, ErrorKind, Result,
+    board::{Board, DisableRow},
+};
 
 #[derive(Serialize)]
 pub struct PackedBoard {
     /// Without its disables.
     board: Board,
-    disables: BTreeMap<String, Column>,
-}
-
-/// One field of every row.
-#[derive(Default, Serialize)]
-struct Column {
-    values: Vec<Box<RawValue>>,
-    /// For each row, a position in `values`.
-    rows: Vec<usize>,
+    disables: BTreeMap<&'static str, Column>,
 }
 
 impl PackedBoard {
@@ -30,19 +25,44 @@ impl PackedBoard {
     }
 }
 
-/// Every row must have every field.
-fn columns(rows: &[impl Serialize]) -> serde_json::Result<BTreeMap<String, Column>> {
-    let texts = rows.iter().map(serde_json::to_string).collect::<serde_json::Result<Vec<_>>>()?;
-    let mut columns = HashMap::<&str, (Column, HashMap<&str, usize>)>::new();
-    for text in &texts {
-        for (field, value) in serde_json::from_str::<BTreeMap<&str, &RawValue>>(text)? {
-            let (column, positions) = columns.entry(field).or_default();
-            let position = positions.entry(value.get()).or_insert_with(|| {
-                column.values.push(value.to_owned());
+fn columns(rows: &[DisableRow]) -> serde_json::Result<BTreeMap<&'static str, Column>> {
+    macro_rules! columns {
+        ($($field:ident),+ $(,)?) => {{
+            // This fails to compile if a field is left out.
+            let _ = |DisableRow { $($field: _),+ }| ();
+            BTreeMap::from([$((stringify!($field), Column::of(rows, |row| &row.$field)?)),+])
+        }};
+    }
+    Ok(columns! {
+        test, target, branch, catalog, kind, file, line, reason, tickets, since, age_days, queue,
+        flags, why, guessed, next_step, proof, group, tags, owner, blockers, recent,
+        recent_is_older, signature, snoozed_until, note,
+    })
+}
+
+/// One field of every row.
+#[derive(Default, Serialize)]
+struct Column {
+    values: Vec<Box<RawValue>>,
+    /// For each row, a position in `values`.
+    rows: Vec<usize>,
+}
+
+impl Column {
+    fn of<Row, T: PartialEq + Serialize>(
+        rows: &[Row],
+        field: impl Fn(&Row) -> &T,
+    ) -> serde_json::Result<Self> {
+        let (mut column, mut positions) = (Self::default(), HashMap::new());
+        // Neighbours are mostly equal, and comparing them costs far less than writing them out.
+        for alike in rows.chunk_by(|one, next| field(one) == field(next)) {
+            let value = to_raw_value(field(&alike[0]))?;
+            let position = *positions.entry(value.get().to_owned()).or_insert_with(|| {
+                column.values.push(value);
                 column.values.len() - 1
             });
-            column.rows.push(*position);
+            column.rows.extend(alike.iter().map(|_| position));
         }
+        Ok(column)
     }
-    Ok(columns.into_iter().map(|(field, (column, _))| (field.to_owned(), column)).collect())
 }

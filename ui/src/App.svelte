@@ -9,6 +9,8 @@
   import { triage } from '$/triage/triage.svelte';
   import Welcome from '$/welcome/Welcome.svelte';
 
+  let { launch }: { launch: Promise<unknown> } = $props();
+
   commands.offer(() => generalCommands);
 
   $effect.pre(() => {
@@ -23,6 +25,6 @@
 {#if project.root}
   {#key project.root}<Shell />{/key}
 {:else}
-  <Welcome />
+  {#await launch then}<Welcome />{/await}
 {/if}
 <Overlays />

@@ -1,8 +1,9 @@
 //! The queues, the evidence about one test, and decisions.
 
+use serde::Serialize;
 use tauri::{AppHandle, Manager};
 use unskip_engine::{
-    Result,
+    Project, Result,
     board::{self, TestDetail},
     decisions::{self, RunningStanding, RunningTest},
     evidence::{self, ProofDetail},
@@ -14,18 +15,28 @@ use unskip_model::{Action, Branch, Decision, DecisionId, DisableKey, State, Test
 
 use crate::{head_start::HeadStart, packed::PackedBoard, session::Open};
 
+#[derive(Serialize)]
+pub struct CurrentBoard {
+    /// The database's, from just before the board was read.
+    revision: i64,
+    #[serde(flatten)]
+    board: PackedBoard,
+}
+
 #[tauri::command]
 pub async fn load_board(
     app: AppHandle,
     session: Open<'_>,
     branch: Option<Branch>,
-) -> Result<PackedBoard> {
-    session
+) -> Result<CurrentBoard> {
+    let revision = session.with_observer(Project::revision).await?;
+    let board = session
         .with_project(move |project| {
             let early = app.state::<HeadStart>().take(project).filter(|_| branch.is_none());
             early.map_or_else(|| PackedBoard::of(board::load(project, branch.as_ref())?), Ok)
         })
-        .await
+        .await?;
+    Ok(CurrentBoard { revision, board })
 }
 
 #[tauri::command]

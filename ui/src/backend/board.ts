@@ -15,10 +15,13 @@ import type { WatchRow } from '$/bindings/WatchRow';
 import { rowsFrom, type Columns } from './columns';
 import { call } from './transport';
 
-export async function loadBoard(branch: string | null): Promise<Board> {
-  type Packed = { board: Board; disables: Columns<DisableRow> };
-  const { board, disables } = await call<Packed>('load_board', { branch });
-  return { ...board, disables: rowsFrom(disables) };
+/** With the revision that the database had just before. */
+export async function loadBoard(
+  branch: string | null,
+): Promise<{ board: Board; revision: number }> {
+  type Packed = { board: Board; disables: Columns<DisableRow>; revision: number };
+  const { board, disables, revision } = await call<Packed>('load_board', { branch });
+  return { board: { ...board, disables: rowsFrom(disables) }, revision };
 }
 
 export const ailingTests = () => call<TestRow[]>('ailing_tests');

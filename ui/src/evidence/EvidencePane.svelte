@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { onMount } from 'svelte';
   import { Settled } from '$/project/settled.svelte';
   import { commands } from '$/shell/commands.svelte';
   import type { Line } from '$/triage/arrange';
@@ -7,12 +8,15 @@
 
   let { line: current }: { line: Line } = $props();
 
+  let mounted = $state(false);
+  onMount(() => (mounted = true));
+
   /** This pane is the costliest thing to draw, and must not hold up the rows. */
-  const settled = new Settled(() => current, 50);
+  const settled = new Settled(() => (mounted ? current : undefined), 50);
   const line = $derived(settled.current);
 
   let pane = $state<HTMLElement>();
-  const id = $derived(line.id);
+  const id = $derived(line?.id);
   const scroll = (pages: number) => () => pane?.scrollBy({ top: pages * pane.clientHeight });
 
   commands.offer(() => [
@@ -24,7 +28,11 @@
 {#key id}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
   <section aria-label="Evidence" tabindex="0" bind:this={pane}>
-    {#if line.kind === 'group'}<GroupSummary group={line} />{:else}<TestEvidence row={line} />{/if}
+    {#if line?.kind === 'group'}
+      <GroupSummary group={line} />
+    {:else if line}
+      <TestEvidence row={line} />
+    {/if}
   </section>
 {/key}
 

@@ -1,5 +1,6 @@
 /** The open project and its board, kept up to date with whatever writes to the database. */
 
+import { tick } from 'svelte';
 import { loadBoard } from '$/backend/board';
 import { readGit, revision } from '$/backend/project';
 import { asProblem } from '$/backend/transport';
@@ -27,7 +28,8 @@ class Project {
   readonly reading = new Task('Reading the catalog’s history');
 
   #wantedBranch: string | null = null;
-  #loadedRevision?: number;
+  /** Of the board that was asked for last. One that failed has none, and is asked for again. */
+  #loadedRevision?: Promise<number | undefined>;
   #latestLoad = 0;
 
   offline = $derived(this.launchedOffline || this.board?.project.demo === true);
@@ -63,11 +65,17 @@ class Project {
     const load = ++this.#latestLoad;
     const overtaken = () => load !== this.#latestLoad;
     try {
-      this.#loadedRevision = await revision();
-      const board = await loadBoard(this.#wantedBranch);
+      const loading = loadBoard(this.#wantedBranch);
+      this.#loadedRevision = loading.then(
+        ({ revision }) => revision,
+        () => undefined,
+      );
+      const { board } = await loading;
       if (overtaken()) return;
       [this.board, this.problem] = [board, undefined];
       this.revision++;
+      // On a machine of few cores, this work would slow the drawing of the board.
+      await tick();
       const running = await loadRunning(this.#wantedBranch);
       if (!overtaken()) this.running = running;
     } catch (thrown) {
@@ -89,7 +97,7 @@ class Project {
   }
 
   async #reloadIfChanged() {
-    if ((await revision()) !== this.#loadedRevision) await this.reload();
+    if ((await this.#loadedRevision) !== (await revision())) await this.reload();
   }
 }
 

@@ -27,7 +27,7 @@ type Shared =
 export interface Item
   extends
     Pick<DisableRow, Shared>,
-    Partial<Pick<DisableRow, 'catalog' | 'file' | 'since' | 'age_days'>> {
+    Partial<Pick<DisableRow, 'catalog' | 'file' | 'since' | 'age_days' | 'recent_is_older'>> {
   queue: QueueId;
   next_step: Step;
   /** For a relapse, the reason with which the engine offers to disable it again. */

@@ -111,6 +111,7 @@ impl<'a> Sources<'a> {
             owner: self.owner(&entry.file, &standing, &deciding),
             blockers,
             recent: recent.outcomes,
+            recent_is_older: recent.last_run.is_some_and(|ran| ran < since.commit.at),
             signature: recent.signature,
             snoozed_until: standing.snooze.map(|snooze| snooze.until),
             note: standing.last_note,

@@ -80,6 +80,8 @@ pub struct DisableRow {
     pub blockers: Vec<Blocker>,
     /// One outcome for each of its latest jobs on this target, oldest first.
     pub recent: Vec<Outcome>,
+    /// All of `recent` is from before the disable, and says nothing of how it does now.
+    pub recent_is_older: bool,
     /// The signature of its latest failure on this target.
     pub signature: Option<String>,
     pub snoozed_until: Option<Time>,
@@ -97,7 +99,7 @@ impl DisableRow {
     }
 }
 
-#[derive(Debug, Clone, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[ts(export)]
 pub struct TicketCell {
     pub key: TicketKey,
@@ -113,7 +115,7 @@ impl TicketCell {
     }
 }
 
-#[derive(Debug, Clone, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[ts(export)]
 pub struct SinceCell {
     /// `YYYY-MM-DD`, in UTC.

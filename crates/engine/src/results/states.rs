@@ -91,6 +91,9 @@ fn rows_by_target(project: &Project, filter: &TestFilter, limit: usize) -> Resul
             break;
         }
     }
+    if found.is_empty() {
+        return Ok(Vec::new());
+    }
     found.sort_by_cached_key(|&(lane, ref it)| {
         (it.state, Reverse(it.failures), &names[&it.test], &lane.lane)
     });
@@ -107,6 +110,9 @@ fn rows_by_target(project: &Project, filter: &TestFilter, limit: usize) -> Resul
 pub fn lane_states(project: &Project, test: &TestName) -> Result<Vec<TestRow>> {
     settle_if_behind(project)?;
     let tests = summaries::instances(project, test)?;
+    if tests.is_empty() {
+        return Ok(Vec::new());
+    }
     let disables = history::disables(project, &project.branch)?;
     let disables = Disables::new(project, &disables)?;
     let mut rows = Vec::new();

@@ -17,7 +17,7 @@
   const items = $derived(present.length > 0 ? present : row.items);
   const { age_days: days, since } = $derived(oldest(items));
   const { reason, signature } = $derived(mostPressing(items));
-  const { recent } = $derived(mostFailing(items));
+  const { recent, recent_is_older: older } = $derived(mostFailing(items));
   const tickets = $derived(ticketsOf(items));
   const [ticket, ...otherTickets] = $derived(
     tickets.some(isOwn) ? tickets.filter(isOwn) : tickets.slice(0, 1),
@@ -35,7 +35,7 @@
   <Targets {items} />
 </div>
 <div role="gridcell" data-column="history">
-  {#if since || recent.length > 0}<Strip outcomes={recent} />{/if}
+  {#if since || recent.length > 0}<Strip outcomes={recent} {older} />{/if}
 </div>
 <div
   class="muted small number"

@@ -6,16 +6,24 @@
 
   const SLOTS = 12;
 
-  let { outcomes }: { outcomes: Outcome[] } = $props();
+  interface Props {
+    outcomes: Outcome[];
+    /** They are from before the disable, so a pass among them must not look like good news. */
+    older?: boolean;
+  }
+
+  let { outcomes, older = false }: Props = $props();
 
   const shown = $derived(outcomes.slice(-SLOTS).map((outcome) => OUTCOMES[outcome]));
   const tally = $derived(
     [...groupBy(shown, ({ title }) => title)].map(([title, all]) => `${title}: ${all.length}`),
   );
-  const label = $derived(tally.join(', ') || 'No results');
+  const label = $derived(
+    (older ? 'Before it was disabled. ' : '') + (tally.join(', ') || 'No results'),
+  );
 </script>
 
-<span class="strip" role="img" aria-label={label} title={label}>
+<span class={['strip', { older }]} role="img" aria-label={label} title={label}>
   {#each { length: SLOTS - shown.length }, slot (slot)}<i></i>{/each}
   {#each shown as { tone }, slot (slot)}<i data-tone={tone}></i>{/each}
 </span>
@@ -45,5 +53,9 @@
   }
   [data-tone='bad'] {
     height: 100%;
+  }
+  .older [data-tone] {
+    background: var(--muted);
+    opacity: 0.55;
   }
 </style>
