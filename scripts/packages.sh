@@ -2,7 +2,10 @@
 # shellcheck shell=bash disable=SC2034
 
 BUILD_PACKAGES=(build-essential pkg-config git cmake libwebkit2gtk-4.1-dev)
-TEST_PACKAGES=(webkit2gtk-driver xvfb xauth fonts-dejavu-core catch2 libgtest-dev openssl jq)
+TEST_PACKAGES=(
+    webkit2gtk-driver xvfb xauth fonts-dejavu-core catch2 libgtest-dev openssl jq
+    dbus-daemon libglib2.0-bin gnome-keyring dunst xdotool
+)
 
 require_toolchains() {
     local tool

@@ -14,6 +14,7 @@ test('a first run clones, shows what it found, and is remembered', async () => {
   await window.sees('Clone a repository');
   await window.isAccessible();
   await window.press('c');
+  await window.isAccessible();
   await window.answer('Clone a repository', pathToFileURL(origin).href);
   await window.sees('Catalogs hip-tests Found 6 disables of 5 tests', 'dialog');
   await window.isAccessible();
@@ -25,6 +26,7 @@ test('a first run clones, shows what it found, and is remembered', async () => {
 
   const again = await Window.open(sandbox, '--offline');
   await again.sees('kernels', 'li');
+  await again.isAccessible();
   await again.press('enter');
   await again.sees('All disables 6', 'nav');
 });
@@ -36,10 +38,11 @@ test('a checkout’s own settings are approved before the first sync', async () 
   writeFileSync(join(checkout.dir, 'unskip.yaml'), github.settings);
   const window = await Window.open(sandbox, checkout.dir);
   await window.sees('stays off the network');
-  await window.press('ctrl+k');
-  await window.answer('Type a command', 'detected');
+  await window.isAccessible();
+  await window.run('detected');
   await window.click('Review');
   await window.sees('github.api_url: http://127.0.0.1', 'dialog pre');
+  await window.isAccessible();
   await window.click('Trust these settings');
   await window.seesAll('dialog pre', []);
   await window.click('Sync and start');
@@ -52,6 +55,7 @@ test('a folder that is no checkout gets a message and the next step', async () =
   const window = await Window.open(sandbox, sandbox.dir, '--offline');
   await window.sees('is not inside a git checkout Choose', '[role=alert]');
   await window.sees('Open a checkout');
+  await window.isAccessible();
 });
 
 test('a checkout with no catalog does not look like one with nothing disabled', async () => {
@@ -60,4 +64,5 @@ test('a checkout with no catalog does not look like one with nothing disabled', 
   sandbox.git(sandbox.path('bare-bones'), 'commit', '--allow-empty', '--message=Begin');
   const window = await Window.open(sandbox, sandbox.path('bare-bones'), '--offline');
   await window.sees('No catalog was found');
+  await window.isAccessible();
 });

@@ -25,11 +25,13 @@ test('a Jira ticket is read, commented on and given a link', async () => {
   await window.sees('Jira at 127.0.0.1');
   await window.click('Test the connection');
   await window.sees('Signed in as', '[aria-label^="Jira at"]');
+  await window.isAccessible();
   await window.click('Sign in…');
   await window.fill('Email address', jira.email);
   await window.fill('Token', 'mistyped');
   await window.press('enter');
   await window.sees('token', 'dialog [role=alert]');
+  await window.isAccessible();
   await window.press('escape');
 
   await window.click('Sync');
@@ -40,6 +42,7 @@ test('a Jira ticket is read, commented on and given a link', async () => {
   await window.click('Comment…');
   await window.fill('Note', 'Seen in <b>triage</b>');
   await window.sees('Seen in <b>triage</b>', '[aria-label=Preview]');
+  await window.isAccessible();
   await window.submit();
   await window.sees('Seen in <b>triage</b>', `${DETAILS} article`);
 
@@ -47,6 +50,7 @@ test('a Jira ticket is read, commented on and given a link', async () => {
   await window.fill('Address', 'https://example.com/run/7');
   await window.fill('Title', 'The failing run');
   await window.sees('The failing run', '[aria-label=Preview]');
+  await window.isAccessible();
   await window.submit();
   await window.sees('The failing run', DETAILS);
   await window.isAccessible();

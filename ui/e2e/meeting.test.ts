@@ -27,8 +27,7 @@ test('a meeting held on the keyboard ends with one pull request and its minutes'
   await window.press('m');
   await window.sees('Agenda', 'nav');
   await window.sees('2 left to decide');
-  await window.press('ctrl+k');
-  await window.answer('Type a command', 'all disables');
+  await window.run('all disables');
   await window.seesTests(...ALL);
 
   await window.press('s');
@@ -54,6 +53,7 @@ test('a meeting held on the keyboard ends with one pull request and its minutes'
   await window.type('test(hip): re-enable the copy tests');
   await window.submit();
   await window.sees('is open', 'dialog');
+  await window.isAccessible();
   await window.press('enter');
   await window.sees('In #1', '[role=grid]');
 
@@ -63,8 +63,10 @@ test('a meeting held on the keyboard ends with one pull request and its minutes'
 
   await window.press('m');
   await window.sees(`/pull/${pull?.number}`, 'dialog textarea');
+  await window.isAccessible();
   await window.press('ctrl+enter');
   await window.sees('The meeting has ended', 'dialog');
+  await window.isAccessible();
   for (const news of ['Unit_Free_Twice', 'dev-1', 'Windows has no pools'])
     await window.sees(news, 'dialog textarea');
 });

@@ -28,6 +28,20 @@ const VIEWS: [keys: string, text: string][] = [
   ['g s', 'Test the connection'],
 ];
 
+/** Each section, and one of the settings in it. */
+const SETTINGS = {
+  Project: 'API URL',
+  CI: 'Workflows',
+  Lanes: 'Target',
+  Results: 'Strip jobs',
+  Tickets: 'Jira',
+  'Pull requests': 'Pull request',
+  Lint: 'Lint',
+  Trials: 'Repeats',
+  Review: 'Policy',
+  Rules: 'Stale days',
+};
+
 async function openSmallProject(settings = '') {
   const sandbox = new Sandbox();
   const checkout = smallCheckout(sandbox);
@@ -52,11 +66,14 @@ test('every page shows the demo, and is accessible', async () => {
   await window.click('Compare');
   await window.sees('Mended on develop');
   await window.isAccessible();
+}, 400_000);
 
+test('every section of the settings is a form, and is accessible', async () => {
+  const { window } = await openSmallProject();
   await window.press('g', 's');
-  for (const section of ['Lanes', 'Pull requests']) {
-    await window.click(section);
-    await window.sees('Add', 'main form');
+  for (const [section, setting] of Object.entries(SETTINGS)) {
+    await window.click(section, 'main');
+    await window.sees(setting, 'main form');
     await window.isAccessible();
   }
 }, 400_000);
@@ -75,6 +92,7 @@ test('a setting that is saved reaches the file, whose comments stay', async () =
   await window.fill('Stale days', '4.5');
   await window.press('ctrl+s');
   await window.sees('stale_days must be a whole number', '[role=alert]');
+  await window.isAccessible();
   await window.fill('Stale days', '45');
   await window.press('ctrl+s');
   await window.sees('Settings saved');
@@ -101,6 +119,7 @@ test('a ticket is filed after its preview, and then acts on all of its disables'
 
   await window.click('Write links into the catalog');
   await window.sees('ROCm/rocm-systems#1', '[aria-label=Diff]');
+  await window.isAccessible();
 });
 
 test('a mark of a chart opens its rows', async () => {
@@ -121,6 +140,7 @@ test('the review is published, and decisions are shared, after their previews', 
   await window.press('g', 'w');
   await window.click('Publish…');
   await window.sees('Unit_Pool_Trim', '[aria-label=Preview]');
+  await window.isAccessible();
   await window.press('ctrl+enter');
   await window.sees('Opened the review’s issue');
 
@@ -128,6 +148,7 @@ test('the review is published, and decisions are shared, after their previews', 
   await window.press('g', 'u');
   await window.click('See what would be sent');
   await window.sees('For the team', 'table');
+  await window.isAccessible();
   expect(branches()).toHaveLength(1);
   await window.click('Push 1 decision');
   await window.sees('Sent 1 decision');
@@ -143,6 +164,8 @@ test('a fault that lint can fix is fixed in the work tree', async () => {
   await window.press('g', 'l');
   await window.sees('Unit_Pool_Trim', '[role=listbox]');
   await window.click('Fix…');
+  await window.sees('Fix 1 fault', 'dialog');
+  await window.isAccessible();
   await window.answer('Fix the catalog');
   await window.sees('Fixed 1 fault');
   expect(readFileSync(file, 'utf8')).toBe(clean);

@@ -103,6 +103,7 @@ test('the tray survives a restart, and can be written to the work tree', async (
   await window.click('Work tree');
   await window.submit();
   await window.sees('1 file written');
+  await window.isAccessible();
   expect(readFileSync(join(dir, MEMORY_FILE), 'utf8')).toContain(
     'hangs the driver\n    disabled: [amd_windows]\n',
   );

@@ -26,6 +26,7 @@ test('a local trial shows its output, can be stopped, and credits only passes', 
   await window.type(program);
   await window.press('ctrl+enter');
   await window.sees('waiting in process', '[role=log]');
+  await window.isAccessible();
   const [, pid] = /process (\d+)/.exec((await window.texts('[role=log]')).join()) ?? [];
   expect(existsSync(`/proc/${pid}`)).toBe(true);
   await window.click('Stop the trial');
@@ -33,8 +34,7 @@ test('a local trial shows its output, can be stopped, and credits only passes', 
   expect(existsSync(`/proc/${pid}`)).toBe(false);
 
   // The program is remembered, so only the tests are named again.
-  await window.press('ctrl+k');
-  await window.answer('Type a command', 'run any test');
+  await window.run('run any test');
   await window.fill('Tests', 'Queue.Mended\nQueue.Wrong\nQueue.Skips');
   await window.fill('Repeats', '3');
   await window.press('ctrl+enter');
@@ -109,6 +109,7 @@ test('a trial on CI is followed to a pull request of the test that passed', asyn
 
   await window.click('Finish…');
   await window.sees('It drops 1 disable', '[aria-label=Preview]');
+  await window.isAccessible();
   await window.submit();
   await window.sees('In review', '[aria-label=Details]');
   expect(await github.pulls()).toMatchObject([{ pull: { draft: false } }]);

@@ -3,12 +3,15 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
-import axe from 'axe-core';
 import { Builder, By, Key, until, type WebDriver } from 'selenium-webdriver';
 import { expect, onTestFinished } from 'vitest';
+import { audit } from './audit';
 import { binary, type Sandbox } from './sandbox';
 
-const PATIENCE = { timeout: Number(process.env.UNSKIP_E2E_SECONDS ?? 90) * 1000, interval: 100 };
+export const PATIENCE = {
+  timeout: Number(process.env.UNSKIP_E2E_SECONDS ?? 90) * 1000,
+  interval: 100,
+};
 
 const KEYS: Record<string, string> = {
   ctrl: Key.CONTROL,
@@ -94,6 +97,12 @@ export class Window {
     await this.press('enter');
   }
 
+  /** Runs the command that the palette offers first for these words. */
+  async run(command: string) {
+    await this.press('ctrl+k');
+    await this.answer('Type a command', command);
+  }
+
   /** Sends a dialog's form, once its preview has caught up with its fields. */
   async submit() {
     await expect
@@ -102,20 +111,13 @@ export class Window {
     await this.press('ctrl+enter');
   }
 
-  async click(button: string) {
+  /** Clicks the last button that has these words, in the element of this tag. */
+  async click(button: string, within = 'body') {
     const path = By.xpath(
-      `(//button[contains(normalize-space(), "${button}") or @aria-label="${button}"])[last()][not(@disabled)]`,
+      `(//${within}//button[contains(normalize-space(), "${button}") or @aria-label="${button}"])[last()][not(@disabled)]`,
     );
-    await expect
-      .poll(
-        () =>
-          this.#driver
-            .findElement(path)
-            .click()
-            .then(() => true),
-        PATIENCE,
-      )
-      .toBe(true);
+    const attempt = () => this.#driver.findElement(path).click().then(() => 'clicked', String);
+    await expect.poll(attempt, { ...PATIENCE, message: button }).toBe('clicked');
   }
 
   /** The text of each element that fits, with runs of white space made single. */
@@ -144,23 +146,8 @@ export class Window {
   }
 
   /** Fails on anything that axe-core rates as serious or critical, in either theme. */
-  async isAccessible() {
-    await this.#driver.executeScript(axe.source);
-    const script = `
-      const [theme, done] = arguments;
-      const root = document.documentElement.dataset;
-      const before = root.theme;
-      root.theme = theme;
-      axe.run({ resultTypes: ['violations'] }).then(({ violations }) => { root.theme = before; done(violations); });`;
-    for (const theme of ['light', 'dark']) {
-      const violations = await this.#driver.executeAsyncScript<axe.Result[]>(script, theme);
-      const serious = violations.filter(
-        ({ impact }) => impact === 'serious' || impact === 'critical',
-      );
-      expect(
-        serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${theme} ${id}: ${html}`)),
-      ).toEqual([]);
-    }
+  isAccessible() {
+    return audit(this.#driver);
   }
 }
 

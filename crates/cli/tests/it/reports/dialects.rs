@@ -124,6 +124,19 @@ fn a_category_s_pattern_takes_results_of_its_own_system_and_gpus() {
 }
 
 #[test]
+fn a_row_says_when_all_its_results_are_from_before_the_disable() {
+    let scene = Scene::of(&[("projects/one/test_categories.yaml", CATEGORIES)]);
+    fs::write(scene.repo.path().join("report"), gtest(&["Copy.Huge"])).unwrap();
+    let history_after_a_run_on = |day| {
+        import_warnings(&scene.unskip, &["report", "--target", "quick", "--at", day]);
+        let row = &scene.unskip.rows(&["list", "--target", "quick"])[0];
+        (row["recent"].as_array().unwrap().len(), row["recent_is_older"] == true)
+    };
+    assert_eq!(history_after_a_run_on("2026-05-30"), (1, true));
+    assert_eq!(history_after_a_run_on("2026-06-02"), (2, false));
+}
+
+#[test]
 fn a_pattern_takes_no_result_of_another_test_program() {
     let other = CATEGORIES.replace("Reduce", "Scan").replace("Huge", "Tiny");
     let scene = Scene::of(&[
