@@ -70,6 +70,18 @@ impl RichText {
     pub fn plain(&self) -> String {
         self.blocks.iter().map(Block::plain).collect::<Vec<_>>().join("\n")
     }
+
+    /// Every span outside the blocks of code, in reading order.
+    pub fn spans(&self) -> impl Iterator<Item = &Span> {
+        self.blocks.iter().flat_map(|block| match block {
+            Block::Paragraph { spans }
+            | Block::Heading { spans }
+            | Block::Quote { spans }
+            | Block::Item { spans, .. } => spans.iter().collect(),
+            Block::Table { rows } => rows.iter().flatten().flatten().collect(),
+            Block::Code { .. } => Vec::new(),
+        })
+    }
 }
 
 impl Block {

@@ -1,20 +1,6 @@
 use serde_json::{Value, json};
 use unskip_remote::rich_text::{Block, RichText, Span, adf, markdown, wiki};
 
-fn spans(text: &RichText) -> Vec<&Span> {
-    let blocks = text.blocks.iter();
-    blocks
-        .flat_map(|block| match block {
-            Block::Paragraph { spans }
-            | Block::Heading { spans }
-            | Block::Quote { spans }
-            | Block::Item { spans, .. } => spans.iter().collect(),
-            Block::Table { rows } => rows.iter().flatten().flatten().collect(),
-            Block::Code { .. } => Vec::new(),
-        })
-        .collect()
-}
-
 fn node(kind: &str, content: Value) -> Value {
     json!({ "type": kind, "content": content })
 }
@@ -89,7 +75,7 @@ fn only_web_addresses_become_links_and_nothing_drives_a_terminal() {
         wiki::read("[click|javascript:alert(1)] [file:///x] \u{1b}[2J &#27;"),
         adf::read(&json!({ "type": "text", "text": "click \u{1b}[2J", "marks": [script] })),
     ] {
-        assert!(spans(&text).iter().all(|span| span.style.url.is_none()), "{text:?}");
+        assert!(text.spans().all(|span| span.style.url.is_none()), "{text:?}");
         assert!(text.plain().contains("click") && !text.plain().contains('\u{1b}'), "{text:?}");
     }
 }
@@ -100,7 +86,7 @@ fn cards_mentions_and_unknown_nodes_give_their_words() {
     let mention = json!({ "type": "mention", "attrs": { "id": "1", "text": "@dev-1 " } });
     let text = adf::read(&node("doc", json!([node("fromTheFuture", json!([mention, card]))])));
     assert_eq!(
-        spans(&text),
+        text.spans().collect::<Vec<_>>(),
         [&Span::text("@dev-1 "), &Span::link("https://example.com/a_b", "https://example.com/a_b")]
     );
     assert_eq!(wiki::read("[~dev-1] https://example.com/a_b"), text);
@@ -142,7 +128,7 @@ fn a_log_stays_text_in_every_markup() {
     assert_eq!(wiki::read(&written), expected);
 
     let read_back = markdown::read(&markdown::write(&text));
-    let mut prose = spans(&read_back).into_iter().filter(|span| !span.style.code);
+    let mut prose = read_back.spans().filter(|span| !span.style.code);
     assert!(prose.all(|span| !span.text.contains("@team") && !span.text.contains("#12")));
     assert_eq!(read_back.plain().replace('\u{2060}', ""), text.plain());
 }
