@@ -44,5 +44,12 @@ function takePicture(folder: string, theme: string) {
   const file = /([\w-]+)\.test\.ts$/.exec(expect.getState().testPath ?? '')?.[1];
   const name = `${file}-${String(audits).padStart(2, '0')}-${theme}.png`;
   mkdirSync(folder, { recursive: true });
-  execFileSync('import', ['-window', 'root', '-crop', '1280x720+0+0', '+repage', join(folder, name)]);
+  execFileSync('import', [
+    '-window',
+    'root',
+    '-crop',
+    '1280x720+0+0',
+    '+repage',
+    join(folder, name),
+  ]);
 }

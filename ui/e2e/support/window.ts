@@ -116,7 +116,11 @@ export class Window {
     const path = By.xpath(
       `(//${within}//button[contains(normalize-space(), "${button}") or @aria-label="${button}"])[last()][not(@disabled)]`,
     );
-    const attempt = () => this.#driver.findElement(path).click().then(() => 'clicked', String);
+    const attempt = () =>
+      this.#driver
+        .findElement(path)
+        .click()
+        .then(() => 'clicked', String);
     await expect.poll(attempt, { ...PATIENCE, message: button }).toBe('clicked');
   }
 

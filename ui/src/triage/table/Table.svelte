@@ -89,11 +89,11 @@
     --lines: row;
   }
   .stacked {
-    --columns: 1rem minmax(0, 1fr) 3.25rem 2.75rem 8.75rem 2.25rem 6.5rem;
+    --columns: 1rem minmax(0, 1fr) 3.25rem 2.75rem 8.5rem 2.75rem 6.5rem;
     --roomy: none;
   }
   .narrow {
-    --columns: 1rem minmax(0, 1fr) 3rem 2.5rem 2.25rem 8rem;
+    --columns: 1rem minmax(0, 1fr) 3rem 2.5rem 2.5rem 8rem;
     --roomy: none;
   }
   .two-lines {
