@@ -27,7 +27,10 @@ guessed: boolean, next_step: NextStep, proof: Proof, group: string | null, tags:
 /**
  * One outcome for each of its latest jobs on this target, oldest first.
  */
-recent: Array<Outcome>,
+recent: Array<Outcome>, 
+/**
+ * All of `recent` is from before the disable, and says nothing of how it does now.
+ */
 recent_is_older: boolean, 
 /**
  * The signature of its latest failure on this target.

@@ -36,6 +36,10 @@ guessed: boolean, next_step: NextStep, proof: Proof, group: string | null, tags:
  */
 recent: Array<Outcome>, 
 /**
+ * All of `recent` is from before the disable, and says nothing of how it does now.
+ */
+recent_is_older: boolean, 
+/**
  * The signature of its latest failure on this target.
  */
 signature: string | null, snoozed_until: Time | null, note: string | null, };
