@@ -52,7 +52,8 @@ test('every dialog of triage opens on the demo, and is accessible', async () => 
 
 test('every dialog of the pages opens on the demo, and is accessible', async () => {
   const { window, shows } = await openDemo();
-  await window.press('g', 'o', ']');
+  await window.press('g', 'o');
+  await window.click('History');
   await window.click('Unit_gpuGraphLaunch_MultiDevice');
   await shows('Timeline');
 
@@ -62,6 +63,7 @@ test('every dialog of the pages opens on the demo, and is accessible', async () 
   await window.click('Schedule it…');
   await shows('cron');
   await window.click('Release');
+  await window.sees('release/1.0', 'main form input');
   await window.click('Compare');
   await window.click('Backport…');
   await shows('disabled:');

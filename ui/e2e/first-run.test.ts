@@ -46,7 +46,7 @@ test('a checkout’s own settings are approved before the first sync', async () 
   await window.click('Trust these settings');
   await window.seesAll('dialog pre', []);
   await window.click('Sync and start');
-  await window.sees('catalog just now', 'footer');
+  await window.sees('Catalog just now', 'footer');
   expect(await window.texts('main [role=note]')).toEqual([]);
 });
 

@@ -12,6 +12,8 @@ const ALL = [
   'Unit_Copy_Peer',
 ];
 
+const MINUTES = '[aria-label="The minutes"]';
+
 test('a meeting held on the keyboard ends with one pull request and its minutes', async () => {
   const sandbox = new Sandbox();
   const checkout = smallCheckout(sandbox);
@@ -34,7 +36,8 @@ test('a meeting held on the keyboard ends with one pull request and its minutes'
   await window.answer('Snooze', 'month');
   await window.sees('Snoozed 1', 'nav');
   await window.press('a');
-  await window.answer('Assign Unit_Pool_Trim', 'dev-1');
+  await window.sees('Unit_Pool_Trim on amd_windows', 'dialog');
+  await window.answer('Assign', 'dev-1');
   await window.sees('dev-1', '[aria-label=Evidence]');
   await window.press('p');
   await window.answer('Keep it off', 'Windows has no pools');
@@ -62,11 +65,13 @@ test('a meeting held on the keyboard ends with one pull request and its minutes'
   expect(pull?.body).toMatch(/Unit_Copy_Async[^]*Unit_Copy_Peer/);
 
   await window.press('m');
-  await window.sees(`/pull/${pull?.number}`, 'dialog textarea');
+  await window.sees(`/pull/${pull?.number}`, MINUTES);
   await window.isAccessible();
   await window.press('ctrl+enter');
   await window.sees('The meeting has ended', 'dialog');
   await window.isAccessible();
   for (const news of ['Unit_Free_Twice', 'dev-1', 'Windows has no pools'])
-    await window.sees(news, 'dialog textarea');
+    await window.sees(news, MINUTES);
+  await window.click('Markdown');
+  await window.sees('## Owners', MINUTES);
 });

@@ -37,7 +37,7 @@ const SETTINGS = {
   Tickets: 'Jira',
   'Pull requests': 'Pull request',
   Lint: 'Lint',
-  Trials: 'Repeats',
+  Trials: 'Budget',
   Review: 'Policy',
   Rules: 'Stale days',
 };
@@ -64,7 +64,8 @@ test('every page shows the demo, and is accessible', async () => {
   await window.click('Release');
   await window.seesAll('main form input', ['release/1.1', 'release/1.0']);
   await window.click('Compare');
-  await window.sees('Mended on develop');
+  await window.sees('1 To backport');
+  await window.sees('it has not held, so a backport leaves it out');
   await window.isAccessible();
 }, 400_000);
 

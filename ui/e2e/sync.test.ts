@@ -23,7 +23,7 @@ test('a source that fails is named with its cause, and the rest is synced', asyn
   const [window] = await openWithFault({ status: 401 });
   await window.press('shift+s');
   await window.sees('Could not sync CI results');
-  await window.sees('catalog just now', 'footer');
+  await window.sees('Catalog just now', 'footer');
   await window.sees('CI results not synced', 'footer');
   await window.click('Details');
   await window.sees('token', 'dialog');
@@ -35,10 +35,26 @@ test('a source that fails is named with its cause, and the rest is synced', asyn
 test('a sync that hangs leaves the window usable, and can be cancelled', async () => {
   const [window] = await openWithFault('hang');
   await window.press('shift+s');
-  await window.sees('catalog just now', 'footer');
+  await window.sees('Catalog just now', 'footer');
   await window.press('n');
   await window.answer('Add a note', 'Made during a sync');
   await window.sees('Made during a sync', '[aria-label=Evidence]');
   await window.click('Cancel');
   await window.sees('Sync cancelled');
+});
+
+test('advice that names a command leads to its place in the window', async () => {
+  const sandbox = new Sandbox();
+  const checkout = smallCheckout(sandbox);
+  const settings = sandbox.write('unskip.yaml', (await startGitHub(sandbox, checkout)).settings);
+  delete sandbox.env.GH_ENTERPRISE_TOKEN;
+  const window = await Window.open(sandbox, checkout.dir, '--config', settings);
+  await window.sees('All disables 6', 'nav');
+  await window.press('shift+s');
+  await window.click('Details');
+  await window.sees('or run Sign in', 'dialog');
+  await window.isAccessible();
+  await window.click('Sign in', 'dialog');
+  await window.sees('Test the connection', 'main');
+  await window.seesAll('dialog', []);
 });

@@ -37,3 +37,4 @@ pub use environment::Environment;
 pub use error::{Error, ErrorKind, Result};
 pub use project::{OpenOptions, Project};
 pub use task::{Notice, Task};
+pub use unskip_remote::rich_text;

@@ -5,6 +5,7 @@ mod changes;
 mod meeting;
 mod project;
 mod system;
+mod text;
 
 use tauri::ipc::Invoke;
 
@@ -50,5 +51,6 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync {
         system::pick_save_path,
         system::save_text,
         system::notify,
+        text::read_markdown,
     ]
 }

@@ -69,7 +69,8 @@ export class Desktop {
   /** Types a path into the native file dialog that has this title. */
   async choose(title: string, path: string) {
     await this.#xdotool('search --sync --onlyvisible --name', title, 'windowfocus --sync sleep 1');
-    await this.#xdotool('key ctrl+l ctrl+a type', path);
+    // GTK accepts no typed folder while it shows the recent files.
+    await this.#xdotool('key alt+Home sleep 1 key ctrl+l ctrl+a type', path);
     await this.#xdotool('sleep 1 key Return');
   }
 

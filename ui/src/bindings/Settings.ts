@@ -25,4 +25,17 @@ branch: Branch | null,
 /**
  * Other branches whose catalogs are followed too.
  */
-follow: Array<Branch>, github: GithubSettings, ci: Array<CiSource>, ci_sync: CiSettings, lanes: Array<LaneRule>, results: ResultSettings, jira: Array<JiraSite>, tickets: TicketSettings, pull_request: PullRequestSettings, blockers: BlockerSettings, lint: LintSettings, run: RunSettings, trials: TrialSettings, review: ReviewSettings, policy: Policy, sharing: SharingSettings, rules: Rules, };
+follow: Array<Branch>, github: GithubSettings, 
+/**
+ * The repositories whose workflows run the tests. By default, those known for this project,
+ * or else its own.
+ */
+ci: Array<CiSource>, ci_sync: CiSettings, lanes: Array<LaneRule>, results: ResultSettings, 
+/**
+ * The Jira sites from which tickets are read.
+ */
+jira: Array<JiraSite>, tickets: TicketSettings, pull_request: PullRequestSettings, 
+/**
+ * What else keeps a test from running once its entry is gone.
+ */
+blockers: BlockerSettings, lint: LintSettings, run: RunSettings, trials: TrialSettings, review: ReviewSettings, policy: Policy, sharing: SharingSettings, rules: Rules, };

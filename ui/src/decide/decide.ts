@@ -69,6 +69,7 @@ export async function snooze(disables: DisableRow[]) {
   };
   const until = await pick({
     title: 'Snooze for… (or type a number of days, or a date)',
+    note: nameOf(disables),
     choices: Object.entries(SNOOZES).map(([title, days]) => inDays(title, days)),
     typed: (text) => {
       if (/^\d{4}-\d\d-\d\d$/.test(text)) return { value: text, title: `Until ${text}` };
@@ -87,7 +88,8 @@ export async function assign(items: Item[]) {
   const involved = items.flatMap(({ owner, since }) => [owner?.name ?? '', since?.author ?? '']);
   const authors = new Set(items.map(({ since }) => since?.author));
   const owner = await pick({
-    title: `Assign ${nameOf(items)} to…`,
+    title: 'Assign to… (or type a new owner)',
+    note: nameOf(items),
     choices: distinct([...involved, ...names])
       .filter(Boolean)
       .map((value) => ({
@@ -106,6 +108,7 @@ export async function link(items: Item[]) {
   );
   const ticket = await pick({
     title: 'Link a ticket: type its key or address',
+    note: nameOf(items),
     choices: [...known.values()].map(({ key, source }) => ({
       value: key,
       title: key,
@@ -120,6 +123,7 @@ export async function unlink(items: Item[]) {
   const keys = distinct(items.flatMap(({ tickets }) => tickets.map(({ key }) => key)));
   const ticket = await pick({
     title: 'Unlink…',
+    note: nameOf(items),
     choices: keys.map((value) => ({ value, title: value })),
   });
   const linked = items.filter(({ tickets }) => tickets.some(({ key }) => key === ticket));

@@ -15,7 +15,9 @@
     aria-label="Diff"
   >
     {#snippet children(line)}
-      <code class={line.kind}><span class="gutter">{line.number}</span>{line.text}</code>
+      <code class={line.kind}>
+        <span class="gutter">{line.before}</span><span class="gutter">{line.after}</span>{line.text}
+      </code>
     {/snippet}
   </VirtualList>
 </div>
@@ -42,8 +44,8 @@
   }
   .gutter {
     display: inline-block;
-    width: 3rem;
-    padding-right: var(--space-3);
+    width: 2.75rem;
+    padding-right: var(--space-2);
     color: var(--muted);
     text-align: right;
     -webkit-user-select: none;

@@ -1,7 +1,8 @@
 export interface DiffLine {
   kind: 'file' | 'hunk' | 'added' | 'removed' | 'context';
-  /** In the old file, but for an added line. */
-  number?: number;
+  /** Its number in the old file, and in the new. */
+  before?: number;
+  after?: number;
   text: string;
 }
 
@@ -21,12 +22,11 @@ export function diffLines(diff: string): DiffLine[] {
       if (text.startsWith('+++ '))
         lines.push({ kind: 'file', text: text.replace(/^\S+ (b\/)?/, '') });
     } else if (text.startsWith('+')) {
-      lines.push({ kind: 'added', number: after++, text });
+      lines.push({ kind: 'added', after: after++, text });
     } else if (text.startsWith('-')) {
-      lines.push({ kind: 'removed', number: before++, text });
+      lines.push({ kind: 'removed', before: before++, text });
     } else if (!text.startsWith('\\')) {
-      lines.push({ kind: 'context', number: before++, text });
-      after++;
+      lines.push({ kind: 'context', before: before++, after: after++, text });
     }
   }
   return lines;

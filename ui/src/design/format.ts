@@ -37,6 +37,7 @@ export function initials(name: string): string {
   return letters.join('').slice(0, 2).toUpperCase();
 }
 
+export const capital = (text: string): string => text.replace(/^./, (it) => it.toUpperCase());
+
 /** The engine's messages begin in lower case, to follow `error:`. Names and paths keep theirs. */
-export const sentence = (message: string): string =>
-  message.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+export const sentence = (message: string): string => message.replace(/^[a-z]+ /, capital);

@@ -9,7 +9,14 @@
   import JobsDialog from './JobsDialog.svelte';
   import { laneName, MARKS } from './marks';
 
-  let { grid, test }: { grid: Grid; test: string } = $props();
+  interface Props {
+    grid: Grid;
+    test: string;
+    /** No command's key works there. */
+    inDialog?: boolean;
+  }
+
+  let { grid, test, inDialog = false }: Props = $props();
 
   const places = $derived(
     grid.columns.map(
@@ -70,7 +77,10 @@
 {/if}
 {#if failed.length > 0 || grid.pull_requests.length > 0}
   <div class="row wrap">
-    {#if failed.length > 0}<Button keys="i" onclick={() => show('Latest failures', failed)}>
+    {#if failed.length > 0}<Button
+        keys={inDialog ? undefined : 'i'}
+        onclick={() => show('Latest failures', failed)}
+      >
         {count(failed.length, 'failure')}
       </Button>{/if}
     {#if grid.pull_requests.length > 0}

@@ -8,15 +8,20 @@
   import Dialog from '$/design/Dialog.svelte';
   import { count, date } from '$/design/format';
   import Loaded from '$/design/Loaded.svelte';
+  import Markdown from '$/design/Markdown.svelte';
+  import Segments from '$/design/Segments.svelte';
   import { Resource } from '$/project/resource.svelte';
   import type { Answering } from '$/shell/dialogs.svelte';
   import { tray } from '$/tray/tray.svelte';
   import { meeting } from './meeting.svelte';
 
+  const FORMS = { formatted: 'Formatted', markdown: 'Markdown' };
+
   let { close }: Answering = $props();
 
   const day = date(meeting.agenda?.started_at ?? '');
   let final = $state<string>();
+  let form = $state<keyof typeof FORMS>('formatted');
   let news = $state('');
   const minutes = new Resource(async () => final ?? meetingMinutes());
 
@@ -38,7 +43,7 @@
 
 <Dialog
   title="Minutes"
-  subtitle={final ? 'The meeting has ended. Copy or save its minutes.' : 'So far, in Markdown.'}
+  subtitle="{final ? 'The meeting has ended.' : 'So far.'} Copy or save them as Markdown."
   size="medium"
   {close}
   submit={() => (final ? close() : end())}
@@ -50,13 +55,16 @@
     </Callout>
   {/if}
   <Loaded resource={minutes}>
-    {#snippet children(text)}<textarea
-        readonly
-        aria-label="Minutes in Markdown"
-        rows="16"
-        value={text}></textarea>{/snippet}
+    {#snippet children(text)}
+      <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+      <div class="sheet" role="region" aria-label="The minutes" tabindex="0">
+        {#if form === 'formatted'}<Markdown source={text} />{:else}<pre
+            class="prose">{text}</pre>{/if}
+      </div>
+    {/snippet}
   </Loaded>
   {#snippet footer()}
+    <Segments label="Show as" options={FORMS} bind:value={form} />
     <Button icon={Copy} data-focus onclick={copy}>Copy</Button>
     <Button icon={Download} onclick={save}>Save…</Button>
     <span class="grow muted small truncate" role="status">{news}</span>
@@ -67,12 +75,11 @@
 </Dialog>
 
 <style>
-  textarea {
-    padding: var(--space-3);
+  .sheet {
+    height: 26rem;
+    padding: var(--space-4);
+    overflow: auto;
     border: var(--border);
-    background: var(--sunken);
-    font: var(--text-sm) / 1.6 var(--font-code);
-    font-variant-ligatures: none;
-    resize: none;
+    border-radius: var(--radius);
   }
 </style>

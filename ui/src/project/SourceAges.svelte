@@ -3,6 +3,7 @@
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
   import Button from '$/design/Button.svelte';
   import Chip from '$/design/Chip.svelte';
+  import { capital } from '$/design/format';
   import Mark from '$/design/Mark.svelte';
   import { project } from './project.svelte';
   import { ageOf, lookOf } from './sources';
@@ -18,7 +19,7 @@
     {#each project.board.sources as source (source.name)}
       <span class="row source">
         <Mark look={lookOf(source)} />
-        <span class="truncate">{source.name}</span>
+        <span class="truncate">{capital(source.name)}</span>
         <span class="muted age">{ageOf(source)}</span>
       </span>
     {/each}

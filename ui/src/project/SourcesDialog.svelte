@@ -2,8 +2,9 @@
   import Button from '$/design/Button.svelte';
   import Callout from '$/design/Callout.svelte';
   import Dialog from '$/design/Dialog.svelte';
-  import { sentence } from '$/design/format';
+  import { capital, sentence } from '$/design/format';
   import Mark from '$/design/Mark.svelte';
+  import Sentence from '$/design/Sentence.svelte';
   import type { Answering } from '$/shell/dialogs.svelte';
   import TaskProgress from '$/shell/TaskProgress.svelte';
   import ConnectButton from './ConnectButton.svelte';
@@ -27,15 +28,17 @@
       {const problem = $derived(outcome?.problem?.message ?? source.problem)}
       <li>
         <p class="row">
-          <Mark look={lookOf(source)} /><strong class="grow">{source.name}</strong><span
+          <Mark look={lookOf(source)} /><strong class="grow">{capital(source.name)}</strong><span
             class="muted"
           >
             {sentence(ageOf(source))}
           </span>
         </p>
         {#if problem}
-          <p class="detail prose">{sentence(problem)}</p>
-          {#if outcome?.problem?.hint}<p class="detail muted">{outcome.problem.hint}</p>{/if}
+          <p class="detail prose"><Sentence text={sentence(problem)} /></p>
+          {#if outcome?.problem?.hint}<p class="detail muted">
+              <Sentence text={outcome.problem.hint} />
+            </p>{/if}
         {:else if outcome}
           <p class="detail muted">{sentence(outcome.summary)}</p>
         {/if}
@@ -43,7 +46,7 @@
     {/each}
   </ul>
   {#each syncing.task.warnings as warning, index (index)}<Callout tone="warn">
-      {sentence(warning)}
+      <p><Sentence text={sentence(warning)} /></p>
     </Callout>{/each}
   <TaskProgress task={syncing.task} />
   {#snippet footer()}

@@ -28,7 +28,7 @@ async function chooseBranch() {
 
 export const projectCommands = (): Command[] =>
   [
-    { title: 'Sync', icon: RefreshCw, keys: ['shift+s'], run: syncing.now },
+    { title: 'Sync', icon: RefreshCw, keys: ['shift+s'], cli: 'unskip sync', run: syncing.now },
     { title: 'Show the sources', icon: RadioTower, run: showSources },
     { title: 'Open a project…', icon: FolderOpen, keys: ['ctrl+o'], run: chooseProject },
     {
@@ -41,6 +41,7 @@ export const projectCommands = (): Command[] =>
     {
       title: 'Review untrusted settings',
       icon: ShieldCheck,
+      cli: 'unskip trust',
       enabled: () => Boolean(project.board?.project.awaiting_trust.length),
       run: reviewTrust,
     },

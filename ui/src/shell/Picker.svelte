@@ -6,7 +6,7 @@
   import { narrow, type Choice, type Picking } from './choices';
   import type { Answering } from './dialogs.svelte';
 
-  let { title, choices, typed, close }: Picking<T> & Answering<Choice<T>> = $props();
+  let { title, note, choices, typed, close }: Picking<T> & Answering<Choice<T>> = $props();
 
   let text = $state('');
   const shown = $derived(narrow({ choices, typed }, text));
@@ -62,6 +62,7 @@
   {#if shown.length === 0}<p class="muted">
       {typed && !text ? 'Type an answer.' : 'Nothing matches.'}
     </p>{/if}
+  {#if note}<p class="note muted small truncate">{note}</p>{/if}
 </Modal>
 
 <style>
@@ -96,5 +97,10 @@
   }
   p {
     padding: var(--space-4);
+  }
+  .note {
+    padding-block: var(--space-2);
+    border-top: var(--border);
+    background: var(--sunken);
   }
 </style>

@@ -12,6 +12,8 @@ export interface Choice<T> {
 
 export interface Picking<T> {
   title: string;
+  /** What the answer applies to. Unlike the title, it stays while the user types. */
+  note?: string;
   choices: Choice<T>[];
   /** Makes a choice of what was typed, where that is an answer too. */
   typed?: (text: string) => Choice<T> | undefined;

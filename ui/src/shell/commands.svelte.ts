@@ -16,6 +16,8 @@ export interface Command {
   keys?: string[];
   /** It only moves about: the palette leaves it out, and holding its key repeats it. */
   motion?: boolean;
+  /** The same on the command line. Advice that names that offers this instead. */
+  cli?: string;
   enabled?: () => boolean;
   run: () => unknown;
 }
@@ -42,6 +44,13 @@ class Commands {
       untrack(() => this.#sources.add(source));
       return () => this.#sources.delete(source);
     });
+  }
+
+  /** The command that does what `line` does in a terminal. */
+  standingFor(line: string): Command | undefined {
+    return this.all.find(
+      (command) => command.cli && `${line} `.startsWith(`${command.cli} `) && isEnabled(command),
+    );
   }
 
   async run(command: Command) {

@@ -32,6 +32,10 @@ class Dialogs {
       this.stack = [...this.stack, dialog];
     });
   }
+
+  cancelAll() {
+    for (const { props } of this.stack.toReversed()) props.close();
+  }
 }
 
 export const dialogs = new Dialogs();

@@ -59,11 +59,12 @@ export const generalCommands: Command[] = [
 ];
 
 export function pageCommands(pages: Page[]): Command[] {
-  const places = [{ id: 'triage', title: 'Triage', icon: Inbox, key: 'q' }, ...pages];
+  const triage = { id: 'triage', title: 'Triage', icon: Inbox, key: 'q', cli: 'unskip list' };
   return [
-    ...places.map(({ id, title, icon, key }) => ({
+    ...[triage, ...pages].map(({ id, title, icon, key, cli }) => ({
       title,
       icon,
+      cli,
       section: 'Go to',
       keys: [`g ${key}`],
       run: () => navigation.go(id),

@@ -10,6 +10,8 @@ export interface Page {
   icon: Icon;
   /** `g` and then this key go there. */
   key: string;
+  /** The command line's way to see the same. */
+  cli?: string;
   /** Loaded on the first visit, so that no page slows the launch. */
   load: () => Promise<{ default: Component }>;
   /** Commands that are offered on every page. */

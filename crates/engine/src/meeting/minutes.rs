@@ -77,6 +77,6 @@ fn grouped(made: &[&Decision]) -> Vec<String> {
 fn queue_counts(board: &Board) -> impl Iterator<Item = String> {
     Queue::ALL.iter().filter_map(|&queue| {
         let number = board.disables.iter().filter(|row| row.queue == queue).count();
-        (number > 0).then(|| format!("{queue}: {number}"))
+        (number > 0).then(|| format!("{}: {number}", queue.to_string().replace('-', " ")))
     })
 }

@@ -37,13 +37,17 @@ pub struct Settings {
     /// Other branches whose catalogs are followed too.
     pub follow: Vec<Branch>,
     pub github: GithubSettings,
+    /// The repositories whose workflows run the tests. By default, those known for this project,
+    /// or else its own.
     pub ci: Vec<CiSource>,
     pub ci_sync: CiSettings,
     pub lanes: Vec<LaneRule>,
     pub results: ResultSettings,
+    /// The Jira sites from which tickets are read.
     pub jira: Vec<JiraSite>,
     pub tickets: TicketSettings,
     pub pull_request: PullRequestSettings,
+    /// What else keeps a test from running once its entry is gone.
     pub blockers: BlockerSettings,
     pub lint: LintSettings,
     pub run: RunSettings,

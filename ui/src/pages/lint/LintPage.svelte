@@ -8,6 +8,7 @@
   import Button from '$/design/Button.svelte';
   import Chip from '$/design/Chip.svelte';
   import Empty from '$/design/Empty.svelte';
+  import Excerpt from '$/design/Excerpt.svelte';
   import { count, fileName, sentence } from '$/design/format';
   import Loaded from '$/design/Loaded.svelte';
   import type { Look } from '$/design/look';
@@ -18,7 +19,6 @@
   import { dialogs } from '$/shell/dialogs.svelte';
   import { toasts } from '$/shell/toasts.svelte';
   import Chooser from '../parts/Chooser.svelte';
-  import Excerpt from '../parts/Excerpt.svelte';
   import Sentence from '$/design/Sentence.svelte';
   import Split from '../parts/Split.svelte';
   import Status from '../parts/Status.svelte';

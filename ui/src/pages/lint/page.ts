@@ -6,5 +6,6 @@ export const lint: Page = {
   title: 'Lint',
   icon: SpellCheck,
   key: 'l',
+  cli: 'unskip lint',
   load: () => import('./LintPage.svelte'),
 };

@@ -3,10 +3,10 @@
   import type { Attempt } from '$/bindings/Attempt';
   import { groupBy } from '$/collections';
   import Chip from '$/design/Chip.svelte';
+  import Excerpt from '$/design/Excerpt.svelte';
   import { number } from '$/design/format';
   import Name from '$/design/Name.svelte';
   import { OUTCOMES } from '$/triage/looks';
-  import Excerpt from './Excerpt.svelte';
   import Table from './Table.svelte';
 
   const ORDER = ['bad', 'warn', 'neutral', 'good'];

@@ -32,7 +32,7 @@
   {/each}
   <h3>Results</h3>
   <Loaded resource={grid}>
-    {#snippet children(grid)}<Results {grid} {test} />{/snippet}
+    {#snippet children(grid)}<Results {grid} {test} inDialog />{/snippet}
   </Loaded>
   <Loaded resource={detail}>
     {#snippet children({ timeline })}

@@ -6,13 +6,13 @@
   import Callout from '$/design/Callout.svelte';
   import Chip from '$/design/Chip.svelte';
   import Empty from '$/design/Empty.svelte';
+  import Excerpt from '$/design/Excerpt.svelte';
   import { count, date, number } from '$/design/format';
   import Loaded from '$/design/Loaded.svelte';
   import Segments from '$/design/Segments.svelte';
   import { laneName } from '$/evidence/marks';
   import { Resource } from '$/project/resource.svelte';
   import Chooser from '../parts/Chooser.svelte';
-  import Excerpt from '../parts/Excerpt.svelte';
   import Figures from '../parts/Figures.svelte';
   import Split from '../parts/Split.svelte';
   import Table from '../parts/Table.svelte';

@@ -20,6 +20,8 @@
   import { CAUSES } from './looks';
 
   const MOST_ROWS = 1000;
+  const ABOUT =
+    'Failures that point at the machine, such as an outage or a missing device, are listed here and not held against their tests.';
 
   const rows = new Resource(() => setAside(MOST_ROWS));
 
@@ -48,12 +50,9 @@
 <Loaded resource={rows}>
   {#snippet children(rows)}
     {#if rows.length === 0}
-      <Empty
-        icon={CircleSlash}
-        title="Nothing is set aside"
-        text="Failures that point at the machine, such as an outage or a missing device, are listed here and not held against their tests."
-      />
+      <Empty icon={CircleSlash} title="Nothing is set aside" text={ABOUT} />
     {:else}
+      <p class="muted">{ABOUT}</p>
       <Table columns={['Cause', 'Job', 'Overrule']} {rows}>
         {#snippet children(row)}
           <td class="tight"><Chip tone="info">{CAUSES[row.cause]}</Chip></td>

@@ -2,6 +2,7 @@
   import { openLink } from '$/backend/system';
   import type { PublishedReview } from '$/bindings/PublishedReview';
   import type { ReviewRequest } from '$/bindings/ReviewRequest';
+  import Markdown from '$/design/Markdown.svelte';
   import { meeting } from '$/meeting/meeting.svelte';
   import type { Answering } from '$/shell/dialogs.svelte';
   import { toasts } from '$/shell/toasts.svelte';
@@ -30,6 +31,6 @@
   {#snippet children({ repo, title, body })}
     <p class="muted small">In {repo}</p>
     <h2>{title}</h2>
-    <pre class="prose">{body}</pre>
+    <Markdown source={body} />
   {/snippet}
 </WriteDialog>

@@ -77,7 +77,7 @@
   <Empty
     icon={Tag}
     title="What does this release leave untested?"
-    text="Name two releases to see what is off, what changed between them, and what is mended but not yet backported."
+    text="Name two releases to see what is off, what changed between them, and which re-enables are not yet backported."
   />
 {/if}
 

@@ -28,7 +28,8 @@
   const mended = $derived(
     noted(
       report.mended,
-      ({ reenabled, watch }) => `Re-enabled on ${date(reenabled.at)}. ${watch?.why ?? ''}`,
+      ({ reenabled, watch, can_backport: held }) =>
+        `Re-enabled on ${date(reenabled.at)}${held ? '' : ', but it has not held, so a backport leaves it out'}. ${watch?.why ?? ''}`,
     ),
   );
   const changes = $derived({
@@ -68,7 +69,11 @@
       value: report.turned_on.filter(({ removed }) => !removed).length,
       tone: 'good',
     },
-    { title: 'Mended, still off', value: report.mended.length, tone: 'accent' },
+    {
+      title: 'To backport',
+      value: report.mended.filter((it) => it.can_backport).length,
+      tone: 'accent',
+    },
     { title: 'Run nowhere', value: report.nowhere.length, tone: 'warn' },
   ]}
 />
@@ -86,7 +91,7 @@
   </Table>
 </Card>
 <Card
-  title="Mended on {report.development}, and still off here"
+  title="Re-enabled on {report.development}, and still off here"
   text={count(mended.length, 'disable')}
 >
   {#snippet actions()}

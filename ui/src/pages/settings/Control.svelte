@@ -71,6 +71,7 @@
   <input
     aria-label={label}
     title={text}
+    style:--length={text.length}
     {required}
     spellcheck="false"
     bind:value={() => text, type}
@@ -98,6 +99,13 @@
   [title] {
     padding-inline: 0.375rem;
     font-size: var(--text-xs);
+    text-overflow: ellipsis;
+  }
+  /* While it is edited, it spreads over its neighbours to show all of its text. */
+  [title]:focus {
+    position: relative;
+    width: clamp(100%, (var(--length) + 3) * 1ch, 30rem);
+    max-width: none;
   }
   [type='number'] {
     max-width: 7rem;

@@ -9,7 +9,8 @@
   import { blank, isSimple, titleOf, type Shape } from './shape';
   import Value from './Value.svelte';
 
-  const WIDEST_COLUMN = 22;
+  /** In characters. A text up to the first is never cut off, and one past the second gains no room. */
+  const [WHOLE_TEXT, WIDEST_COLUMN] = [12, 22];
 
   let {
     item,
@@ -31,7 +32,8 @@
     const lengths = (items as Record<string, unknown>[]).map(
       (row) => String(row[name] ?? '').length,
     );
-    return `minmax(3.5rem, ${Math.min(Math.max(4, ...lengths), WIDEST_COLUMN) + 4}fr)`;
+    const longest = Math.max(1, ...lengths);
+    return `minmax(max(3.5rem, ${Math.min(longest, WHOLE_TEXT)}ch), ${Math.min(longest, WIDEST_COLUMN)}fr)`;
   }
 </script>
 

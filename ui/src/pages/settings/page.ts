@@ -1,5 +1,6 @@
+import Plug from '@lucide/svelte/icons/plug';
 import Settings from '@lucide/svelte/icons/settings';
-import type { Page } from '$/shell/navigation.svelte';
+import { navigation, type Page } from '$/shell/navigation.svelte';
 
 export const settings: Page = {
   id: 'settings',
@@ -7,4 +8,13 @@ export const settings: Page = {
   icon: Settings,
   key: 's',
   load: () => import('./SettingsPage.svelte'),
+  commands: [
+    {
+      title: 'Sign in…',
+      section: 'Project',
+      icon: Plug,
+      cli: 'unskip auth login',
+      run: () => navigation.go('settings', 'connections'),
+    },
+  ],
 };

@@ -1,5 +1,7 @@
 /** What a setting may hold. The forms are drawn from this, so a new setting needs no new code. */
 
+import { capital } from '../../design/format';
+
 export type Shape = { nullable?: boolean } & (
   | { kind: 'text' | 'number' | 'flag' | 'json' }
   | { kind: 'choice'; options: string[] }
@@ -25,10 +27,11 @@ const SPELLINGS: Record<string, string> = {
 
 /** `api_url` is `API URL`. */
 export const titleOf = (name: string): string =>
-  name
-    .replaceAll('_', ' ')
-    .replace(ABBREVIATIONS, (word) => SPELLINGS[word] ?? word.toUpperCase())
-    .replace(/^./, (letter) => letter.toUpperCase());
+  capital(
+    name
+      .replaceAll('_', ' ')
+      .replace(ABBREVIATIONS, (word) => SPELLINGS[word] ?? word.toUpperCase()),
+  );
 
 /** Whether one control holds it. A list of texts is a text with a line for each. */
 export const isSimple = (shape: Shape): boolean =>

@@ -1,13 +1,13 @@
 <script lang="ts">
   import { openLink } from '$/backend/system';
   import Field from '$/design/Field.svelte';
+  import RichText from '$/design/RichText.svelte';
   import { meeting } from '$/meeting/meeting.svelte';
   import type { Answering } from '$/shell/dialogs.svelte';
   import { toasts } from '$/shell/toasts.svelte';
   import { orNull } from '../parts/text';
   import WriteDialog from '../parts/WriteDialog.svelte';
   import { postComment, previewComment } from './api';
-  import RichText from './RichText.svelte';
 
   let { ticket, close }: { ticket: string } & Answering = $props();
 

@@ -3,6 +3,7 @@
   import type { FilingSubject } from '$/bindings/FilingSubject';
   import Chip from '$/design/Chip.svelte';
   import Field from '$/design/Field.svelte';
+  import RichText from '$/design/RichText.svelte';
   import { meeting } from '$/meeting/meeting.svelte';
   import type { Answering } from '$/shell/dialogs.svelte';
   import { navigation } from '$/shell/navigation.svelte';
@@ -11,7 +12,6 @@
   import { orNull } from '../parts/text';
   import WriteDialog from '../parts/WriteDialog.svelte';
   import { fileTicket, previewTicket } from './api';
-  import RichText from './RichText.svelte';
 
   interface Props extends Answering {
     subject: FilingSubject;

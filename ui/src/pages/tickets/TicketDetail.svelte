@@ -10,6 +10,7 @@
   import { date } from '$/design/format';
   import Link from '$/design/Link.svelte';
   import Loaded from '$/design/Loaded.svelte';
+  import RichText from '$/design/RichText.svelte';
   import { project } from '$/project/project.svelte';
   import { Resource } from '$/project/resource.svelte';
   import { dialogs } from '$/shell/dialogs.svelte';
@@ -24,7 +25,6 @@
   import Citations from './Citations.svelte';
   import CommentDialog from './CommentDialog.svelte';
   import RemoteLinkDialog from './RemoteLinkDialog.svelte';
-  import RichText from './RichText.svelte';
 
   let { key }: { key: string } = $props();
 

@@ -24,7 +24,12 @@ export const tickets: Page = {
   key: 'i',
   load: () => import('./TicketsPage.svelte'),
   commands: [
-    { title: 'Import a Jira export…', icon: FileUp, run: () => importExport() },
+    {
+      title: 'Import a Jira export…',
+      icon: FileUp,
+      cli: 'unskip ticket import',
+      run: () => importExport(),
+    },
     { title: 'Review suggested links', icon: Link, run: reviewSuggestions },
     { title: 'Write links into the catalog', icon: PencilLine, run: writeLinks },
   ].map((command) => ({ ...command, section: 'Tickets' })),

@@ -20,7 +20,12 @@ export const trials: Page = {
       icon: MonitorPlay,
       run: () => navigation.go('trials', 'local'),
     },
-    { title: 'Add the trial workflow…', icon: Workflow, run: offerWorkflow },
+    {
+      title: 'Add the trial workflow…',
+      icon: Workflow,
+      cli: 'unskip trial workflow',
+      run: offerWorkflow,
+    },
   ].map((command) => ({ ...command, section: 'Trials' })),
   decisions: [
     {

@@ -21,11 +21,12 @@
       distinct(items.map(({ target }) => target)),
       distinct(items.map(({ reason }) => reason)),
     ];
-    const days = items.length > 0 ? oldest(items).age_days : undefined;
+    const first = items.length > 0 ? oldest(items) : undefined;
     return [
       count(group.rows.length, 'test'),
       targets.length > MOST_TARGETS ? count(targets.length, 'target') : targets.join(', '),
-      days !== undefined && `up to ${age(days)}`,
+      first?.age_days !== undefined &&
+        `up to ${age(first.age_days)}${first.since?.at_least ? '+' : ''}`,
       reasons.length === 1 && reasons[0] !== group.title && reasons[0],
     ]
       .filter(Boolean)

@@ -1,9 +1,9 @@
-<!-- A tracker's text. It arrives as blocks and spans, and is never HTML. -->
+<!-- Formatted text. It arrives as blocks and spans, and is never HTML. -->
 <script lang="ts">
   import type { RichSpan } from '$/bindings/RichSpan';
   import type { RichText as Text } from '$/bindings/RichText';
-  import Link from '$/design/Link.svelte';
-  import Excerpt from '../parts/Excerpt.svelte';
+  import Excerpt from './Excerpt.svelte';
+  import Link from './Link.svelte';
 
   let { text }: { text: Text } = $props();
 </script>
@@ -46,6 +46,9 @@
   .bold,
   .heading {
     font-weight: 620;
+  }
+  .heading:not(:first-child) {
+    margin-top: var(--space-2);
   }
   .italic {
     font-style: italic;
