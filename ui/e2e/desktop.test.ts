@@ -33,18 +33,19 @@ test('native dialogs open a checkout, choose a report and save the review', asyn
   await window.fill('Target', 'amd_linux');
   await window.isAccessible();
   await window.click('Inspect');
+  await window.click('Unit_Copy_Peer', 'dialog');
   await window.sees('wrong bytes', 'dialog');
   await window.isAccessible();
   await window.click('Close');
   await window.click('Import', 'dialog');
-  await window.sees('memory.xml junit 2 1', 'dialog tr');
+  await window.sees('memory.xml JUnit XML 2 1 Stored', 'dialog tr');
   await window.isAccessible();
   await window.click('Done');
 
   await window.press('g', 'w');
   await window.click('Export…');
   await window.click('Save…');
-  await desktop.choose('Save', sandbox.path('review.html'));
+  await desktop.choose('Save', sandbox.path('review.html'), 'Save');
   await window.sees('Exported');
   expect(readFileSync(sandbox.path('review.html'), 'utf8')).toContain('Unit_Pool_Trim');
 });

@@ -66,12 +66,12 @@ export class Desktop {
     return () => shown;
   }
 
-  /** Types a path into the native file dialog that has this title. */
-  async choose(title: string, path: string) {
+  /** Types a path into the native file dialog that has this title, and presses its button. */
+  async choose(title: string, path: string, button: 'Open' | 'Save' = 'Open') {
     await this.#xdotool('search --sync --onlyvisible --name', title, 'windowfocus --sync sleep 1');
     // GTK accepts no typed folder while it shows the recent files.
     await this.#xdotool('key alt+Home sleep 1 key ctrl+l ctrl+a type', path);
-    await this.#xdotool('sleep 1 key Return');
+    await this.#xdotool(`sleep 1 key alt+${button.charAt(0).toLowerCase()}`);
   }
 
   /** Drags files out of another program's window, and lets go over the middle of the screen. */

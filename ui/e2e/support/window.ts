@@ -114,7 +114,7 @@ export class Window {
   /** Clicks the last button that has these words, in the element of this tag. */
   async click(button: string, within = 'body') {
     const path = By.xpath(
-      `(//${within}//button[contains(normalize-space(), "${button}") or @aria-label="${button}"])[last()][not(@disabled)]`,
+      `(//${within}//*[self::button or self::summary][contains(normalize-space(), "${button}") or @aria-label="${button}"])[last()][not(@disabled)]`,
     );
     const attempt = () =>
       this.#driver
