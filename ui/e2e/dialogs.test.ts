@@ -66,6 +66,7 @@ test('every dialog of the pages opens on the demo, and is accessible', async () 
   await window.sees('release/1.0', 'main form input');
   await window.click('Compare');
   await window.click('Backport…');
+  await window.sees('is left out: it has not held', 'dialog');
   await shows('disabled:');
 
   await window.run('trial workflow');

@@ -25,7 +25,13 @@
   <dialog.component {...dialog.props} />
 {/each}
 
-<section class="stack" aria-label="Messages" aria-live="polite" popover="manual" {@attach raise}>
+<section
+  class={['stack', dialogs.stack.length > 0 && 'high']}
+  aria-label="Messages"
+  aria-live="polite"
+  popover="manual"
+  {@attach raise}
+>
   {#each toasts.shown as toast (toast)}
     <div class="toast">
       <Callout tone={toast.tone}>
@@ -59,6 +65,10 @@
     background: none;
     color: inherit;
     width: clamp(352px, 29vw - 1rem, 33rem);
+  }
+  /* A dialog's main button is at the bottom right. */
+  .high {
+    inset: var(--space-4) var(--space-4) auto auto;
   }
   .toast {
     border: 1px solid var(--line-strong);

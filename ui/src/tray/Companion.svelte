@@ -9,6 +9,7 @@
   import { sentence } from '$/design/format';
   import Link from '$/design/Link.svelte';
   import ProblemNote from '$/design/ProblemNote.svelte';
+  import Sentence from '$/design/Sentence.svelte';
   import { Task } from '$/shell/tasks.svelte';
 
   let { set }: { set: ChangeSet } = $props();
@@ -43,7 +44,7 @@
   {#if task.problem}<ProblemNote problem={task.problem} />{/if}
   {#if preview && !pull}
     {#each [...preview.blockers.map(({ why }) => why), ...preview.warnings] as text, index (index)}
-      <p class="muted small">{sentence(text)}</p>
+      <p class="muted small"><Sentence text={sentence(text)} /></p>
     {/each}
     <div class="stack diff"><Diff diff={preview.diff} /></div>
   {/if}

@@ -3,6 +3,7 @@
   import Callout from '$/design/Callout.svelte';
   import { count, date, fileName, sentence, shortCommit } from '$/design/format';
   import ProblemNote from '$/design/ProblemNote.svelte';
+  import Sentence from '$/design/Sentence.svelte';
   import { project } from '$/project/project.svelte';
   import { Resource } from '$/project/resource.svelte';
   import Table from '../parts/Table.svelte';
@@ -25,7 +26,7 @@
         {#snippet children({ commit, file, line, cause })}
           <td class="tight" title={commit.subject}>{date(commit.at)}, {shortCommit(commit.id)}</td>
           <td class="tight" title={file}>{fileName(file)}:{line}</td>
-          <td>{sentence(cause)}</td>
+          <td><Sentence text={sentence(cause)} /></td>
         {/snippet}
       </Table>
     </details>

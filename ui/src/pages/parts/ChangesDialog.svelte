@@ -24,9 +24,11 @@
   interface Props extends Answering {
     title: string;
     given: Partial<ChangeSet>;
+    /** What came up while the changes were chosen. */
+    warnings?: readonly string[];
   }
 
-  let { title, given, close }: Props = $props();
+  let { title, given, warnings = [], close }: Props = $props();
 
   let destination = $state<Destination>('pull_request');
   let delivery = $state.raw<Delivery>();
@@ -64,7 +66,7 @@
   <Dialog {title} subtitle={preview.value?.title} size="large" {close} submit={send}>
     <Loaded resource={preview}>
       {#snippet children(shown)}
-        <Warnings warnings={cautionsOf(shown)} />
+        <Warnings warnings={[...warnings, ...cautionsOf(shown)]} />
         <Diff diff={shown.diff} />
         {#if destination === 'pull_request'}
           <details>

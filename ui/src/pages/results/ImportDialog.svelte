@@ -5,6 +5,7 @@
   import Dialog from '$/design/Dialog.svelte';
   import Field from '$/design/Field.svelte';
   import { count, fileName, number, sentence } from '$/design/format';
+  import Sentence from '$/design/Sentence.svelte';
   import { project } from '$/project/project.svelte';
   import type { Answering } from '$/shell/dialogs.svelte';
   import { dialogs } from '$/shell/dialogs.svelte';
@@ -52,7 +53,9 @@
     <Table columns={['File', 'Format', '#Attempts', '#Failures', 'Outcome']} rows={imported}>
       {#snippet children({ file, format, attempts, failures, status, problem })}
         <td title={file}>
-          {fileName(file)}{#if problem}<p class="muted small">{sentence(problem)}</p>{/if}
+          {fileName(file)}{#if problem}<p class="muted small">
+              <Sentence text={sentence(problem)} />
+            </p>{/if}
         </td>
         <td class="tight muted">{format}</td>
         <td class="number">{number(attempts)}</td>

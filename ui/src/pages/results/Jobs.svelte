@@ -7,6 +7,7 @@
   import Link from '$/design/Link.svelte';
   import Loaded from '$/design/Loaded.svelte';
   import Segments from '$/design/Segments.svelte';
+  import Sentence from '$/design/Sentence.svelte';
   import { laneName } from '$/evidence/marks';
   import { Resource } from '$/project/resource.svelte';
   import Search from '../parts/Search.svelte';
@@ -46,7 +47,7 @@
       {#snippet children({ started_at: started, name, url, lane, state, note })}
         <td class="tight"><Link {url}><span class="number">{minute(started)}</span></Link></td>
         <td>
-          {name}{#if note}<p class="muted small">{sentence(note)}</p>{/if}
+          {name}{#if note}<p class="muted small"><Sentence text={sentence(note)} /></p>{/if}
         </td>
         <td class="tight">
           <Chip tone={lane ? 'neutral' : 'warn'}>{lane ? laneName(lane) : 'No lane'}</Chip>

@@ -8,6 +8,7 @@
   import Empty from '$/design/Empty.svelte';
   import { count, sentence } from '$/design/format';
   import Loaded from '$/design/Loaded.svelte';
+  import Sentence from '$/design/Sentence.svelte';
   import { project } from '$/project/project.svelte';
   import { Resource } from '$/project/resource.svelte';
   import { navigation } from '$/shell/navigation.svelte';
@@ -39,7 +40,7 @@
           {#snippet children({ test, target, message })}
             <td><TestLink {test} /></td>
             <td class="tight"><Chip>{target}</Chip></td>
-            <td class="muted">{sentence(message)}</td>
+            <td class="muted"><Sentence text={sentence(message)} /></td>
           {/snippet}
         </Table>
       </Card>

@@ -8,7 +8,8 @@
   import Link from '$/design/Link.svelte';
   import { laneName } from '$/evidence/marks';
   import { dialogs } from '$/shell/dialogs.svelte';
-  import { inBackground } from '$/shell/tasks.svelte';
+  import { Task } from '$/shell/tasks.svelte';
+  import { toasts } from '$/shell/toasts.svelte';
   import { TICKET_STATUSES } from '$/triage/looks';
   import Card from '../parts/Card.svelte';
   import ChangesDialog from '../parts/ChangesDialog.svelte';
@@ -40,11 +41,14 @@
     [`Everything that is off on ${release}`]: noted(report.disables, ({ reason }) => reason),
   });
 
+  const preparing = new Task('Preparing the backport');
+
   async function offerBackport() {
-    const set = await inBackground('Preparing the backport', (watcher) =>
-      backport(watcher, release),
-    );
-    if (set) await dialogs.open(ChangesDialog, { title: `Backport to ${release}`, given: set });
+    const given = await preparing.run((watcher) => backport(watcher, release));
+    const { problem, warnings } = preparing;
+    if (problem) toasts.fail(problem);
+    if (given)
+      await dialogs.open(ChangesDialog, { title: `Backport to ${release}`, given, warnings });
   }
 </script>
 

@@ -7,6 +7,7 @@
   import Callout from '$/design/Callout.svelte';
   import Dialog from '$/design/Dialog.svelte';
   import { count, fileName, sentence } from '$/design/format';
+  import Sentence from '$/design/Sentence.svelte';
   import { project } from '$/project/project.svelte';
   import type { Answering } from '$/shell/dialogs.svelte';
   import TaskProgress from '$/shell/TaskProgress.svelte';
@@ -31,7 +32,7 @@
 
 <Dialog title="Import a Jira export" subtitle={fileName(path)} {close} submit={() => close()}>
   {#if datesAreAmbiguous}
-    <Callout tone="warn">{sentence(task.problem?.message ?? '')}</Callout>
+    <Callout tone="warn"><Sentence text={sentence(task.problem?.message ?? '')} /></Callout>
   {:else}
     <TaskProgress {task} />
   {/if}
