@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { smallCheckout } from './support/checkout';
 import { Desktop } from './support/desktop';
 import { startGitHub } from './support/github';
+import { startJira } from './support/jira';
 import { Sandbox } from './support/sandbox';
 import { PATIENCE, Window } from './support/window';
 
@@ -87,6 +88,20 @@ test('a token goes into the keyring, where the command line finds it', async () 
   await window.click('Test the connection');
   await window.sees('token', '[role=alert]');
   await window.isAccessible();
+});
+
+test('a link opens in the browser, and the window stays where it is', async () => {
+  const { sandbox, checkout, desktop } = await startDesktop();
+  const visits = desktop.installBrowser();
+  const jira = await startJira(sandbox, 'SWDEV-410003');
+  const settings = sandbox.write('unskip.yaml', `jira: [{ url: "${jira.url}" }]\n`);
+  const window = await Window.open(sandbox, checkout.dir, '--offline', '--config', settings);
+  await window.sees('All disables 6', 'nav');
+  await window.press('end');
+  await window.click('SWDEV-410003', '*[@aria-label="Evidence"]');
+  await window.click('SWDEV-410003', '*[@aria-label="Details"]');
+  await expect.poll(visits, PATIENCE).toBe(`${jira.url}/browse/SWDEV-410003\n`);
+  await window.sees('All disables 6', 'nav');
 });
 
 test('a relapse raises a system notification', async () => {

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { smallCheckout } from './support/checkout';
+import { Desktop } from './support/desktop';
 import { REPO, startGitHub } from './support/github';
 import { gtestCheckout } from './support/gtest';
 import { Sandbox } from './support/sandbox';
-import { Window } from './support/window';
+import { PATIENCE, Window } from './support/window';
 
 async function choose(window: Window, search: string, ...tests: string[]) {
   await window.press('g', 'q', '/', 'ctrl+a');
@@ -17,6 +18,7 @@ async function choose(window: Window, search: string, ...tests: string[]) {
 test('a local trial shows its output, can be stopped, and credits only passes', async () => {
   const sandbox = new Sandbox();
   const { dir, program } = gtestCheckout(sandbox);
+  const notifications = await (await Desktop.start(sandbox)).startNotifications();
   const window = await Window.open(sandbox, dir, '--offline');
   await window.sees('All disables 10', 'nav');
 
@@ -39,6 +41,8 @@ test('a local trial shows its output, can be stopped, and credits only passes', 
   await window.fill('Repeats', '3');
   await window.press('ctrl+enter');
   await window.sees('3 of 9 attempts passed');
+  await expect.poll(notifications, PATIENCE).toMatch(/has finished[^]*3 of 9 attempts passed/);
+  expect(notifications()).not.toContain('Cancelled');
   await window.sees('Queue.Skips Skipped 3', 'tr');
   await window.sees('<b>wrong sum</b>', '[role=log]');
   await window.isAccessible();
@@ -67,6 +71,7 @@ async function planTrial() {
   const sandbox = new Sandbox();
   const checkout = smallCheckout(sandbox);
   const github = await startGitHub(sandbox, checkout);
+  const notifications = await (await Desktop.start(sandbox)).startNotifications();
   const settings = sandbox.write(
     'unskip.yaml',
     `${github.settings}ci: [{ workflows: [ci.yml] }]\n`,
@@ -78,11 +83,11 @@ async function planTrial() {
   await window.press('t', 'ctrl+enter');
   await window.answer('Review the tray');
   await window.sees('of 2 disables', '[aria-label=Preview]');
-  return { sandbox, checkout, github, window };
+  return { sandbox, checkout, github, notifications, window };
 }
 
 test('a trial on CI is followed to a pull request of the test that passed', async () => {
-  const { sandbox, checkout, github, window } = await planTrial();
+  const { sandbox, checkout, github, notifications, window } = await planTrial();
   await window.fill('Budget, in jobs a shard', '1');
   await window.sees('on a budget of 1 a shard', '[aria-label=Preview]');
   await window.submit();
@@ -106,6 +111,7 @@ test('a trial on CI is followed to a pull request of the test that passed', asyn
   await window.click('Advance now');
   await window.sees('Ready to finish', '[aria-label=Details]');
   await window.sees('Still failing 1', 'nav');
+  await expect.poll(notifications, PATIENCE).toMatch(/summary: '.* has finished'/);
 
   await window.click('Finish…');
   await window.sees('It drops 1 disable', '[aria-label=Preview]');

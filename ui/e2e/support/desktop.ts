@@ -1,7 +1,8 @@
-/** What a Linux desktop puts around the window: a bus, a keyring, notifications and a pointer. */
+/** What a Linux desktop puts around the window: a bus, a keyring, notifications, a browser and a pointer. */
 
 import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
@@ -64,6 +65,23 @@ export class Desktop {
     this.#launch('stdbuf', '-oL', 'dunst', '-print').stdout.on('data', (text) => (shown += text));
     await this.#awaitService('org.freedesktop.Notifications');
     return () => shown;
+  }
+
+  /** Registers a default browser, and gives a way to read the addresses that it was asked for. */
+  installBrowser(): () => string {
+    const visits = this.#sandbox.write('visits', '');
+    const script = this.#sandbox.write('browser.sh', `echo "$1" >> ${visits}`);
+    const folder = '.local/share/applications';
+    mkdirSync(this.#sandbox.path(folder), { recursive: true });
+    this.#sandbox.write(
+      `${folder}/browser.desktop`,
+      `[Desktop Entry]\nType=Application\nName=Browser\nExec=sh ${script} %u\n`,
+    );
+    this.#sandbox.write(
+      `${folder}/mimeapps.list`,
+      '[Default Applications]\nx-scheme-handler/http=browser.desktop\n',
+    );
+    return () => readFileSync(visits, 'utf8');
   }
 
   /** Types a path into the native file dialog that has this title, and presses its button. */
