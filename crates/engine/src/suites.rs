@@ -7,9 +7,9 @@ use std::{borrow::Cow, collections::BTreeSet};
 
 use unskip_catalog::{DIALECTS, File, Pattern, Suite};
 use unskip_model::{Attempt, CatalogId, Disable, Outcome, TestName, wording::list};
-use unskip_reports::SuiteNames;
+use unskip_reports::{Reader, SkipMarkers, SuiteNames};
 
-use crate::{Error, Project, Result, history};
+use crate::{Error, Project, Result, history, settings::Settings};
 
 #[derive(Default)]
 pub(crate) struct Suites {
@@ -52,8 +52,14 @@ impl Suites {
         Ok(suites)
     }
 
-    /// What a report's reader is to keep.
-    pub fn kept(&self) -> SuiteNames {
+    /// Reads reports with the project's names and skip markers.
+    pub fn reader(&self, settings: &Settings) -> Reader {
+        Reader::default()
+            .keeping(self.kept())
+            .skipping(SkipMarkers::new(&settings.run.skip_markers))
+    }
+
+    fn kept(&self) -> SuiteNames {
         match self.named.as_slice() {
             [] | [(_, None)] => SuiteNames::None,
             [(_, Some(own))] => SuiteNames::AllBut(own.clone()),

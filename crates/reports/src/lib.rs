@@ -4,6 +4,7 @@
 //! for doubt, a reader gives up a pass rather than invent one.
 
 mod console;
+mod endings;
 mod error;
 mod excerpt;
 mod gtest_json;
@@ -15,6 +16,7 @@ mod report;
 mod signature;
 mod signs;
 mod sink;
+mod skips;
 mod status;
 mod suites;
 mod text;
@@ -25,8 +27,9 @@ pub use output::Output;
 pub use reader::{Reader, is_gzip, is_zip, read};
 pub use report::{Checkout, Format, Merge, Report, System};
 pub use signature::signature;
+pub use skips::SkipMarkers;
 pub use status::exit_outcome;
 pub use suites::SuiteNames;
 
 /// Stored with each job. Raise it when the same bytes would give other attempts.
-pub const READER_VERSION: u32 = 1;
+pub const READER_VERSION: u32 = 2;

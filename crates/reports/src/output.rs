@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use unskip_model::{Failure, Outcome};
 
 use crate::{
+    SkipMarkers,
     excerpt::Excerpt,
     limits::LINE_BYTES,
     signature,
@@ -21,6 +22,10 @@ pub struct Output {
 }
 
 impl Output {
+    pub fn new(markers: &SkipMarkers) -> Self {
+        Self { signs: Signs::new(markers), ..Self::default() }
+    }
+
     pub fn of(text: &str) -> Self {
         let mut output = Self::default();
         output.write(text);
@@ -56,9 +61,24 @@ impl Output {
         self.ended().signs.judge(said)
     }
 
-    /// The test printed `HIP_SKIP_THIS_TEST`, or another project's marker of that form.
-    pub fn has_skip_marker(&self) -> bool {
-        self.ended().signs.skip_marker
+    /// The same for one case's output, given what its framework said.
+    pub fn judge_case(&self, said: Outcome) -> Outcome {
+        self.ended().signs.judge_case(said)
+    }
+
+    /// A sanitizer, the GPU driver or a shell reported a fault.
+    pub fn has_fault(&self) -> bool {
+        self.ended().signs.fault.is_some()
+    }
+
+    /// The test printed a skip marker, or a sentence such as `Skipping test: one device`.
+    pub fn says_skipped(&self) -> bool {
+        self.ended().signs.says_skipped()
+    }
+
+    /// The test's own words for why it skipped.
+    pub fn skip_reason(&self) -> Option<Failure> {
+        self.ended().signs.skip_reason().map(|reason| Self::default().failure(reason))
     }
 
     /// The excerpt and its signature. `status` stands in for them if nothing was printed.

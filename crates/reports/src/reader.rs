@@ -11,7 +11,7 @@ use unskip_model::Attempt;
 use zip::ZipArchive;
 
 use crate::{
-    Error, Format, Report, SuiteNames, console, gtest_json, limits,
+    Error, Format, Report, SkipMarkers, SuiteNames, console, gtest_json, limits,
     sink::Sink,
     text::{Text, pattern},
     xml,
@@ -38,7 +38,8 @@ pub fn is_gzip(head: &[u8]) -> bool {
 #[derive(Debug, Clone, Default)]
 pub struct Reader {
     watched: Option<RegexSet>,
-    suites: SuiteNames,
+    pub(crate) suites: SuiteNames,
+    pub(crate) markers: SkipMarkers,
 }
 
 impl Reader {
@@ -49,6 +50,11 @@ impl Reader {
 
     pub fn keeping(self, suites: SuiteNames) -> Self {
         Self { suites, ..self }
+    }
+
+    /// Also takes a test that prints one of `markers` as skipped.
+    pub fn skipping(self, markers: SkipMarkers) -> Self {
+        Self { markers, ..self }
     }
 
     pub fn read(&self, input: impl Read) -> Result<Report, Error> {
@@ -132,7 +138,7 @@ impl Reader {
             Text::new(input)
         };
 
-        let mut sink = Sink::new(each, &self.suites);
+        let mut sink = Sink::new(each, self);
         self.parse(&mut text, &mut sink)?;
         if let Some(error) = text.error.take() {
             match error.kind() {

@@ -3,7 +3,7 @@
 use regex::Captures;
 
 use crate::{
-    status::death_notice,
+    endings::{self, death_notice},
     text::{clip, pattern},
 };
 
@@ -68,9 +68,10 @@ fn is_filler(line: &str) -> bool {
 fn is_fault(line: &str) -> bool {
     pattern!(concat!(
         "Memory access fault|HW Exception|HSA_STATUS_ERROR|Sanitizer: |",
-        "error while loading shared|SIG[A-Z]{3,4} - |Assertion .* failed"
+        "SIG[A-Z]{3,4} - |Assertion .* failed|: runtime error: "
     ))
     .is_match(line)
+        || endings::is_loader_error(line)
 }
 
 fn sounds_wrong(line: &str) -> bool {

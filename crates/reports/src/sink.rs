@@ -8,7 +8,7 @@ use std::{
 use unskip_model::{Attempt, Outcome, Time, wording::count};
 
 use crate::{
-    Error, Format, Output, Report, SuiteNames, limits,
+    Error, Format, Output, Reader, Report, limits,
     text::{clip, is_damaged},
 };
 
@@ -16,7 +16,7 @@ const MAX_WARNINGS: usize = 20;
 
 pub(crate) struct Sink<'a> {
     pub report: Report,
-    pub suites: &'a SuiteNames,
+    pub reader: &'a Reader,
     deliver: &'a mut dyn FnMut(Attempt),
     /// Attempts so far by the hash of the test's name, as a million names would not fit.
     numbers: HashMap<u64, u32>,
@@ -26,10 +26,10 @@ pub(crate) struct Sink<'a> {
 }
 
 impl<'a> Sink<'a> {
-    pub fn new(deliver: &'a mut dyn FnMut(Attempt), suites: &'a SuiteNames) -> Self {
+    pub fn new(deliver: &'a mut dyn FnMut(Attempt), reader: &'a Reader) -> Self {
         Self {
             report: Report { complete: true, ..Report::default() },
-            suites,
+            reader,
             deliver,
             numbers: HashMap::new(),
             hasher: RandomState::new(),
@@ -52,6 +52,11 @@ impl<'a> Sink<'a> {
             attempt.attempt = *number;
             (self.deliver)(attempt);
         }
+    }
+
+    /// An empty output that knows the project's skip markers.
+    pub fn output(&self) -> Output {
+        Output::new(&self.reader.markers)
     }
 
     pub fn recognise(&mut self, format: Format) {
@@ -121,7 +126,10 @@ pub(crate) fn attempt(
         Outcome::NotRun => "Ran no test",
         _ => "Failed",
     };
-    let failure = went_wrong.then(|| output.failure(status));
+    let failure = match outcome {
+        Outcome::Skip => output.skip_reason(),
+        _ => went_wrong.then(|| output.failure(status)),
+    };
     Attempt { duration_ms, failure, ..Attempt::new(test, outcome) }
 }
 

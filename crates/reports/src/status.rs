@@ -2,8 +2,6 @@
 
 use unskip_model::Outcome;
 
-use crate::text::pattern;
-
 /// Windows ends a program with these before its first instruction: a DLL is missing, lacks an
 /// entry point, is built for another machine or fails to initialise.
 const WINDOWS_LOADER_ERRORS: [u32; 4] = [0xc000_0135, 0xc000_0139, 0xc000_007b, 0xc000_0142];
@@ -51,16 +49,6 @@ pub(crate) fn ctest_cause(cause: &str) -> Outcome {
 /// The outcome of a test that CTest's XML calls not run, from the reason that it gives.
 pub(crate) fn ctest_not_run(reason: &str) -> Outcome {
     if reason.starts_with("SKIP_") { Outcome::Skip } else { Outcome::NotRun }
-}
-
-/// The cause in the line that a shell or a sanitizer prints when a program dies.
-pub(crate) fn death_notice(line: &str) -> Option<&str> {
-    let notice = pattern!(concat!(
-        r"(?:^|: line [0-9]+: +[0-9]+ |^==[0-9]+==)",
-        "(Segmentation fault|Aborted|Bus error|Illegal instruction|Floating point exception|",
-        r"Killed|Trace/breakpoint trap|ABORTING)(?:$|  | \(core dumped\))"
-    ));
-    notice.is_match(line).then(|| Some(notice.captures(line)?.get(1)?.as_str()))?
 }
 
 /// How a failed lit test ended, from the lines that open its output.

@@ -7,7 +7,7 @@ use std::{
 };
 
 use unskip_model::{Attempt, Failure, Outcome};
-use unskip_reports::{Output, Report};
+use unskip_reports::{Output, Reader, Report, SkipMarkers};
 
 use crate::{
     Context, Error, Result, Stop, Update,
@@ -68,7 +68,7 @@ pub(crate) async fn run(
 
     let mut finished = match ending {
         Ok(Ending::Cancelled) => return Err(Error::Cancelled),
-        Ok(Ending::Exited(code)) => exited(test, code, &report_path, &heard),
+        Ok(Ending::Exited(code)) => exited(test, code, &report_path, &heard, context),
         Ok(Ending::TimedOut) => timed_out(test, patience.timeout, &heard),
         Err(error) => {
             let program = test.invocation.program.display();
@@ -103,8 +103,15 @@ fn show(test: &Test, number: usize, piece: &[u8], context: &Context) {
     (context.listener)(Update::Output { test: &test.name, line: &line });
 }
 
-fn exited(test: &Test, code: i64, report_path: &Path, heard: &Heard) -> Finished {
-    let report = File::open(report_path).ok().and_then(|file| unskip_reports::read(file).ok());
+fn exited(
+    test: &Test,
+    code: i64,
+    report_path: &Path,
+    heard: &Heard,
+    context: &Context,
+) -> Finished {
+    let reader = Reader::default().skipping(SkipMarkers::new(&context.settings.skip_markers));
+    let report = File::open(report_path).ok().and_then(|file| reader.read(file).ok());
     match verdict::judge(test, code, report.as_ref(), heard) {
         Verdict::Infrastructure(why) => never_started(&test.name, why),
         Verdict::Ran(outcome) => {

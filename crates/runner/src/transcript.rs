@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, path::Path};
 
 use regex::bytes::{Match, Regex};
 use unskip_model::symptoms::expects;
-use unskip_reports::Output;
+use unskip_reports::{Output, SkipMarkers};
 
 use crate::{Error, Result, RunSettings, binary::scan};
 
@@ -17,7 +17,6 @@ const GTEST_USAGE: &str = "This program contains tests written using Google Test
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Sign {
     Infrastructure,
-    SkipMarker,
     /// GoogleTest's help, which it prints instead of running if it does not know a flag.
     Usage,
     /// CTest's patterns for a pass, a failure and a skip.
@@ -44,7 +43,6 @@ impl Transcript {
         let mut wanted = patterns.to_vec();
         let marks = [
             (Sign::Infrastructure, &settings.infrastructure),
-            (Sign::SkipMarker, &settings.skip_markers),
             (Sign::Usage, &vec![GTEST_USAGE.to_owned()]),
         ];
         for (sign, texts) in marks {
@@ -55,7 +53,8 @@ impl Transcript {
                 wanted.push((sign, Regex::new(&any).map_err(too_large)?));
             }
         }
-        Ok(Self { wanted, window: Vec::new(), heard: Heard::default() })
+        let output = Output::new(&SkipMarkers::new(&settings.skip_markers));
+        Ok(Self { wanted, window: Vec::new(), heard: Heard { output, ..Heard::default() } })
     }
 
     pub fn write(&mut self, piece: &[u8]) {

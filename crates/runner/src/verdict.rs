@@ -66,7 +66,7 @@ fn by_report(
     report: Option<&Report>,
     heard: &Heard,
 ) -> Outcome {
-    let said_skip = heard.has(Sign::SkipMarker) || heard.has(Sign::Skipped);
+    let said_skip = heard.output.says_skipped() || heard.has(Sign::Skipped);
     let exit = exit_outcome(code);
     let Some(report) = report.filter(|report| report.complete) else {
         return match exit {
@@ -119,8 +119,6 @@ fn by_ctest(test: &Test, code: i64, heard: &Heard) -> Outcome {
         Outcome::Skip
     } else if succeeded == properties.will_fail {
         Outcome::Fail
-    } else if heard.has(Sign::SkipMarker) {
-        Outcome::Skip
     } else {
         Outcome::Pass
     };

@@ -7,7 +7,7 @@ use std::{
 };
 
 use unskip_model::{Job, Outcome};
-use unskip_reports::{READER_VERSION, Reader, Report, is_zip};
+use unskip_reports::{READER_VERSION, Reader, Report, SkipMarkers, is_zip};
 
 use super::{JobFacts, lane_of};
 use crate::{
@@ -17,8 +17,8 @@ use crate::{
 
 /// Stores a log as a sync would, with no network. A job with no lane gets the one of its name.
 pub fn ingest_log(project: &Project, mut job: Job, log: impl Read) -> Result<Recorded> {
-    let report =
-        unskip_reports::read(log).map_err(|error| Error::caused_by(ErrorKind::Input, &error))?;
+    let reader = Reader::default().skipping(SkipMarkers::new(&project.settings.run.skip_markers));
+    let report = reader.read(log).map_err(|error| Error::caused_by(ErrorKind::Input, &error))?;
     if job.lane.is_none() {
         job.lane = lane_of(project, JobFacts { name: &job.name, title: "", labels: &job.labels })?;
     }

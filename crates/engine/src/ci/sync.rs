@@ -90,7 +90,7 @@ impl<'a> Round<'a> {
             project,
             github,
             lanes: LaneMap::of(project)?,
-            reader: Reader::default().watching(signs).keeping(Suites::load(project)?.kept()),
+            reader: Suites::load(project)?.reader(settings).watching(signs),
             artifact_names: pattern_unless_empty("ci_sync.artifacts", &settings.ci_sync.artifacts)?,
             nightly_titles: pattern_unless_empty(
                 "ci_sync.nightly_titles",

@@ -8,7 +8,7 @@ use unskip_model::{
     Attempt, Disable, Job, JobKey, Time,
     wording::{count, list},
 };
-use unskip_reports::{Reader, Report};
+use unskip_reports::Report;
 
 use super::{
     ImportOptions, evidence,
@@ -66,7 +66,7 @@ pub fn import(
     let options = &options.checked(project, task)?;
     let suites = Suites::load(project)?;
     options.catalog.as_ref().map(|catalog| suites.require_program(catalog)).transpose()?;
-    let reader = Reader::default().keeping(suites.kept());
+    let reader = suites.reader(&project.settings);
     let disables = history::disables(project, &project.branch)?;
     let jobs = Jobs::new(project, options, task)?;
     let files = Vec::new();

@@ -154,7 +154,7 @@ impl Run {
     fn start(&mut self, number: u32, name: &str, text: &str, sink: &mut Sink) {
         let column = text.len() - name.len();
         let is_aligned = *self.start_column.get_or_insert(column) == column;
-        let mut test = Started::new(number, name);
+        let mut test = Started::new(number, name, sink);
         if let Some(inner) = &mut self.inner {
             // A blank line ends a failed test's output, even if the run inside it never ended.
             inner.over |= self.follows_blank && is_aligned && !inner.has_failed;
@@ -200,7 +200,7 @@ impl Run {
             return false;
         };
         let Some(outcome) = line::outcome(status) else { return false };
-        let unannounced = started.is_none().then(|| Started::new(result.number, name));
+        let unannounced = started.is_none().then(|| Started::new(result.number, name, sink));
         let Some(test) = unannounced.or_else(|| Some(self.running.remove(started?))) else {
             return false;
         };
@@ -269,8 +269,8 @@ fn explains_not_run(text: &str) -> bool {
 }
 
 impl Started {
-    fn new(number: u32, name: &str) -> Self {
-        let (name, output) = (name.to_owned(), Output::default());
+    fn new(number: u32, name: &str, sink: &Sink) -> Self {
+        let (name, output) = (name.to_owned(), sink.output());
         Self { number, name, output, doubtful: false, in_preamble: false }
     }
 

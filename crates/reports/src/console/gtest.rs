@@ -4,70 +4,13 @@
 
 use unskip_model::{Attempt, Outcome};
 
-use super::{Tool, ctest_line};
+use super::{Tool, ctest_line, gtest_line::Marker};
 use crate::{
     Format, Output,
+    endings::death_notice,
     sink::{Sink, attempt, disabled},
-    status::death_notice,
-    text::{is_damaged, pattern},
+    text::is_damaged,
 };
-
-/// One of GoogleTest's bracketed lines.
-pub(crate) enum Marker<'a> {
-    Begin,
-    End {
-        ran_nothing: bool,
-    },
-    /// `[  PASSED  ] 3 tests.`
-    Passed {
-        any: bool,
-    },
-    /// The heading of a suite, or of the global set-up or tear-down.
-    Section {
-        is_global: bool,
-    },
-    Run(&'a str),
-    Result {
-        name: &'a str,
-        outcome: Outcome,
-        duration_ms: Option<u32>,
-    },
-    Disabled(&'a str),
-    SuiteFailed(&'a str),
-}
-
-impl<'a> Marker<'a> {
-    /// It may follow output that did not end its line.
-    pub fn find(line: &'a str) -> Option<Self> {
-        let marker = pattern!(
-            r"\[(?:==========|----------| RUN      |       OK |  FAILED  |  SKIPPED | DISABLED |  PASSED  )\] "
-        );
-        let marker = marker.find_iter(line).last()?;
-        let rest = &line[marker.end()..];
-        let outcome = match marker.as_str().trim_matches(['[', ']', ' ']) {
-            "RUN" => return Some(Self::Run(rest)),
-            "DISABLED" => return Some(Self::Disabled(rest)),
-            "PASSED" => return Some(Self::Passed { any: !rest.starts_with("0 ") }),
-            "----------" => return Some(Self::Section { is_global: rest.starts_with("Global ") }),
-            "OK" => Outcome::Pass,
-            "SKIPPED" => Outcome::Skip,
-            "FAILED" => Outcome::Fail,
-            _ if rest.starts_with("Running ") => return Some(Self::Begin),
-            _ => {
-                return rest
-                    .contains(" ran.")
-                    .then_some(Self::End { ran_nothing: rest.starts_with("0 ") });
-            }
-        };
-        if let Some(suite) = rest.strip_suffix(": SetUpTestSuite or TearDownTestSuite") {
-            return Some(Self::SuiteFailed(suite));
-        }
-        let timed = rest.strip_suffix(" ms)").and_then(|rest| rest.rsplit_once(" ("));
-        let (name, duration_ms) = timed.map_or((rest, None), |(name, ms)| (name, ms.parse().ok()));
-        let name = name.split_once(", where ").map_or(name, |(name, _)| name);
-        Some(Self::Result { name, outcome, duration_ms })
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Gtest {
@@ -113,8 +56,7 @@ impl Tool for Gtest {
                 test.namesakes += 1
             }
             Some(Marker::Result { name, outcome, duration_ms }) if name == test.name => {
-                let skipped = outcome == Outcome::Pass && test.output.has_skip_marker();
-                let outcome = if skipped { Outcome::Skip } else { outcome };
+                let outcome = test.output.judge_case(outcome);
                 self.ended = Some(attempt(name, outcome, duration_ms, &test.output, ""));
                 self.running = None;
             }
@@ -177,7 +119,11 @@ impl Gtest {
             Some(Marker::Run(name)) => {
                 sink.recognise(Format::GtestLog);
                 self.place_stray_failure(sink);
-                self.running = Some(Running { name: name.to_owned(), ..Running::default() });
+                self.running = Some(Running {
+                    name: name.to_owned(),
+                    output: sink.output(),
+                    ..Running::default()
+                });
             }
             Some(Marker::Section { is_global }) => {
                 self.place_stray_failure(sink);

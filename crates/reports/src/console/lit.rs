@@ -114,11 +114,11 @@ impl Lit {
         // Older versions do not say how many tries a flaky pass took.
         let tries = number("tries").unwrap_or(if &found[1] == "FLAKYPASS" { 2 } else { 1 });
         self.last = Some(Ended {
-            name: sink.suites.name(&found["suite"], &found["path"]),
+            name: sink.reader.suites.name(&found["suite"], &found["path"]),
             status: found[1].to_owned(),
             outcome,
             tries: tries.min(MAX_TRIES),
-            output: Output::default(),
+            output: sink.output(),
             heading: String::new(),
         });
     }
@@ -127,13 +127,12 @@ impl Lit {
         let Some(test) = self.last.take() else { return };
         let outcome = match test.outcome {
             Outcome::Fail => lit_outcome(&test.heading).filter(|found| *found != Outcome::Xpass),
-            Outcome::Pass if test.output.has_skip_marker() => Some(Outcome::Skip),
             _ => None,
         };
         for _ in 1..test.tries {
             sink.push(attempt(&test.name, Outcome::Fail, None, &Output::default(), "FAIL"));
         }
-        let outcome = outcome.unwrap_or(test.outcome);
+        let outcome = test.output.judge_case(outcome.unwrap_or(test.outcome));
         sink.push(attempt(&test.name, outcome, None, &test.output, &test.status));
     }
 }

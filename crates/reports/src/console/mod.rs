@@ -6,9 +6,11 @@
 mod actions;
 mod ctest;
 mod ctest_line;
-pub(crate) mod gtest;
+mod gtest;
+pub(crate) mod gtest_line;
 mod job;
 mod lit;
+pub(crate) mod pytest_line;
 
 use regex::RegexSet;
 

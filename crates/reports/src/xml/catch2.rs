@@ -33,7 +33,7 @@ struct Case {
 impl Schema for Catch2 {
     const CASE: &str = "TestCase";
 
-    fn open(&mut self, tag: &Tag, parent: &str, _: &mut Sink) {
+    fn open(&mut self, tag: &Tag, parent: &str, sink: &mut Sink) {
         if tag.name == Self::CASE {
             let tags = tag.get("tags");
             self.case = Some(Case {
@@ -41,6 +41,7 @@ impl Schema for Catch2 {
                 should_fail: tags.contains("!shouldfail"),
                 may_fail: tags.contains("!mayfail"),
                 is_damaged: crate::text::is_damaged(&tags),
+                output: sink.output(),
                 ..Case::default()
             });
         } else if let Some(case) = &mut self.case {
@@ -134,10 +135,10 @@ impl Case {
             Some(false) if self.should_fail && !self.failed => Outcome::Xpass,
             Some(false) => Outcome::Fail,
             Some(true) if self.failed && (self.may_fail || self.should_fail) => Outcome::Xfail,
-            Some(true) if self.skipped || self.output.has_skip_marker() => Outcome::Skip,
+            Some(true) if self.skipped || self.output.says_skipped() => Outcome::Skip,
             Some(true) if self.should_fail => Outcome::Xfail,
             Some(true) if self.failed => Outcome::Fail,
-            Some(true) => Outcome::Pass,
+            Some(true) => self.output.judge_case(Outcome::Pass),
         }
     }
 }

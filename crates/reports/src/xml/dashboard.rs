@@ -61,7 +61,8 @@ impl Schema for Dashboard {
                 };
             }
             (Self::CASE, _) if tag.has("Status") => {
-                self.case = Some(Case { status: tag.get("Status").into(), ..Case::default() });
+                let (status, output) = (tag.get("Status").into(), sink.output());
+                self.case = Some(Case { status, output, ..Case::default() });
             }
             ("NamedMeasurement", Some(case)) => case.field = Field::Named(tag.get("name").into()),
             ("Value", Some(case)) if parent == "Measurement" => {

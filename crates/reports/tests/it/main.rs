@@ -9,5 +9,6 @@ mod junit;
 mod lit;
 mod packing;
 mod signature;
+mod skips;
 mod support;
 mod wrapped;

@@ -97,7 +97,7 @@ impl Status {
 }
 
 impl Case {
-    pub fn new(tag: &Tag, suite: &Suite) -> Self {
+    pub fn new(tag: &Tag, suite: &Suite, output: Output) -> Self {
         let (producer, name) = suite.identify(tag);
         let (status, duration_ms) = (Status::of(tag, producer), milliseconds(&tag.get("time")));
         Self {
@@ -105,6 +105,7 @@ impl Case {
             producer,
             status,
             duration_ms,
+            output,
             is_damaged: !tag.has("name"),
             ..Self::default()
         }
@@ -203,10 +204,9 @@ impl Case {
             Status::Ran if self.is_damaged => return None,
             Status::Ran => Outcome::Pass,
         };
-        let outcome = match said {
-            _ if self.producer == Producer::Ctest => self.output.judge(said),
-            Outcome::Pass if self.output.has_skip_marker() => Outcome::Skip,
-            _ => said,
+        let outcome = match self.producer {
+            Producer::Ctest => self.output.judge(said),
+            _ => self.output.judge_case(said),
         };
         if self.producer == Producer::Gtest && self.name.ends_with('.') && !self.failed {
             return None;

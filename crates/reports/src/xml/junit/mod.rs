@@ -50,9 +50,9 @@ impl Schema for Junit {
                 }
             }
             Self::CASE => {
-                let case = self.case.insert(Case::new(tag, suite));
+                let case = self.case.insert(Case::new(tag, suite, sink.output()));
                 if case.producer == Producer::Lit {
-                    case.name = sink.suites.name(&suite.name, &case.name);
+                    case.name = sink.reader.suites.name(&suite.name, &case.name);
                 }
                 let is_unreadable = tag.is_damaged || case.is_damaged || is_damaged(&case.name);
                 self.folder.announce(&case.name, is_unreadable, sink);
