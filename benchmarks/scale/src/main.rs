@@ -16,7 +16,7 @@ use std::{
 
 use clap::Parser;
 use unskip_engine::{
-    Environment, OpenOptions, Project, Task, board, ci, evidence,
+    Environment, OpenOptions, Project, Task, board, ci, evidence, ingest,
     results::{self, TestFilter},
     review::{self, ReviewRequest},
     watch,
@@ -79,7 +79,7 @@ fn backfill(project: &Project, history: &History) -> Result<()> {
     let (mut jobs, mut attempts, mut failures, mut spent) = (0, 0, 0, Duration::ZERO);
     let of_ci = (0..history.rounds - TIMED_ROUNDS).rev().flat_map(|round| history.jobs(round));
     for (job, its_attempts) in of_ci.chain(history.trials()) {
-        spent += time(|| Ok(results::record(project, &job, &its_attempts)?))?;
+        spent += time(|| Ok(ingest::record(project, &job, &its_attempts)?))?;
         jobs += 1;
         attempts += its_attempts.len();
         failures += its_attempts.iter().filter(|attempt| attempt.outcome.is_failure()).count();
@@ -94,7 +94,7 @@ fn add_jobs(project: &Project, history: &History) -> Result<()> {
         (history.rounds - TIMED_ROUNDS..history.rounds).flat_map(|round| history.jobs(round));
     let times = jobs.map(|(job, attempts)| {
         time(|| {
-            results::record(project, &job, &attempts)?;
+            ingest::record(project, &job, &attempts)?;
             Ok(results::settle(project, &Task::silent())?)
         })
     });

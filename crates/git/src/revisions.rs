@@ -75,10 +75,22 @@ impl Repository {
         })
     }
 
-    /// The commits up to `head` that contain `commit`, itself included.
-    pub fn descendants(&self, commit: &CommitId, head: &CommitId) -> Result<HashSet<CommitId>> {
-        let later = self.rev_list(&["--ancestry-path"], &range(Some(commit), head))?;
-        Ok(later.into_iter().chain([commit.clone()]).collect())
+    /// Each commit of `head` that `after` does not contain, with its parents. Parents come first.
+    /// An `after` that this clone lacks leaves nothing out.
+    pub fn graph(
+        &self,
+        after: Option<&CommitId>,
+        head: &CommitId,
+    ) -> Result<Vec<(CommitId, Vec<CommitId>)>> {
+        let options = ["--ignore-missing", "--parents", "--topo-order", "--reverse"];
+        let git = self.git("rev-list").env("GIT_NO_LAZY_FETCH", "1").args(options);
+        let revisions = [head.to_string()].into_iter().chain(after.map(|it| format!("^{it}")));
+        let text = git.operands(revisions).pathspecs(&[]).text()?;
+        let commit = |line: &str| {
+            let mut ids = line.split(' ').map(CommitId::from);
+            Some((ids.next()?, ids.collect()))
+        };
+        Ok(text.lines().filter_map(commit).collect())
     }
 
     fn rev_list(&self, options: &[&str], revisions: &str) -> Result<Vec<CommitId>> {

@@ -3,6 +3,7 @@
 #[macro_use]
 mod define;
 
+mod commit_place;
 mod decision;
 mod disable;
 mod event;
@@ -15,6 +16,7 @@ mod time;
 mod verdict;
 pub mod wording;
 
+pub use commit_place::CommitPlace;
 pub use decision::{Action, Decision, DecisionId};
 pub use disable::{
     Blocker, Commit, Disable, DisableKey, End, EndCause, Entry, Kind, Matching, Since, SourceLines,
@@ -22,7 +24,9 @@ pub use disable::{
 };
 pub use event::{Event, EventKind};
 pub use names::{Branch, CatalogId, CommitId, JobKey, RepoName, Target, TestName};
-pub use results::{Attempt, Code, Failure, Job, JobOrigin, Lane, Outcome};
+pub use results::{
+    Attempt, Code, Device, Failure, Job, JobOrigin, Lane, LiftedEntry, Outcome, TestOrder,
+};
 pub use ticket::{TicketKey, TicketLink, TicketRole, TicketSource, TicketStatus};
 pub use time::{Time, TimeError};
 pub use verdict::{Flag, Proof, Queue, State};

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Branch, CommitId, JobKey, Target, TestName, Time};
+use crate::{Branch, CatalogId, CommitId, JobKey, Target, TestName, Time};
 
 /// One CI job, imported report or local run. It holds attempts.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -26,6 +26,8 @@ pub struct Job {
     pub pull_request: Option<u64>,
     /// For a pull request, the commit of `branch` that it was merged with.
     pub base_commit: Option<CommitId>,
+    /// The entries that its catalog edits took out. Absent until git has shown them.
+    pub lifted: Option<Vec<LiftedEntry>>,
     pub url: Option<String>,
     /// The machine's name.
     pub runner: Option<String>,
@@ -33,6 +35,12 @@ pub struct Job {
     pub labels: Vec<String>,
     /// One item per device that the job reported: `gfx942`, `NVIDIA H100`.
     pub gpus: Vec<String>,
+    pub device: Device,
+    /// The version of the GPU runtime or driver, as its tool printed it.
+    pub runtime: Option<String>,
+    pub order: TestOrder,
+    /// It was stopped before its end.
+    pub cancelled: bool,
     /// Patterns that the job's own command kept from running.
     pub exclusions: Vec<String>,
     /// Why the job cannot speak for its target, such as a host that contradicts it.
@@ -48,6 +56,10 @@ impl Job {
         branch: Branch,
         started_at: Time,
     ) -> Self {
+        let (device, order) = match origin {
+            JobOrigin::Ci | JobOrigin::Import => (Device::Stated, TestOrder::InSuite),
+            JobOrigin::Local => (Device::Unknown, TestOrder::Alone),
+        };
         Self {
             key: key.into(),
             origin,
@@ -59,13 +71,27 @@ impl Job {
             code: Code::Branch,
             pull_request: None,
             base_commit: None,
+            lifted: None,
             url: None,
             runner: None,
             labels: Vec::new(),
             gpus: Vec::new(),
+            device,
+            runtime: None,
+            order,
+            cancelled: false,
             exclusions: Vec::new(),
             disqualified: None,
             reader_version: 0,
+        }
+    }
+
+    /// The commit of the branch whose code it ran, or is said to have run.
+    pub fn branch_commit(&self) -> Option<&CommitId> {
+        match self.code {
+            Code::Branch | Code::NotFetched => self.commit.as_ref(),
+            Code::CatalogEdits => self.base_commit.as_ref(),
+            Code::Other => None,
         }
     }
 }
@@ -83,7 +109,45 @@ keyword_type! { "snake_case",
         CatalogEdits,
         /// Anything else, such as an ordinary pull request. Its passes prove nothing.
         Other,
+        /// A commit that the clone does not have yet, so it may be any of these.
+        NotFetched,
     }
+}
+
+keyword_type! { "snake_case",
+    /// What is known of the GPU that a job ran on.
+    Device {
+        /// Its lane, or whoever imported it, says that it had its target's.
+        Stated,
+        /// The vendor's tool showed a real one.
+        Found,
+        /// No tool could say.
+        Unknown,
+        /// The vendor's tool showed none that the tests could see.
+        Missing,
+        NoDriver,
+        /// A variable made it pass for another family.
+        Overridden,
+        Emulated,
+    }
+}
+
+keyword_type! { "snake_case",
+    /// What ran before a job's tests.
+    TestOrder {
+        /// Each had the process and the order that CI gives it.
+        InSuite,
+        Alone,
+    }
+}
+
+/// A catalog entry that a trial ran without.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[ts(export)]
+pub struct LiftedEntry {
+    pub catalog: CatalogId,
+    pub test: TestName,
+    pub target: Target,
 }
 
 /// A CI configuration.

@@ -32,16 +32,23 @@ keyword_type! { "kebab-case",
 
 /// The confidence that clean jobs give that a test no longer fails on a target.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
 #[ts(export)]
 pub struct Proof {
     /// From 0 to 1.
     pub confidence: f64,
     pub jobs: u32,
+    /// Jobs on one machine that start within an hour of each other are one.
+    pub sittings: u32,
     pub passes: u32,
     /// How many jobs like these would complete it, these included.
     pub jobs_needed: u32,
     pub machines: u32,
+    /// From its first job to its last.
+    pub days: u32,
     pub complete: bool,
     /// The progress as a sentence: "5 of 8 jobs, 2 machines, 85%". Empty with no evidence.
     pub summary: String,
+    /// For a complete one, sentences on how far it can be trusted to last.
+    pub context: Vec<String>,
 }

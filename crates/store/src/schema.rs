@@ -15,6 +15,7 @@ const MIGRATIONS: &[M<'static>] = &[
     M::up(include_str!("../../../migrations/05-tickets.sql")),
     M::up(include_str!("../../../migrations/06-evidence.sql")),
     M::up(include_str!("../../../migrations/07-trials.sql")),
+    M::up(include_str!("../../../migrations/08-provenance.sql")),
 ];
 
 /// "Unsk", in the file's header. It tells our databases from other programs'.

@@ -3,4 +3,4 @@
 /**
  * What a job's code was, relative to its branch.
  */
-export type Code = "branch" | "catalog_edits" | "other";
+export type Code = "branch" | "catalog_edits" | "other" | "not_fetched";

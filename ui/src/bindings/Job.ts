@@ -2,9 +2,12 @@
 import type { Branch } from "./Branch";
 import type { Code } from "./Code";
 import type { CommitId } from "./CommitId";
+import type { Device } from "./Device";
 import type { JobKey } from "./JobKey";
 import type { JobOrigin } from "./JobOrigin";
 import type { Lane } from "./Lane";
+import type { LiftedEntry } from "./LiftedEntry";
+import type { TestOrder } from "./TestOrder";
 import type { Time } from "./Time";
 
 /**
@@ -30,7 +33,11 @@ commit: CommitId | null, code: Code, pull_request: number | null,
 /**
  * For a pull request, the commit of `branch` that it was merged with.
  */
-base_commit: CommitId | null, url: string | null, 
+base_commit: CommitId | null, 
+/**
+ * The entries that its catalog edits took out. Absent until git has shown them.
+ */
+lifted: Array<LiftedEntry> | null, url: string | null, 
 /**
  * The machine's name.
  */
@@ -42,7 +49,15 @@ labels: Array<string>,
 /**
  * One item per device that the job reported: `gfx942`, `NVIDIA H100`.
  */
-gpus: Array<string>, 
+gpus: Array<string>, device: Device, 
+/**
+ * The version of the GPU runtime or driver, as its tool printed it.
+ */
+runtime: string | null, order: TestOrder, 
+/**
+ * It was stopped before its end.
+ */
+cancelled: boolean, 
 /**
  * Patterns that the job's own command kept from running.
  */

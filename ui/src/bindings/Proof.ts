@@ -7,12 +7,24 @@ export type Proof = {
 /**
  * From 0 to 1.
  */
-confidence: number, jobs: number, passes: number, 
+confidence: number, jobs: number, 
+/**
+ * Jobs on one machine that start within an hour of each other are one.
+ */
+sittings: number, passes: number, 
 /**
  * How many jobs like these would complete it, these included.
  */
-jobs_needed: number, machines: number, complete: boolean, 
+jobs_needed: number, machines: number, 
+/**
+ * From its first job to its last.
+ */
+days: number, complete: boolean, 
 /**
  * The progress as a sentence: "5 of 8 jobs, 2 machines, 85%". Empty with no evidence.
  */
-summary: string, };
+summary: string, 
+/**
+ * For a complete one, sentences on how far it can be trusted to last.
+ */
+context: Array<string>, };

@@ -6,4 +6,8 @@
  * Evidence is kept as the negative logarithm of the chance that a test failing at `rate` would
  * have got this far, so that it adds up, and no number of failed trials rounds the bar to 1.
  */
-export type ProofProgress = { rate: number, correlation: number, jobs: number, earned: number, needed: number, min_jobs: number, };
+export type ProofProgress = { rate: number, correlation: number, 
+/**
+ * Those of one sitting count as one.
+ */
+jobs: number, earned: number, needed: number, min_jobs: number, };

@@ -7,15 +7,15 @@ export type ProofRules = {
  */
 confidence: number, 
 /**
- * The fewest jobs that complete a proof.
+ * The fewest sittings that complete a proof.
  */
 min_jobs: number, 
 /**
- * Evidence older than this lapses.
+ * Passes lapse once this long has gone by without another.
  */
 lapse_days: number, 
 /**
- * How alike the repeats of one job are assumed to be.
+ * How alike the repeats of one job are assumed to be, unless they are measured to be more so.
  */
 correlation: number, 
 /**
@@ -46,6 +46,10 @@ planned_repeats: number,
  * Tags of tests that prove nothing on one GPU.
  */
 multi_gpu_tags: Array<string>, 
+/**
+ * A target that has one of these words in its name needs no GPU.
+ */
+cpu_words: Array<string>, 
 /**
  * For a target that is no lane's own, the lanes' targets that can speak for it. A key may hold
  * one `*`, and the longest key that fits decides.

@@ -11,7 +11,11 @@ export type WatchRow = { reenabled: Commit,
 /**
  * Once it has failed often enough, the reason with which to offer disabling it again.
  */
-disable_reason: string | null, branch: Branch, catalog: CatalogId, test: TestName, target: Target, state: WatchState, why: string, 
+disable_reason: string | null, 
+/**
+ * The command that opens that pull request.
+ */
+disable_command: string | null, branch: Branch, catalog: CatalogId, test: TestName, target: Target, state: WatchState, why: string, 
 /**
  * From 0 to 1.
  */

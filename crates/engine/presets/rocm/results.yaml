@@ -3,6 +3,8 @@ results:
   infrastructure:
     - pattern: 'hipErrorNoDevice|no ROCm-capable device is detected'
       meaning: the machine had no HIP device
+    - pattern: 'cudaErrorNoDevice|no CUDA-capable device is detected|CUDA driver version is insufficient'
+      meaning: the machine had no usable CUDA device
     - pattern: 'Unable to open /dev/kfd|while adding custom device "/dev/kfd"'
       meaning: the Linux GPU driver was unusable
     - pattern: 'No WDDM adapters found|No devices found'

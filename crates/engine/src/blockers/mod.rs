@@ -7,7 +7,7 @@ pub mod settings;
 
 use unskip_catalog::{EVERYWHERE, Pattern};
 use unskip_model::{Blocker, Disable, Entry, Lane, RepoName, Target, TestName};
-use unskip_triage::proof::may_serve;
+use unskip_triage::judgement::may_serve;
 
 pub(crate) use self::repository::companion;
 pub use self::repository::sync;

@@ -1,19 +1,15 @@
 //! Catalog files, read from a commit or the work tree.
 
 use std::{
-    collections::BTreeMap,
     fs,
     io::Read,
     path::{Path, PathBuf},
 };
 
 use unskip_catalog::{File, catalog_of, folder_pathspecs, pathspecs};
-use unskip_git::TreeFile;
-use unskip_model::{CatalogId, CommitId};
 
-use crate::{Error, Project, Result, history};
-
-pub(crate) type Catalogs = BTreeMap<CatalogId, Vec<File>>;
+pub(crate) use crate::history::Catalogs;
+use crate::{Error, Project, Result, history::by_catalog};
 
 /// A file as it was read, and what is to take its place.
 #[derive(Debug, Clone)]
@@ -27,17 +23,6 @@ impl Replacement {
         let old = originals.iter().find(|old| old.path() == new.path())?;
         Some(Self { old: old.clone(), new: new.clone() })
     }
-}
-
-pub(crate) fn at_commit(project: &Project, commit: &CommitId) -> Result<Catalogs> {
-    let [listed] = history::files_at(&project.repo, [Some(commit)])?;
-    let blobs: Vec<_> = listed.iter().map(|file| file.blob.clone()).collect();
-    let mut files = Vec::new();
-    for (TreeFile { path, .. }, bytes) in listed.into_iter().zip(project.repo.read_blobs(&blobs)?) {
-        let bytes = bytes?.ok_or_else(|| unskip_git::Error::TooLarge(path.clone()))?;
-        files.push(File::new(path, bytes));
-    }
-    Ok(by_catalog(files))
 }
 
 /// Leaves out what git tracks but the disk lacks, as in a sparse checkout.
@@ -54,16 +39,6 @@ pub(crate) fn in_work_tree(project: &Project) -> Result<Catalogs> {
     paths.dedup();
     let read = |path: String| Ok(File::new(&path, read(&location(project, &path)?)?));
     Ok(by_catalog(paths.into_iter().map(read).collect::<Result<Vec<_>>>()?))
-}
-
-fn by_catalog(files: impl IntoIterator<Item = File>) -> Catalogs {
-    let mut catalogs = Catalogs::new();
-    for file in files {
-        if let Some(catalog) = catalog_of(file.path()) {
-            catalogs.entry(catalog).or_default().push(file);
-        }
-    }
-    catalogs
 }
 
 pub(crate) fn require_some(catalogs: Catalogs, place: &str) -> Result<Catalogs> {

@@ -5,7 +5,6 @@ mod commit;
 mod description;
 mod diff;
 mod draft;
-mod entries_only;
 mod errors;
 pub(crate) mod files;
 mod preview;
@@ -19,7 +18,6 @@ use ts_rs::TS;
 pub use unskip_catalog::{EditAction, StaleReason};
 use unskip_model::{Branch, CatalogId, RepoName, Target, TestName};
 
-pub(crate) use self::entries_only::only_entries_differ;
 pub(crate) use self::{
     commit::{commit_on_base, fetch_base},
     description::within as lines_within,

@@ -163,9 +163,10 @@ pub(super) fn catalogs(
     base: Option<&CommitId>,
 ) -> Result<Catalogs> {
     match base {
-        Some(commit) => {
-            files::require_some(files::at_commit(project, commit)?, set.branch(project))
-        }
+        Some(commit) => files::require_some(
+            crate::history::catalogs_at(&project.repo, commit)?,
+            set.branch(project),
+        ),
         None => files::require_some(files::in_work_tree(project)?, "the work tree"),
     }
 }

@@ -167,7 +167,7 @@ impl Request<'_> {
         repo.fetch_commit(&self.remotes.head, tip)?;
         if let [parent] = repo.parents(tip)?.as_slice()
             && repo.is_ancestor(parent, base)?
-            && super::only_entries_differ(self.project, parent, tip)?
+            && crate::ingest::only_entries_differ(repo, parent, tip)?
         {
             return Ok(());
         }

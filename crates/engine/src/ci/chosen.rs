@@ -8,7 +8,7 @@ use super::{
     sources::{Source, sources},
     sync::Round,
 };
-use crate::{Project, Result, Task, results};
+use crate::{Project, Result, Task};
 
 /// Says whether nothing more is to be had from it. It is a run of the project's own repository.
 pub(crate) fn read_run(project: &Project, run: &Run, task: &Task) -> Result<bool> {
@@ -28,7 +28,6 @@ pub(crate) fn read_run(project: &Project, run: &Run, task: &Task) -> Result<bool
     let round = Round::new(project, task)?;
     let read = async { RunReader::new(&round, &source, run)?.read().await };
     let is_done = task.wait_for(async { Ok(round.attempted(read.await)) })?;
-    results::settle(project, task)?;
     round.finish().map(|_| is_done)
 }
 

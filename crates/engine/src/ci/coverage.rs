@@ -8,7 +8,7 @@ use std::{
 use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::Target;
-use unskip_triage::proof::lane_serves;
+use unskip_triage::judgement::lane_serves;
 
 use super::{KnownLanes, remap};
 use crate::{

@@ -2,7 +2,7 @@
 
 use regex::Regex;
 use unskip_model::{Blocker, Lane, Matching, Target, TestName, Time};
-use unskip_triage::proof::{ProofRules, lane_serves};
+use unskip_triage::{judgement::lane_serves, proof::ProofRules};
 
 use crate::{Project, Result};
 

@@ -12,7 +12,7 @@ use unskip_reports::{READER_VERSION, Reader, Report, SkipMarkers, is_zip};
 use super::{JobFacts, lane_of};
 use crate::{
     Error, ErrorKind, Project, Result,
-    results::{self, Recorded},
+    ingest::{self, Recorded},
 };
 
 /// Stores a log as a sync would, with no network. A job with no lane gets the one of its name.
@@ -35,7 +35,7 @@ pub(super) fn record(project: &Project, job: Job, report: Report) -> Result<Reco
         reader_version: READER_VERSION,
         ..job
     };
-    results::record(project, &job, &attempts)
+    ingest::record(project, &job, &attempts)
 }
 
 /// The test under way when a person or a newer push cancels a job has not failed. GitHub also

@@ -67,8 +67,20 @@ pub fn jobs(project: &Project) -> Result<Vec<CiJob>> {
 pub(crate) fn note_read(project: &Project, repo: RepoName, job: &Job) -> Result<()> {
     let Job { key, name, labels, started_at, url, .. } = job.clone();
     let (title, state) = (String::new(), CiJobState::Read);
-    let record =
-        Record { key, repo, name, title, labels, started_at, url, state, note: None, tries: 1 };
+    let (note, tries, reader_version) = (None, 1, job.reader_version);
+    let record = Record {
+        key,
+        repo,
+        name,
+        title,
+        labels,
+        started_at,
+        url,
+        state,
+        note,
+        tries,
+        reader_version,
+    };
     Ok(project.store.save_ci_download(&record)?)
 }
 

@@ -3,7 +3,7 @@
 use regex::Regex;
 use unskip_catalog::EVERYWHERE;
 use unskip_model::{Lane, Target};
-use unskip_triage::proof::Family;
+use unskip_triage::judgement::Family;
 
 use super::settings::{GpuFamily, LaneRule};
 use crate::{Error, Project, Result, settings::Settings};

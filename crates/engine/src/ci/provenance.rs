@@ -12,7 +12,7 @@ use super::{
     sources::{Source, same},
     sync::{Round, Step},
 };
-use crate::{Result, changes, history};
+use crate::{Result, commit_index::CommitIndex, history, ingest};
 
 /// Events whose run tests its head commit. `pull_request_target`, `workflow_run` and the like name
 /// the default branch, and can test anything.
@@ -111,7 +111,7 @@ impl Round<'_> {
     }
 
     fn followed(&self) -> impl Iterator<Item = &Branch> {
-        std::iter::once(&self.project.branch).chain(&self.project.settings.follow)
+        self.branches.iter().map(CommitIndex::branch)
     }
 
     async fn of_branch(
@@ -174,24 +174,25 @@ impl Round<'_> {
             return Ok(self.unknown());
         };
         let other = Provenance { commit: Some(pinned.clone()), ..self.unknown() };
-        for branch in self.followed().filter(|_| is_mainline) {
-            if self.branch_has(branch, &pinned).await? {
-                return Ok(Provenance { branch: branch.clone(), code: Code::Branch, ..other });
+        for commits in self.branches.iter().filter(|_| is_mainline) {
+            if self.branch_has(commits, &pinned).await? {
+                return Ok(Provenance {
+                    branch: commits.branch().clone(),
+                    code: Code::Branch,
+                    ..other
+                });
             }
         }
         Ok(other)
     }
 
     /// A clone that is shallow or behind cannot say no.
-    async fn branch_has(&self, branch: &Branch, commit: &CommitId) -> Step<bool> {
-        let git = &self.project.repo;
-        if let (Some(head), Some(_)) = (git.branch_head(branch)?, git.resolve(commit)?)
-            && git.is_ancestor(commit, &head)?
-        {
+    async fn branch_has(&self, commits: &CommitIndex<'_>, commit: &CommitId) -> Step<bool> {
+        if commits.has(commit)? {
             return Ok(true);
         }
         match repo(self.project) {
-            Some(repo) => self.github_has(&repo, branch, commit).await,
+            Some(repo) => self.github_has(&repo, commits.branch(), commit).await,
             None => Ok(false),
         }
     }
@@ -229,6 +230,6 @@ impl Round<'_> {
             return Ok(false);
         }
         project.repo.fetch_commit(ORIGIN, head)?;
-        changes::only_entries_differ(project, base, head)
+        ingest::only_entries_differ(&project.repo, base, head)
     }
 }

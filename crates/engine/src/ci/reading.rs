@@ -20,6 +20,8 @@ use crate::{
     trials::{self, Vouched},
 };
 
+const READ_ONCE: &str = "an older reader read it, and it can no longer be fetched";
+
 pub(super) struct RunReader<'a> {
     pub round: &'a Round<'a>,
     pub source: &'a Source,
@@ -111,16 +113,22 @@ impl<'a> RunReader<'a> {
             state: CiJobState::Missing,
             note: None,
             tries: earlier.map_or(0, |earlier| earlier.tries) + 1,
+            reader_version: READER_VERSION,
         };
         Ok(Some(Wanted { record, runner: job.and_then(|job| job.runner_name.clone()) }))
     }
 
-    /// A log can appear some time after its job has ended.
+    /// A log can appear some time after its job has ended, and a better reader reads it again.
     fn is_settled(&self, record: &Record) -> bool {
         let project = self.round.project;
         let is_recent = project.now().days_since(record.started_at) < 1;
-        record.state != CiJobState::Missing
-            || (record.tries >= project.settings.ci_sync.missing_log_tries && !is_recent)
+        match record.state {
+            CiJobState::Missing => {
+                record.tries >= project.settings.ci_sync.missing_log_tries && !is_recent
+            }
+            CiJobState::Expired => true,
+            _ => record.reader_version >= READER_VERSION,
+        }
     }
 
     /// Asks everything else first, so that no failure wastes a download. Gives the file for it.
@@ -152,6 +160,8 @@ impl<'a> RunReader<'a> {
         adjust: impl FnOnce(&mut Report),
     ) -> Step<bool> {
         let Wanted { mut record, runner } = wanted;
+        let project = self.round.project;
+        let was_read = project.store.job_id(&record.key)?.is_some();
         let mut results = None;
         (record.state, record.note) = match download {
             Download::Expired => (CiJobState::Expired, None),
@@ -164,7 +174,7 @@ impl<'a> RunReader<'a> {
                 Err(error) => (CiJobState::Unreadable, Some(error.to_string())),
                 Ok(mut report) => {
                     adjust(&mut report);
-                    if report.attempts.is_empty() {
+                    if report.attempts.is_empty() && !was_read {
                         (CiJobState::NoResults, report.job_errors.into_iter().next())
                     } else {
                         let warning = report.warnings.first().cloned();
@@ -174,7 +184,10 @@ impl<'a> RunReader<'a> {
                 }
             },
         };
-        let project = self.round.project;
+        if was_read && results.is_none() {
+            // The first reading is all that there will be.
+            (record.state, record.note) = (CiJobState::Read, Some(READ_ONCE.to_owned()));
+        }
         let lacks_lane = results.as_ref().is_some_and(|(job, _)| job.lane.is_none());
         project.store.transaction(|| {
             if let Some((job, report)) = results {
@@ -182,7 +195,9 @@ impl<'a> RunReader<'a> {
             }
             Ok::<_, Error>(project.store.save_ci_download(&record)?)
         })?;
-        self.round.tally.borrow_mut().count(record.state, lacks_lane);
+        if !was_read {
+            self.round.tally.borrow_mut().count(record.state, lacks_lane);
+        }
         Ok(self.is_settled(&record))
     }
 

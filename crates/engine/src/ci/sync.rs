@@ -8,7 +8,7 @@ use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::{RepoName, Time};
 use unskip_remote::github::{self, GitHub, Repository, Run};
-use unskip_reports::Reader;
+use unskip_reports::{READER_VERSION, Reader};
 
 use super::{
     CiJobState, client,
@@ -17,7 +17,10 @@ use super::{
     reading::RunReader,
     sources::{Source, sources},
 };
-use crate::{Error, Project, Result, Task, results, suites::Suites};
+use crate::{
+    Error, Project, Result, Task, commit_index::CommitIndex, history, ingest, results,
+    suites::Suites,
+};
 
 /// GitHub's secondary rate limits punish more.
 const MAX_CONCURRENCY: u32 = 16;
@@ -44,7 +47,6 @@ pub fn sync(project: &Project, task: &Task) -> Result<CiSync> {
     remap(project)?;
     let round = Round::new(project, task)?;
     task.wait_for(round.read_all(&sources))?;
-    results::settle(project, task)?;
     round.finish()
 }
 
@@ -54,6 +56,8 @@ pub(super) struct Round<'a> {
     pub github: GitHub,
     pub lanes: LaneMap<'a>,
     pub reader: Reader,
+    /// Those that are followed, the catalog's own first.
+    pub branches: Vec<CommitIndex<'a>>,
     pub artifact_names: Option<Regex>,
     pub nightly_titles: Option<Regex>,
     pub tally: RefCell<CiSync>,
@@ -86,9 +90,11 @@ impl<'a> Round<'a> {
         let signs = RegexSetBuilder::new(signs).case_insensitive(true).build();
         let signs =
             signs.map_err(|error| Error::input(format!("results.infrastructure: {error}")))?;
+        let index = |branch| CommitIndex::refreshed(&project.store, &project.repo, branch);
         Ok(Self {
             project,
             github,
+            branches: history::branches(project).iter().map(index).collect::<Result<_>>()?,
             lanes: LaneMap::of(project)?,
             reader: Suites::load(project)?.reader(settings).watching(signs),
             artifact_names: pattern_unless_empty("ci_sync.artifacts", &settings.ci_sync.artifacts)?,
@@ -178,12 +184,12 @@ impl<'a> Round<'a> {
         Ok(is_done)
     }
 
-    /// Whatever decides which of a run's jobs and artifacts are read.
+    /// Whatever decides which of a run's jobs and artifacts are read, and how.
     fn filters(&self, source: &Source) -> String {
         let settings = &self.project.settings;
         // Lanes can add nothing where every job is read anyway.
         let lanes = (!source.jobs.as_str().is_empty()).then_some(&settings.lanes);
-        fingerprint(&(source.jobs.as_str(), lanes, &settings.ci_sync.artifacts))
+        fingerprint(&(source.jobs.as_str(), lanes, &settings.ci_sync.artifacts, READER_VERSION))
     }
 
     pub fn since(&self) -> Time {
@@ -215,6 +221,10 @@ impl<'a> Round<'a> {
     }
 
     pub fn finish(self) -> Result<CiSync> {
+        if let Some(problem) = ingest::read_missing_edits(self.project, self.since())? {
+            self.task.warn(format!("A trial's passes do not count yet: {problem}"));
+        }
+        results::settle(self.project, self.task)?;
         let (tally, failures) = (self.tally.into_inner(), self.failures.into_inner());
         if tally.unmapped > 0 {
             self.task.warn("Some test jobs match no lane, so they count for no target. `unskip jobs --unmapped` lists them.");

@@ -1,29 +1,28 @@
 //! What has been read about one subject, and what more could still matter to it: every failure
-//! since the disable, recent passes, and the last jobs before the disable.
+//! since the disable, the unbroken run of passes up to now, and the last jobs before the disable.
 
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
 
-use unskip_model::{Attempt, Code, Job, Time};
+use unskip_model::{Attempt, Code, Job, TestName, Time};
 use unskip_triage::proof::ProofRules;
 
 use super::Subject;
-
-/// For this long after a disable lands, jobs may well be testing older code.
-const STRAGGLER_DAYS: i64 = 7;
 
 /// It is filled from the newest job back.
 pub(super) struct Account {
     pub before: Vec<Seen>,
     pub since: Vec<Seen>,
-    /// Where the disable stands in the order of the branch's commits.
-    position: Option<u32>,
+    /// Older passes are of no use. It moves back with each job that keeps them from lapsing.
+    passes_from: Time,
     history_jobs: usize,
+    lapse_days: i64,
 }
 
 pub(super) struct Seen {
     /// A position among the ledger's jobs.
     pub job: usize,
     pub attempts: Vec<Attempt>,
+    pub set_aside: BTreeMap<TestName, String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,10 +32,8 @@ pub(super) enum Side {
 }
 
 /// What one job's sets say of one test.
-pub(super) struct Sign<'a> {
+pub(super) struct Outline<'a> {
     pub job: &'a Job,
-    /// Of the job's commit.
-    pub position: Option<u32>,
     /// It did anything but pass or skip.
     pub eventful: bool,
     /// It failed for a cause not its own, which would inflate the rate before the disable.
@@ -44,44 +41,44 @@ pub(super) struct Sign<'a> {
 }
 
 impl Account {
-    pub fn new(position: Option<u32>, rules: &ProofRules) -> Self {
-        let history_jobs = rules.history_jobs as usize;
-        Self { before: Vec::new(), since: Vec::new(), position, history_jobs }
+    pub fn new(subject: &Subject, now: Time, rules: &ProofRules) -> Self {
+        let (history_jobs, lapse_days) = (rules.history_jobs as usize, rules.lapse_days.into());
+        // Lapsed jobs are kept a while longer, so that it can be said why they do not count.
+        let passes_from = subject.reenabled_at.unwrap_or(now.plus_days(-2 * lapse_days));
+        Self { before: Vec::new(), since: Vec::new(), passes_from, history_jobs, lapse_days }
     }
 
     /// Whether [`Self::wants`] could want any job of a span of time.
     pub fn may_want(&self, subject: &Subject, span: &Range<Time>, eventful: bool) -> bool {
-        let since = || span.end > subject.since.at && (eventful || span.end > subject.passes_from);
-        subject.until.is_none_or(|until| span.start < until)
-            && (since() || self.lacks_history(subject, span))
+        let since = span.end > subject.since.at && (eventful || span.end > self.passes_from);
+        let before = span.start < subject.since.at && self.lacks_history(subject, span.end);
+        subject.until.is_none_or(|until| span.start < until) && (since || before)
     }
 
-    pub fn wants(&self, subject: &Subject, sign: &Sign) -> Option<Side> {
-        let (at, own_code) = (sign.job.started_at, sign.job.code != Code::Other);
+    pub fn wants(&self, subject: &Subject, outline: &Outline) -> Option<Side> {
+        let (at, own_code) = (outline.job.started_at, outline.job.code != Code::Other);
         if subject.until.is_some_and(|until| at >= until) {
-            return None;
-        }
-        let older_code = sign.position.zip(self.position).is_some_and(|(own, since)| own < since);
-        if at < subject.since.at || older_code {
-            let lacked = self.lacks_history(subject, &(at..at.plus_seconds(1)));
-            (lacked && own_code && !sign.set_aside).then_some(Side::Before)
+            None
+        } else if at < subject.since.at {
+            let is_lacked = self.lacks_history(subject, at.plus_seconds(1));
+            (is_lacked && own_code && !outline.set_aside).then_some(Side::Before)
         } else {
-            (at >= subject.passes_from || (sign.eventful && own_code)).then_some(Side::Since)
+            (at >= self.passes_from || (outline.eventful && own_code)).then_some(Side::Since)
         }
     }
 
-    pub fn add(&mut self, side: Side, seen: Seen) {
+    pub fn add(&mut self, subject: &Subject, side: Side, at: Time, seen: Seen) {
         match side {
             Side::Before => self.before.push(seen),
             Side::Since => self.since.push(seen),
         }
+        if side == Side::Since && subject.reenabled_at.is_none() && at >= self.passes_from {
+            self.passes_from = self.passes_from.min(at.plus_days(-self.lapse_days));
+        }
     }
 
-    /// Where passes go unread, failures of older code are left out too, so that the rate is fair.
-    fn lacks_history(&self, subject: &Subject, span: &Range<Time>) -> bool {
-        let stragglers_end = subject.since.at.plus_days(STRAGGLER_DAYS);
+    fn lacks_history(&self, subject: &Subject, until: Time) -> bool {
         self.before.len() < self.history_jobs
-            && subject.history_from.is_none_or(|from| span.end > from)
-            && (span.start < stragglers_end || span.end > subject.passes_from)
+            && subject.history_from.is_none_or(|from| until > from)
     }
 }

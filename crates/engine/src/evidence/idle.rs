@@ -5,7 +5,7 @@ use roaring::RoaringBitmap;
 use serde::de::IgnoredAny;
 use unskip_model::Job;
 use unskip_store::results::LaneRecord;
-use unskip_triage::proof::{may_serve, speaks_for};
+use unskip_triage::judgement::{may_serve, speaks_for};
 
 use super::Subject;
 use crate::{Project, Result};
@@ -17,7 +17,7 @@ pub(super) fn forget_results(project: &Project, subjects: Vec<&mut Subject>) -> 
         return Ok(());
     }
     let (lanes, unsummarised) = (project.store.result_lanes()?, unsummarised(project, &all)?);
-    for subject in subjects.into_iter().filter(|subject| !subject.ids.is_empty()) {
+    for subject in subjects.into_iter().filter(|it| !it.ids.is_empty() && !it.since_at_least) {
         let is_left_out = |(job, tests): &(Job, RoaringBitmap)| {
             job.started_at >= subject.since.at
                 && !tests.is_disjoint(&subject.ids)

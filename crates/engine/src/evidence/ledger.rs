@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use unskip_catalog::Pattern;
-use unskip_model::Job;
+use unskip_model::{CommitPlace, Job};
 use unskip_runner::Circumstances;
-use unskip_triage::proof::Run;
+use unskip_triage::judgement::Run;
 
 use super::{
     Subject,
@@ -16,7 +16,7 @@ use crate::{Project, Result};
 
 pub(crate) struct Ledger {
     /// Only those that matter to a subject.
-    pub(super) jobs: Vec<Job>,
+    pub(super) jobs: Vec<(Job, Option<CommitPlace>)>,
     /// By position in `jobs`.
     pub(super) circumstances: HashMap<usize, Circumstances>,
     /// One for each subject.
@@ -24,12 +24,9 @@ pub(crate) struct Ledger {
 }
 
 impl Ledger {
+    /// The indexes of the subjects' branches must be up to date.
     pub fn load(project: &Project, subjects: &[Subject]) -> Result<Self> {
         project.store.snapshot(|| Reader::new(project, subjects)?.read())
-    }
-
-    pub fn jobs(&self) -> &[Job] {
-        &self.jobs
     }
 
     /// A subject's runs from before its disable, and since. Oldest first.
@@ -40,7 +37,14 @@ impl Ledger {
     }
 
     fn run(&self, seen: &Seen, subject: &Subject) -> Run<'_> {
-        let mut run = Run::new(&self.jobs[seen.job], seen.attempts.clone());
+        let (job, place) = &self.jobs[seen.job];
+        let renamed =
+            seen.set_aside.iter().map(|(test, why)| (subject.present_name(test), why.clone()));
+        let mut run = Run {
+            place: *place,
+            set_aside: renamed.collect(),
+            ..Run::new(job, seen.attempts.clone())
+        };
         if let Some(circumstances) = self.circumstances.get(&seen.job) {
             let pattern = Pattern::new(subject.test, subject.matching);
             let left_out = circumstances.left_out.iter().map(|name| subject.present_name(name));

@@ -1,41 +1,43 @@
-//! What jobs prove about disabled tests.
+//! What jobs prove about disabled tests. This gathers the facts, and `unskip_triage` judges them.
 
 mod account;
+mod changes;
+mod context;
 mod idle;
 mod ledger;
+mod missing;
 mod names;
+mod planned;
 mod reader;
+mod set_aside;
 mod subject;
 mod timeline;
 
 use serde::Serialize;
 use ts_rs::TS;
-use unskip_model::{Attempt, Code, Disable, DisableKey, JobOrigin, Kind, Outcome, Proof, Time};
-pub use unskip_triage::proof::{Assessment, JobCredit, Progress};
-use unskip_triage::{
-    proof::{self, Claim, Run},
-    queues::Sighting,
-};
+use unskip_model::{Disable, DisableKey, Kind, Proof};
+pub use unskip_triage::proof::{Assessment, Coverage, FailedJobs, JobCredit, Newest, Progress};
+use unskip_triage::{judgement::Claim, proof};
 
 pub(crate) use self::{
+    changes::Changes,
     ledger::Ledger,
     names::{Names, Reported},
+    planned::why_no_credit,
     subject::Subject,
 };
-pub use timeline::{tally, timeline};
-
-use crate::{Project, Result, decisions::DecisionLog, results::Doubts};
-
-/// CI results this recent show that an entry does not keep its test from running.
-const STILL_RUNNING_DAYS: i64 = 7;
+pub use self::{
+    missing::Missing,
+    timeline::{tally, timeline},
+};
+use crate::{Project, Result, decisions::DecisionLog};
 
 #[derive(Debug, Clone, Default)]
 pub struct Evidence {
     pub proof: Proof,
-    /// The latest job of its present stretch that passed or failed, and was fit to say so.
-    pub newest: Option<Sighting>,
-    /// The branch's ordinary CI runs it in spite of its entry.
-    pub still_running: bool,
+    pub coverage: Coverage,
+    pub newest: Option<Newest>,
+    pub last_failure: Option<FailedJobs>,
 }
 
 /// A disable's proof with all its workings.
@@ -46,37 +48,44 @@ pub struct ProofDetail {
     pub disable: DisableKey,
     #[serde(flatten)]
     pub assessment: Assessment,
+    /// Empty once the proof is complete.
+    pub missing: Vec<Missing>,
 }
 
 /// One answer for each disable, in the same order.
 pub fn of(project: &Project, disables: &[Disable], log: &DecisionLog) -> Result<Vec<Evidence>> {
-    let now = project.now();
+    let changes = Changes::on(project, disables.iter().map(|it| &it.branch))?;
     let mut subjects = subjects(project, disables)?;
     // Summaries know nothing of expected failures and unexpected passes.
     let summarised =
         subjects.iter_mut().zip(disables).filter(|(_, it)| it.entry.kind != Kind::Xfail);
     let summarised = summarised.map(|(subject, _)| subject).collect();
     project.store.snapshot(|| idle::forget_results(project, summarised))?;
-    assess_each(project, disables, &subjects, log, |assessment, during| Evidence {
-        newest: assessment.newest.map(|newest| Sighting { at: newest.at, failed: newest.failed }),
-        proof: assessment.proof,
-        still_running: during.iter().any(|run| runs_in_ordinary_ci(run, now)),
-    })
+    let evidence = |Assessment { proof, coverage, newest, last_failure, .. }| Evidence {
+        proof,
+        coverage,
+        newest,
+        last_failure,
+    };
+    assess_each(project, disables, &subjects, log, changes, evidence)
 }
 
 /// The same with the account of each job, and the `progress` from which to plan more.
 pub fn explain(project: &Project, disables: &[Disable]) -> Result<Vec<ProofDetail>> {
+    let changes = Changes::on(project, disables.iter().map(|it| &it.branch))?;
     let (subjects, log) = (subjects(project, disables)?, DecisionLog::load(project)?);
-    let assessments = assess_each(project, disables, &subjects, &log, |it, _| it)?;
-    let detail =
-        |(disable, assessment): (&Disable, _)| ProofDetail { disable: disable.key(), assessment };
+    let assessments = assess_each(project, disables, &subjects, &log, changes, |it| it)?;
+    let detail = |(disable, assessment): (&Disable, Assessment)| ProofDetail {
+        disable: disable.key(),
+        missing: missing::list(project, disable, &assessment),
+        assessment,
+    };
     Ok(disables.iter().zip(assessments).map(detail).collect())
 }
 
 fn subjects<'a>(project: &Project, disables: &'a [Disable]) -> Result<Vec<Subject<'a>>> {
-    let (names, lapse_days) = (Names::load(project)?, project.settings.rules.proof.lapse_days);
-    let subject = |disable| Subject::of_disable(disable, &names, project.now(), lapse_days);
-    Ok(disables.iter().map(subject).collect())
+    let names = Names::load(project)?;
+    Ok(disables.iter().map(|disable| Subject::of_disable(disable, &names)).collect())
 }
 
 fn assess_each<T>(
@@ -84,34 +93,21 @@ fn assess_each<T>(
     disables: &[Disable],
     subjects: &[Subject],
     log: &DecisionLog,
-    conclude: impl Fn(Assessment, &[Run]) -> T,
+    mut changes: Changes,
+    conclude: impl Fn(Assessment) -> T,
 ) -> Result<Vec<T>> {
     let (now, rules) = (project.now(), &project.settings.rules.proof);
-    let ledger = Ledger::load(project, subjects)?;
-    let mut doubts = Doubts::default();
-    let assess = |(index, disable): (usize, &Disable)| {
-        let (entry, standing) = (&disable.entry, log.standing(disable));
-        let claim = Claim {
-            target: &entry.target,
-            kind: entry.kind,
-            reason: &entry.reason,
-            tags: &entry.tags,
-            standing: &standing,
-        };
-        let (before, mut during) = ledger.runs(index, &subjects[index]);
-        for run in &mut during {
-            run.doubt = doubts.about(project, run.job)?;
+    let (ledger, mut context) = (Ledger::load(project, subjects)?, context::Context::new(project));
+    let assess = |(index, (disable, subject)): (usize, (&Disable, &Subject))| {
+        let (standing, (before, during)) = (log.standing(disable), ledger.runs(index, subject));
+        let since = changes.of_disable(&disable.branch, &disable.since)?;
+        let claim = Claim::disable(disable, since, &standing);
+        let mut assessment = proof::assess(&claim, &before, &during, now, rules);
+        if assessment.proof.complete {
+            assessment.proof.context = context.of(subject, &assessment.coverage)?;
+            assessment.explanation.extend(assessment.proof.context.iter().cloned());
         }
-        Ok(conclude(proof::assess(claim, &before, &during, now, rules), &during))
+        Ok(conclude(assessment))
     };
-    disables.iter().enumerate().map(assess).collect()
-}
-
-fn runs_in_ordinary_ci(run: &Run, now: Time) -> bool {
-    let executed =
-        |attempt: &Attempt| attempt.outcome == Outcome::Pass || attempt.outcome.is_failure();
-    run.job.origin != JobOrigin::Local
-        && run.job.code == Code::Branch
-        && now.days_since(run.job.started_at) < STILL_RUNNING_DAYS
-        && run.attempts.iter().any(executed)
+    project.store.snapshot(|| disables.iter().zip(subjects).enumerate().map(assess).collect())
 }

@@ -10,21 +10,23 @@ use std::{
 
 use roaring::RoaringBitmap;
 use serde::de::IgnoredAny;
-use unskip_model::{Attempt, Job, JobOrigin, Outcome, Target};
+use unskip_model::{Job, JobOrigin, Target};
 use unskip_store::results::{JobId, JobTests, LaneDay, TestId};
-use unskip_triage::proof::{may_serve, speaks_for};
+use unskip_triage::judgement::{may_serve, speaks_for};
 
 use super::{
     Ledger, Subject,
-    account::{Account, Seen, Side, Sign},
+    account::{Account, Outline, Seen, Side},
+    set_aside::SetAside,
 };
-use crate::{Project, Result};
+use crate::{Project, Result, commit_index::CommitIndex};
 
 pub(super) struct Reader<'a> {
     project: &'a Project,
     subjects: &'a [Subject<'a>],
     /// Positions in `subjects`.
     subjects_of: HashMap<TestId, Vec<usize>>,
+    set_aside: SetAside<'a>,
     ledger: Ledger,
 }
 
@@ -33,15 +35,10 @@ impl<'a> Reader<'a> {
         let (mut subjects_of, mut accounts) = (HashMap::<_, Vec<_>>::new(), Vec::new());
         for (index, subject) in subjects.iter().enumerate() {
             subject.ids.iter().for_each(|test| subjects_of.entry(test).or_default().push(index));
-            let position = if subject.ids.is_empty() {
-                None
-            } else {
-                project.store.commit_position(&subject.since.id)?
-            };
-            accounts.push(Account::new(position, &project.settings.rules.proof));
+            accounts.push(Account::new(subject, project.now(), &project.settings.rules.proof));
         }
         let ledger = Ledger { jobs: Vec::new(), circumstances: HashMap::new(), accounts };
-        Ok(Self { project, subjects, subjects_of, ledger })
+        Ok(Self { project, subjects, subjects_of, set_aside: SetAside::load(project)?, ledger })
     }
 
     pub fn read(mut self) -> Result<Ledger> {
@@ -54,8 +51,12 @@ impl<'a> Reader<'a> {
                     jobs.extend(self.project.store.jobs_on(day, &tests)?);
                 }
             }
-            jobs.sort_by_key(|&(started_at, id, _)| Reverse((started_at, id)));
-            jobs.iter().try_for_each(|(_, id, sets)| self.read_job(*id, sets))?;
+            // Keys break ties, since ids depend on the order in which jobs arrived.
+            let store = &self.project.store;
+            let jobs = jobs.into_iter().map(|(_, id, sets)| Ok((store.job(id)?, id, sets)));
+            let mut jobs = jobs.collect::<Result<Vec<_>>>()?;
+            jobs.sort_by_key(|(job, ..)| Reverse((job.started_at, job.key.clone())));
+            jobs.into_iter().try_for_each(|(job, id, sets)| self.read_job(id, job, &sets))?;
         }
         Ok(self.ledger)
     }
@@ -89,28 +90,34 @@ impl<'a> Reader<'a> {
         day.reported.iter().filter(is_wanted).collect()
     }
 
-    fn read_job(&mut self, id: JobId, sets: &JobTests) -> Result<()> {
+    fn read_job(&mut self, id: JobId, job: Job, sets: &JobTests) -> Result<()> {
         let store = &self.project.store;
-        let job = store.job(id)?;
         let wants = self.wants(id, &job, sets)?;
         if wants.is_empty() {
             return Ok(());
         }
         let mut attempts = HashMap::<_, Vec<_>>::new();
         for stored in store.attempts_in(id, sets, &wants.values().flatten().collect())? {
-            attempts.entry(stored.test).or_default().push(self.as_it_counts(stored.attempt, &job));
+            attempts.entry(stored.test).or_default().push(stored.attempt);
         }
+        let set_aside = self.set_aside.among(id, &(&sets.failed | &sets.mixed))?;
         let position = self.ledger.jobs.len();
         for ((index, side), tests) in wants {
-            let attempts = tests.iter().filter_map(|test| attempts.get(test)).flatten();
-            let seen = Seen { job: position, attempts: attempts.cloned().collect() };
-            self.ledger.accounts[index].add(side, seen);
+            let own = |test| attempts.get(test).into_iter().flatten();
+            let why = |test| Some((own(test).next()?.test.clone(), set_aside.get(test)?.clone()));
+            let seen = Seen {
+                job: position,
+                attempts: tests.iter().flat_map(own).cloned().collect(),
+                set_aside: tests.iter().filter_map(why).collect(),
+            };
+            self.ledger.accounts[index].add(&self.subjects[index], side, job.started_at, seen);
         }
         if job.origin == JobOrigin::Local {
             let circumstances = store.circumstances(&job.key)?;
             self.ledger.circumstances.extend(circumstances.map(|it| (position, it)));
         }
-        self.ledger.jobs.push(job);
+        let place = CommitIndex::stored(store, &job.branch).place_of(&job)?;
+        self.ledger.jobs.push((job, place));
         Ok(())
     }
 
@@ -122,19 +129,18 @@ impl<'a> Reader<'a> {
         sets: &JobTests,
     ) -> Result<BTreeMap<(usize, Side), Vec<TestId>>> {
         let (store, rules) = (&self.project.store, &self.project.settings.rules.proof);
-        let position = job.commit.as_ref().map(|commit| store.commit_position(commit));
-        let (position, eventful) = (position.transpose()?.flatten(), sets.eventful());
+        let eventful = sets.eventful();
         let asides =
             if eventful.is_empty() { Vec::new() } else { store.set_aside_in::<IgnoredAny>(id)? };
 
         let mut wants = BTreeMap::<_, Vec<_>>::new();
         for test in sets.all_reported() {
             let set_aside = asides.iter().any(|record| record.tests.contains(test));
-            let sign = Sign { job, position, eventful: eventful.contains(test), set_aside };
+            let outline = Outline { job, eventful: eventful.contains(test), set_aside };
             for &index in &self.subjects_of[&test] {
                 let subject = &self.subjects[index];
                 if job.branch == *subject.branch
-                    && let Some(side) = self.ledger.accounts[index].wants(subject, &sign)
+                    && let Some(side) = self.ledger.accounts[index].wants(subject, &outline)
                     && speaks_for(job, subject.target, rules)
                 {
                     wants.entry((index, side)).or_default().push(test);
@@ -142,17 +148,5 @@ impl<'a> Reader<'a> {
             }
         }
         Ok(wants)
-    }
-
-    /// CI calls it a failure when a test finds no library or no device. It never started.
-    fn as_it_counts(&self, attempt: Attempt, job: &Job) -> Attempt {
-        let settings = &self.project.settings.run;
-        let never_started = job.origin != JobOrigin::Local
-            && matches!(attempt.outcome, Outcome::Fail | Outcome::Crash)
-            && attempt
-                .failure
-                .as_ref()
-                .is_some_and(|it| settings.shows_infrastructure(&it.excerpt));
-        if never_started { Attempt { outcome: Outcome::NotRun, ..attempt } } else { attempt }
     }
 }

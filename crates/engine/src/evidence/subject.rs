@@ -15,16 +15,18 @@ pub(crate) struct Subject<'a> {
     /// The tests with results that it covers, under any of its names.
     pub ids: RoaringBitmap,
     pub since: &'a Commit,
+    /// It may have been off before that.
+    pub since_at_least: bool,
     /// Jobs before this belong to an earlier stretch.
     pub history_from: Option<Time>,
-    /// Passes since the disable are of no use if they are older than this.
-    pub passes_from: Time,
+    /// For a watch, which has no use for earlier passes, and whose own do not lapse.
+    pub reenabled_at: Option<Time>,
     /// Jobs from this time on are of no use.
     pub until: Option<Time>,
 }
 
 impl<'a> Subject<'a> {
-    pub fn of_disable(disable: &'a Disable, names: &Names, now: Time, lapse_days: u32) -> Self {
+    pub fn of_disable(disable: &'a Disable, names: &Names) -> Self {
         let entry = &disable.entry;
         Self {
             branch: &disable.branch,
@@ -35,8 +37,8 @@ impl<'a> Subject<'a> {
             ids: names.of_disable(disable),
             since: &disable.since.commit,
             history_from: disable.last_reenabled,
-            // Lapsed jobs are kept a while longer, so that it can be said why they do not count.
-            passes_from: now.plus_days(-2 * i64::from(lapse_days)),
+            since_at_least: disable.since.at_least,
+            reenabled_at: None,
             until: None,
         }
     }

@@ -1,6 +1,6 @@
 //! Re-enables that did not last.
 
-use std::fmt;
+use std::{collections::HashMap, fmt};
 
 use serde::Serialize;
 use unskip_model::{Branch, Commit, EndCause, Target, TestName, wording::count};
@@ -37,6 +37,23 @@ pub fn bounces(project: &Project, branch: &Branch, tests: &[TestName]) -> Result
         bounces.extend(among(&super::records_of(project, branch, test)?));
     }
     Ok(bounces)
+}
+
+/// How many of a branch's re-enables did not last, and how many it has had.
+pub(crate) fn relapse_count(project: &Project, branch: &Branch) -> Result<(usize, usize)> {
+    let records = project.store.stretches(branch)?;
+    let mut by_case = HashMap::<_, Vec<_>>::new();
+    for record in &records {
+        let names = record.renames.iter().map(|rename| &rename.from).chain([&record.test]);
+        names.for_each(|name| by_case.entry(name.case()).or_default().push(record));
+    }
+    let relapsed = |earlier: &StretchRecord| {
+        let end = earlier.end().filter(|end| end.cause == EndCause::Reenabled)?;
+        let mut later = by_case[earlier.test.case()].iter().filter(|it| follows(earlier, it));
+        Some(later.any(|later| later.since.commit.at >= end.commit.at))
+    };
+    let all: Vec<_> = records.iter().filter_map(relapsed).collect();
+    Ok((all.iter().filter(|&&relapsed| relapsed).count(), all.len()))
 }
 
 /// The bounces in the stretches of one test and its instances.

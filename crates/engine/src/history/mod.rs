@@ -22,7 +22,8 @@ use unskip_model::{Branch, CatalogId, CommitId, DisableKey, Stretch, TestName};
 pub use unskip_store::history::Fault;
 use unskip_store::history::StretchRecord;
 
-pub(crate) use self::scope::files_at;
+pub(crate) use self::bounces::relapse_count;
+pub(crate) use self::scope::{Catalogs, by_catalog, catalogs_at};
 pub use self::{
     bounces::{Bounce, bounces},
     disables::{disables, disables_of},

@@ -1,12 +1,35 @@
 //! Which paths of a repository are read. A lit suite is a whole folder, found by its config.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use unskip_catalog::{catalog_of, dialect_at, folder_pathspecs};
+use unskip_catalog::{File, catalog_of, dialect_at, folder_pathspecs};
 use unskip_git::{Repository, TreeFile};
-use unskip_model::CommitId;
+use unskip_model::{CatalogId, CommitId};
 
 use crate::Result;
+
+pub(crate) type Catalogs = BTreeMap<CatalogId, Vec<File>>;
+
+pub(crate) fn catalogs_at(repo: &Repository, commit: &CommitId) -> Result<Catalogs> {
+    let [listed] = files_at(repo, [Some(commit)])?;
+    let blobs: Vec<_> = listed.iter().map(|file| file.blob.clone()).collect();
+    let mut files = Vec::new();
+    for (TreeFile { path, .. }, bytes) in listed.into_iter().zip(repo.read_blobs(&blobs)?) {
+        let bytes = bytes?.ok_or_else(|| unskip_git::Error::TooLarge(path.clone()))?;
+        files.push(File::new(path, bytes));
+    }
+    Ok(by_catalog(files))
+}
+
+pub(crate) fn by_catalog(files: impl IntoIterator<Item = File>) -> Catalogs {
+    let mut catalogs = Catalogs::new();
+    for file in files {
+        if let Some(catalog) = catalog_of(file.path()) {
+            catalogs.entry(catalog).or_default().push(file);
+        }
+    }
+    catalogs
+}
 
 /// The catalog files of each commit. A folder that is read in one is read in all.
 pub(crate) fn files_at<const N: usize>(

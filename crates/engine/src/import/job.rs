@@ -17,10 +17,9 @@ pub(super) struct Jobs<'a> {
     task: &'a Task,
     branch: Branch,
     /// What `options.commit` names.
-    given: Option<Tested>,
+    given: Option<CommitId>,
 }
 
-#[derive(Clone)]
 struct Tested {
     commit: Option<CommitId>,
     code: Code,
@@ -37,9 +36,9 @@ impl<'a> Jobs<'a> {
 
     /// `file_time` stands in where neither the options nor the report give a time that has passed.
     pub fn job(&self, name: &str, report: &Report, file_time: Time) -> Result<Job> {
-        let tested = self.tested(name, report)?;
+        let tested = self.tested(report)?;
         let time = self.options.at.or(report.started_at);
-        let key = self.key(report, tested.commit.as_ref(), time);
+        let key = self.key(report, tested.commit.as_ref(), time)?;
         let started_at = self.start(name, time, file_time);
         Ok(Job {
             name: name.to_owned(),
@@ -67,8 +66,24 @@ impl<'a> Jobs<'a> {
         taken
     }
 
-    /// A file's name and its own time change when it is copied, so neither is part of the key.
-    fn key(&self, report: &Report, commit: Option<&CommitId>, time: Option<Time>) -> JobKey {
+    /// A report is the same job with its commit and without. Only another commit makes it another.
+    fn key(
+        &self,
+        report: &Report,
+        commit: Option<&CommitId>,
+        time: Option<Time>,
+    ) -> Result<JobKey> {
+        let (plain, full) = (self.hash(report, None, time), self.hash(report, commit, time));
+        let stored = results::job(self.project, &plain)?.and_then(|job| job.commit);
+        let differs = |(one, other): (&CommitId, &CommitId)| {
+            !one.starts_with(other.as_str()) && !other.starts_with(one.as_str())
+        };
+        let is_taken = stored.as_ref().zip(commit).is_some_and(differs);
+        Ok(if is_taken || self.project.store.job_id(&full)?.is_some() { full } else { plain })
+    }
+
+    /// A file's name and its own time change when it is copied, so neither is part of it.
+    fn hash(&self, report: &Report, commit: Option<&CommitId>, time: Option<Time>) -> JobKey {
         let commit = commit.map_or("", CommitId::as_str);
         let time = time.map(String::from).unwrap_or_default();
         let mut facts = format!("{}\n{}\n{commit}\n{time}", self.options.target, self.branch);
@@ -78,50 +93,31 @@ impl<'a> Jobs<'a> {
         format!("import:{hash}").into()
     }
 
-    fn named(&self, name: &str) -> Result<Tested> {
+    fn named(&self, name: &str) -> Result<CommitId> {
         if let Some(commit) = self.project.repo.resolve(name)? {
-            return self.known(commit);
+            return Ok(commit);
         }
         if !(1..=64).contains(&name.len()) || !name.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             return Err(Error::input(format!("`{name}` is not a commit"))
-                .with_hint("Give the hash of the commit that was tested, or leave it out."));
+                .with_hint("Give the hash of the commit that was tested."));
         }
-        self.task.warn(results::unknown_commit(name));
-        let commit = Some(name.to_ascii_lowercase().into());
-        Ok(Tested { commit, code: Code::Branch, base_commit: None })
-    }
-
-    fn known(&self, commit: CommitId) -> Result<Tested> {
-        let branch = &self.branch;
-        let is_on_branch = results::is_on_branch(self.project, &commit, branch)?;
-        if !is_on_branch {
-            let commit = commit.short();
-            self.task.warn(format!(
-                "commit {commit} is not on {branch}, so its passes prove nothing there"
-            ));
-        }
-        let code = if is_on_branch { Code::Branch } else { Code::Other };
-        Ok(Tested { commit: Some(commit), code, base_commit: None })
+        Ok(name.to_ascii_lowercase().into())
     }
 
     /// An Actions log says what it checked out, of this repository and of others. No option makes
     /// a pull request's code the branch's.
-    fn tested(&self, name: &str, report: &Report) -> Result<Tested> {
+    fn tested(&self, report: &Report) -> Result<Tested> {
         if let Some(merge) = report.checkouts.iter().find_map(|checkout| checkout.merge.clone()) {
-            self.task
-                .warn(format!("{name}: it tested a pull request, so its passes prove nothing"));
             let (commit, base_commit) = (Some(merge.head), Some(merge.base));
             return Ok(Tested { commit, code: Code::Other, base_commit });
         }
-        if let Some(given) = &self.given {
-            return Ok(given.clone());
-        }
+        let mut commit = self.given.clone();
         for checkout in &report.checkouts {
-            if let Some(commit) = self.project.repo.resolve(&checkout.commit)? {
-                return self.known(commit);
+            if commit.is_none() {
+                commit = self.project.repo.resolve(&checkout.commit)?;
             }
         }
-        Ok(Tested { commit: None, code: Code::Branch, base_commit: None })
+        Ok(Tested { commit, code: Code::Branch, base_commit: None })
     }
 }
 

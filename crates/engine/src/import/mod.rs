@@ -4,6 +4,7 @@ mod evidence;
 mod files;
 mod inspect;
 mod job;
+mod no_credit;
 mod options;
 mod store;
 mod twins;

@@ -14,12 +14,14 @@ use super::{
     ImportOptions, evidence,
     files::{self, Found, Source},
     job::{Jobs, dated_ahead},
+    no_credit::NoCredit,
     twins,
 };
 use crate::{
     Project, Result, Task, history,
+    ingest::{Ingest, Recorded},
     local_run::{self, EvidenceFile},
-    results::{self, Recorded},
+    results,
     suites::Suites,
 };
 
@@ -69,8 +71,19 @@ pub fn import(
     let reader = suites.reader(&project.settings);
     let disables = history::disables(project, &project.branch)?;
     let jobs = Jobs::new(project, options, task)?;
-    let files = Vec::new();
-    let mut import = Import { project, options, task, jobs, suites, disables, files, undated: 0 };
+    let (ingest, files) = (Ingest::new(project), Vec::new());
+    let mut import = Import {
+        project,
+        options,
+        task,
+        ingest,
+        jobs,
+        suites,
+        disables,
+        files,
+        undated: 0,
+        no_credit: NoCredit::default(),
+    };
     for (done, source) in (0..).zip(&sources) {
         task.progress("Importing", done, Some(sources.len() as u64));
         let mut taken = Vec::new();
@@ -89,11 +102,13 @@ struct Import<'a> {
     project: &'a Project,
     options: &'a ImportOptions,
     task: &'a Task,
+    ingest: Ingest<'a>,
     jobs: Jobs<'a>,
     suites: Suites,
     disables: Vec<Disable>,
     files: Vec<ImportedFile>,
     undated: usize,
+    no_credit: NoCredit,
 }
 
 impl Import<'_> {
@@ -121,9 +136,7 @@ impl Import<'_> {
             Ok(file) => {
                 let (job, recorded) =
                     local_run::record_evidence(self.project, &file, catalog, self.task)?;
-                if let Some(reason) = &job.disqualified {
-                    self.task.warn(format!("{name}: {reason}, so its passes prove nothing"));
-                }
+                self.no_credit.note(name, &job, &file.attempts);
                 if job.started_at < file.started_at {
                     self.task.warn(dated_ahead(name, file.started_at, job.started_at));
                 }
@@ -142,20 +155,19 @@ impl Import<'_> {
             return Ok(ImportedFile::empty(name));
         }
         let now = self.project.now();
-        let job =
+        let mut job =
             self.jobs.job(name, report, source.modified().map_or(now, |time| time.min(now)))?;
-        if let Some(reason) = &job.disqualified {
-            self.task.warn(format!("{name}: {reason}, so its passes prove nothing"));
-        }
-        let recorded = self.project.store.transaction(|| self.store(&job, report))?;
+        self.ingest.complete(&mut job)?;
+        let recorded = self.project.store.transaction(|| self.store(&mut job, report))?;
+        self.no_credit.note(name, &job, &report.attempts);
         let is_undated = self.options.at.or(report.started_at).is_none();
         self.undated += usize::from(is_undated && recorded == Recorded::New);
         Ok(ImportedFile::of_job(name, &job, &report.attempts, recorded))
     }
 
-    fn store(&self, job: &Job, report: &Report) -> Result<Recorded> {
+    fn store(&self, job: &mut Job, report: &Report) -> Result<Recorded> {
         let Self { project, options, task, .. } = *self;
-        let name = &job.name;
+        let name = job.name.clone();
         let format = report.format.map(|it| it.to_string()).unwrap_or_default();
         let program =
             self.suites.program_of(options.catalog.as_ref(), &self.disables, &report.attempts);
@@ -164,7 +176,7 @@ impl Import<'_> {
 
         let Some(twin) = twins::find(project, job, &format, &attempts, options.at.is_some())?
         else {
-            return results::record(project, job, &attempts);
+            return self.ingest.store(job, &attempts);
         };
         task.warn(format!(
             "{name} and {} name the same tests in two formats, so they count as one run",
@@ -172,7 +184,7 @@ impl Import<'_> {
         ));
         match twin.news_in(&attempts).as_slice() {
             [] => Ok(Recorded::Known),
-            news => results::record(project, job, news),
+            news => self.ingest.store(job, news),
         }
     }
 
@@ -186,6 +198,7 @@ impl Import<'_> {
             self.task
                 .warn(format!("{reports} gave no time, so the file's own was used (see --at)"));
         }
+        self.no_credit.warn(self.project, self.task)?;
         results::settle(self.project, self.task)?;
         Ok(self.files)
     }
@@ -212,7 +225,7 @@ impl ImportedFile {
     fn of_job(name: &str, job: &Job, attempts: &[Attempt], recorded: Recorded) -> Self {
         Self {
             status: match recorded {
-                Recorded::New => ImportStatus::Stored,
+                Recorded::New | Recorded::Updated => ImportStatus::Stored,
                 Recorded::Known => ImportStatus::Known,
             },
             job: Some(job.key.clone()),

@@ -97,7 +97,7 @@ impl<'a> Judge<'a> {
         })?;
         let parting = repo.resolve("HEAD")?.map(|head| repo.merge_base(&named, &head));
         let commit = parting.transpose()?.flatten().unwrap_or(named);
-        for files in files::at_commit(project, &commit)?.values() {
+        for files in crate::history::catalogs_at(&project.repo, &commit)?.values() {
             let findings = unskip_catalog::lint(files, &self.policy, &self.linker);
             self.forgiven.extend(findings.iter().flat_map(faults));
         }

@@ -13,7 +13,7 @@ use uuid::Uuid;
 
 use crate::{
     Error, Project, Result, Task, history,
-    results::{self, Recorded},
+    ingest::{Ingest, Recorded},
     suites::Suites,
 };
 
@@ -113,7 +113,7 @@ pub fn read_evidence(bytes: &[u8]) -> Result<Option<EvidenceFile>> {
     serde_json::from_reader(text()).map(Some).map_err(damaged)
 }
 
-/// Stores it as one job. States follow at the next [`results::settle`].
+/// Stores it as one job. States follow at the next [`crate::results::settle`].
 pub(crate) fn record_evidence(
     project: &Project,
     file: &EvidenceFile,
@@ -121,7 +121,8 @@ pub(crate) fn record_evidence(
     task: &Task,
 ) -> Result<(Job, Recorded)> {
     let mut job = file.job(project);
-    job.disqualified = job.disqualified.take().or(off_branch(project, &job, task)?);
+    let ingest = Ingest::new(project);
+    ingest.complete(&mut job)?;
     let disables = history::disables(project, &job.branch)?;
     let program = Suites::load(project)?.program_of(catalog, &disables, &file.attempts);
     program.warning().into_iter().for_each(|warning| task.warn(warning));
@@ -130,7 +131,7 @@ pub(crate) fn record_evidence(
     keep_left_out_that_matter(&mut circumstances.left_out, &file.attempts, &disables);
     circumstances.pinned = circumstances.pinned.iter().map(|test| program.name(test)).collect();
     let recorded = project.store.transaction(|| {
-        let recorded = results::record(project, &job, &program.named(&file.attempts))?;
+        let recorded = ingest.store(&mut job, &program.named(&file.attempts))?;
         project.store.add_circumstances(&job.key, &circumstances)?;
         Ok::<_, Error>(recorded)
     })?;
@@ -151,18 +152,6 @@ fn keep_left_out_that_matter(
         patterns.filter(|it| tried.iter().any(|test| it.matches(test))).collect();
     left_out
         .retain(|test| cases.contains(test.case()) || patterns.iter().any(|it| it.matches(test)));
-}
-
-/// Binaries that were built from other code say nothing about the branch.
-fn off_branch(project: &Project, job: &Job, task: &Task) -> Result<Option<String>> {
-    let Some(commit) = job.commit.as_ref().filter(|_| job.url.is_none()) else { return Ok(None) };
-    let (short, branch) = (commit.short(), &job.branch);
-    if project.repo.resolve(commit)?.is_none() {
-        task.warn(results::unknown_commit(short));
-        return Ok(None);
-    }
-    let is_on_branch = results::is_on_branch(project, commit, branch)?;
-    Ok((!is_on_branch).then(|| format!("commit {short} is not on {branch}")))
 }
 
 /// A place for an evidence file, taken before the trial so that a bad path does not waste it.

@@ -1,8 +1,6 @@
 //! States on a branch other than the catalog's own. They are worked out when asked for, and not kept.
 
-use std::collections::HashMap;
-
-use unskip_model::{Branch, CommitId, State};
+use unskip_model::{Branch, State};
 use unskip_triage::states::{Role, Timeline};
 
 use super::{
@@ -12,7 +10,7 @@ use super::{
     states::{row, worst_first},
     summaries::summarize,
 };
-use crate::{Project, Result, history};
+use crate::{Project, Result, history, ingest};
 
 /// How many jobs the branch has, and a row for each test and lane that is in one of `states`.
 pub fn states_on(
@@ -20,20 +18,15 @@ pub fn states_on(
     branch: &Branch,
     states: &[State],
 ) -> Result<(usize, Vec<TestRow>)> {
+    ingest::refresh(project, branch)?;
     settle_if_behind(project)?;
     let disables = history::disables(project, branch)?;
     let disables = Disables::new(project, &disables)?;
     let strip_jobs = project.settings.results.strip_jobs as usize;
-    let own_order = (*branch != project.branch).then(|| order_of(project, branch)).transpose()?;
     let (mut count, mut rows) = (0, Vec::new());
     for lane in project.store.result_lanes()? {
-        let (mut jobs, tests) = load_lane(project, lane.id, branch)?;
+        let (jobs, tests) = load_lane(project, lane.id, branch)?;
         count += jobs.iter().filter(|job| matches!(job.role, Role::Branch)).count();
-        if let Some(order) = &own_order {
-            for job in &mut jobs {
-                job.position = job.commit.as_ref().and_then(|commit| order.get(commit).copied());
-            }
-        }
         let timeline = Timeline::new(jobs, &project.settings.rules.states);
         for (test, runs) in timeline.windows(&tests) {
             let summary = summarize(&timeline, test, &runs, strip_jobs);
@@ -49,10 +42,4 @@ pub fn states_on(
         }
     }
     Ok((count, worst_first(rows)))
-}
-
-/// The stored order is that of the catalog's branch.
-fn order_of(project: &Project, branch: &Branch) -> Result<HashMap<CommitId, u32>> {
-    let Some(head) = project.repo.branch_head(branch)? else { return Ok(HashMap::new()) };
-    Ok(project.repo.first_parents(None, &head)?.into_iter().zip(0..).collect())
 }

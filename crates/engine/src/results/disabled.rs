@@ -5,10 +5,10 @@ use std::{collections::HashMap, ops::ControlFlow};
 use roaring::RoaringBitmap;
 use unskip_model::{Code, Disable, Job, JobOrigin, Kind, Time};
 use unskip_store::results::{LaneId, TestId};
-use unskip_triage::proof::speaks_for;
+use unskip_triage::judgement::speaks_for;
 
 use super::TestRow;
-use crate::{Project, Result, evidence::Names};
+use crate::{Project, Result, commit_index::CommitIndex, evidence::Names};
 
 /// The disables that cover each test.
 pub(super) struct Disables<'a>(HashMap<TestId, Vec<&'a Disable>>);
@@ -82,11 +82,11 @@ fn last_ordinary_job(
 /// A job that starts after the disable lands may still be testing older code.
 fn ran_in_spite_of(project: &Project, disable: &Disable, job: &Job) -> Result<bool> {
     let since = &disable.since.commit;
-    let position = job.commit.as_ref().map(|commit| project.store.commit_position(commit));
-    let has_the_entry =
-        match (position.transpose()?.flatten(), project.store.commit_position(&since.id)?) {
-            (Some(tested), Some(disabled)) => tested >= disabled,
-            _ => job.started_at >= since.at,
-        };
+    let commits = CommitIndex::stored(&project.store, &disable.branch);
+    let position = job.commit.as_ref().map(|commit| commits.position(commit));
+    let has_the_entry = match (position.transpose()?.flatten(), commits.position(&since.id)?) {
+        (Some(tested), Some(disabled)) => tested >= disabled,
+        _ => job.started_at >= since.at,
+    };
     Ok(has_the_entry && speaks_for(job, &disable.entry.target, &project.settings.rules.proof))
 }

@@ -15,7 +15,7 @@ use super::{
     settle::{read_settled, role},
     summaries::{self, Summary},
 };
-use crate::{Project, Result};
+use crate::{Project, Result, commit_index::CommitIndex};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[ts(export)]
@@ -210,10 +210,11 @@ fn columns<'a>(
     project: &Project,
     jobs: impl Iterator<Item = &'a JobLink>,
 ) -> Result<Vec<GridColumn>> {
+    let commits = CommitIndex::stored(&project.store, &project.branch);
     let mut columns: Vec<Option<(GridColumn, Option<u32>)>> = Vec::new();
     for job in jobs {
         if !columns.iter().rev().flatten().any(|(column, _)| column.holds(job)) {
-            let position = job.commit.as_ref().map(|it| project.store.commit_position(it));
+            let position = job.commit.as_ref().map(|it| commits.position(it));
             let column = GridColumn { commit: job.commit.clone(), at: job.started_at };
             columns.push(Some((column, position.transpose()?.flatten())));
         }

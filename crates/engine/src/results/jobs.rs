@@ -12,13 +12,6 @@ use crate::{Project, Result};
 
 pub(super) const ALL_TIME: Range<Time> = Time::from_unix(i64::MIN)..Time::from_unix(i64::MAX);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Recorded {
-    New,
-    /// A job with its key was stored before, and is left as it was.
-    Known,
-}
-
 /// A job, and its attempts of the tests that were asked for.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Run {
@@ -32,15 +25,6 @@ pub struct LaneRow {
     pub lane: Lane,
     pub jobs: u32,
     pub last_job_at: Time,
-}
-
-/// Stores a job whole, or not at all. States follow at the next [`super::settle`].
-pub fn record(project: &Project, job: &Job, attempts: &[Attempt]) -> Result<Recorded> {
-    Ok(if project.store.add_job(job, attempts)? { Recorded::New } else { Recorded::Known })
-}
-
-pub fn is_recorded(project: &Project, key: &JobKey) -> Result<bool> {
-    Ok(project.store.job_id(key)?.is_some())
 }
 
 pub fn job(project: &Project, key: &JobKey) -> Result<Option<Job>> {
@@ -123,10 +107,10 @@ pub fn remap(project: &Project, mut lane_of: impl FnMut(&Job) -> Option<Lane>) -
     project.store.transaction(|| {
         let mut moved = 0;
         let jobs = project.store.jobs_since(ALL_TIME.start)?;
-        for StoredJob { id, job } in jobs.iter().filter(|it| it.job.origin == JobOrigin::Ci) {
+        for StoredJob { job, .. } in jobs.iter().filter(|it| it.job.origin == JobOrigin::Ci) {
             let lane = lane_of(job);
             if lane != job.lane {
-                project.store.move_job(*id, lane.as_ref())?;
+                project.store.update_job(&Job { lane, ..job.clone() })?;
                 moved += 1;
             }
         }

@@ -1,7 +1,6 @@
 //! Stored jobs, and the states of running tests.
 
 mod branch;
-mod commits;
 mod disabled;
 mod grid;
 mod groups;
@@ -17,12 +16,11 @@ mod states;
 mod summaries;
 
 pub use branch::states_on;
-pub(crate) use commits::{Doubts, is_on_branch, unknown_commit};
 pub use grid::{Grid, GridCell, GridColumn, GridJob, GridLane, grid};
 pub use groups::{FailureGroup, GroupedTest, failure_groups};
 pub use jobs::{
-    LaneRow, Recorded, Run, attempts, is_recorded, job, jobs, lanes, mean_durations, record, remap,
-    runs, runs_within, tests_with_results, unmapped_jobs,
+    LaneRow, Run, attempts, job, jobs, lanes, mean_durations, remap, runs, runs_within,
+    tests_with_results, unmapped_jobs,
 };
 pub use link::JobLink;
 pub use offer::{DisableOffer, disable_offer};

@@ -14,7 +14,7 @@ use super::{
     settle::{load_lane, settle_if_behind},
     summaries::signature_in,
 };
-use crate::{Error, Project, Result};
+use crate::{Error, Project, Result, commit_index::CommitIndex};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[ts(export)]
@@ -119,7 +119,8 @@ fn base_jobs(project: &Project, lane: LaneId, pull: &Job) -> Result<Vec<LaneJob>
     let (mut jobs, _) = load_lane(project, lane, &pull.branch)?;
     jobs.retain(|job| !matches!(job.role, Role::Pull(_)));
     let base = pull.base_commit.as_ref();
-    let position = base.map(|commit| project.store.commit_position(commit)).transpose()?.flatten();
+    let commits = CommitIndex::stored(&project.store, &pull.branch);
+    let position = base.map(|commit| commits.position(commit)).transpose()?.flatten();
     let is_base = |job: &LaneJob| base.is_some() && job.commit.as_ref() == base;
     let until = jobs.iter().find(|job| is_base(job)).map_or(pull.started_at, |job| job.started_at);
     jobs.retain(|job| match job.position.zip(position) {

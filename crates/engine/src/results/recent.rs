@@ -1,7 +1,7 @@
 //! The latest results of disabled tests, for the board. It reads summaries, never jobs.
 
 use unskip_model::{Disable, Outcome, Time};
-use unskip_triage::{proof::lane_serves, states::Mark};
+use unskip_triage::{judgement::lane_serves, states::Mark};
 
 use super::{
     settle::read_settled,

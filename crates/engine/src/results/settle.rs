@@ -13,7 +13,7 @@ use unskip_triage::states::{
 };
 
 use super::summaries::summarize;
-use crate::{Error, Project, Result, Task};
+use crate::{Error, Project, Result, Task, ingest};
 
 const BASIS: &str = "results.basis";
 
@@ -29,7 +29,7 @@ struct Basis {
 
 /// Brings states up to date with the stored jobs, the branch's commits and the settings.
 pub fn settle(project: &Project, task: &Task) -> Result<()> {
-    order_commits(project)?;
+    ingest::refresh(project, &project.branch)?;
     adopt_settings(project)?;
     let mut lanes = project.store.result_lanes()?;
     lanes.retain(|lane| !lane.settled);
@@ -77,21 +77,6 @@ fn adopt_settings(project: &Project) -> Result<()> {
         project.store.unsettle_all()?;
         Ok(project.store.save_document(BASIS, &basis)?)
     })
-}
-
-/// Extends the stored order to the branch's head, or replaces it after a force-push.
-fn order_commits(project: &Project) -> Result<()> {
-    let Project { store, repo, .. } = project;
-    if !store.any_job_has_a_commit()? {
-        return Ok(());
-    }
-    let Some(head) = repo.branch_head(&project.branch)? else { return Ok(()) };
-    let (first, after) = match store.last_ordered_commit()? {
-        Some((last, _)) if last == head => return Ok(()),
-        Some((last, position)) if repo.is_first_parent(&last, &head)? => (position + 1, Some(last)),
-        _ => (0, None),
-    };
-    Ok(store.order_commits(first, &repo.first_parents(after.as_ref(), &head)?)?)
 }
 
 fn settle_lane(project: &Project, lane: LaneId) -> Result<()> {

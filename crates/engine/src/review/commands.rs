@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use unskip_model::{Branch, DisableKey, Target, TestName};
 
 use super::group_by;
-use crate::{Project, board::DisableRow};
+use crate::{Project, board::DisableRow, shell::quoted};
 
 /// A command without its tests. Options come first, since the tests can run to thousands of
 /// characters.
@@ -86,10 +86,4 @@ impl Selection {
     fn holds(&self, row: &DisableRow) -> bool {
         self.targets.contains(&row.target) && self.tests.contains(&row.test)
     }
-}
-
-/// A terminal acts on a pasted control character whatever quotes it is in, so none is kept.
-fn quoted(word: &str) -> String {
-    let word = word.replace(char::is_control, " ");
-    shlex::try_quote(&word).unwrap_or_default().into_owned()
 }

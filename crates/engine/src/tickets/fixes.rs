@@ -1,5 +1,7 @@
 //! The pull requests and commits that a ticket's comments and remote links name, and where they are.
 
+use std::cell::Cell;
+
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -13,7 +15,7 @@ use unskip_remote::{
 };
 
 use super::{TicketBook, linker};
-use crate::{Project, Result, ci};
+use crate::{Project, Result, ci, commit_index::CommitIndex};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[ts(export, rename = "TicketFix")]
@@ -54,11 +56,17 @@ pub(super) struct FixFinder<'a> {
     project: &'a Project,
     linker: Linker,
     repo: Option<RepoName>,
+    is_indexed: Cell<bool>,
 }
 
 impl<'a> FixFinder<'a> {
     pub fn new(project: &'a Project) -> Self {
-        Self { project, linker: linker(project), repo: ci::repo(project) }
+        Self {
+            project,
+            linker: linker(project),
+            repo: ci::repo(project),
+            is_indexed: Cell::new(false),
+        }
     }
 
     pub fn fixes(&self, book: &TicketBook, ticket: &TicketKey, body: &Body) -> Result<Vec<Fix>> {
@@ -145,9 +153,13 @@ impl<'a> FixFinder<'a> {
 
     /// Nothing, if this clone does not have the commit.
     fn branch_contains(&self, hash: &str) -> Result<Option<bool>> {
-        let git = &self.project.repo;
-        let commits = git.resolve(hash)?.zip(git.branch_head(&self.project.branch)?);
-        Ok(commits.map(|(commit, head)| git.is_ancestor(&commit, &head)).transpose()?)
+        let Project { store, repo, branch, .. } = self.project;
+        let Some(commit) = repo.resolve(hash)? else { return Ok(None) };
+        let commits = match self.is_indexed.replace(true) {
+            true => CommitIndex::stored(store, branch),
+            false => CommitIndex::refreshed(store, repo, branch)?,
+        };
+        commits.has(&commit).map(Some)
     }
 }
 

@@ -2,19 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use unskip_model::{Branch, DisableKey, Job, JobOrigin, Outcome, Target, Time, wording};
+use unskip_model::{Attempt, Branch, DisableKey, Job, JobOrigin, Outcome, Target, Time, wording};
 use unskip_store::history::StretchRecord;
 use unskip_triage::{
-    proof::{Claim, Run, lane_serves, speaks_for},
-    standing::Standing,
+    judgement::{self, Claim, Finding, Run, Scope, lane_serves, speaks_for},
     watch::{self, Reenable, Verdict, WatchState},
 };
 
-use super::{WatchRow, ancestry::Ancestry, landed::Landed};
+use super::{WatchRow, landed::Landed};
 use crate::{
     Project, Result, ci,
-    evidence::{Ledger, Names, Subject},
-    results,
+    evidence::{Changes, Ledger, Names},
+    history, results, shell,
 };
 
 pub(super) fn judge(
@@ -22,31 +21,30 @@ pub(super) fn judge(
     branch: &Branch,
     landed: &[Landed],
 ) -> Result<Vec<WatchRow>> {
-    let Some(oldest) = landed.iter().map(|it| &it.reenabled).min_by_key(|commit| commit.at) else {
+    if landed.is_empty() {
         return Ok(Vec::new());
-    };
+    }
     let mut judge = Judge {
         project,
         branch,
         names: Names::load(project)?,
-        earliest: oldest.at,
-        ancestry: Ancestry::load(project, branch, &oldest.id)?,
+        changes: Changes::on(project, [branch])?,
         with_lane: targets_with_lane(project, landed)?,
     };
     let held = judge.held_from_the_start(landed)?;
     let others = landed.iter().zip(&held).filter(|(_, held)| held.is_none());
     let mut others = judge.in_full(&Vec::from_iter(others.map(|(it, _)| it)))?.into_iter();
     let verdicts = held.into_iter().filter_map(|held| held.or_else(|| others.next()));
-    Ok(landed.iter().zip(verdicts).map(|(landed, verdict)| row(branch, landed, verdict)).collect())
+    let has_several_catalogs = history::catalogs(project, branch)?.len() > 1;
+    let row = |(landed, verdict)| row(project, branch, has_several_catalogs, landed, verdict);
+    Ok(landed.iter().zip(verdicts).map(row).collect())
 }
 
 struct Judge<'a> {
     project: &'a Project,
     branch: &'a Branch,
     names: Names,
-    /// Of the re-enables. No job before it can contain one.
-    earliest: Time,
-    ancestry: Ancestry<'a>,
+    changes: Changes<'a>,
     with_lane: BTreeSet<&'a Target>,
 }
 
@@ -67,100 +65,75 @@ impl Judge<'_> {
             subject
         };
         let subjects: Vec<_> = landed.iter().map(subject).collect();
-        let ledger = self.ledger(&subjects)?;
+        let ledger = Ledger::load(self.project, &subjects)?;
         let held = |(index, landed)| {
             let runs = ledger.runs(index, &subjects[index]);
-            let verdict = self.verdict(landed, runs, &[], end_of(landed));
-            (verdict.state == WatchState::Held).then_some(verdict)
+            let verdict = self.verdict(landed, &runs, &[], end_of(landed))?;
+            Ok((verdict.state == WatchState::Held).then_some(verdict))
         };
-        Ok(landed.iter().enumerate().map(held).collect())
+        landed.iter().enumerate().map(held).collect()
     }
 
     fn in_full(&mut self, landed: &[&Landed]) -> Result<Vec<Verdict>> {
         let subjects: Vec<_> =
             landed.iter().map(|it| it.subject(self.branch, &self.names)).collect();
-        let ledger = self.ledger(&subjects)?;
+        let (ledger, now) = (Ledger::load(self.project, &subjects)?, self.project.now());
         let runs = |index| ledger.runs(index, &subjects[index]);
+        let mut verdicts = Vec::new();
+        for (index, landed) in landed.iter().enumerate() {
+            verdicts.push(self.verdict(landed, &runs(index), &[], now)?);
+        }
 
         // The jobs that do not name a test matter only if none has run it.
-        let unseen = (0..landed.len()).filter(|&at| self.is_unseen(landed[at], &runs(at).1));
-        let mut jobs = match unseen.map(|at| landed[at].reenabled.at).min() {
-            Some(since) => results::jobs(self.project, Some(since))?,
-            None => Vec::new(),
+        let is_unseen =
+            |verdict: &Verdict| verdict.state == WatchState::Watching && verdict.jobs == 0;
+        let unseen: Vec<_> = (0..landed.len()).filter(|&at| is_unseen(&verdicts[at])).collect();
+        let Some(since) = unseen.iter().map(|&at| landed[at].reenabled.at).min() else {
+            return Ok(verdicts);
         };
-        // A local trial runs only the tests that it is asked to, so a test is not missing from one.
-        jobs.retain(|job| job.branch == *self.branch && job.origin != JobOrigin::Local);
-        self.ancestry.learn(&jobs)?;
-
-        let now = self.project.now();
-        Ok((0..landed.len()).map(|at| self.verdict(landed[at], runs(at), &jobs, now)).collect())
+        let jobs = results::jobs(self.project, Some(since))?;
+        let lane_jobs = self.as_if_passing(&jobs)?;
+        for at in unseen {
+            verdicts[at] = self.verdict(landed[at], &runs(at), &lane_jobs, now)?;
+        }
+        Ok(verdicts)
     }
 
-    fn ledger(&mut self, subjects: &[Subject]) -> Result<Ledger> {
-        let ledger = Ledger::load(self.project, subjects)?;
-        self.ancestry.learn(ledger.jobs().iter().filter(|job| job.started_at >= self.earliest))?;
-        Ok(ledger)
-    }
-
-    fn is_unseen(&self, landed: &Landed, since: &[Run]) -> bool {
-        let ran = |run: &Run| {
-            run.attempts.iter().any(|it| it.outcome == Outcome::Pass || it.outcome.is_failure())
+    /// A local trial runs only the tests that it is asked to, so a test is not missing from one.
+    fn as_if_passing<'j>(&self, jobs: &'j [Job]) -> Result<Vec<Run<'j>>> {
+        let own =
+            jobs.iter().filter(|job| job.branch == *self.branch && job.origin != JobOrigin::Local);
+        let run = |job| {
+            let place = self.changes.index(self.branch).place_of(job)?;
+            Ok(Run { place, ..Run::new(job, vec![Attempt::new("", Outcome::Pass)]) })
         };
-        self.with_lane.contains(&landed.stretch.target)
-            && !since.iter().any(|run| ran(run) && self.counts(landed, run.job))
+        self.project.store.snapshot(|| own.map(run).collect())
     }
 
-    fn counts(&self, landed: &Landed, job: &Job) -> bool {
-        self.ancestry.contains(job, &landed.reenabled.id)
-    }
-
-    fn verdict(&self, landed: &Landed, (before, since): Runs, jobs: &[Job], now: Time) -> Verdict {
+    fn verdict(
+        &mut self,
+        landed: &Landed,
+        (before, since): &Runs,
+        lane_jobs: &[Run],
+        now: Time,
+    ) -> Result<Verdict> {
         let (target, rules) = (&landed.stretch.target, &self.project.settings.rules);
-        let (after, while_off): (Vec<_>, Vec<_>) = since.into_iter().partition(|run| {
-            self.counts(landed, run.job) || is_unplaced_relapse(run, landed.reenabled.at)
-        });
-        let earlier = before.iter().chain(&while_off);
-        let earlier = earlier.filter(|run| run.job.started_at <= landed.reenabled.at);
-        let failures = earlier.flat_map(|run| &run.attempts).filter(|it| it.outcome.is_failure());
-        let signatures = failures.filter_map(|it| Some(it.failure.as_ref()?.signature.clone()));
-        let of_its_lanes =
-            |job: &&Job| speaks_for(job, target, &rules.proof) && self.counts(landed, job);
-
-        let standing = Standing::default();
+        let scope = Scope::Reenable(self.changes.of(self.branch, &landed.reenabled)?);
+        let claim = Claim { kind: landed.stretch.kind, ..Claim::running(target) }.within(scope, "");
+        let would_count = |run: &&Run| {
+            speaks_for(run.job, target, &rules.proof)
+                && judgement::judge(&claim, run, &rules.proof) == Finding::Passed
+        };
         let reenable = Reenable {
-            claim: Claim {
-                target,
-                kind: landed.stretch.kind,
-                reason: "",
-                tags: &[],
-                standing: &standing,
-            },
+            lane_jobs: lane_jobs.iter().filter(would_count).count() as u32,
+            claim,
             at: landed.reenabled.at,
-            before: &before,
-            old_signatures: &signatures.collect(),
-            after: &after,
-            lane_jobs: jobs.iter().filter(of_its_lanes).count() as u32,
+            before,
+            since,
             has_lane: self.with_lane.contains(target),
         };
-        let mut verdict = watch::judge(&reenable, now, &rules.watch, &rules.proof);
-        verdict.why.extend(without_commit(&while_off, landed.reenabled.at));
-        verdict
+        Ok(watch::verdict(&reenable, now, &rules.watch, &rules.proof))
     }
-}
-
-fn is_later_without_commit(run: &Run, reenabled: Time) -> bool {
-    run.job.commit.is_none() && run.job.started_at >= reenabled
-}
-
-/// Its job cannot be shown to contain the re-enable, but nor could the watch say that it has held.
-fn is_unplaced_relapse(run: &Run, reenabled: Time) -> bool {
-    is_later_without_commit(run, reenabled) && run.attempts.iter().any(|it| it.outcome.is_failure())
-}
-
-fn without_commit(uncounted: &[Run], reenabled: Time) -> Option<String> {
-    let later = uncounted.iter().filter(|run| is_later_without_commit(run, reenabled)).count();
-    let jobs = wording::count(later, "later job");
-    (later > 0).then(|| format!(" Left out for want of a commit: {jobs}."))
 }
 
 fn targets_with_lane<'a>(project: &Project, landed: &'a [Landed]) -> Result<BTreeSet<&'a Target>> {
@@ -173,17 +146,34 @@ fn targets_with_lane<'a>(project: &Project, landed: &'a [Landed]) -> Result<BTre
     Ok(targets)
 }
 
-fn row(branch: &Branch, landed: &Landed, verdict: Verdict) -> WatchRow {
+fn row(
+    project: &Project,
+    branch: &Branch,
+    has_several_catalogs: bool,
+    landed: &Landed,
+    verdict: Verdict,
+) -> WatchRow {
     let StretchRecord { catalog, test, target, .. } = landed.stretch.clone();
     let disable_reason = (verdict.state == WatchState::DisableAgain).then(|| {
         let (failures, commit) = (verdict.relapses.len(), landed.reenabled.id.short());
         let jobs = wording::count(failures, "job");
         format!("failed in {jobs} on {target} after its re-enable in {commit}")
     });
+    let disable_command = disable_reason.as_ref().map(|reason| {
+        let mut words = vec!["unskip", "disable", &test, "--target", &target];
+        if *branch != project.branch {
+            words.extend(["--branch", branch]);
+        }
+        if has_several_catalogs {
+            words.extend(["--catalog", &catalog]);
+        }
+        shell::join(words.into_iter().chain(["--reason", reason, "--pr"]))
+    });
     WatchRow {
         disable: DisableKey { branch: branch.clone(), catalog, test, target },
         reenabled: landed.reenabled.clone(),
         verdict,
         disable_reason,
+        disable_command,
     }
 }

@@ -45,7 +45,8 @@ impl Landed {
             ids: spellings.flat_map(|name| names.covered(catalog, name, matching)).collect(),
             since: &since.commit,
             history_from: None,
-            passes_from: self.reenabled.at,
+            since_at_least: since.at_least,
+            reenabled_at: Some(self.reenabled.at),
             until: self.until,
         }
     }

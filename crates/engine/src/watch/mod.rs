@@ -1,6 +1,5 @@
 //! Re-enables that have landed, and their relapses.
 
-mod ancestry;
 mod judge;
 mod landed;
 
@@ -22,6 +21,8 @@ pub struct WatchRow {
     pub verdict: Verdict,
     /// Once it has failed often enough, the reason with which to offer disabling it again.
     pub disable_reason: Option<String>,
+    /// The command that opens that pull request.
+    pub disable_command: Option<String>,
 }
 
 /// The recent re-enables of a branch that still stand, the most pressing first.

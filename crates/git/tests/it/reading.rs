@@ -29,7 +29,7 @@ fn the_log_follows_first_parents_whatever_the_users_settings() {
     assert!(git.parents(&first).unwrap().is_empty());
     assert!(git.is_first_parent(&first, &head).unwrap());
     assert!(git.is_ancestor(&side, &head).unwrap() && !git.is_first_parent(&side, &head).unwrap());
-    assert_eq!(git.descendants(&side, &head).unwrap(), [side.clone(), head].into());
+    assert!(git.graph(Some(&first), &head).unwrap().last().unwrap().1.contains(&side));
 
     let absent = CommitId::from("1".repeat(40));
     assert_eq!(git.commits(std::slice::from_ref(&absent)).unwrap(), []);

@@ -18,6 +18,7 @@ pub struct DownloadRecord<S> {
     pub state: S,
     pub note: Option<String>,
     pub tries: u32,
+    pub reader_version: u32,
 }
 
 /// What the newest job of a lane kept from running.
@@ -30,21 +31,20 @@ pub struct LaneExclusions {
 
 impl Store {
     pub fn save_ci_download<S: Serialize>(&self, record: &DownloadRecord<S>) -> Result<()> {
-        let DownloadRecord { key, repo, name, title, labels, started_at, url, state, note, tries } =
-            record;
         self.execute(
-            "REPLACE INTO ci_download VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "REPLACE INTO ci_download VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
-                key,
-                repo,
-                name,
-                title,
-                Json(labels),
-                started_at,
-                url,
-                Json(state),
-                note,
-                tries
+                record.key,
+                record.repo,
+                record.name,
+                record.title,
+                Json(&record.labels),
+                record.started_at,
+                record.url,
+                Json(&record.state),
+                record.note,
+                record.tries,
+                record.reader_version,
             ],
         )
         .map(drop)
@@ -88,5 +88,6 @@ fn read_download<S: DeserializeOwned>(row: &Row<'_>) -> rusqlite::Result<Downloa
         state: row.get::<_, Json<S>>("state")?.0,
         note: row.get("note")?,
         tries: row.get("tries")?,
+        reader_version: row.get("reader_version")?,
     })
 }

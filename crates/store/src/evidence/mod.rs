@@ -23,9 +23,8 @@ impl Store {
         })
     }
 
-    /// A job that is stored twice keeps its first.
     pub fn add_circumstances(&self, job: &JobKey, circumstances: &impl Serialize) -> Result<()> {
-        let sql = "INSERT OR IGNORE INTO circumstances (job, circumstances) VALUES (?, ?)";
+        let sql = "REPLACE INTO circumstances (job, circumstances) VALUES (?, ?)";
         self.execute(sql, params![job, Json(circumstances)]).map(drop)
     }
 

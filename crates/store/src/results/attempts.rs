@@ -55,6 +55,12 @@ impl Store {
         Ok(attempts)
     }
 
+    /// Of a local run, all of whose attempts are rows.
+    pub fn attempt_count(&self, job: JobId) -> Result<usize> {
+        let mut select = self.db.prepare_cached("SELECT count(*) FROM attempt WHERE job = ?")?;
+        Ok(select.query_row([job], |row| row.get::<_, u32>(0))? as usize)
+    }
+
     /// The failed attempts of a job, or of one of its tests.
     pub fn failures(&self, job: JobId, test: Option<TestId>) -> Result<Vec<FailureRow>> {
         let mut rows = self.query(

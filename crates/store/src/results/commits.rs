@@ -1,7 +1,7 @@
-//! The order of the branch's commits, kept so that a new job needs no walk through git.
+//! The commits of each branch, kept so that no question about one needs a walk through git.
 
 use rusqlite::params;
-use unskip_model::CommitId;
+use unskip_model::{Branch, CommitId, CommitPlace};
 
 use crate::{Result, Store};
 
@@ -11,28 +11,46 @@ impl Store {
         Ok(self.query_one(sql, [], |_| Ok(()))?.is_some())
     }
 
-    /// The newest ordered commit, and its position.
-    pub fn last_ordered_commit(&self) -> Result<Option<(CommitId, u32)>> {
-        let sql = "SELECT commit_id, position FROM commit_order ORDER BY position DESC LIMIT 1";
-        self.query_one(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))
+    /// The branch's head when it was last indexed, and its position.
+    pub fn indexed_head(&self, branch: &Branch) -> Result<Option<(CommitId, u32)>> {
+        let sql = "SELECT commit_id, joined FROM branch_commit
+                   WHERE branch = ? AND base = joined ORDER BY joined DESC LIMIT 1";
+        self.query_one(sql, [branch], |row| row.try_into())
     }
 
-    pub fn commit_position(&self, commit: &CommitId) -> Result<Option<u32>> {
-        let sql = "SELECT position FROM commit_order WHERE commit_id = ?";
-        self.query_one(sql, [commit], |row| row.get(0))
+    pub fn oldest_indexed_commit(&self, branch: &Branch) -> Result<Option<CommitId>> {
+        let sql = "SELECT commit_id FROM branch_commit
+                   WHERE branch = ? AND base = joined AND joined = 0";
+        self.query_one(sql, [branch], |row| row.get(0))
     }
 
-    /// Replaces the order from position `first` on, and unsettles the lanes that this concerns.
-    pub fn order_commits(&self, first: u32, commits: &[CommitId]) -> Result<()> {
+    pub fn commit_place(&self, branch: &Branch, commit: &CommitId) -> Result<Option<CommitPlace>> {
+        let sql = "SELECT joined, base FROM branch_commit WHERE branch = ? AND commit_id = ?";
+        self.query_one(sql, params![branch, commit], |row| {
+            Ok(CommitPlace { joined: row.get(0)?, base: row.get(1)? })
+        })
+    }
+
+    /// Replaces the commits that joined at position `first` or later, and unsettles the lanes that
+    /// this concerns.
+    pub fn index_commits(
+        &self,
+        branch: &Branch,
+        first: u32,
+        commits: &[(CommitId, CommitPlace)],
+    ) -> Result<()> {
         let unsettle = "UPDATE lane SET settled = 0 WHERE id IN (
-            SELECT lane FROM commit_order JOIN job USING (commit_id) WHERE position >= ?)";
+            SELECT lane FROM job JOIN branch_commit USING (branch, commit_id)
+            WHERE branch = ? AND joined >= ?)";
+        let from_first = params![branch, first];
         self.transaction(|| {
-            self.execute(unsettle, [first])?;
-            self.execute("DELETE FROM commit_order WHERE position >= ?", [first])?;
-            for (position, commit) in (first..).zip(commits) {
-                self.execute("REPLACE INTO commit_order VALUES (?, ?)", params![commit, position])?;
+            self.execute(unsettle, from_first)?;
+            self.execute("DELETE FROM branch_commit WHERE branch = ? AND joined >= ?", from_first)?;
+            for (commit, CommitPlace { joined, base }) in commits {
+                let sql = "REPLACE INTO branch_commit VALUES (?, ?, ?, ?)";
+                self.execute(sql, params![branch, commit, joined, base])?;
             }
-            self.execute(unsettle, [first]).map(drop)
+            self.execute(unsettle, from_first).map(drop)
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use rusqlite::{Params, Row, params};
-use unskip_model::{Job, JobKey, Lane, Target, Time};
+use unskip_model::{Branch, Job, JobKey, Lane, Target, Time};
 
 use super::{JobId, LaneId};
 use crate::{Result, Store, json::Json};
@@ -23,7 +23,7 @@ pub struct LaneRecord {
 const SELECT_JOBS: &str = "
     SELECT job.id, target, family, backend, key, origin, name, started_at, branch, commit_id, code,
            pull_request, base_commit, url, runner, labels, gpus, exclusions, disqualified,
-           reader_version
+           reader_version, lifted, device, runtime, test_order, cancelled
     FROM job LEFT JOIN lane ON lane.id = job.lane";
 
 impl Store {
@@ -52,6 +52,16 @@ impl Store {
         self.jobs_where("job.lane IS NULL", [])
     }
 
+    /// Those whose commit a user named, and was not the branch's own when it was last looked up.
+    pub fn jobs_off_branch(&self, branch: &Branch) -> Result<Vec<StoredJob>> {
+        self.jobs_where("origin != 'ci' AND code != 'branch' AND branch = ?", [branch])
+    }
+
+    /// Trials on CI whose catalog edits git has yet to show.
+    pub fn jobs_with_unread_edits(&self) -> Result<Vec<StoredJob>> {
+        self.jobs_where("code = 'catalog_edits' AND lifted IS NULL", [])
+    }
+
     /// Oldest first, in an order that does not depend on the order of arrival.
     fn jobs_where(&self, condition: &str, params: impl Params) -> Result<Vec<StoredJob>> {
         let sql = format!("{SELECT_JOBS} WHERE {condition} ORDER BY started_at, name, key");
@@ -73,13 +83,15 @@ impl Store {
         self.query_one(sql, [lane], |row| Ok((row.get(0)?, row.get(1)?)))
     }
 
-    pub fn move_job(&self, job: JobId, lane: Option<&Lane>) -> Result<()> {
+    /// Changes what is known about the stored job of the same key. Its attempts stay.
+    pub fn update_job(&self, job: &Job) -> Result<()> {
         self.transaction(|| {
-            self.unsettle_lane_of(job)?;
-            let lane = lane.map(|lane| self.unsettled_lane(lane)).transpose()?;
-            self.execute("UPDATE job SET lane = ? WHERE id = ?", params![lane, job])?;
+            let Some(id) = self.job_id(&job.key)? else { return Ok(()) };
+            self.unsettle_lane_of(id)?;
+            let lane = job.lane.as_ref().map(|lane| self.unsettled_lane(lane)).transpose()?;
+            self.write_job(job, lane)?;
             let Some(lane) = lane else { return Ok(()) };
-            self.add_to_day(lane, self.job(job)?.started_at, &self.job_tests(job)?)
+            self.add_to_day(lane, job.started_at, &self.job_tests(id)?)
         })
     }
 
@@ -101,29 +113,42 @@ impl Store {
         }
     }
 
-    pub(super) fn insert_job(&self, job: &Job, lane: Option<LaneId>) -> Result<JobId> {
-        self.insert(
-            "INSERT INTO job VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![
-                job.key,
-                job.origin,
-                job.name,
-                lane,
-                job.started_at,
-                job.branch,
-                job.commit,
-                job.code,
-                job.pull_request.map(u64::cast_signed),
-                job.base_commit,
-                job.url,
-                job.runner,
-                Json(&job.labels),
-                Json(&job.gpus),
-                Json(&job.exclusions),
-                job.disqualified,
-                job.reader_version,
-            ],
-        )
+    /// A job that has the same key gives it its id.
+    pub(super) fn write_job(&self, job: &Job, lane: Option<LaneId>) -> Result<JobId> {
+        const COLUMNS: &str = "key, origin, name, lane, started_at, branch, commit_id, code,
+            pull_request, base_commit, url, runner, labels, gpus, exclusions, disqualified,
+            reader_version, lifted, device, runtime, test_order, cancelled";
+        const VALUES: &str = "?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15,
+            ?16, ?17, ?18, ?19, ?20, ?21, ?22";
+        let sql = format!(
+            "INSERT INTO job ({COLUMNS}) VALUES ({VALUES})
+             ON CONFLICT (key) DO UPDATE SET ({COLUMNS}) = ({VALUES}) RETURNING id"
+        );
+        let values = params![
+            job.key,
+            job.origin,
+            job.name,
+            lane,
+            job.started_at,
+            job.branch,
+            job.commit,
+            job.code,
+            job.pull_request.map(u64::cast_signed),
+            job.base_commit,
+            job.url,
+            job.runner,
+            Json(&job.labels),
+            Json(&job.gpus),
+            Json(&job.exclusions),
+            job.disqualified,
+            job.reader_version,
+            job.lifted.as_ref().map(Json),
+            job.device,
+            job.runtime,
+            job.order,
+            job.cancelled,
+        ];
+        Ok(self.db.prepare_cached(&sql)?.query_row(values, |row| row.get(0))?)
     }
 }
 
@@ -147,6 +172,11 @@ fn read_job(row: &Row<'_>) -> rusqlite::Result<StoredJob> {
         exclusions: row.get::<_, Json<_>>(17)?.0,
         disqualified: row.get(18)?,
         reader_version: row.get(19)?,
+        lifted: row.get::<_, Option<Json<_>>>(20)?.map(|lifted| lifted.0),
+        device: row.get(21)?,
+        runtime: row.get(22)?,
+        order: row.get(23)?,
+        cancelled: row.get(24)?,
     };
     Ok(StoredJob { id: row.get(0)?, job })
 }

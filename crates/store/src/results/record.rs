@@ -10,14 +10,13 @@ use super::{JobId, JobTests, TestId, encoding::Set, sets::SET_COLUMNS};
 use crate::{Result, Store};
 
 impl Store {
-    /// Stores a job whole. False, with nothing changed, if its key is here already.
-    pub fn add_job(&self, job: &Job, attempts: &[Attempt]) -> Result<bool> {
+    /// Stores a job whole, in place of any that has its key. Triagers' rulings on that one stay.
+    pub fn add_job(&self, job: &Job, attempts: &[Attempt]) -> Result<()> {
         self.transaction(|| {
-            if self.job_id(&job.key)?.is_some() {
-                return Ok(false);
-            }
+            let earlier = self.job_id(&job.key)?;
+            earlier.map_or(Ok(()), |id| self.forget_attempts(id))?;
             let lane = job.lane.as_ref().map(|lane| self.unsettled_lane(lane)).transpose()?;
-            let id = self.insert_job(job, lane)?;
+            let id = self.write_job(job, lane)?;
             let tests = self.register_tests(attempts)?;
             let attempts = || tests.iter().copied().zip(attempts);
 
@@ -29,11 +28,25 @@ impl Store {
                 }
             }
             if let Some(lane) = lane {
-                self.add_durations(lane, attempts())?;
+                if earlier.is_none() {
+                    self.add_durations(lane, attempts())?;
+                }
                 self.add_to_day(lane, job.started_at, &sets)?;
             }
-            Ok(true)
+            Ok(())
         })
+    }
+
+    fn forget_attempts(&self, job: JobId) -> Result<()> {
+        self.unsettle_lane_of(job)?;
+        // A summary's fingerprint names its jobs, and would not notice that one has changed.
+        let sql = "UPDATE summary SET fingerprint = NULL
+                   WHERE lane = (SELECT lane FROM job WHERE id = ?) AND fingerprint IS NOT NULL";
+        self.execute(sql, [job])?;
+        for table in ["attempt", "job_tests", "job_excuses"] {
+            self.execute(&format!("DELETE FROM {table} WHERE job = ?"), [job])?;
+        }
+        Ok(())
     }
 
     /// The id of each attempt's test. One scan costs far less than thousands of look-ups.

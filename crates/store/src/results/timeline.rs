@@ -37,12 +37,12 @@ impl Store {
         branch: &Branch,
     ) -> Result<Vec<TimelineJob<E>>> {
         let sql =
-            "SELECT id, origin, started_at, commit_id, position, code, pull_request, runner, labels,
-                    excuses, passed, failed, mixed, skipped, not_run, disabled
+            "SELECT id, origin, started_at, commit_id, iif(base = joined, joined, NULL), code,
+                    pull_request, runner, labels, excuses, passed, failed, mixed, skipped, not_run, disabled
              FROM job
              JOIN job_tests ON job_tests.job = id
              LEFT JOIN job_excuses ON job_excuses.job = id
-             LEFT JOIN commit_order USING (commit_id)
+             LEFT JOIN branch_commit USING (branch, commit_id)
              WHERE lane = ? AND branch = ? AND disqualified IS NULL
              ORDER BY started_at, name, key";
         self.query(sql, params![lane, branch], |row| {

@@ -1,17 +1,11 @@
 //! From a disable's jobs to its proof, and the account of each job.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use serde::Serialize;
 use ts_rs::TS;
-use unskip_model::{Job, JobKey, JobOrigin, Proof, TestName, Time};
+use unskip_model::{CommitId, JobKey, JobOrigin, Proof, TestName, Time};
 
-use super::{
-    Claim, Effect, Family, Progress, ProofRules, Run, Tally, correlation,
-    odds::wilson_lower_bound,
-    summary,
-    tally::{Weakest, objection},
-};
+use super::{Coverage, Progress, ProofRules, RateSource, Tally, summary};
+use crate::judgement::{Claim, Family, Finding, Reason, Run, judge};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[ts(export, rename = "ProofAssessment")]
@@ -24,24 +18,32 @@ pub struct Assessment {
     /// Among repeats in one job, once there are enough jobs and failures to tell.
     pub measured_correlation: Option<f64>,
     pub newest: Option<Newest>,
-    /// The GPUs that the counted jobs cover.
-    pub gpus: Vec<String>,
+    pub last_failure: Option<FailedJobs>,
+    #[serde(flatten)]
+    pub coverage: Coverage,
     /// The GPU families that need passes of their own, and have too few.
     #[serde(skip)]
     pub families_to_go: Vec<Family>,
+    /// Empty once the proof is complete.
+    #[serde(skip)]
+    pub needs: Vec<Need>,
     /// What is ruled out, on what, and what is unknown, in sentences.
     pub explanation: Vec<String>,
     /// Every job of the stretch that names the test, oldest first.
     pub credits: Vec<JobCredit>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-#[ts(export)]
-pub enum RateSource {
-    Assumed,
-    Measured { failures: u32, attempts: u32 },
-    CertainFailure,
+/// Something that a proof still lacks.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Need {
+    /// What kept the newest job from counting.
+    Without(Reason),
+    /// The test failed on this commit, so only a newer one can pass.
+    NewerCodeThan(CommitId),
+    Passes,
+    Instance(TestName),
+    Family(Family),
+    InSuite,
 }
 
 /// The latest job that passed or failed, and was fit to say so.
@@ -52,6 +54,15 @@ pub struct Newest {
     pub failed: bool,
 }
 
+/// The latest job that failed, together with the other jobs of its commit.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct FailedJobs {
+    pub at: Time,
+    pub failures: u32,
+    pub attempts: u32,
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[ts(export)]
 pub struct JobCredit {
@@ -60,134 +71,125 @@ pub struct JobCredit {
     pub at: Time,
     pub url: Option<String>,
     pub runner: Option<String>,
+    pub commit: Option<CommitId>,
     pub passes: u32,
     pub failures: u32,
     /// It failed, and that reset the proof.
     pub reset: bool,
     /// Why it counts neither way, if it does not.
     pub set_aside: Option<String>,
+    /// The same as a keyword.
+    pub reason: Option<&'static str>,
 }
 
-/// Both lists of runs are those that speak for the claim's target, oldest first: from before the
-/// disable, and from its present stretch.
+/// Both lists of runs are those that speak for the claim's target, oldest first: those that began
+/// before the disable, and those of its present stretch.
 pub fn assess(
-    claim: Claim,
+    claim: &Claim,
     before: &[Run],
     during: &[Run],
     now: Time,
     rules: &ProofRules,
 ) -> Assessment {
-    let (rate, rate_source) = failure_rate(claim, before, rules);
-    let mut tally = Tally::new(claim, rate, before, rules);
-    let effects: Vec<_> = during.iter().map(|run| tally.add(run)).collect();
-    let lapsed = |job: &Job| job.started_at < now.plus_days(-i64::from(rules.lapse_days));
-    tally.keep_clean_jobs(|job| !lapsed(job));
-
-    let newest = during.iter().zip(&effects).rev().find_map(|(run, effect)| {
-        let (at, failed) = (run.job.started_at, *effect == Effect::Failed);
-        (failed || *effect == Effect::Passed).then_some(Newest { at, failed })
+    let tally = Tally::of(claim, before, during, Some(now), rules);
+    let judged = || during.iter().zip(&tally.findings);
+    let newest = judged().rev().find_map(|(run, finding)| {
+        let (at, failed) = (run.job.started_at, *finding == Finding::Failed);
+        (failed || *finding == Finding::Passed).then_some(Newest { at, failed })
     });
-    let counted: BTreeSet<_> = tally.clean_jobs().map(|job| &job.key).collect();
-    let credits = during.iter().zip(effects).map(|(run, effect)| {
-        let set_aside = match &effect {
-            Effect::Nothing(why) => Some(why.clone()),
-            Effect::Passed if lapsed(run.job) => {
-                Some(format!("it is over {} days old", rules.lapse_days))
-            }
-            Effect::Passed if !counted.contains(&run.job.key) => {
-                Some("a later failure reset the proof".to_owned())
-            }
-            Effect::Passed | Effect::Failed => None,
-        };
-        credit(claim, run, effect == Effect::Failed, set_aside)
-    });
-
-    let weakest = tally.weakest();
+    let all = || before.iter().chain(during);
+    let failed = all().rfind(|run| judge(claim, run, rules) == Finding::Failed);
+    let coverage = Coverage::of(&Vec::from_iter(tally.counted()));
     let mut assessment = Assessment {
-        proof: proof_of(&weakest, rules),
-        progress: weakest.progress,
-        rate_source,
-        failed_trials: tally.failed_trials(),
-        measured_correlation: correlation::measure(claim, before.iter().chain(during)),
+        proof: proof_of(&tally, &coverage, rules),
+        progress: tally.weakest().progress,
+        rate_source: tally.rate_source,
+        failed_trials: tally.failed_trials,
+        measured_correlation: tally.measured_correlation,
         newest,
-        gpus: gpus_of(&weakest.jobs),
-        families_to_go: tally.families_to_go().cloned().collect(),
+        last_failure: failed.map(|failed| failed_jobs(claim, failed, all(), rules)),
+        coverage,
+        families_to_go: tally.families_to_go().into_iter().cloned().collect(),
+        needs: needs(&tally, failed),
         explanation: Vec::new(),
-        credits: credits.collect(),
+        credits: judged().map(|(run, finding)| credit(claim, run, finding)).collect(),
     };
-    assessment.proof.summary = summary::progress(&assessment, &weakest);
-    assessment.explanation = summary::explanation(&assessment, &weakest);
+    assessment.proof.summary = summary::progress(&assessment, &tally);
+    assessment.explanation = summary::explanation(&assessment, &tally);
     assessment
 }
 
-/// The rate to rule out. A template's is that of its worst instance, which got it disabled.
-pub fn failure_rate(claim: Claim, before: &[Run], rules: &ProofRules) -> (f64, RateSource) {
-    if claim.standing.certain_failure {
-        return (rules.max_rate, RateSource::CertainFailure);
-    }
-    let telling = |run: &&Run| {
-        objection(run.job).is_none() && run.attempts.iter().any(|attempt| claim.ran(attempt))
+fn failed_jobs<'a>(
+    claim: &Claim,
+    failed: &Run,
+    all: impl Iterator<Item = &'a Run<'a>>,
+    rules: &ProofRules,
+) -> FailedJobs {
+    let commit = &failed.job.commit;
+    let is_alike = |run: &&Run| {
+        (run.job.key == failed.job.key || (commit.is_some() && run.job.commit == *commit))
+            && matches!(judge(claim, run, rules), Finding::Passed | Finding::Failed)
     };
-    let runs = before.iter().rev().filter(telling).take(rules.history_jobs as usize);
-    let mut counts = BTreeMap::<&TestName, (u32, u32)>::new();
-    for attempt in runs.flat_map(|run| &run.attempts).filter(|attempt| claim.ran(attempt)) {
-        let (failures, attempts) = counts.entry(&attempt.test).or_default();
-        *failures += u32::from(claim.failed(attempt));
-        *attempts += 1;
-    }
-    counts
-        .into_values()
-        .map(|(failures, attempts)| {
-            let bound = wilson_lower_bound(failures, attempts, rules.rate_z);
-            (bound, RateSource::Measured { failures, attempts })
-        })
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map_or((rules.default_rate, RateSource::Assumed), |(bound, source)| {
-            (bound.min(rules.max_rate).max(rules.min_rate), source)
-        })
+    let attempts = all.filter(is_alike).flat_map(|run| &run.attempts).filter(|it| claim.ran(it));
+    let (failures, attempts) = attempts
+        .fold((0, 0), |(failures, all), it| (failures + u32::from(claim.failed(it)), all + 1));
+    FailedJobs { at: failed.job.started_at, failures, attempts }
 }
 
-fn credit(claim: Claim, run: &Run, reset: bool, set_aside: Option<String>) -> JobCredit {
+fn needs(tally: &Tally, failed: Option<&Run>) -> Vec<Need> {
+    let weakest = tally.weakest();
+    if weakest.is_complete() {
+        return Vec::new();
+    }
+    let mut needs = Vec::new();
+    if let Some(Finding::Nothing(reason)) = tally.findings.last() {
+        needs.push(Need::Without(reason.clone()));
+    }
+    if weakest.runs.is_empty() && tally.failed_trials > 0 {
+        needs.extend(failed.and_then(|run| run.job.commit.clone()).map(Need::NewerCodeThan));
+    }
+    needs.extend((!weakest.progress.is_complete()).then_some(Need::Passes));
+    needs.extend(tally.lagging_instance().cloned().map(Need::Instance));
+    needs.extend(tally.families_to_go().into_iter().cloned().map(Need::Family));
+    needs.extend((!weakest.has_pass_in_suite()).then_some(Need::InSuite));
+    needs
+}
+
+fn credit(claim: &Claim, run: &Run, finding: &Finding) -> JobCredit {
+    let reason = match finding {
+        Finding::Nothing(reason) => Some(reason),
+        Finding::Passed | Finding::Failed => None,
+    };
     JobCredit {
         job: run.job.key.clone(),
         origin: run.job.origin,
         at: run.job.started_at,
         url: run.job.url.clone(),
         runner: run.job.runner.clone(),
+        commit: run.job.commit.clone(),
         passes: run.attempts.iter().filter(|attempt| claim.passed(attempt)).count() as u32,
         failures: run.attempts.iter().filter(|attempt| claim.failed(attempt)).count() as u32,
-        reset,
-        set_aside,
+        reset: *finding == Finding::Failed,
+        set_aside: reason.map(Reason::to_string),
+        reason: reason.map(Reason::keyword),
     }
 }
 
-fn proof_of(weakest: &Weakest, rules: &ProofRules) -> Proof {
-    let progress = weakest.progress;
-    let usual_passes = weakest.passes.checked_div(progress.jobs).unwrap_or(rules.planned_repeats);
-    let machines: BTreeSet<_> = weakest.jobs.iter().filter_map(|job| job.runner.as_ref()).collect();
+fn proof_of(tally: &Tally, coverage: &Coverage, rules: &ProofRules) -> Proof {
+    let weakest = tally.weakest();
+    let (progress, jobs) = (weakest.progress, weakest.runs.len() as u32);
+    let usual_passes = weakest.passes.checked_div(jobs).unwrap_or(rules.planned_repeats);
+    let to_go = progress.jobs_to_go(usual_passes).max(u32::from(!weakest.is_complete()));
     Proof {
         confidence: progress.confidence(),
-        jobs: progress.jobs,
+        jobs,
+        sittings: progress.jobs,
         passes: weakest.passes,
-        jobs_needed: progress.jobs.saturating_add(progress.jobs_to_go(usual_passes)),
-        machines: machines.len() as u32,
-        complete: progress.is_complete(),
+        jobs_needed: jobs.saturating_add(to_go),
+        machines: coverage.machines.len() as u32,
+        days: coverage.days(),
+        complete: weakest.is_complete(),
         summary: String::new(),
+        context: Vec::new(),
     }
-}
-
-fn gpus_of(jobs: &[&Job]) -> Vec<String> {
-    let mut gpus = BTreeSet::new();
-    for job in jobs {
-        if job.gpus.is_empty() {
-            gpus.extend(
-                job.lane
-                    .iter()
-                    .filter_map(|lane| lane.family.as_deref())
-                    .flat_map(|it| Family::named_in(it).map(|family| family.to_string())),
-            );
-        }
-        gpus.extend(job.gpus.iter().cloned());
-    }
-    gpus.into_iter().collect()
 }

@@ -1,24 +1,24 @@
 //! The confidence that clean jobs give. `docs/proof.md` states the rules.
 
 mod assess;
-mod correlation;
-mod family;
-mod fit;
+mod coverage;
 mod odds;
-mod rules;
+mod rates;
+mod sittings;
 mod summary;
 mod tally;
 
-pub use assess::{Assessment, JobCredit, Newest, RateSource, assess, failure_rate};
-pub use family::Family;
-pub use fit::{Claim, Run, lane_serves, may_serve, speaks_for};
+pub use assess::{Assessment, FailedJobs, JobCredit, Need, Newest, assess};
+pub use coverage::Coverage;
 pub use odds::Progress;
-pub use rules::ProofRules;
+pub use rates::RateSource;
 pub(crate) use summary::percent;
-pub(crate) use tally::{Effect, Tally};
+pub(crate) use tally::Tally;
+
+pub use crate::proof_rules::ProofRules;
 
 #[cfg(test)]
-pub(crate) mod fixtures;
+mod properties;
 #[cfg(test)]
 mod simulation;
 #[cfg(test)]

@@ -7,6 +7,11 @@ use ts_rs::TS;
 
 use super::ProofRules;
 
+/// No proof takes more than this many times the evidence of a first trial.
+const MAX_COST: f64 = 3.0;
+/// At 1, the beta distribution has no shape.
+const MAX_CORRELATION: f64 = 0.99;
+
 /// How far clean jobs have gone towards ruling out a failure rate.
 ///
 /// Evidence is kept as the negative logarithm of the chance that a test failing at `rate` would
@@ -16,6 +21,7 @@ use super::ProofRules;
 pub struct Progress {
     pub rate: f64,
     pub correlation: f64,
+    /// Those of one sitting count as one.
     pub jobs: u32,
     earned: f64,
     needed: f64,
@@ -23,19 +29,25 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// No evidence yet. Each failed trial has halved the error that is allowed.
+    /// No evidence yet.
     pub fn start(rules: &ProofRules, rate: f64, failed_trials: u32) -> Self {
         Self {
             rate,
             correlation: rules.correlation,
             jobs: 0,
             earned: 0.0,
-            needed: -(1.0 - rules.confidence).ln() + f64::from(failed_trials) * LN_2,
+            needed: bar(rules, failed_trials),
             min_jobs: rules.min_jobs,
         }
     }
 
-    /// Where it would stand after `jobs` more clean jobs of `passes` each: what a budget reaches.
+    /// For a test whose repeats may be more alike than the rules assume.
+    pub(super) fn with_correlation(self, measured: Option<f64>) -> Self {
+        let measured = measured.unwrap_or_default().min(MAX_CORRELATION);
+        Self { correlation: self.correlation.max(measured), ..self }
+    }
+
+    /// Where it would stand after `jobs` more sittings of `passes` each: what a budget reaches.
     #[must_use]
     pub fn after(self, jobs: u32, passes: u32) -> Self {
         if passes == 0 {
@@ -45,10 +57,14 @@ impl Progress {
         Self { jobs: self.jobs.saturating_add(jobs), earned, ..self }
     }
 
-    /// How many more clean jobs of `passes` each would complete it.
+    /// How many more clean sittings of `passes` each would complete it.
     pub fn jobs_to_go(self, passes: u32) -> u32 {
         let for_confidence = ((self.needed - self.earned) / self.worth(passes.max(1))).ceil();
-        (for_confidence as u32).max(self.min_jobs.saturating_sub(self.jobs))
+        (for_confidence as u32).max(self.sittings_lacking())
+    }
+
+    pub fn sittings_lacking(self) -> u32 {
+        self.min_jobs.saturating_sub(self.jobs)
     }
 
     pub fn confidence(self) -> f64 {
@@ -71,7 +87,10 @@ impl Progress {
     }
 }
 
-pub(super) fn wilson_lower_bound(failures: u32, attempts: u32, z: f64) -> f64 {
-    let (k, n) = (f64::from(failures), f64::from(attempts));
-    (k + z * z / 2.0 - z * (k * (n - k) / n + z * z / 4.0).sqrt()) / (n + z * z)
+/// The first two failed trials each halve the error allowed, and later ones quarter it. That leaves
+/// room for a limit, without which a test that was long broken could never be proven fixed.
+fn bar(rules: &ProofRules, failed_trials: u32) -> f64 {
+    let first = -(1.0 - rules.confidence).ln();
+    let halvings = f64::from(failed_trials) + f64::from(failed_trials.saturating_sub(2));
+    (first + halvings * LN_2).min(MAX_COST * first)
 }

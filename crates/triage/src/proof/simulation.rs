@@ -3,11 +3,13 @@
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 use unskip_model::Outcome;
 
-use super::{fixtures::*, *};
+use super::*;
+use crate::fixtures::*;
 
 const RATE: f64 = 0.05;
 const FLAKES: u32 = 20_000;
-const TRIALS: u32 = 25;
+/// A year of weekly ones.
+const TRIALS: u32 = 52;
 
 /// Whether each repeat of one job fails. An urn makes each failure raise the odds of the next.
 fn repeats(rng: &mut ChaCha8Rng, count: u32, correlation: f64) -> impl Iterator<Item = bool> {
@@ -31,7 +33,7 @@ fn jobs_needed(count: u32) -> Vec<u32> {
     let proof = |failed: u32, clean: u32| {
         let seen =
             [times(failed as usize, failure), times(clean as usize, || passes(count as usize))];
-        assess(subject.claim(), &[], &runs(&seen.concat()), NOW, &rules).proof
+        assess(&subject.claim(), &[], &runs(&seen.concat()), NOW, &rules).proof
     };
     let needed = |failed| {
         let jobs = proof(failed, 1).jobs_needed;
@@ -64,6 +66,20 @@ fn the_same_bounds_hold_for_jobs_of_one_pass() {
 }
 
 #[test]
+fn a_test_that_was_broken_for_half_a_year_costs_at_most_three_first_trials() {
+    let (subject, rules) = (Subject::on("amd_linux"), ProofRules::default());
+    let weeks: Vec<_> =
+        (1..=26).map(|week| passes(4).and("T", Outcome::Fail, 16).days_ago(7 * week)).collect();
+    let progress = |seen| assess(&subject.claim(), &[], &runs(seen), NOW, &rules).progress;
+    for repeats in [1, 20] {
+        let (first, fixed) =
+            (progress(&[]).jobs_to_go(repeats), progress(&weeks).jobs_to_go(repeats));
+        println!("jobs of {repeats}: {first} in a first trial, {fixed} after 26 failed ones");
+        assert!((first + 1..=3 * first).contains(&fixed));
+    }
+}
+
+#[test]
 fn the_correlation_is_measured_once_there_is_data() {
     let mut rng = ChaCha8Rng::seed_from_u64(6);
     let mut measured = |jobs, correlation| {
@@ -74,7 +90,8 @@ fn the_correlation_is_measured_once_there_is_data() {
                     .fold(job(), |job, it| job.and("T", outcome(it), 1))
             })
             .collect();
-        correlation::measure(Subject::on("amd_linux").claim(), runs(&seen).iter())
+        let (subject, rules) = (Subject::on("amd_linux"), ProofRules::default());
+        rates::correlation(&subject.claim(), runs(&seen).iter(), &rules)
     };
     assert_eq!(measured(4, 0.2), None);
     for correlation in [0.01, 0.2, 0.6] {

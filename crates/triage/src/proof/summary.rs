@@ -5,10 +5,10 @@ use unskip_model::{
     wording::{count, list},
 };
 
-use super::{Assessment, Progress, RateSource, tally::Weakest};
+use super::{Assessment, Progress, RateSource, Tally};
 
 /// "5 of 8 jobs, 2 machines, 85%", and whatever holds it back. Empty if the test never ran.
-pub(super) fn progress(assessment: &Assessment, weakest: &Weakest) -> String {
+pub(super) fn progress(assessment: &Assessment, tally: &Tally) -> String {
     let Assessment { proof, credits, .. } = assessment;
     let Some(last) = credits.iter().rfind(|credit| credit.passes + credit.failures > 0) else {
         return String::new();
@@ -19,13 +19,20 @@ pub(super) fn progress(assessment: &Assessment, weakest: &Weakest) -> String {
         format!("{} of {}", proof.jobs, count(proof.jobs_needed, "job"))
     }];
     parts.extend((proof.machines > 0).then(|| count(proof.machines, "machine")));
-    parts.push(format!("{}%", percent(weakest.progress)));
+    parts.push(format!("{}%", percent(assessment.progress)));
+    parts.extend(proof.complete.then(|| format!("over {}", count(proof.days, "day"))));
 
     let mut notes = Vec::new();
-    if proof.jobs > 0 && assessment.gpus.is_empty() {
+    if proof.jobs > 0 && assessment.coverage.gpus.is_empty() {
         notes.push("GPU unknown".to_owned());
     }
-    notes.extend(lagging(weakest).filter(|_| !proof.complete));
+    if proof.sittings < proof.jobs {
+        notes.push(format!("in {}", count(proof.sittings, "sitting")));
+    }
+    if proof.jobs > 0 && !tally.weakest().has_pass_in_suite() {
+        notes.push("no pass in suite".to_owned());
+    }
+    notes.extend(lagging(tally).filter(|_| !proof.complete));
     if assessment.failed_trials > 0 && !proof.complete {
         notes.push(raised_bar(assessment));
     }
@@ -35,7 +42,7 @@ pub(super) fn progress(assessment: &Assessment, weakest: &Weakest) -> String {
     [parts.join(", ")].into_iter().chain(notes).collect::<Vec<_>>().join("; ")
 }
 
-pub(super) fn explanation(assessment: &Assessment, weakest: &Weakest) -> Vec<String> {
+pub(super) fn explanation(assessment: &Assessment, tally: &Tally) -> Vec<String> {
     let progress = assessment.progress;
     let source = match assessment.rate_source {
         RateSource::Assumed => "assumed, with no results from before the disable".to_owned(),
@@ -51,38 +58,49 @@ pub(super) fn explanation(assessment: &Assessment, weakest: &Weakest) -> Vec<Str
     }];
     sentences
         .extend((assessment.failed_trials > 0).then(|| format!("It {}.", raised_bar(assessment))));
-    sentences.extend(lagging(weakest).map(|what| format!("The proof is {what}.")));
-    sentences.extend(coverage(assessment, &weakest.jobs));
-    let measured = assessment.measured_correlation.map(|it| format!("; {it:.2} was measured"));
-    sentences.push(format!(
-        "Repeats in one job are assumed to have a correlation of {}{}.",
-        progress.correlation,
-        measured.unwrap_or_default()
-    ));
+    sentences.extend(lagging(tally).map(|what| format!("The proof is {what}.")));
+    sentences.extend(coverage(assessment, tally));
+    let correlation = progress.correlation;
+    sentences.push(match assessment.measured_correlation {
+        Some(measured) if measured >= correlation => {
+            format!("Repeats in one job have a measured correlation of {correlation:.2}.")
+        }
+        measured => format!(
+            "Repeats in one job are assumed to have a correlation of {correlation}{}.",
+            measured.map(|it| format!("; {it:.2} was measured")).unwrap_or_default()
+        ),
+    });
     sentences
 }
 
-fn coverage(assessment: &Assessment, jobs: &[&Job]) -> Vec<String> {
+fn coverage(assessment: &Assessment, tally: &Tally) -> Vec<String> {
+    let Assessment { proof, coverage, .. } = assessment;
+    let Some((first, last)) = coverage.first.zip(coverage.last) else { return Vec::new() };
     let unknown = |what: &str, lacks: fn(&Job) -> bool| {
-        let lacking = jobs.iter().filter(|job| lacks(job)).count();
+        let lacking = tally.weakest().runs.iter().filter(|run| lacks(run.job)).count();
         (lacking > 0).then(|| format!("The {what} is unknown for {}.", count(lacking, "job")))
     };
-    let mut covered = assessment.gpus.clone();
-    let machines = assessment.proof.machines;
-    covered.extend((machines > 0).then(|| count(machines, "machine")));
+    let mut covered = coverage.gpus.clone();
+    covered.extend((proof.machines > 0).then(|| count(proof.machines, "machine")));
+    covered.push(count(coverage.commits.len(), "commit"));
+    let (covered, first, last) = (list(&covered), first.date(), last.date());
+    let when =
+        if first == last { format!("on {first}") } else { format!("from {first} to {last}") };
+    let sittings = "Jobs on one machine that start within an hour of each other are one sitting, \
+                    and earn as one job.";
     [
-        (!covered.is_empty()).then(|| format!("The evidence covers {}.", list(&covered))),
+        Some(format!("The evidence covers {covered}, {when}.")),
+        (proof.sittings < proof.jobs).then(|| sittings.to_owned()),
         unknown("exact GPU", |job| job.gpus.is_empty()),
         unknown("machine", |job| job.runner.is_none()),
-        unknown("tested commit", |job| job.commit.is_none()),
     ]
     .into_iter()
     .flatten()
     .collect()
 }
 
-fn lagging(weakest: &Weakest) -> Option<String> {
-    match (weakest.instance, &weakest.family) {
+fn lagging(tally: &Tally) -> Option<String> {
+    match (tally.lagging_instance(), &tally.weakest().family) {
         (Some(test), Some(family)) => Some(format!("held back by {test} on {family}")),
         (Some(test), None) => Some(format!("held back by {test}")),
         (None, Some(family)) => Some(format!("counted on {family}")),

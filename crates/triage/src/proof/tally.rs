@@ -1,246 +1,243 @@
-//! Adds up jobs, oldest first. Proof and watch both count this way.
+//! Adds up what jobs say about a claim. Proof and watch both count this way.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use unskip_model::{Attempt, Code, Job, Kind, Outcome, TestName, wording};
+use unskip_model::{Job, TestName, TestOrder, Time};
 
-use super::{Claim, Family, Progress, ProofRules, Run};
+use super::{Progress, ProofRules, RateSource, rates, sittings};
+use crate::judgement::{Claim, Family, Finding, Reason, Run, judge};
 
 pub(crate) struct Tally<'a> {
-    claim: Claim<'a>,
-    rules: &'a ProofRules,
-    rate: f64,
-    /// Each must pass.
-    instances: BTreeSet<&'a TestName>,
-    /// Each needs passes of its own.
-    families: BTreeSet<Family>,
-    failed_trials: BTreeSet<Trial<'a>>,
-    /// Since the last failure.
-    clean: Vec<CleanJob<'a>>,
-    /// The branch no longer has the entry.
-    is_lifted: bool,
+    /// One for each run.
+    pub findings: Vec<Finding>,
+    pub rate_source: RateSource,
+    pub measured_correlation: Option<f64>,
+    pub failed_trials: u32,
+    /// The weakest first. The claim is only as proven as that one.
+    cells: Vec<Cell<'a>>,
 }
 
-/// What one job did to the tally.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Effect {
-    Passed,
-    Failed,
-    Nothing(String),
-}
-
-/// The instance and family that have the least evidence. The claim is only as proven as they are.
-pub(crate) struct Weakest<'a> {
-    pub progress: Progress,
-    pub passes: u32,
-    pub jobs: Vec<&'a Job>,
-    /// Named only if another instance has more.
+/// The evidence for one instance of a test on one GPU family.
+pub(crate) struct Cell<'a> {
     pub instance: Option<&'a TestName>,
     pub family: Option<Family>,
+    pub progress: Progress,
+    pub passes: u32,
+    /// Oldest first.
+    pub runs: Vec<&'a Run<'a>>,
 }
 
-struct CleanJob<'a> {
-    job: &'a Job,
+impl<'a> Tally<'a> {
+    /// `before` earns nothing, but shows the rate, which instances there are and where they failed.
+    /// Both lists are oldest first. With no `now`, nothing lapses.
+    pub fn of(
+        claim: &Claim,
+        before: &'a [Run<'a>],
+        runs: &'a [Run<'a>],
+        now: Option<Time>,
+        rules: &ProofRules,
+    ) -> Self {
+        let all = || before.iter().chain(runs);
+        let (claim, instances) = learn(claim, before, runs, rules);
+        let mut findings: Vec<_> = runs.iter().map(|run| judge(&claim, run, rules)).collect();
+
+        // A job from `before` fails the claim only if it is unknown when the disable began.
+        let failed: Vec<_> =
+            all().filter(|it| judge(&claim, it, rules) == Finding::Failed).collect();
+        let failures = Failures::among(&claim, &failed);
+        for (run, finding) in runs.iter().zip(&mut findings).filter(|it| *it.1 == Finding::Passed) {
+            *finding = failures.against(run).map_or(Finding::Passed, Finding::Nothing);
+        }
+
+        let (rate, rate_source) = rates::failure_rate(&claim, before, rules);
+        let measured_correlation = rates::correlation(&claim, all(), rules);
+        let failed_trials = failures.trials.len() as u32;
+        let start =
+            Progress::start(rules, rate, failed_trials).with_correlation(measured_correlation);
+        let clean = Clean::among(&claim, runs, &findings);
+        let mut cells = Vec::new();
+        for instance in each_or_none(&instances) {
+            for family in each_or_none(&claim.families) {
+                let own = Clean::unbroken(&clean, instance.copied(), family, now, rules.lapse_days);
+                cells.push(Cell::new(instance.copied(), family, start, &own));
+            }
+        }
+        cells.sort_by(|one, other| {
+            let by_confidence = one.progress.confidence().total_cmp(&other.progress.confidence());
+            one.is_complete().cmp(&other.is_complete()).then(by_confidence)
+        });
+
+        let counted: BTreeSet<_> =
+            cells.iter().flat_map(|it| &it.runs).map(|it| &it.job.key).collect();
+        for (run, finding) in runs.iter().zip(&mut findings) {
+            if *finding == Finding::Passed && !counted.contains(&run.job.key) {
+                *finding = Finding::Nothing(Reason::Lapsed { days: rules.lapse_days });
+            }
+        }
+        Self { findings, rate_source, measured_correlation, failed_trials, cells }
+    }
+
+    pub fn weakest(&self) -> &Cell<'a> {
+        &self.cells[0]
+    }
+
+    /// The weakest instance, if another has more passes.
+    pub fn lagging_instance(&self) -> Option<&'a TestName> {
+        let weakest = self.weakest();
+        let is_ahead = |it: &Cell| it.family == weakest.family && it.passes > weakest.passes;
+        weakest.instance.filter(|_| self.cells.iter().any(is_ahead))
+    }
+
+    /// Those on which the proof is not complete.
+    pub fn families_to_go(&self) -> BTreeSet<&Family> {
+        self.cells
+            .iter()
+            .filter(|it| !it.is_complete())
+            .filter_map(|it| it.family.as_ref())
+            .collect()
+    }
+
+    /// Every run that counts, on any instance and family, some more than once.
+    pub fn counted(&self) -> impl Iterator<Item = &'a Run<'a>> {
+        self.cells.iter().flat_map(|cell| &cell.runs).copied()
+    }
+}
+
+/// The claim with the families on which the test has failed, and the instances that must all pass.
+fn learn<'a, 'c>(
+    claim: &Claim<'c>,
+    before: &'a [Run<'a>],
+    runs: &'a [Run<'a>],
+    rules: &ProofRules,
+) -> (Claim<'c>, BTreeSet<&'a TestName>) {
+    let (ever, mut learnt, mut instances) = (claim.at_any_time(), claim.clone(), BTreeSet::new());
+    let before = before.iter().map(|run| (run, &ever));
+    for (run, claim) in before.chain(runs.iter().map(|run| (run, claim))) {
+        let finding = judge(claim, run, rules);
+        if !finding.is_beside_the_point() {
+            instances.extend(run.attempts.iter().map(|attempt| &attempt.test).chain(&run.left_out));
+        }
+        if finding == Finding::Failed {
+            learnt.require_family_of(run.job);
+        }
+    }
+    (learnt, instances)
+}
+
+struct Failures<'a> {
+    last: Option<Time>,
+    /// Since a fix last landed.
+    trials: BTreeSet<&'a str>,
+    /// The position on the branch of the newest code among those.
+    newest_code: Option<u32>,
+}
+
+impl<'a> Failures<'a> {
+    fn among(claim: &Claim, failed: &[&'a Run<'a>]) -> Self {
+        let fixed = claim.standing.fix_landed_at;
+        let unfixed = || failed.iter().filter(|run| fixed.is_none_or(|at| run.job.started_at > at));
+        Self {
+            last: failed.iter().map(|run| run.job.started_at).max(),
+            trials: unfixed().map(|run| trial_of(run.job)).collect(),
+            newest_code: unfixed().filter_map(|run| run.place?.base).max(),
+        }
+    }
+
+    /// Code that has failed is not mended by passing later, however often it is tried.
+    fn against(&self, run: &Run) -> Option<Reason> {
+        if self.last >= Some(run.job.started_at) {
+            Some(Reason::LaterFailure)
+        } else if self.trials.contains(trial_of(run.job)) {
+            Some(Reason::SameCodeFailed)
+        } else {
+            (run.place.and_then(|it| it.base) < self.newest_code).then_some(Reason::NewerCodeFailed)
+        }
+    }
+}
+
+/// A trial is one commit, however many jobs it has. A job with none is a trial by itself.
+fn trial_of(job: &Job) -> &str {
+    job.commit.as_deref().unwrap_or(&job.key)
+}
+
+/// A run whose passes count.
+struct Clean<'a> {
+    run: &'a Run<'a>,
+    sitting: usize,
     devices: BTreeSet<Family>,
     passes: BTreeMap<&'a TestName, u32>,
 }
 
-/// The jobs of one trial on CI share a pull request or a commit. Any other job is a trial by itself.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Trial<'a> {
-    PullRequest(u64),
-    Named(&'a str),
-}
-
-impl<'a> Trial<'a> {
-    fn of(job: &'a Job) -> Self {
-        match (job.code, job.pull_request, &job.commit) {
-            (Code::CatalogEdits, Some(number), _) => Self::PullRequest(number),
-            (Code::CatalogEdits, None, Some(commit)) => Self::Named(commit),
-            _ => Self::Named(&job.key),
-        }
-    }
-}
-
-impl<'a> Tally<'a> {
-    /// `earlier` runs earn nothing, but show which instances there are and where they failed.
-    pub fn new(claim: Claim<'a>, rate: f64, earlier: &'a [Run<'a>], rules: &'a ProofRules) -> Self {
-        let mut families: BTreeSet<_> = Family::named_in(claim.target).collect();
-        if has_any_amd_gpu(&claim) {
-            families = Family::in_reason(claim.reason, claim.target);
-        }
-        let mut tally = Self {
-            claim,
-            rules,
-            rate,
-            instances: BTreeSet::new(),
-            families,
-            failed_trials: BTreeSet::new(),
-            clean: Vec::new(),
-            is_lifted: false,
+impl<'a> Clean<'a> {
+    /// Jobs that earn nothing still join sittings, so that knowing less about one cannot split any.
+    fn among(claim: &Claim, runs: &'a [Run<'a>], findings: &[Finding]) -> Vec<Self> {
+        let near: Vec<_> =
+            runs.iter().zip(findings).filter(|it| !it.1.is_beside_the_point()).collect();
+        let sittings = sittings::number(&Vec::from_iter(near.iter().map(|(run, _)| run.job)));
+        let clean = |((run, _), sitting): ((&'a Run<'a>, _), usize)| {
+            let mut passes = BTreeMap::new();
+            for attempt in run.attempts.iter().filter(|attempt| claim.passed(attempt)) {
+                *passes.entry(&attempt.test).or_default() += 1;
+            }
+            Self { run, sitting, devices: Family::of_job(run.job), passes }
         };
-        for run in earlier.iter().filter(|run| objection(run.job).is_none()) {
-            tally.learn_instances(run);
-            if run.attempts.iter().any(|attempt| claim.failed(attempt)) {
-                tally.require_family_of(run.job);
-            }
-        }
-        tally
+        let numbered = near.into_iter().zip(sittings);
+        numbered.filter(|((_, finding), _)| **finding == Finding::Passed).map(clean).collect()
     }
 
-    pub fn once_lifted(self) -> Self {
-        Self { is_lifted: true, ..self }
+    /// Those of one cell, each with its passes, back from `now` until a gap is too long.
+    fn unbroken<'b>(
+        all: &'b [Self],
+        instance: Option<&TestName>,
+        family: Option<&Family>,
+        now: Option<Time>,
+        lapse_days: u32,
+    ) -> Vec<(&'b Self, u32)> {
+        let own =
+            all.iter().rev().filter(|it| family.is_none_or(|own| own.covers_all(&it.devices)));
+        let own = own.filter_map(|clean| Some((clean, *clean.passes.get(instance?)?)));
+        let mut next = now;
+        let goes_on = |(clean, _): &(&Self, u32)| {
+            let at = clean.run.job.started_at;
+            let is_near = next.is_none_or(|next| at.plus_days(lapse_days.into()) >= next);
+            next = next.and(Some(at));
+            is_near
+        };
+        let mut found: Vec<_> = own.take_while(goes_on).collect();
+        found.reverse();
+        found
     }
+}
 
-    pub fn add(&mut self, run: &'a Run<'a>) -> Effect {
-        if let Some(why) = objection(run.job) {
-            return Effect::Nothing(why);
+impl<'a> Cell<'a> {
+    fn new(
+        instance: Option<&'a TestName>,
+        family: Option<&Family>,
+        start: Progress,
+        clean: &[(&Clean<'a>, u32)],
+    ) -> Self {
+        let mut sittings = BTreeMap::<_, u32>::new();
+        for (clean, passes) in clean {
+            *sittings.entry(clean.sitting).or_default() += passes;
         }
-        self.learn_instances(run);
-        if run.attempts.iter().any(|attempt| self.claim.failed(attempt)) {
-            return self.add_failure(run.job);
-        }
-        let mut passes = BTreeMap::new();
-        for attempt in run.attempts.iter().filter(|attempt| self.claim.passed(attempt)) {
-            *passes.entry(&attempt.test).or_default() += 1;
-        }
-        if passes.is_empty() {
-            return Effect::Nothing("it skipped or did not run".to_owned());
-        }
-        // Many tests are off for taking the GPU down, which only the next attempt shows.
-        let could_not_start = |it: &Attempt| it.outcome == Outcome::NotRun && !it.disabled;
-        if run.attempts.iter().any(|it| could_not_start(it) && passes.contains_key(&it.test)) {
-            return Effect::Nothing("it passed, but another attempt could not start".to_owned());
-        }
-        if let Some(why) = self.why_passes_earn_nothing(run) {
-            return Effect::Nothing(why);
-        }
-        self.clean.push(CleanJob { job: run.job, devices: Family::of_job(run.job), passes });
-        Effect::Passed
-    }
-
-    fn add_failure(&mut self, job: &'a Job) -> Effect {
-        let standing = self.claim.standing;
-        if standing.excused.contains(&job.key) {
-            return Effect::Nothing("a triager excused its failure".to_owned());
-        }
-        self.clean.clear();
-        self.require_family_of(job);
-        if standing.fix_landed_at.is_none_or(|fixed| job.started_at > fixed) {
-            self.failed_trials.insert(Trial::of(job));
-        }
-        Effect::Failed
-    }
-
-    fn why_passes_earn_nothing(&self, run: &Run<'a>) -> Option<String> {
-        let devices = Family::of_job(run.job);
-        if self.failed_trials.contains(&Trial::of(run.job)) {
-            Some("it had already failed in the same trial".to_owned())
-        } else if run.doubt.is_some() {
-            run.doubt.clone()
-        } else if self.may_hide_an_expected_failure(run) {
-            Some("it is expected to fail, and lit's JUnit shows that as a plain pass".to_owned())
-        } else if self.rules.needs_several_gpus(self.claim.tags) && run.job.gpus.is_empty() {
-            Some("it needs several GPUs, and how many it had is unknown".to_owned())
-        } else if self.rules.needs_several_gpus(self.claim.tags)
-            && (run.pinned || run.job.gpus.len() == 1)
-        {
-            Some("it needs several GPUs, and had one".to_owned())
-        } else if !self.families.is_empty()
-            && !self.families.iter().any(|family| family.covers_all(&devices))
-        {
-            let had = if devices.is_empty() { "unknown".into() } else { wording::list(&devices) };
-            Some(format!("it needs passes on {}; the GPU was {had}", wording::list(&self.families)))
-        } else {
-            None
+        Self {
+            instance,
+            family: family.cloned(),
+            progress: sittings.values().fold(start, |progress, &passes| progress.after(1, passes)),
+            passes: sittings.values().sum(),
+            runs: clean.iter().map(|(clean, _)| clean.run).collect(),
         }
     }
 
-    /// While the entry is in force, a test that has been mended gives an unexpected pass.
-    fn may_hide_an_expected_failure(&self, run: &Run) -> bool {
-        self.claim.kind == Kind::Xfail
-            && !(self.is_lifted || run.job.code == Code::CatalogEdits)
-            && run.attempts.iter().any(|attempt| attempt.outcome == Outcome::Pass)
+    pub fn has_pass_in_suite(&self) -> bool {
+        self.runs.iter().any(|run| run.job.order == TestOrder::InSuite)
     }
 
-    fn learn_instances(&mut self, run: &'a Run<'a>) {
-        self.instances.extend(run.attempts.iter().map(|attempt| &attempt.test));
-        self.instances.extend(&run.left_out);
-    }
-
-    fn require_family_of(&mut self, job: &Job) {
-        if has_any_amd_gpu(&self.claim) {
-            match Family::of_lane(job) {
-                Some(family) => self.families.extend([family]),
-                None => self.families.extend(Family::of_job(job)),
-            }
-        }
-    }
-
-    pub fn keep_clean_jobs(&mut self, keep: impl Fn(&Job) -> bool) {
-        self.clean.retain(|clean| keep(clean.job));
-    }
-
-    pub fn clean_jobs(&self) -> impl Iterator<Item = &'a Job> {
-        self.clean.iter().map(|clean| clean.job)
-    }
-
-    pub fn failed_trials(&self) -> u32 {
-        self.failed_trials.len() as u32
-    }
-
-    /// Those on which the proof is not complete.
-    pub fn families_to_go(&self) -> impl Iterator<Item = &Family> {
-        self.families.iter().filter(|&family| {
-            let mut cells =
-                each_or_none(&self.instances).map(|it| self.cell(it.copied(), Some(family)));
-            cells.any(|cell| !cell.progress.is_complete())
-        })
-    }
-
-    pub fn weakest(&self) -> Weakest<'a> {
-        let mut cells = Vec::new();
-        for instance in each_or_none(&self.instances) {
-            cells.extend(each_or_none(&self.families).map(|it| self.cell(instance.copied(), it)));
-        }
-        let strength = |cell: &Weakest| (cell.progress.is_complete(), cell.progress.confidence());
-        cells.sort_by(|a, b| {
-            let (a, b) = (strength(a), strength(b));
-            a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))
-        });
-        let weakest = cells.remove(0);
-        let lags = cells.iter().any(|it| it.family == weakest.family && it.passes > weakest.passes);
-        Weakest { instance: weakest.instance.filter(|_| lags), ..weakest }
-    }
-
-    fn cell(&self, instance: Option<&'a TestName>, family: Option<&Family>) -> Weakest<'a> {
-        let progress = Progress::start(self.rules, self.rate, self.failed_trials());
-        let mut cell =
-            Weakest { progress, passes: 0, jobs: Vec::new(), instance, family: family.cloned() };
-        for clean in &self.clean {
-            if family.is_none_or(|family| family.covers_all(&clean.devices))
-                && let Some(&passes) = instance.and_then(|test| clean.passes.get(test))
-            {
-                cell.progress = cell.progress.after(1, passes);
-                cell.passes += passes;
-                cell.jobs.push(clean.job);
-            }
-        }
-        cell
+    pub fn is_complete(&self) -> bool {
+        self.progress.is_complete() && self.has_pass_in_suite()
     }
 }
 
 fn each_or_none<T>(set: &BTreeSet<T>) -> impl Iterator<Item = Option<&T>> {
     set.iter().map(Some).chain(set.is_empty().then_some(None))
-}
-
-/// Whether the target leaves open which AMD GPU it means.
-fn has_any_amd_gpu(claim: &Claim) -> bool {
-    !claim.target.starts_with("nvidia") && Family::named_in(claim.target).next().is_none()
-}
-
-/// Why a job says nothing about the branch on its target, whether the test passed or failed.
-pub(super) fn objection(job: &Job) -> Option<String> {
-    let other_code = || "its code was not the branch plus catalog edits".to_owned();
-    job.disqualified.clone().or_else(|| (job.code == Code::Other).then(other_code))
 }

@@ -1,9 +1,11 @@
-use unskip_model::{Code, Kind, Lane, Outcome};
+use unskip_model::{Outcome, TestOrder};
 
-use super::{fixtures::*, *};
+use super::*;
+use crate::fixtures::*;
 
 fn assess_on(subject: &Subject, before: &[Seen], during: &[Seen]) -> Assessment {
-    assess(subject.claim(), &runs(before), &runs(during), NOW, &ProofRules::default())
+    let before = long_ago(before.to_vec());
+    assess(&subject.claim(), &runs(&before), &runs(during), NOW, &ProofRules::default())
 }
 
 fn plain(during: &[Seen]) -> Assessment {
@@ -36,18 +38,25 @@ fn a_forecast_is_exactly_the_number_of_jobs_that_completes() {
 
 #[test]
 fn progress_reads_as_jobs_machines_and_confidence() {
-    let on =
-        |name: &str| passes(20).on_gpus(&["gfx942"]).with(|job| job.runner = Some(name.into()));
-    let assessment = plain(&["a", "b", "a", "a", "b"].map(on));
+    let on = |(name, day)| passes(20).on_gpus(&["gfx942"]).on_machine(name).days_ago(day);
+    let assessment = plain(&[("a", 5), ("b", 4), ("a", 3), ("a", 2), ("b", 2)].map(on));
     assert_eq!(assessment.proof.summary, "5 of 8 jobs, 2 machines, 85%");
-    assert_eq!(assessment.explanation[1], "The evidence covers gfx942 and 2 machines.");
-    assert_eq!(plain(&[passes(20)]).proof.summary, "1 of 8 jobs, 32%; GPU unknown");
+    assert_eq!(
+        assessment.explanation[1],
+        "The evidence covers gfx942, 2 machines and 5 commits, from 2027-01-10 to 2027-01-13."
+    );
+    assert_eq!(plain(&[passes(20)]).proof.summary, "1 of 8 jobs, 1 machine, 32%; GPU unknown");
     assert_eq!(plain(&[]).proof.summary, "");
 }
 
 #[test]
 fn a_proof_just_short_of_the_bar_is_not_rounded_up_to_it() {
-    assert!(plain(&times(58, || passes(1))).proof.summary.starts_with("58 of 59 jobs, 94%"));
+    assert!(
+        plain(&times(58, || passes(1)))
+            .proof
+            .summary
+            .starts_with("58 of 59 jobs, 58 machines, 94%")
+    );
 }
 
 #[test]
@@ -70,41 +79,57 @@ fn the_rate_is_the_old_one_s_lower_bound_within_limits() {
 }
 
 #[test]
-fn evidence_lapses_after_thirty_days() {
+fn passes_lapse_only_after_thirty_days_without_another() {
     assert!(plain(&times(8, || passes(20).days_ago(30))).proof.complete);
     assert_eq!(plain(&times(8, || passes(20).days_ago(31))).proof.jobs, 0);
+    let nights = |days: &mut dyn Iterator<Item = i64>| {
+        plain(&Vec::from_iter(days.map(|day| passes(1).days_ago(day)))).proof
+    };
+    let unbroken = nights(&mut (1..=70));
+    assert_eq!((unbroken.complete, unbroken.jobs, unbroken.days), (true, 70, 70));
+    assert_eq!(nights(&mut (1..=10).chain(41..=100)).jobs, 10);
 }
 
 #[test]
-fn every_way_of_failing_resets_even_beside_passes() {
-    for outcome in [Outcome::Fail, Outcome::Crash, Outcome::Timeout, Outcome::Unfinished] {
-        let failing = job().and("T", outcome, 1).and("T", Outcome::Pass, 19);
-        let assessment = plain(&[enough(), vec![failing]].concat());
-        assert_eq!((assessment.proof.jobs, assessment.proof.confidence), (0, 0.0));
-        assert_eq!(assessment.newest, Some(Newest { at: NOW, failed: true }));
+fn a_failure_resets_the_proof_and_shows_its_rate_by_attempt() {
+    let during = [enough(), vec![passes(15).and("T", Outcome::Fail, 5), passes(1)]].concat();
+    let assessment = plain(&during);
+    assert_eq!((assessment.proof.jobs, assessment.newest.unwrap().failed), (1, false));
+    let at = during[8].job.started_at;
+    assert_eq!(assessment.last_failure, Some(FailedJobs { at, failures: 5, attempts: 20 }));
+}
+
+#[test]
+fn jobs_in_a_row_on_one_machine_earn_as_one() {
+    let spaced = |minutes: i64, machine: Option<&str>| {
+        let job = |turn: i64| {
+            passes(20).with(|job| {
+                job.started_at = NOW.plus_seconds(-60 * minutes * turn);
+                job.runner = machine.map(str::to_owned);
+            })
+        };
+        plain(&Vec::from_iter((0..8).map(job))).proof
+    };
+    let as_one = plain(&[passes(160)]).proof.confidence;
+    for proof in [spaced(1, Some("lab")), spaced(59, Some("lab")), spaced(1, None)] {
+        assert_eq!((proof.jobs, proof.sittings, proof.confidence), (8, 1, as_one));
     }
+    assert!(spaced(60, Some("lab")).complete && spaced(60, None).complete);
 }
 
 #[test]
-fn a_test_that_never_ran_neither_counts_nor_resets() {
-    for outcome in [Outcome::Skip, Outcome::NotRun, Outcome::Xfail, Outcome::Xpass] {
-        let proof = plain(&[passes(20), job().and("T", outcome, 20)]).proof;
-        assert_eq!((proof.jobs, proof.passes), (1, 20));
-    }
-}
-
-#[test]
-fn an_expected_failure_is_proven_mended_by_unexpected_passes() {
-    let subject = Subject { kind: Kind::Xfail, ..Subject::on("amd_linux") };
-    let during = [Outcome::Xpass, Outcome::Xfail, Outcome::Xpass].map(|it| job().and("T", it, 1));
-    assert_eq!(assess_on(&subject, &[], &during).proof.jobs, 1);
+fn a_proof_needs_one_pass_in_suite() {
+    let alone = times(8, || passes(20).with(|job| job.order = TestOrder::Alone));
+    let assessment = plain(&alone);
+    assert_eq!((assessment.proof.complete, assessment.needs), (false, vec![Need::InSuite]));
+    assert!(plain(&[alone, vec![passes(1)]].concat()).proof.complete);
 }
 
 #[test]
 fn an_excused_failure_resets_nothing() {
-    let (mut subject, failed) = (Subject::on("amd_linux"), failure());
+    let (mut subject, clean, failed) = (Subject::on("amd_linux"), enough(), failure());
     subject.standing.excused.insert(failed.job.key.clone());
-    assert!(assess_on(&subject, &[], &[enough(), vec![failed]].concat()).proof.complete);
+    assert!(assess_on(&subject, &[], &[clean, vec![failed]].concat()).proof.complete);
 }
 
 #[test]
@@ -113,7 +138,7 @@ fn each_failed_trial_halves_the_error_until_a_fix_lands() {
     let assessment = plain(&during);
     assert_eq!(
         assessment.proof.summary,
-        "8 of 12 jobs, 95%; GPU unknown; needs 98.75% after 2 failed trials"
+        "8 of 12 jobs, 8 machines, 95%; GPU unknown; needs 98.75% after 2 failed trials"
     );
     let mut subject = Subject::on("amd_linux");
     subject.standing.fix_landed_at = Some(NOW.plus_days(-5));
@@ -121,23 +146,38 @@ fn each_failed_trial_halves_the_error_until_a_fix_lands() {
 }
 
 #[test]
-fn a_failure_ends_the_trial_of_its_pull_request() {
-    let in_pull = |seen: Seen, number| {
-        seen.with(|job| (job.code, job.pull_request) = (Code::CatalogEdits, Some(number)))
-    };
-    let during = [(failure(), 7), (failure(), 7), (passes(1), 7), (passes(1), 8)];
-    let assessment = plain(&during.map(|(seen, number)| in_pull(seen, number)));
-    assert_eq!((assessment.failed_trials, assessment.proof.jobs), (1, 1));
+fn a_trial_is_one_commit_and_no_pass_of_that_or_older_code_mends_it() {
+    let failures = [20, 20, 20, 22, 22, 22].map(|commit| failure().at_commit(commit));
+    let after = [21, 22, 23].map(|commit| passes(1).at_commit(commit));
+    let assessment = plain(&[&failures[..], &after].concat());
+    let reasons: Vec<_> = assessment.credits[6..].iter().map(|credit| credit.reason).collect();
+    assert_eq!(reasons, [Some("newer-code-failed"), Some("same-code-failed"), None]);
+    assert_eq!((assessment.failed_trials, assessment.proof.jobs), (2, 1));
 }
 
 #[test]
-fn other_code_and_a_contradicting_host_count_neither_way() {
-    let spoilers: [fn(&mut unskip_model::Job); 2] =
-        [|job| job.code = Code::Other, |job| job.disqualified = Some("wrong GPU".into())];
-    for spoil in spoilers {
-        let assessment = plain(&[passes(3), failure().with(spoil), passes(20).with(spoil)]);
-        assert_eq!((assessment.proof.passes, assessment.failed_trials), (3, 0));
-    }
+fn where_the_disables_date_is_hidden_earlier_failures_are_failed_trials() {
+    let unplaced = |seen: Seen| Seen { position: None, ..seen.days_ago(500) };
+    let (before, during) = (times(4, || unplaced(failure())), enough());
+    let under = |since| {
+        let subject = Subject { since, ..Subject::on("amd_linux") };
+        let found =
+            assess(&subject.claim(), &runs(&before), &runs(&during), NOW, &ProofRules::default());
+        (found.failed_trials, found.progress.rate, found.proof.complete)
+    };
+    assert_eq!(under(Some(NOW.plus_days(-400))), (0, 0.2, true));
+    assert_eq!(under(None), (4, 0.05, false));
+}
+
+#[test]
+fn repeats_that_are_measured_to_be_alike_earn_less() {
+    let bursts = [true, false, false, true, false, true].map(|fails| match fails {
+        true => passes(5).and("T", Outcome::Fail, 15),
+        false => passes(20),
+    });
+    assert!(plain(&bursts).progress.correlation > 0.5);
+    let steady = times(6, || passes(5).and("T", Outcome::Fail, 15));
+    assert_eq!(plain(&[steady, enough()].concat()).progress.correlation, 0.2);
 }
 
 #[test]
@@ -178,60 +218,4 @@ fn every_family_on_which_it_failed_needs_passes() {
     let proof = |during: &[Seen]| assess_on(&Subject::on("amd_linux"), &before, during).proof;
     assert!(proof(&on("gfx942")).summary.contains("counted on gfx1100"));
     assert!(proof(&[on("gfx942"), on("gfx1100")].concat()).complete);
-}
-
-#[test]
-fn a_test_for_several_gpus_needs_them() {
-    let subject = Subject { tags: vec!["multigpu".into()], ..Subject::on("amd_linux") };
-    let jobs = |gpus: &[&str], pinned| {
-        let seen = [passes(20).on_gpus(gpus)];
-        let during = [Run { pinned, ..runs(&seen).remove(0) }];
-        assess(subject.claim(), &[], &during, NOW, &ProofRules::default()).proof.jobs
-    };
-    let two = ["gfx942", "gfx942"];
-    assert_eq!(
-        [jobs(&two, false), jobs(&two, true), jobs(&two[..1], false), jobs(&[], false)],
-        [1, 0, 0, 0]
-    );
-}
-
-#[test]
-fn a_gpu_label_is_served_by_the_jobs_that_ran_on_that_gpu() {
-    let served_by = [("gfx*".to_owned(), vec!["amd_linux".into()])].into();
-    let rules = ProofRules { served_by, ..Default::default() };
-    let subject = Subject::on("gfx1201");
-    let heard = |target: &str, family: &str, gpus: &[&str]| {
-        let lane = Lane { target: target.into(), family: Some(family.into()), backend: None };
-        let seen = [passes(1).on_gpus(gpus).with(|job| job.lane = Some(lane))];
-        speaks_for(&seen[0].job, &subject.target, &rules)
-            .then(|| assess_on(&subject, &[], &seen).proof.jobs)
-    };
-    assert_eq!(heard("amd_linux", "gfx120X", &["gfx1201", "gfx1036"]), Some(1));
-    assert_eq!(heard("amd_linux", "gfx120X", &[]), Some(0));
-    assert_eq!(heard("amd_linux", "gfx120X", &["gfx1200"]), None);
-    assert_eq!(heard("amd_windows", "gfx120X", &["gfx1201"]), None);
-    assert_eq!(heard("asan", "gfx120X", &["gfx1201"]), None);
-}
-
-#[test]
-fn passes_after_which_the_device_was_gone_earn_nothing_and_reset_nothing() {
-    let found = plain(&[passes(20), passes(5).and("T", Outcome::NotRun, 1)]);
-    assert_eq!((found.proof.jobs, found.proof.passes, found.failed_trials), (1, 20, 0));
-}
-
-#[test]
-fn a_plain_pass_of_an_expected_failure_counts_only_where_its_entry_was_lifted() {
-    let subject = Subject { kind: Kind::Xfail, ..Subject::on("amd_linux") };
-    let jobs = |code| assess_on(&subject, &[], &[passes(1).with(|it| it.code = code)]).proof.jobs;
-    assert_eq!([Code::Branch, Code::CatalogEdits].map(jobs), [0, 1]);
-}
-
-#[test]
-fn a_whole_generation_of_gpus_is_a_family_however_it_is_spelled() {
-    for reason in ["hangs on gfx11", "hangs on gfx11X", "hangs on GFX11xx", "hangs on gfx110X-all"]
-    {
-        let subject = Subject { reason, ..Subject::on("amd_linux") };
-        let jobs = |gpu| assess_on(&subject, &[], &[passes(1).on_gpus(&[gpu])]).proof.jobs;
-        assert_eq!(["gfx1101", "gfx1201", "gfx942"].map(jobs), [1, 0, 0], "{reason}");
-    }
 }

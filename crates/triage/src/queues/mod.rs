@@ -9,13 +9,13 @@ use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::{
     Disable, Flag, Kind, Proof, Queue, TicketKey, TicketStatus, Time,
-    wording::{age, list},
+    wording::{age, count, list},
 };
 
 pub use rules::QueueRules;
 use wording::Wording;
 
-use crate::standing::Standing;
+use crate::{proof::FailedJobs, standing::Standing};
 
 /// Everything known about one disable.
 pub struct Facts<'a> {
@@ -24,7 +24,9 @@ pub struct Facts<'a> {
     /// Only those that may decide a queue.
     pub tickets: &'a [TicketFacts],
     pub proof: &'a Proof,
-    pub newest_evidence: Option<Sighting>,
+    /// When it last passed or failed, in a job that was fit to say so.
+    pub last_run: Option<Time>,
+    pub last_failure: Option<FailedJobs>,
     /// The trial that is under way, by name.
     pub trial: Option<&'a str>,
     pub has_lane: bool,
@@ -38,13 +40,6 @@ pub struct TicketFacts {
     pub status: TicketStatus,
     pub status_changed_at: Option<Time>,
     pub last_activity: Option<Time>,
-}
-
-/// A job in which the disabled test ran.
-#[derive(Debug, Clone, Copy)]
-pub struct Sighting {
-    pub at: Time,
-    pub failed: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -91,7 +86,7 @@ impl NextStep {
     pub fn describe(self) -> &'static str {
         match self {
             Self::CorrectLabel => "Delete or correct the label",
-            Self::WeighMinutes => "Weigh its minutes",
+            Self::WeighMinutes => "Too slow: compare its run time",
             Self::Reenable => "Re-enable it",
             Self::Wait => "Wait for the trial",
             Self::TellTicket => "Tell the ticket",
@@ -140,10 +135,10 @@ impl<'a> Sorter<'a> {
             Queue::Snoozed => snoozed(facts),
             Queue::Ready => facts.proof.complete.then(|| ready(facts)),
             Queue::InTrial => facts.trial.map(|trial| sentence(&format!("{trial} is under way"))),
-            Queue::StillFailing => self
-                .recent_evidence(facts)
-                .filter(|sighting| sighting.failed)
-                .map(|sighting| format!("It failed when it last ran, on {}.", sighting.at.date())),
+            Queue::StillFailing => facts
+                .last_failure
+                .filter(|failure| self.is_recent(failure.at, facts.now))
+                .map(|failure| still_failing(failure, facts.proof)),
             Queue::TicketClosed => ticket_closed(facts),
             Queue::NoTicket => facts.tickets.is_empty().then(|| no_ticket(facts)),
             Queue::Stale => self.is_stale(facts).then(|| self.stale(facts)),
@@ -176,14 +171,10 @@ impl<'a> Sorter<'a> {
         now.days_since(at) < i64::from(self.rules.recent_days)
     }
 
-    fn recent_evidence(&self, facts: &Facts<'_>) -> Option<Sighting> {
-        facts.newest_evidence.filter(|sighting| self.is_recent(sighting.at, facts.now))
-    }
-
     fn is_stale(&self, facts: &Facts<'_>) -> bool {
         let mut activity = facts.tickets.iter().filter_map(|ticket| ticket.last_activity);
         facts.now.days_since(facts.disable.since.commit.at) > i64::from(self.rules.stale_days)
-            && self.recent_evidence(facts).is_none()
+            && !facts.last_run.is_some_and(|at| self.is_recent(at, facts.now))
             && !activity.any(|at| self.is_recent(at, facts.now))
     }
 
@@ -222,7 +213,21 @@ fn snoozed(facts: &Facts<'_>) -> Option<String> {
 
 fn ready(facts: &Facts<'_>) -> String {
     let blocked = if facts.blocked { " Something else still keeps it from running." } else { "" };
-    format!("Its proof is complete: {}.{blocked}", facts.proof.summary.trim_end_matches('.'))
+    let Proof { summary, context, .. } = facts.proof;
+    let context: String = context.iter().map(|sentence| format!(" {sentence}")).collect();
+    format!("Its proof is complete: {}.{context}{blocked}", summary.trim_end_matches('.'))
+}
+
+fn still_failing(FailedJobs { at, failures, attempts }: FailedJobs, proof: &Proof) -> String {
+    let (attempts, date) = (count(attempts, "attempt"), at.date());
+    format!("It failed {failures} of {attempts}, last on {date}.{}", proof_so_far(proof))
+}
+
+fn proof_so_far(proof: &Proof) -> String {
+    match proof.jobs {
+        0 => String::new(),
+        _ => format!(" Proof so far: {}.", proof.summary.trim_end_matches('.')),
+    }
 }
 
 fn ticket_closed(facts: &Facts<'_>) -> Option<String> {
@@ -240,11 +245,7 @@ fn no_ticket(facts: &Facts<'_>) -> String {
 }
 
 fn waiting(facts: &Facts<'_>) -> String {
-    let proof = match facts.proof.jobs {
-        0 => String::new(),
-        _ => format!(" Proof so far: {}.", facts.proof.summary.trim_end_matches('.')),
-    };
-    format!("{}; {}.{proof}", off_for(facts), statuses(facts))
+    format!("{}; {}.{}", off_for(facts), statuses(facts), proof_so_far(facts.proof))
 }
 
 fn off_for(facts: &Facts<'_>) -> String {

@@ -13,7 +13,7 @@ struct Case {
     standing: Standing,
     tickets: Vec<TicketFacts>,
     proof: Proof,
-    newest_evidence: Option<Sighting>,
+    last_failure: Option<FailedJobs>,
     trial: Option<&'static str>,
     has_lane: bool,
 }
@@ -57,7 +57,7 @@ fn place(change: impl FnOnce(&mut Case)) -> Placement {
         standing: Standing::default(),
         tickets: vec![ticket(TicketStatus::Open, 5)],
         proof: Proof::default(),
-        newest_evidence: None,
+        last_failure: None,
         trial: None,
         has_lane: true,
     };
@@ -67,7 +67,8 @@ fn place(change: impl FnOnce(&mut Case)) -> Placement {
         standing: &case.standing,
         tickets: &case.tickets,
         proof: &case.proof,
-        newest_evidence: case.newest_evidence,
+        last_run: case.last_failure.map(|failure| failure.at),
+        last_failure: case.last_failure,
         trial: case.trial,
         has_lane: case.has_lane,
         blocked: false,
@@ -91,7 +92,7 @@ fn each_queue_yields_to_those_before_it() {
         (Queue::NoTicket, |case| case.tickets.clear()),
         (Queue::TicketClosed, |case| case.tickets = vec![ticket(TicketStatus::Fixed, 40)]),
         (Queue::StillFailing, |case| {
-            case.newest_evidence = Some(Sighting { at: NOW, failed: true })
+            case.last_failure = Some(FailedJobs { at: NOW, failures: 5, attempts: 20 })
         }),
         (Queue::InTrial, |case| case.trial = Some("trial 1")),
         (Queue::Ready, |case| case.proof.complete = true),
@@ -143,9 +144,10 @@ fn a_snooze_ends_when_it_runs_out_or_a_ticket_changes_status() {
 
 #[test]
 fn a_failure_stops_counting_after_thirty_days() {
-    let failed = |days: i64| Some(Sighting { at: NOW.plus_days(-days), failed: true });
-    assert_eq!(place(|case| case.newest_evidence = failed(29)).queue, Queue::StillFailing);
-    assert_eq!(place(|case| case.newest_evidence = failed(30)).queue, Queue::Waiting);
+    let failed =
+        |days: i64| Some(FailedJobs { at: NOW.plus_days(-days), failures: 5, attempts: 20 });
+    assert_eq!(place(|case| case.last_failure = failed(29)).queue, Queue::StillFailing);
+    assert_eq!(place(|case| case.last_failure = failed(30)).queue, Queue::Waiting);
 }
 
 #[test]

@@ -10,7 +10,8 @@ use unskip_model::{
 };
 
 use crate::{
-    proof::{Claim, Effect, Progress, ProofRules, Run, Tally, failure_rate, percent},
+    judgement::{self, Claim, Finding, Reason, Run},
+    proof::{ProofRules, Tally, percent},
     thresholds,
 };
 
@@ -35,7 +36,7 @@ pub struct WatchRules {
 impl Default for WatchRules {
     fn default() -> Self {
         Self {
-            days: 14,
+            days: 30,
             failures_to_disable: 2,
             missing_after_jobs: 8,
             missing_after_days: 3,
@@ -84,10 +85,8 @@ pub struct Reenable<'a> {
     pub at: Time,
     /// From before the disable.
     pub before: &'a [Run<'a>],
-    /// Signatures of its failures up to the re-enable.
-    pub old_signatures: &'a BTreeSet<String>,
-    /// Those whose commit contains the re-enable.
-    pub after: &'a [Run<'a>],
+    /// From the disable on.
+    pub since: &'a [Run<'a>],
     /// How many jobs of its lanes contain the re-enable, whether or not they name the test.
     pub lane_jobs: u32,
     pub has_lane: bool,
@@ -128,47 +127,69 @@ impl Relapse {
     }
 }
 
-pub fn judge(reenable: &Reenable, now: Time, rules: &WatchRules, proof: &ProofRules) -> Verdict {
-    let (rate, _) = failure_rate(reenable.claim, reenable.before, proof);
-    let mut tally = Tally::new(reenable.claim, rate, reenable.before, proof).once_lifted();
-    let mut relapses = Vec::<Relapse>::new();
-    let is_over = |tally: &Tally, relapses: &[Relapse], at: Time| {
-        let since = relapses.last().map_or(reenable.at, |relapse| relapse.at);
-        at.days_since(since) >= rules.days.into() && tally.weakest().progress.is_complete()
+pub fn verdict(reenable: &Reenable, now: Time, rules: &WatchRules, proof: &ProofRules) -> Verdict {
+    let Reenable { claim, before, since, .. } = reenable;
+    let tally_to = |end: usize| Tally::of(claim, before, &since[..end], None, proof);
+    let is_long_enough = |relapses: &[Relapse], at: Time| {
+        let start = relapses.last().map_or(reenable.at, |relapse| relapse.at);
+        at.days_since(start) >= rules.days.into()
     };
-    for run in reenable.after {
-        let relapse = relapse_in(run, reenable);
+    let (old_signatures, mut relapses, mut end) =
+        (old_signatures(reenable), Vec::new(), since.len());
+    for (index, run) in since.iter().enumerate() {
+        if judgement::judge(claim, run, proof) != Finding::Failed {
+            continue;
+        }
         // A failure after the watch is over is news about a running test, not about the re-enable.
-        if relapse.is_some() && is_over(&tally, &relapses, run.job.started_at) {
+        if is_long_enough(&relapses, run.job.started_at) && tally_to(index).weakest().is_complete()
+        {
+            end = index;
             break;
         }
-        if tally.add(run) == Effect::Failed {
-            relapses.extend(relapse);
-        }
+        relapses.extend(relapse_in(run, claim, &old_signatures));
     }
 
-    let progress = tally.weakest().progress;
-    let (state, why) = if is_over(&tally, &relapses, now) {
-        (WatchState::Held, format!("The re-enable has held: {}.", evidence(progress)))
+    let tally = tally_to(end);
+    let (state, mut why) = if is_long_enough(&relapses, now) && tally.weakest().is_complete() {
+        (WatchState::Held, format!("The re-enable has held: {}.", evidence(&tally)))
     } else if let Some(last) = relapses.last() {
         relapsed(last, relapses.len(), rules)
     } else {
-        without_failure(reenable, progress, now, rules)
+        without_failure(reenable, &tally, now, rules)
     };
-    Verdict { state, why, confidence: progress.confidence(), jobs: progress.jobs, relapses }
+    let unplaced = tally.findings.iter().filter(|it| **it == Finding::Nothing(Reason::NoCommit));
+    if let unplaced @ 1.. = unplaced.count() {
+        why += &format!(
+            " Left out because their commit is unknown: {}.",
+            count(unplaced, "later job")
+        );
+    }
+    let weakest = tally.weakest();
+    let (confidence, jobs) = (weakest.progress.confidence(), weakest.runs.len() as u32);
+    Verdict { state, why, confidence, jobs, relapses }
 }
 
-fn relapse_in(run: &Run, reenable: &Reenable) -> Option<Relapse> {
-    let failed = run.attempts.iter().find(|attempt| reenable.claim.failed(attempt))?;
+/// Those of its failures up to the re-enable.
+fn old_signatures<'a>(reenable: &Reenable<'a>) -> BTreeSet<&'a str> {
+    let runs = reenable.before.iter().chain(reenable.since);
+    let attempts =
+        runs.filter(|run| run.job.started_at < reenable.at).flat_map(|run| &run.attempts);
+    let failures = attempts.filter(|attempt| attempt.outcome.is_failure());
+    failures.filter_map(|attempt| Some(attempt.failure.as_ref()?.signature.as_str())).collect()
+}
+
+fn relapse_in(run: &Run, claim: &Claim, old_signatures: &BTreeSet<&str>) -> Option<Relapse> {
+    let mut failures = run.attempts.iter().filter(|attempt| claim.failed(attempt));
+    let failed = failures.find(|attempt| !run.set_aside.contains_key(&attempt.test))?;
     let signature = failed.failure.as_ref().map(|failure| failure.signature.clone());
     let signature = signature.filter(|signature| !signature.is_empty());
-    let old = Some(reenable.old_signatures).filter(|old| !old.is_empty());
+    let old = Some(old_signatures).filter(|old| !old.is_empty());
     Some(Relapse {
         job: run.job.key.clone(),
         at: run.job.started_at,
         url: run.job.url.clone(),
         test: failed.test.clone(),
-        same_signature: signature.as_ref().zip(old).map(|(new, old)| old.contains(new)),
+        same_signature: signature.as_deref().zip(old).map(|(new, old)| old.contains(new)),
         signature,
     })
 }
@@ -185,19 +206,21 @@ fn relapsed(last: &Relapse, failures: usize, rules: &WatchRules) -> (WatchState,
 
 fn without_failure(
     reenable: &Reenable,
-    progress: Progress,
+    tally: &Tally,
     now: Time,
     rules: &WatchRules,
 ) -> (WatchState, String) {
-    let Reenable { claim, lane_jobs, .. } = *reenable;
+    let (claim, lane_jobs) = (&reenable.claim, reenable.lane_jobs);
     let days = now.days_since(reenable.at);
-    let mut attempts = reenable.after.iter().flat_map(|run| &run.attempts).peekable();
-    let named = attempts.peek().is_some();
-    if attempts.any(|attempt| claim.ran(attempt)) {
+    let last = tally.findings.iter().rev().find_map(|finding| match finding {
+        Finding::Nothing(reason) if !finding.is_beside_the_point() => Some(reason),
+        _ => None,
+    });
+    if tally.findings.contains(&Finding::Passed) {
         let why = if days < rules.days.into() {
-            format!("Day {} of {}: {}.", days + 1, rules.days, evidence(progress))
+            format!("Day {} of {}: {}.", days + 1, rules.days, evidence(tally))
         } else {
-            format!("After {}, it needs more jobs: {}.", age(days), evidence(progress))
+            format!("After {}, it needs more jobs: {}.", age(days), evidence(tally))
         };
         return (WatchState::Watching, why);
     }
@@ -206,16 +229,22 @@ fn without_failure(
         let why = format!("{} has no lane, so a relapse cannot be seen.", claim.target);
         (WatchState::CannotSee, why)
     } else if lane_jobs >= rules.missing_after_jobs || overdue {
-        let how = if named { "was only skipped or not run" } else { "never showed up" };
         let jobs = count(lane_jobs, "job");
-        (WatchState::Missing, format!("It {how} in the {jobs} with the re-enable."))
+        let why = match last {
+            Some(reason) => format!("It has no pass in the {jobs} with the re-enable: {reason}."),
+            None => format!("It never showed up in the {jobs} with the re-enable."),
+        };
+        (WatchState::Missing, why)
     } else {
         (WatchState::Watching, format!("No job has run it in {} since the re-enable.", age(days)))
     }
 }
 
-fn evidence(progress: Progress) -> String {
-    format!("{}, {}%", count(progress.jobs, "clean job"), percent(progress))
+fn evidence(tally: &Tally) -> String {
+    let weakest = tally.weakest();
+    let alone =
+        if weakest.runs.is_empty() || weakest.has_pass_in_suite() { "" } else { ", none in suite" };
+    format!("{}{alone}, {}%", count(weakest.runs.len(), "clean job"), percent(weakest.progress))
 }
 
 #[cfg(test)]

@@ -1,20 +1,24 @@
-use unskip_model::{Code, Failure, Outcome};
+use unskip_model::{Code, CommitPlace, Failure, Outcome};
 
 use super::*;
-use crate::proof::fixtures::*;
+use crate::{
+    fixtures::*,
+    judgement::{Change, Scope},
+};
 
 fn verdict(days_ago: i64, after: &[Seen], lane_jobs: u32, has_lane: bool) -> Verdict {
-    let subject = Subject::on("amd_linux");
+    let (subject, at) = (Subject::on("amd_linux"), NOW.plus_days(-days_ago));
+    let change = Change { place: Some(CommitPlace::first_parent(DISABLED + 5)), at: Some(at) };
+    let since = [&[failure_saying("old").days_ago(300).at_commit(DISABLED)], after].concat();
     let reenable = Reenable {
-        claim: subject.claim(),
-        at: NOW.plus_days(-days_ago),
+        claim: Claim { scope: Scope::Reenable(change), ..subject.claim() },
+        at,
         before: &[],
-        old_signatures: &["old".to_owned()].into(),
-        after: &runs(after),
+        since: &runs(&since),
         lane_jobs,
         has_lane,
     };
-    judge(&reenable, NOW, &WatchRules::default(), &ProofRules::default())
+    super::verdict(&reenable, NOW, &WatchRules::default(), &ProofRules::default())
 }
 
 fn state(days_ago: i64, after: &[Seen]) -> WatchState {
@@ -31,9 +35,9 @@ fn failure_saying(signature: &str) -> Seen {
 #[test]
 fn the_watch_ends_only_with_both_the_confidence_and_the_days() {
     let clean = |jobs| times(jobs, || passes(1));
-    assert_eq!(state(13, &clean(59)), WatchState::Watching);
-    assert_eq!(state(14, &clean(58)), WatchState::Watching);
-    assert_eq!(state(14, &clean(59)), WatchState::Held);
+    assert_eq!(state(29, &clean(59)), WatchState::Watching);
+    assert_eq!(state(30, &clean(58)), WatchState::Watching);
+    assert_eq!(state(30, &clean(59)), WatchState::Held);
 }
 
 #[test]
@@ -52,15 +56,16 @@ fn a_relapse_says_whether_the_signature_is_the_old_one() {
 #[test]
 fn a_failure_of_other_code_or_after_the_watch_is_no_relapse() {
     assert_eq!(state(3, &[failure().with(|job| job.code = Code::Other)]), WatchState::Watching);
+    assert_eq!(state(3, &[failure().at_commit(DISABLED + 4)]), WatchState::Watching);
     let late = [times(59, || passes(1).days_ago(10)), vec![failure()]].concat();
-    assert_eq!(state(30, &late), WatchState::Held);
+    assert_eq!(state(50, &late), WatchState::Held);
 }
 
 #[test]
 fn a_relapse_is_lived_down_by_a_new_and_stricter_watch() {
-    let after = |jobs| [vec![failure().days_ago(20)], times(jobs, || passes(1))].concat();
-    assert_eq!(state(25, &after(59)), WatchState::Relapsed);
-    assert_eq!(state(25, &after(72)), WatchState::Held);
+    let after = |jobs| [vec![failure().days_ago(35)], times(jobs, || passes(1))].concat();
+    assert_eq!(state(40, &after(59)), WatchState::Relapsed);
+    assert_eq!(state(40, &after(72)), WatchState::Held);
 }
 
 #[test]

@@ -1,10 +1,10 @@
 use clap::Args;
 use unskip_engine::{
     Error, Result,
-    evidence::{self, JobCredit, ProofDetail},
+    evidence::{self, JobCredit, Missing, ProofDetail},
     history,
 };
-use unskip_model::{Branch, Target, TestName, wording::count};
+use unskip_model::{Branch, Target, TestName};
 
 use crate::{
     commands::Answer,
@@ -40,31 +40,32 @@ impl Proof {
             return Err(Error::input(format!("{} is not disabled{place}", self.test))
                 .with_hint("`unskip list` shows the tests that are."));
         }
-        let repeats = project.settings().rules.proof.planned_repeats;
         let details = evidence::explain(&project, &disables)?;
-        session.report(&details, |details| details.iter().for_each(|it| print(it, repeats)));
+        session.report(&details, |details| details.iter().for_each(print));
         Ok(Answer::Yes)
     }
 }
 
-fn print(ProofDetail { disable, assessment }: &ProofDetail, repeats: u32) {
+fn print(ProofDetail { disable, assessment, missing }: &ProofDetail) {
     let summary = Some(&assessment.proof.summary).filter(|summary| !summary.is_empty());
     let summary = summary.map_or("no evidence", String::as_str);
     output::line(format_args!("{BOLD}{} on {}{BOLD:#}: {summary}", disable.test, disable.target));
     assessment.explanation.iter().for_each(output::line);
-    if !assessment.proof.complete {
-        let to_go = |passes| count(assessment.progress.jobs_to_go(passes), "more clean job");
-        let (repeated, single) = (to_go(repeats), to_go(1));
-        output::line(format_args!("It takes {repeated} of {repeats} repeats, or {single} of one."));
+    if !missing.is_empty() {
+        output::line("Still missing:");
+    }
+    for Missing { what, command } in missing {
+        output::line(format_args!("- {what}"));
+        command.iter().for_each(|command| output::line(format_args!("    {command}")));
     }
     if !assessment.credits.is_empty() {
-        let header = ["date", "job", "machine", "passes", "failures", "effect"];
+        let header = ["date", "job", "machine", "commit", "passes", "failures", "effect"];
         output::table(header, assessment.credits.iter().map(row));
     }
     output::line("");
 }
 
-fn row(credit: &JobCredit) -> [String; 6] {
+fn row(credit: &JobCredit) -> [String; 7] {
     let effect = match &credit.set_aside {
         Some(why) => format!("none: {why}"),
         None if credit.reset => "reset the proof".to_owned(),
@@ -74,6 +75,7 @@ fn row(credit: &JobCredit) -> [String; 6] {
         credit.at.date(),
         credit.job.to_string(),
         credit.runner.clone().unwrap_or_else(|| "unknown".to_owned()),
+        credit.commit.as_ref().map_or("unknown", |commit| commit.short()).to_owned(),
         credit.passes.to_string(),
         credit.failures.to_string(),
         effect,

@@ -50,18 +50,7 @@ fn print(rows: &[WatchRow]) {
         [verdict.state.as_str().to_owned(), test, target, reenabled.at.date(), verdict.why.clone()]
     };
     output::table(["state", "test", "target", "re-enabled", "why"], rows.iter().map(cells));
-    for WatchRow { disable, disable_reason, .. } in rows {
-        if let Some(reason) = disable_reason {
-            let [test, target, reason] = [&*disable.test, &disable.target, reason].map(quoted);
-            output::note(format_args!(
-                "To disable it again: unskip disable {test} --target {target} --reason {reason} --pr"
-            ));
-        }
+    for command in rows.iter().filter_map(|row| row.disable_command.as_ref()) {
+        output::note(format_args!("To disable it again: {command}"));
     }
-}
-
-/// For a POSIX shell.
-fn quoted(word: &str) -> String {
-    let is_plain = word.chars().all(|it| it.is_ascii_alphanumeric() || "_./".contains(it));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

@@ -1,13 +1,14 @@
 //! Re-enables that the development branch has and a release lacks.
 
-use std::collections::{HashMap, HashSet, hash_map::Entry};
+use std::collections::{HashMap, HashSet};
 
-use unskip_model::{Branch, Commit, CommitId, Disable, DisableKey, EndCause, Kind, wording};
+use unskip_model::{Branch, Commit, Disable, DisableKey, EndCause, Kind, wording};
 
 use super::{Mended, covers};
 use crate::{
     Error, Project, Result, Task,
     changes::{ChangeSet, EditAction},
+    commit_index::CommitIndex,
     history,
     review::group_by,
     tickets, watch,
@@ -38,13 +39,12 @@ pub fn backport(project: &Project, release: &Branch, task: &Task) -> Result<Chan
 pub(super) fn mended(project: &Project, release: &Branch, task: &Task) -> Result<Vec<Mended>> {
     let development = &project.branch;
     history::refresh_branch(project, development, task)?;
-    let Some(head) = history::head(project, release)? else { return Ok(Vec::new()) };
     let still_off = history::disables(project, development)?;
     let unchanged: HashSet<_> = still_off.iter().map(Disable::key).collect();
     let still_off = group_by(&still_off, |it| it.entry.test.clone());
     let watched = watch::rows(project, None)?;
     let watched: HashMap<_, _> = watched.iter().map(|it| (&it.disable, &it.verdict)).collect();
-    let mut on_release = HashMap::<CommitId, bool>::new();
+    let on_release = CommitIndex::refreshed(&project.store, &project.repo, release)?;
 
     let mut mended = Vec::new();
     for disable in history::disables(project, release)? {
@@ -59,10 +59,7 @@ pub(super) fn mended(project: &Project, release: &Branch, task: &Task) -> Result
         let is_relabelled = labels.any(|label| covers(project, label, &key.target));
         // If the release has had this re-enable, it has since disabled the test for a reason of its own.
         let was_backported = disable.last_reenabled.is_some_and(|at| at >= reenabled.at);
-        let was_inherited = match on_release.entry(reenabled.id.clone()) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(new) => *new.insert(project.repo.is_ancestor(&reenabled.id, &head)?),
-        };
+        let was_inherited = on_release.has(&reenabled.id)?;
         if !(is_relabelled || was_backported || was_inherited) {
             let watch = watched.get(&key).copied().cloned();
             let can_backport = watch.as_ref().is_none_or(|it| !it.state.is_raised());

@@ -6,7 +6,7 @@ use unskip_model::{
     DisableKey, Target,
     wording::{count, list},
 };
-use unskip_triage::proof::Family;
+use unskip_triage::judgement::Family;
 
 use super::PlannedTest;
 use crate::{

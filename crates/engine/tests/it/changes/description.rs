@@ -1,7 +1,7 @@
 use unskip_engine::{
     Task,
     changes::{Change, ChangeSet, Destination, EditAction, Preview, preview},
-    results,
+    ingest,
     tickets::{self, TicketBook},
 };
 use unskip_model::{Attempt, Job, JobOrigin, Outcome, Target};
@@ -112,7 +112,7 @@ fn the_evidence_is_told_as_it_stands() {
             lane: Some(Target::from("amd_linux").into()),
             ..Job::new(day, JobOrigin::Local, "main".into(), day.parse().unwrap())
         };
-        results::record(&desk.open(repo.path()), &job, &[Attempt::new("Unit_Copy", outcome)])
+        ingest::record(&desk.open(repo.path()), &job, &[Attempt::new("Unit_Copy", outcome)])
             .unwrap();
         described(&repo, &desk, &enable("Unit_Copy", "amd_linux")).body
     };

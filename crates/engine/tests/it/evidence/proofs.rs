@@ -15,11 +15,11 @@ fn what_came_before_the_disable_gives_the_rate_and_no_evidence() {
     (0..5).for_each(|_| scene.job("2026-11-08", &fail("wrong"), plain));
     scene.job("2026-11-09", &pass(), plain);
     let found = &scene.evidence()[0];
-    assert!(found.proof.jobs == 0 && found.newest.is_none() && !found.still_running);
+    assert!(found.proof.jobs == 0 && found.newest.is_none());
 
     scene.job("2026-11-30", &pass(), plain);
     let found = &scene.evidence()[0];
-    assert_eq!((found.proof.jobs, found.proof.jobs_needed, found.still_running), (1, 14, true));
+    assert_eq!((found.proof.jobs, found.proof.jobs_needed), (1, 14));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use unskip_engine::{
     Project, Task,
     decisions::DecisionLog,
     evidence::{self, Evidence},
-    history, results,
+    history, ingest, results,
 };
 use unskip_model::{Attempt, Disable, Failure, Job, JobOrigin, Outcome, Target};
 use unskip_testkit::repo::Repo;
@@ -34,11 +34,14 @@ impl Scene {
         self.repo.write("catch/config/configs/unit/math.yaml", text).commit(date, "Edit")
     }
 
+    /// Of the latest commit, on a machine of its own.
     pub fn job(&self, date: &str, attempts: &[Attempt], change: impl FnOnce(&mut Job)) {
         self.jobs.update(|jobs| jobs + 1);
         let mut job = Job {
             name: "Test".to_owned(),
             lane: Some(Target::from("amd_linux").into()),
+            commit: Some(self.repo.head().into()),
+            runner: Some(format!("machine-{}", self.jobs.get())),
             ..Job::new(
                 format!("job-{}", self.jobs.get()),
                 JobOrigin::Ci,
@@ -47,7 +50,7 @@ impl Scene {
             )
         };
         change(&mut job);
-        results::record(&self.project, &job, attempts).unwrap();
+        ingest::record(&self.project, &job, attempts).unwrap();
     }
 
     pub fn disables(&self) -> Vec<Disable> {
@@ -76,6 +79,10 @@ pub fn fail(text: &str) -> [Attempt; 1] {
 }
 
 pub fn plain(_: &mut Job) {}
+
+pub fn without_commit(job: &mut Job) {
+    job.commit = None;
+}
 
 pub fn at(commit: &str) -> impl FnOnce(&mut Job) {
     move |job| job.commit = Some(commit.into())

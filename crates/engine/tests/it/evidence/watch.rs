@@ -21,13 +21,13 @@ fn only_jobs_that_contain_the_reenable_count() {
     let (scene, off, _) = reenabled("amd_linux");
     let later = scene.repo.write("README", "text").commit("2026-11-26", "Other work");
     scene.job("2026-11-27", &fail("old"), at(&off));
-    scene.job("2026-11-27", &pass(), plain);
+    scene.job("2026-11-27", &pass(), without_commit);
     scene.job("2026-11-27", &pass(), at(&later));
     let verdict = rows(&scene).remove(0).verdict;
     assert_eq!((verdict.state, verdict.jobs), (WatchState::Watching, 1));
-    assert!(verdict.why.ends_with("for want of a commit: 1 later job."));
+    assert!(verdict.why.ends_with("their commit is unknown: 1 later job."));
 
-    scene.job("2026-11-28", &fail("old"), plain);
+    scene.job("2026-11-28", &fail("old"), without_commit);
     assert_eq!(rows(&scene)[0].verdict.state, WatchState::Relapsed);
 }
 

@@ -1,7 +1,7 @@
 //! A repository with no catalog, and jobs written as patterns.
 
 use unskip_engine::{
-    Project,
+    Project, ingest,
     results::{self, TestFilter, TestRow},
 };
 use unskip_model::{Attempt, Failure, Job, JobOrigin, Outcome, Target, Time};
@@ -28,7 +28,7 @@ impl Ci {
     }
 
     pub fn record(&self, job: &Job, attempts: &[Attempt]) {
-        results::record(&self.project, job, attempts).unwrap();
+        ingest::record(&self.project, job, attempts).unwrap();
     }
 
     /// A job for each letter: `.` passes `test`, and `F` fails it.

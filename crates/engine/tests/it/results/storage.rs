@@ -1,4 +1,7 @@
-use unskip_engine::results::{self, Recorded};
+use unskip_engine::{
+    ingest::{self, Recorded},
+    results,
+};
 use unskip_model::{Attempt, Job, JobOrigin, Lane, Outcome, Target};
 
 use super::ci::{Ci, fail, job, pass};
@@ -25,8 +28,8 @@ fn a_job_comes_back_as_it_went_in_and_counts_once() {
         Attempt::new("Expected", Outcome::Xfail),
         Attempt { attempt: 2, ..pass("Retried") },
     ];
-    assert_eq!(results::record(&ci.project, &job, &attempts).unwrap(), Recorded::New);
-    assert_eq!(results::record(&ci.project, &job, &[pass("Other")]).unwrap(), Recorded::Known);
+    assert_eq!(ingest::record(&ci.project, &job, &attempts).unwrap(), Recorded::New);
+    assert_eq!(ingest::record(&ci.project, &job, &[pass("Other")]).unwrap(), Recorded::Known);
 
     assert_eq!(results::attempts(&ci.project, &job.key).unwrap(), attempts);
     assert_eq!(results::jobs(&ci.project, None).unwrap(), [job]);

@@ -41,7 +41,7 @@ impl Family {
     }
 
     /// Those that a disable's reason names, but for clauses about other targets.
-    pub(super) fn in_reason(reason: &str, target: &Target) -> BTreeSet<Self> {
+    pub(crate) fn in_reason(reason: &str, target: &Target) -> BTreeSet<Self> {
         let applies = |clause: &&str| {
             let mut platforms = PLATFORM.find_iter(clause).peekable();
             platforms.peek().is_none() || platforms.any(|name| name.as_str() == target.as_str())
@@ -50,7 +50,7 @@ impl Family {
     }
 
     /// What a job may have run on: the devices that it reported, else what its lane says.
-    pub(super) fn of_job(job: &Job) -> BTreeSet<Self> {
+    pub(crate) fn of_job(job: &Job) -> BTreeSet<Self> {
         let lane = Self::of_lane(job);
         let devices: BTreeSet<_> = job.gpus.iter().flat_map(|gpu| Self::named_in(gpu)).collect();
         // A runner may also hold an integrated GPU, which its lane does not test.
@@ -64,14 +64,14 @@ impl Family {
         }
     }
 
-    pub(super) fn of_lane(job: &Job) -> Option<Self> {
+    pub(crate) fn of_lane(job: &Job) -> Option<Self> {
         let lane = job.lane.as_ref()?;
         let family = lane.family.as_deref().unwrap_or_default();
         Self::named_in(&lane.target).chain(Self::named_in(family)).next()
     }
 
     /// Whether a job that may have run on any of `devices` surely ran on this family.
-    pub(super) fn covers_all(&self, devices: &BTreeSet<Self>) -> bool {
+    pub(crate) fn covers_all(&self, devices: &BTreeSet<Self>) -> bool {
         !devices.is_empty() && devices.iter().all(|device| self.covers(device))
     }
 }

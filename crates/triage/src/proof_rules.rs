@@ -15,13 +15,13 @@ pub struct ProofRules {
     /// The confidence that completes a first trial's proof.
     #[serde(deserialize_with = "chance")]
     pub confidence: f64,
-    /// The fewest jobs that complete a proof.
+    /// The fewest sittings that complete a proof.
     #[serde(deserialize_with = "count")]
     pub min_jobs: u32,
-    /// Evidence older than this lapses.
+    /// Passes lapse once this long has gone by without another.
     #[serde(deserialize_with = "count")]
     pub lapse_days: u32,
-    /// How alike the repeats of one job are assumed to be.
+    /// How alike the repeats of one job are assumed to be, unless they are measured to be more so.
     #[serde(deserialize_with = "chance")]
     pub correlation: f64,
     /// The failure rate to rule out where nothing is known from before the disable.
@@ -43,6 +43,8 @@ pub struct ProofRules {
     pub planned_repeats: u32,
     /// Tags of tests that prove nothing on one GPU.
     pub multi_gpu_tags: Vec<String>,
+    /// A target that has one of these words in its name needs no GPU.
+    pub cpu_words: Vec<String>,
     /// For a target that is no lane's own, the lanes' targets that can speak for it. A key may hold
     /// one `*`, and the longest key that fits decides.
     pub served_by: BTreeMap<String, Vec<Target>>,
@@ -62,6 +64,7 @@ impl Default for ProofRules {
             history_jobs: 100,
             planned_repeats: 20,
             multi_gpu_tags: vec!["multigpu".to_owned()],
+            cpu_words: vec!["cpu".to_owned(), "pocl".to_owned()],
             served_by: BTreeMap::new(),
         }
     }
@@ -76,6 +79,11 @@ impl ProofRules {
         };
         let fitting = self.served_by.iter().filter(|(key, _)| fits(key));
         fitting.max_by_key(|(key, _)| key.replace('*', "").len()).map_or(&[], |(_, lanes)| lanes)
+    }
+
+    pub fn needs_gpu(&self, target: &Target) -> bool {
+        let mut words = target.split(|it: char| !it.is_alphanumeric());
+        !words.any(|word| self.cpu_words.iter().any(|it| it.eq_ignore_ascii_case(word)))
     }
 
     pub fn needs_several_gpus(&self, tags: &[String]) -> bool {

@@ -1,0 +1,63 @@
+//! Says why a job's passes earn nothing, before it runs or as it is imported.
+
+use unskip_catalog::Pattern;
+use unskip_model::{Attempt, CommitPlace, Job, Outcome, TestName};
+use unskip_triage::{
+    judgement::{Change, Claim, Finding, Reason, Run, Scope, judge, speaks_for},
+    standing::Standing,
+};
+
+use super::{Changes, Missing, missing::remedy};
+use crate::{Project, Result, history, ingest::Ingest};
+
+/// Each reason once, supposing that all of `tests` pass. The job need not be stored.
+pub(crate) fn why_no_credit(
+    project: &Project,
+    job: &Job,
+    tests: &[TestName],
+) -> Result<Vec<Missing>> {
+    let (mut job, rules) = (job.clone(), &project.settings.rules.proof);
+    Ingest::new(project).complete(&mut job)?;
+    let Some(lane) = &job.lane else { return Ok(Vec::new()) };
+    let mut changes = Changes::on(project, [&job.branch])?;
+    let place = changes.index(&job.branch).place_of(&job)?;
+    let finding = |claim: &Claim, outcome| {
+        judge(claim, &Run { place, ..Run::new(&job, vec![Attempt::new("", outcome)]) }, rules)
+    };
+
+    let mut findings = Vec::new();
+    for disable in history::disables(project, &job.branch)? {
+        let (entry, standing) = (&disable.entry, Standing::default());
+        let pattern = || Pattern::new(&entry.test, entry.matching);
+        if speaks_for(&job, &entry.target, rules) && matches_any(&pattern(), tests) {
+            let since = changes.of_disable(&job.branch, &disable.since)?;
+            let claim = Claim::disable(&disable, since, &standing);
+            findings.push(finding(&claim, claim.passing_outcome()));
+        }
+    }
+    if findings.is_empty() {
+        // A test that is on needs no commit, but one that is given has to be the branch's.
+        let start = Change { place: Some(CommitPlace::first_parent(0)), at: None };
+        let scope = if job.commit.is_some() { Scope::Reenable(start) } else { Scope::Branch };
+        findings.push(finding(&Claim { scope, ..Claim::running(&lane.target) }, Outcome::Pass));
+    }
+
+    let mut reasons = Vec::<Reason>::new();
+    for finding in findings {
+        if let Finding::Nothing(reason) = finding
+            && !reasons.contains(&reason)
+        {
+            reasons.push(reason);
+        }
+    }
+    let missing = |reason: &Reason| {
+        let (advice, command) = remedy(reason).map(|it| (it.what, it.command)).unwrap_or_default();
+        let what = format!("its passes prove nothing: {reason}. {advice}");
+        Missing { what: what.trim_end().to_owned(), command }
+    };
+    Ok(reasons.iter().map(missing).collect())
+}
+
+fn matches_any(pattern: &Pattern, tests: &[TestName]) -> bool {
+    tests.iter().any(|test| pattern.matches(&test.without_suite()))
+}

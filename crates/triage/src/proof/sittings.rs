@@ -1,0 +1,32 @@
+//! Jobs that follow each other on one machine are no more independent than the repeats of one job.
+
+use unskip_model::Job;
+
+const APART_SECONDS: i64 = 3600;
+
+/// A number for each job, which the jobs of one sitting share. They come oldest first.
+pub(super) fn number(jobs: &[&Job]) -> Vec<usize> {
+    let mut earlier: Vec<_> = (0..jobs.len()).collect();
+    let first = |earlier: &[usize], mut at: usize| {
+        while earlier[at] != at {
+            at = earlier[at];
+        }
+        at
+    };
+    for (at, job) in jobs.iter().enumerate() {
+        let from = job.started_at.plus_seconds(-APART_SECONDS);
+        for other in (0..at).rev().take_while(|&other| jobs[other].started_at > from) {
+            if may_share_machine(job, jobs[other]) {
+                let (one, two) = (first(&earlier, at), first(&earlier, other));
+                earlier[one.max(two)] = one.min(two);
+            }
+        }
+    }
+    (0..jobs.len()).map(|at| first(&earlier, at)).collect()
+}
+
+/// An unknown machine may be any.
+fn may_share_machine(one: &Job, other: &Job) -> bool {
+    let names = one.runner.as_ref().zip(other.runner.as_ref());
+    names.is_none_or(|(one, other)| one.eq_ignore_ascii_case(other))
+}
