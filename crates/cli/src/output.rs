@@ -1,41 +1,68 @@
 //! Data goes to standard output; progress, notes and warnings go to standard error.
+//!
+//! Everything is made [plain] here, so no command has to think of secrets or of control characters.
+
+mod style;
 
 use std::{
     fmt::Display,
-    io::{self, BufWriter, Write},
+    io::{self, IsTerminal, Write},
     process,
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use anstyle::{AnsiColor, Style};
 use comfy_table::{ContentArrangement, Table};
 use indicatif::ProgressBar;
 use serde::Serialize;
-use unskip_engine::Error;
+use unskip_engine::{Error, privacy::plain};
 
-pub const BOLD: Style = Style::new().bold();
-pub const DIM: Style = Style::new().dimmed();
-pub const RED: Style = AnsiColor::Red.on_default();
-pub const GREEN: Style = AnsiColor::Green.on_default();
-pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+use self::style::for_terminal;
+pub use self::style::{BOLD, DIM, GREEN, PLAIN, RED, YELLOW, adopt_styles};
 
 /// Prints a line of data. Styles are dropped where colour is not wanted.
 pub fn line(text: impl Display) {
     spinner().take();
-    finish(writeln!(anstream::stdout(), "{text}"));
+    finish(writeln!(anstream::stdout(), "{}", for_terminal(text)));
 }
 
-/// Prints a document byte for byte.
+/// Prints what a program will read, such as a patch or a workflow: into a pipe, byte for byte.
 pub fn raw(text: &str) {
     spinner().take();
+    let text = if io::stdout().is_terminal() { plain::without_controls(text) } else { text.into() };
     finish(io::stdout().write_all(text.as_bytes()));
 }
 
 pub fn json(value: &(impl Serialize + ?Sized)) {
     spinner().take();
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = JsonLines::default();
     let written = serde_json::to_writer_pretty(&mut out, value).map_err(io::Error::from);
     finish(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()));
+}
+
+/// Prints a part of a JSON document that is written as it is read. It may not end inside a string.
+pub fn json_part(json: &str) {
+    raw(&plain::json(json));
+}
+
+/// Holds JSON back until it has whole lines, and so whole strings, to make plain.
+#[derive(Default)]
+struct JsonLines(Vec<u8>);
+
+impl Write for JsonLines {
+    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
+        const BATCH_BYTES: usize = 64 << 10;
+
+        self.0.extend(piece);
+        if self.0.len() > BATCH_BYTES && piece.ends_with(b"\n") {
+            self.flush()?;
+        }
+        Ok(piece.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let lines = std::mem::take(&mut self.0);
+        io::stdout().write_all(plain::json(&String::from_utf8_lossy(&lines)).as_bytes())
+    }
 }
 
 /// Prints aligned columns, wrapped to fit if this is a terminal.
@@ -43,7 +70,9 @@ pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [
     let mut table = Table::new();
     table.load_style(comfy_table::presets::NOTHING);
     table.set_content_arrangement(ContentArrangement::Dynamic);
-    table.set_header(header.map(str::to_uppercase)).add_rows(rows);
+    table.set_header(header.map(str::to_uppercase));
+    // Before they are measured and wrapped.
+    table.add_rows(rows.into_iter().map(|row| row.map(|cell| plain::text(&cell).into_owned())));
     for column in table.column_iter_mut() {
         column.set_padding((0, 2));
     }
@@ -53,7 +82,7 @@ pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [
 pub fn note(text: impl Display) {
     spinner().take();
     // With standard error gone there is nowhere left to complain.
-    let _ = writeln!(anstream::stderr(), "{text}");
+    let _ = writeln!(anstream::stderr(), "{}", for_terminal(text));
 }
 
 pub fn warning(message: &str) {

@@ -4,7 +4,9 @@ use std::{path::PathBuf, process, time::Duration};
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish};
-use unskip_engine::{Environment, Notice, OpenOptions, Project, Result, Task, upkeep};
+use unskip_engine::{
+    Environment, Notice, OpenOptions, Project, Result, Task, privacy::plain, upkeep,
+};
 
 use crate::output;
 
@@ -63,6 +65,7 @@ fn show_notice(notice: Notice) {
         Notice::Progress { stage, done, total } => {
             let mut spinner = output::spinner();
             let spinner = spinner.get_or_insert_with(new_spinner);
+            let stage = plain::text(&stage).into_owned();
             spinner.set_message(match total {
                 Some(total) => format!("{stage}: {done} of {total}"),
                 None if done > 0 => format!("{stage}: {done}"),

@@ -7,6 +7,7 @@ use std::{
 };
 
 use unskip_model::Time;
+use unskip_secrets::remember_variable;
 
 use crate::{Error, Result};
 
@@ -26,6 +27,7 @@ impl Environment {
         let variables: BTreeMap<_, _> = std::env::vars_os()
             .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
             .filter(|(_, value)| !value.is_empty())
+            .inspect(|(name, value)| remember_variable(name, value))
             .collect();
         let data_dir = variables
             .get("UNSKIP_DATA_DIR")
@@ -54,6 +56,7 @@ impl Environment {
 
     #[must_use]
     pub fn with_variable(mut self, name: &str, value: &str) -> Self {
+        remember_variable(name, value);
         self.variables.insert(name.to_owned(), value.to_owned());
         self
     }

@@ -4,6 +4,7 @@ use std::{io, path::Path};
 
 use serde::Serialize;
 use ts_rs::TS;
+use unskip_secrets::scrub;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -34,7 +35,7 @@ pub enum ErrorKind {
 
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), hint: None }
+        Self { kind, message: scrub(&message.into()).into_owned(), hint: None }
     }
 
     pub fn refused(message: impl Into<String>) -> Self {
@@ -72,7 +73,7 @@ impl Error {
 
     #[must_use]
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
-        Self { hint: Some(hint.into()), ..self }
+        Self { hint: Some(scrub(&hint.into()).into_owned()), ..self }
     }
 }
 

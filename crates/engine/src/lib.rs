@@ -21,6 +21,7 @@ pub mod ingest;
 pub mod lint;
 pub mod local_run;
 pub mod meeting;
+pub mod privacy;
 mod project;
 pub mod results;
 pub mod review;

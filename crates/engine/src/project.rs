@@ -58,7 +58,7 @@ impl Project {
             let error = Error::from(error);
             Error { message: format!("{}: {error}", database.display()), ..error }
         })?;
-        Ok(Self {
+        let project = Self {
             repo,
             store,
             settings,
@@ -69,7 +69,9 @@ impl Project {
             origin: OnceCell::new(),
             reported: RefCell::default(),
             offline: options.offline,
-        })
+        };
+        crate::privacy::scrub_stored(&project);
+        Ok(project)
     }
 
     pub fn root(&self) -> &Path {

@@ -6,6 +6,7 @@ use serde::Serialize;
 use tokio::runtime::Runtime;
 use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
+use unskip_secrets::scrub;
 
 use crate::{Error, ErrorKind, Result};
 
@@ -48,13 +49,13 @@ impl Task {
     }
 
     pub fn warn(&self, message: impl Into<String>) {
-        let message = message.into();
+        let message = scrub(&message.into()).into_owned();
         tracing::warn!("{message}");
         (self.listener)(Notice::Warning { message });
     }
 
     pub fn output(&self, line: impl Into<String>) {
-        (self.listener)(Notice::Output { line: line.into() });
+        (self.listener)(Notice::Output { line: scrub(&line.into()).into_owned() });
     }
 
     pub fn cancel(&self) {

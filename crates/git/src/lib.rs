@@ -21,6 +21,6 @@ pub use commit::{FileEdit, NewCommit};
 pub use error::{Error, Result};
 pub use import::ScriptedCommit;
 pub use log::LoggedCommit;
-pub use remote::{Lease, RemoteRepo};
+pub use remote::{Lease, RemoteRepo, is_folder};
 pub use repository::{ORIGIN, Repository};
 pub use tree::{FileChange, TreeFile};

@@ -45,7 +45,32 @@ impl RemoteRepo {
     }
 }
 
+/// Whether git takes an address for a folder, which it reaches through no server.
+pub fn is_folder(address: &str) -> bool {
+    match address.split_once(':') {
+        Some((before, _)) => before == "file" || before.len() == 1 || before.contains(['/', '\\']),
+        None => true,
+    }
+}
+
 impl Repository {
+    /// Every address that a push to a remote may go to: as written, and after `insteadOf` rules.
+    pub fn push_addresses(&self, remote: &str) -> Result<Vec<String>> {
+        let mut addresses = match self.remote_url(remote) {
+            Some(url) => {
+                let git = self.git("remote").args(["get-url", "--push", "--all"]);
+                let rewritten = git.operands([remote]).text()?;
+                let written = self.config(&format!("remote.{remote}.pushurl")).unwrap_or(url);
+                [written].into_iter().chain(rewritten.lines().map(str::to_owned)).collect()
+            }
+            None => {
+                Vec::from_iter([remote.to_owned()].into_iter().chain(self.expanded_url(remote)))
+            }
+        };
+        addresses.dedup();
+        Ok(addresses)
+    }
+
     /// A named remote's URL as the user wrote it, before any `insteadOf` rule.
     pub fn remote_url(&self, remote: &str) -> Option<String> {
         self.config(&format!("remote.{remote}.url"))

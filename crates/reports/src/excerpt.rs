@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use unskip_secrets::{scrub, start_of};
+
 use crate::{limits::EXCERPT_BYTES, signature::is_telling, text::clip};
 
 const LINE_BYTES: usize = 400;
@@ -18,7 +20,7 @@ pub(crate) struct Excerpt {
 
 impl Excerpt {
     pub fn push(&mut self, line: &str) {
-        self.tail.extend(clip(line, LINE_BYTES).as_bytes());
+        self.tail.extend(start_of(line, LINE_BYTES).as_bytes());
         self.tail.push_back(b'\n');
         while self.focus.len() + GAP.len() + self.tail.len() > EXCERPT_BYTES {
             self.retire_oldest_line();
@@ -44,10 +46,11 @@ impl Excerpt {
         }
     }
 
+    /// It holds no secret, so neither does a signature that is made from it.
     pub fn text(&self) -> String {
         let tail: Vec<u8> = self.tail.iter().copied().collect();
         let gap = if self.lost_lines { GAP } else { "" };
         let text = format!("{}{gap}{}", self.focus, String::from_utf8_lossy(&tail));
-        text.trim_start_matches('\n').trim_end().to_owned()
+        clip(&scrub(text.trim_start_matches('\n').trim_end()), EXCERPT_BYTES).to_owned()
     }
 }

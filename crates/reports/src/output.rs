@@ -83,7 +83,7 @@ impl Output {
 
     /// The excerpt and its signature. `status` stands in for them if nothing was printed.
     pub fn failure(&self, status: &str) -> Failure {
-        let excerpt = self.ended().excerpt.text();
+        let (excerpt, status) = (self.ended().excerpt.text(), &*unskip_secrets::scrub(status));
         let excerpt =
             if excerpt.is_empty() { clip(status.trim(), 400).to_owned() } else { excerpt };
         let signature =

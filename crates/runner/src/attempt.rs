@@ -92,7 +92,8 @@ fn show(test: &Test, number: usize, piece: &[u8], context: &Context) {
     let line: String = match number {
         ..=LIVE_LINES => {
             let text = String::from_utf8_lossy(piece);
-            text.chars()
+            unskip_secrets::scrub(&text)
+                .chars()
                 .filter(|it| *it == '\t' || !it.is_control())
                 .take(LIVE_LINE_CHARS)
                 .collect()

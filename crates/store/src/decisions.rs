@@ -2,13 +2,17 @@
 
 use rusqlite::params;
 use unskip_model::{Decision, DisableKey};
+use unskip_secrets::scrub;
 
 use crate::{Result, Store, json::Json};
 
 impl Store {
     /// Adds the decisions that are not here yet, and says how many those were.
     pub fn add_decisions(&self, decisions: &[Decision]) -> Result<usize> {
-        self.transaction(|| decisions.iter().map(|decision| self.add_decision(decision)).sum())
+        self.transaction(|| {
+            self.fill_in_reasons(decisions)?;
+            decisions.iter().map(|decision| self.add_decision(decision)).sum()
+        })
     }
 
     fn add_decision(&self, decision: &Decision) -> Result<usize> {
@@ -17,7 +21,7 @@ impl Store {
         self.execute(
             "INSERT INTO decision (id, at, author, branch, catalog, test, target, action, reason)
              VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING",
-            params![id, at, author, branch, catalog, test, target, Json(action), reason],
+            params![id, at, author, branch, catalog, test, target, Json(action), scrub(reason)],
         )
     }
 

@@ -10,6 +10,7 @@ mod error;
 pub mod evidence;
 pub mod history;
 mod json;
+mod privacy;
 pub mod results;
 mod schema;
 pub mod sources;

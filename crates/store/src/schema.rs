@@ -19,7 +19,7 @@ const MIGRATIONS: &[M<'static>] = &[
 ];
 
 /// "Unsk", in the file's header. It tells our databases from other programs'.
-const APPLICATION_ID: u32 = 0x556e_736b;
+pub(crate) const APPLICATION_ID: u32 = 0x556e_736b;
 
 pub(crate) fn prepare(db: &mut Connection, path: &Path) -> Result<()> {
     prepare_with(db, path, MIGRATIONS)

@@ -6,6 +6,7 @@ use tauri::ipc::Channel;
 use unskip_engine::{
     Notice, Result,
     decisions::{self, Shared},
+    privacy::Audience,
     upkeep::{self, Backup, Check, Restored},
 };
 
@@ -17,8 +18,19 @@ pub async fn preview_share(session: Open<'_>, notices: Channel<Notice>) -> Resul
 }
 
 #[tauri::command]
-pub async fn share_decisions(session: Open<'_>, notices: Channel<Notice>) -> Result<Shared> {
-    session.run(notices, decisions::share).await
+pub async fn share_decisions(
+    session: Open<'_>,
+    notices: Channel<Notice>,
+    accept_remote: bool,
+) -> Result<Shared> {
+    session
+        .run(notices, move |project, task| {
+            if accept_remote {
+                decisions::accept_remote(project, task)?;
+            }
+            decisions::share(project, task)
+        })
+        .await
 }
 
 #[tauri::command]
@@ -28,9 +40,8 @@ pub async fn back_up(
     file: PathBuf,
     with_jira_text: bool,
 ) -> Result<Backup> {
-    session
-        .run(notices, move |project, task| upkeep::backup(project, &file, with_jira_text, task))
-        .await
+    let audience = if with_jira_text { Audience::User } else { Audience::Team };
+    session.run(notices, move |project, task| upkeep::backup(project, &file, audience, task)).await
 }
 
 #[tauri::command]

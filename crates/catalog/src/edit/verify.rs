@@ -1,8 +1,8 @@
 //! Compares what a catalog says after an edit with what was asked.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use unskip_model::{Kind, Target, TestName};
+use unskip_model::{Entry, Kind, Target, TestName, wording};
 
 use super::{Edit, EditAction, EditError};
 use crate::Evaluation;
@@ -39,10 +39,46 @@ pub(crate) fn verify(
     }
 
     let changed = |pair: &&_| !free.contains(*pair) && kinds(**pair)[0] != kinds(**pair)[1];
-    match old.keys().chain(new.keys()).filter(changed).min() {
-        Some((test, target)) => fail(format!("it would also change {test} on {target}")),
-        None => Ok(()),
+    if let Some((test, target)) = old.keys().chain(new.keys()).filter(changed).min() {
+        return fail(format!("it would also change {test} on {target}"));
     }
+
+    free.extend(edits.iter().map(|edit| (&edit.test, &edit.target)));
+    let others = old.iter().filter(|(pair, _)| !free.contains(*pair));
+    let others = others.filter_map(|(pair, old)| Some((*old, *new.get(pair)?)));
+    verify_reasons(others, edits)
+}
+
+/// Tickets are read from these words, so they stay too.
+///
+/// Some formats have one reason for all of a test's targets. An edit may add to that, and to no other.
+fn verify_reasons<'a>(
+    others: impl Iterator<Item = (&'a Entry, &'a Entry)>,
+    edits: &[Edit],
+) -> Result<(), EditError> {
+    let adds = |edit: &&Edit| {
+        !edit.action.enables() && !matches!(edit.action, EditAction::SetReason { .. })
+    };
+    let added_to: HashSet<_> = edits.iter().filter(adds).map(|edit| &edit.test).collect();
+    let mut reworded = BTreeMap::<_, BTreeSet<_>>::new();
+    for (old, new) in others {
+        let (was, is) = (said_of(old), said_of(new));
+        let loses = !was.iter().all(|words| is.iter().any(|now| now.contains(words)));
+        let gains = !new.reason.lines().all(|words| was.contains(words));
+        if loses || (gains && !added_to.contains(&old.test)) {
+            reworded.entry(&old.test).or_default().insert(&old.target);
+        }
+    }
+    let Some((test, targets)) = reworded.pop_first() else { return Ok(()) };
+    Err(EditError::Unverified(format!(
+        "it would also change the reason of {test} on {}; name that in the same edit, or edit the file by hand",
+        wording::list(targets)
+    )))
+}
+
+/// A heading over a run of entries is also the reason of whichever is first.
+fn said_of(entry: &Entry) -> BTreeSet<&str> {
+    entry.heading.iter().chain([&entry.reason]).flat_map(|text| text.lines()).collect()
 }
 
 #[cfg(test)]
@@ -67,6 +103,7 @@ mod tests {
             ("A: {}, B: {}", "also change A on linux"),
             ("A: {unsupported: [linux]}", "also change A on linux"),
             ("A: {disabled: [linux]}, B: {disabled: [asan]}", "also change B on asan"),
+            ("A: {disabled: {targets: [linux], reason: x}}", "the reason of A on linux"),
             ("A: {disabled: [linux}", "would break"),
         ] {
             assert!(verdict(cases).unwrap().contains(complaint), "{cases}");

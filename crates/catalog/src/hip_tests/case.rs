@@ -154,7 +154,11 @@ impl<'a> Note<'a> {
     }
 
     pub fn speaks_for(&self, label: &str) -> bool {
-        self.scope.is_empty() || self.scope.iter().any(|scope| labels::in_scope(scope, label))
+        // One that only stands beside a label is that label's own, and goes when it goes.
+        let is_spelled_out = self.text != self.comment.text;
+        let covers =
+            |scope: &&str| *scope == label || (is_spelled_out && labels::in_scope(scope, label));
+        self.scope.is_empty() || self.scope.iter().any(covers)
     }
 }
 

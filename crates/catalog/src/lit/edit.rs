@@ -140,32 +140,52 @@ impl Editor<'_> {
                 return Ok(file.clone());
             };
             let bytes = |index: usize| &directive.items[index].1;
-            let splice = match (index, directive.items.len()) {
-                (_, 1) => self.remove_line(&source, directive)?,
-                (0, _) => Splice::delete(bytes(0).start..bytes(1).start),
-                _ => Splice::delete(bytes(index - 1).end..bytes(index).end),
+            let delete = |bytes| file.spliced(vec![Splice::delete(bytes)]);
+            file = match (index, directive.items.len()) {
+                (_, 1) => self.remove_line(&file, &source, directive)?,
+                (0, _) => delete(bytes(0).start..bytes(1).start)?,
+                _ => delete(bytes(index - 1).end..bytes(index).end)?,
             };
-            file = file.spliced(vec![splice])?;
         }
     }
 
     /// An empty directive would turn the test off, so the last item takes the keyword along.
-    fn remove_line(&mut self, source: &Source, directive: &Directive) -> Result<Splice, EditError> {
+    fn remove_line(
+        &mut self,
+        file: &File,
+        source: &Source,
+        directive: &Directive,
+    ) -> Result<File, EditError> {
         let Directive { line, marker, .. } = *directive;
         let test = &self.edit.test;
         if !is_comment_marker(marker) {
             return inexpressible(format!("line {line} of {test} holds more than a directive"));
         }
-        if !source.reason(directive).is_empty() {
+        let comments = source.reason_lines(directive);
+        let with_comments = [&comments[..], &[line]].concat();
+        let delete =
+            |&line: &u32| Splice::delete(source.lines.start(line)..source.lines.boundary(line + 1));
+        let empty = |&line: &u32| {
+            let (start, text) = (source.lines.start(line), source.line(line));
+            Splice::delete(
+                start + text.find(marker.trim()).unwrap_or(0) + marker.trim().len()
+                    ..start + text.len(),
+            )
+        };
+        // A comment goes too where it would pass to another directive.
+        let mut ways = vec![vec![empty(&line)], with_comments.iter().map(empty).collect()];
+        if source.counts_lines() {
+            self.notes.push(format!("{test} checks line numbers, so line {line} is left empty."));
+        } else {
+            ways.splice(..0, [vec![delete(&line)], with_comments.iter().map(delete).collect()]);
+        }
+        let edited = self.spliced_harmlessly(file, ways)?;
+        let text = edited.text()?;
+        if comments.first().is_some_and(|&first| text.contains(source.line(first))) {
             self.notes
                 .push(format!("The comment at line {line} of {test} stays; is it still true?"));
         }
-        if !source.counts_lines() {
-            return Ok(Splice::delete(source.lines.start(line)..source.lines.boundary(line + 1)));
-        }
-        self.notes.push(format!("{test} checks line numbers, so line {line} is left empty."));
-        let start = source.lines.start(line);
-        Ok(Splice::delete(start + marker.trim_end().len()..start + source.line(line).len()))
+        Ok(edited)
     }
 
     /// Below the opening `RUN:` lines, or at the end where no line may move.
@@ -186,10 +206,32 @@ impl Editor<'_> {
             if reason.is_empty() { String::new() } else { comment(&source, marker, reason)? };
         let directive =
             format!("{marker}{}: {target}{}", keyword(kind), text::line_end(source.text));
-        Ok(file.spliced(vec![Splice::insert(at, comment + &directive)])?)
+        let (lines, gap) =
+            (comment + &directive, marker.trim_end().to_owned() + text::line_end(source.text));
+        let ways = [lines.clone(), format!("{lines}{gap}"), format!("{gap}{lines}{gap}")];
+        self.spliced_harmlessly(file, ways.map(|lines| vec![Splice::insert(at, lines)]).into())
     }
 
-    fn explain(&self, source: &Source, words: &str, replaces: bool) -> Result<File, EditError> {
+    /// By the first of these ways that leaves the other entries' reasons alone, or else by the last.
+    fn spliced_harmlessly(&self, file: &File, ways: Vec<Vec<Splice>>) -> Result<File, EditError> {
+        let mut edited = file.clone();
+        for way in ways {
+            edited = file.spliced(way)?;
+            if self.other_reasons(&edited)? == self.other_reasons(file)? {
+                break;
+            }
+        }
+        Ok(edited)
+    }
+
+    fn other_reasons(&self, file: &File) -> Result<Vec<String>, EditError> {
+        let source = Source::scan(file.text()?);
+        let has_other = |it: &&Directive| it.items.iter().any(|(it, _)| self.edit.target != *it);
+        Ok(source.directives.iter().filter(has_other).map(|it| source.reason(it)).collect())
+    }
+
+    /// An item that shares its line or its comment moves to a place of its own.
+    fn explain(&mut self, source: &Source, words: &str, replaces: bool) -> Result<File, EditError> {
         let Some((directive, _)) = self.find(source, None) else { return Ok(self.file.clone()) };
         if !replaces && text::has_word(&source.reason(directive), words) {
             return Ok(self.file.clone());
@@ -202,7 +244,13 @@ impl Editor<'_> {
         }
         let new = Splice::insert(source.lines.start(at), comment(source, directive.marker, words)?);
         let gone = old.iter().map(|&line| Splice::delete(source.lines.span(line, line)));
-        Ok(self.file.spliced(gone.chain([new]).collect())?)
+        let in_place = self.file.spliced(gone.chain([new]).collect())?;
+        if self.other_reasons(&in_place)? == self.other_reasons(self.file)? {
+            return Ok(in_place);
+        }
+        let kept = if replaces { String::new() } else { source.reason(directive) };
+        let without = self.remove(Some(directive.kind))?;
+        self.add(&without, directive.kind, format!("{kept} {words}").trim())
     }
 
     fn lines_would_move(&self) -> EditError {

@@ -94,14 +94,24 @@ impl<'a> Source<'a> {
         self.lines.slice(self.text, number, number)
     }
 
-    /// The lines of comment that touch a directive, from top to bottom.
+    /// The lines of comment that speak for a directive, from top to bottom.
+    ///
+    /// One above a run of like directives speaks for them all. One between two belongs to the lower.
     pub fn reason_lines(&self, directive: &Directive) -> Vec<u32> {
         let is_prose = |line: &u32| prose(self.line(*line), directive.marker).is_some();
-        let above = (1..directive.line).rev().take_while(is_prose).take(MAX_REASON_LINES);
-        let below = (directive.line + 1..).take_while(is_prose).take(MAX_REASON_LINES);
-        let mut lines: Vec<u32> = above.chain(below).collect();
+        let is_alike = |line: &u32| self.at(*line).is_some_and(|it| it.kind == directive.kind);
+        let above = (1..directive.line).rev().skip_while(is_alike).take_while(is_prose);
+        let end = (directive.line + 1..).find(|line| !is_prose(line));
+        let below = end.filter(|&end| self.at(end).is_none()).map(|end| directive.line + 1..end);
+        let below = below.into_iter().flatten().take(MAX_REASON_LINES);
+        let mut lines: Vec<u32> = above.take(MAX_REASON_LINES).chain(below).collect();
         lines.sort_unstable();
         lines
+    }
+
+    fn at(&self, line: u32) -> Option<&Directive<'a>> {
+        let index = self.directives.binary_search_by_key(&line, |it| it.line).ok()?;
+        self.directives.get(index)
     }
 
     pub fn reason(&self, directive: &Directive) -> String {

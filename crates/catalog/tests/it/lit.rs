@@ -167,3 +167,50 @@ fn a_change_to_the_test_itself_is_more_than_an_edit_of_entries() {
         assert!(!is_plain(from, to), "{from}");
     }
 }
+
+fn reasons(source: &str) -> Vec<String> {
+    let catalog = evaluate(&suite(&[("a/t.ll", source)]));
+    let mut said: Vec<_> =
+        catalog.entries().map(|it| format!("{}={}", it.target, it.reason)).collect();
+    said.sort();
+    said
+}
+
+#[test]
+fn a_comment_between_two_directives_is_the_lower_one_s() {
+    let source = format!("; one\n; XFAIL: a\n; two\n; XFAIL: b\n\n{RUN}");
+    assert_eq!(reasons(&source), ["a=one", "b=two"]);
+    let set = EditAction::SetReason { reason: "new".into() };
+    assert_eq!(edited(&source, "a", set).unwrap(), source.replace("one", "new"));
+}
+
+#[test]
+fn no_edit_changes_what_is_said_of_another_directive() {
+    let actions = [
+        EditAction::Enable,
+        EditAction::SetReason { reason: "new".into() },
+        EditAction::AddTicket { ticket: "GPU-9".into() },
+        EditAction::MarkUnsupported { reason: Some("never".into()) },
+    ];
+    for directives in [
+        "; GPU-1\n; XFAIL: gpu\n; GPU-2\n; XFAIL: model-1\n",
+        "; GPU-1\n; XFAIL: gpu\n; XFAIL: model-1\n",
+        "; GPU-1\n; XFAIL: gpu, model-1\n",
+        "; XFAIL: gpu\n; XFAIL: model-1\n; GPU-2\n",
+        "; XFAIL: gpu\n; XFAIL: model-1\n",
+    ] {
+        for source in [format!("{RUN}{directives}"), format!("{directives}\n{RUN}")] {
+            let before = reasons(&source);
+            for (target, other) in [("gpu", &before[1]), ("model-1", &before[0])] {
+                for action in &actions {
+                    let after = reasons(&edited(&source, target, action.clone()).unwrap());
+                    let own = after.iter().find(|it| it.starts_with(target));
+                    let is_done = own.map(|it| it.contains(action.text().unwrap_or("?")));
+                    assert!(after.contains(other) && is_done != Some(false), "{source}{after:?}");
+                }
+            }
+            let after = reasons(&edited(&source, "model-2", disable("hangs")).unwrap());
+            assert_eq!(after, [&before[..], &["model-2=hangs".to_owned()]].concat());
+        }
+    }
+}

@@ -15,24 +15,35 @@ use unskip_model::{Branch, Flag};
 
 pub use detail::detail;
 pub use filter::Filter;
-pub use rows::rows;
+pub use rows::{rows, rows_for};
 pub use select::{disables_named, select};
 pub use view::{
     Board, DisableRow, Freshness, NextStep, Owner, OwnerSource, ProjectSummary, SinceCell,
     SourceExcerpt, TestDetail, TicketCell,
 };
 
-use crate::{Error, Project, Result, ci, history, settings, sync};
+use crate::{Error, Project, Result, ci, history, privacy::Audience, settings, sync};
 
 /// The board of `branch`, or of the catalog's own.
 pub fn load(project: &Project, branch: Option<&Branch>) -> Result<Board> {
+    load_for(project, branch, Audience::User)
+}
+
+/// The same, made of nothing that the audience may not read.
+pub fn load_for(project: &Project, branch: Option<&Branch>, audience: Audience) -> Result<Board> {
     let branch = branch.unwrap_or(&project.branch);
-    let disables = rows(project, &history::disables(project, branch)?)?;
+    let disables = rows_for(project, &history::disables(project, branch)?, audience)?;
+    let mut sources = sync::freshness(project)?;
+    if !audience.reads_tickets() {
+        // A tracker's complaint may quote a ticket.
+        let problems = sources.iter_mut().filter_map(|source| source.problem.as_mut());
+        problems.for_each(|problem| "`unskip sync` tells why".clone_into(problem));
+    }
     let without_lane = disables.iter().filter(|row| row.flags.contains(&Flag::NoLane));
     let targets: BTreeSet<_> = without_lane.map(|row| row.target.clone()).collect();
     Ok(Board {
         project: summary(project, branch)?,
-        sources: sync::freshness(project)?,
+        sources,
         targets_without_lane: targets.into_iter().collect(),
         problems: history::problems(project, branch)?,
         disables,

@@ -15,6 +15,7 @@ use crate::{
     ci,
     decisions::DecisionLog,
     evidence::{self, Evidence},
+    privacy::Audience,
     results::{self, Recent},
     tickets::{self, TicketBook},
     trials,
@@ -22,7 +23,16 @@ use crate::{
 
 /// One row for each of these disables, in the same order.
 pub fn rows(project: &Project, disables: &[Disable]) -> Result<Vec<DisableRow>> {
-    let sources = Sources::load(project, disables)?;
+    rows_for(project, disables, Audience::User)
+}
+
+/// The same, made of nothing that the audience may not read.
+pub fn rows_for(
+    project: &Project,
+    disables: &[Disable],
+    audience: Audience,
+) -> Result<Vec<DisableRow>> {
+    let sources = Sources::load(project, disables, audience)?;
     let evidence = evidence::of(project, disables, &sources.decisions)?;
     let recent = results::recent(project, disables)?;
     let facts = disables.iter().zip(evidence).zip(recent);
@@ -32,6 +42,7 @@ pub fn rows(project: &Project, disables: &[Disable]) -> Result<Vec<DisableRow>> 
 /// What is read once for all rows.
 struct Sources<'a> {
     project: &'a Project,
+    audience: Audience,
     sorter: Sorter<'a>,
     decisions: DecisionLog,
     linker: unskip_catalog::references::Linker,
@@ -44,7 +55,7 @@ struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
-    fn load(project: &'a Project, disables: &'a [Disable]) -> Result<Self> {
+    fn load(project: &'a Project, disables: &'a [Disable], audience: Audience) -> Result<Self> {
         let codeowners = Codeowners::of(project.root());
         let mut file_owners = HashMap::new();
         for file in disables.iter().map(|disable| disable.entry.file.as_str()) {
@@ -52,10 +63,11 @@ impl<'a> Sources<'a> {
         }
         Ok(Self {
             project,
+            audience,
             sorter: Sorter::new(&project.settings.rules.queues).map_err(|error| {
                 Error::input(format!("a pattern in `rules.queues` is wrong: {error}"))
             })?,
-            decisions: DecisionLog::load(project)?,
+            decisions: DecisionLog::load(project)?.for_audience(audience),
             linker: tickets::linker(project),
             tickets: TicketBook::load(project)?,
             lanes: ci::KnownLanes::of(project)?,
@@ -115,7 +127,7 @@ impl<'a> Sources<'a> {
             recent_is_older: recent.last_run.is_some_and(|ran| ran < since.commit.at),
             signature: recent.signature,
             snoozed_until: standing.snooze.map(|snooze| snooze.until),
-            note: standing.last_note,
+            note: standing.last_note.filter(|_| self.audience.reads_reasons()),
         }
     }
 
@@ -141,9 +153,15 @@ impl<'a> Sources<'a> {
 
     fn owner(&self, file: &str, standing: &Standing, tickets: &[TicketFacts]) -> Option<Owner> {
         let owner = |source| move |name: &str| Owner { name: name.to_owned(), source };
-        let assignee = || tickets.iter().find_map(|ticket| self.tickets.assignee(&ticket.key));
+        let assignee = |TicketFacts { key, .. }: &TicketFacts| {
+            let name = self.tickets.assignee(key)?;
+            let is_named = self.audience.reads_tickets();
+            Some(if is_named { name.to_owned() } else { format!("the assignee of {key}") })
+        };
         (standing.owner.as_deref().map(owner(OwnerSource::Decision)))
-            .or_else(|| assignee().map(owner(OwnerSource::Ticket)))
+            .or_else(|| {
+                tickets.iter().find_map(assignee).as_deref().map(owner(OwnerSource::Ticket))
+            })
             .or_else(|| self.file_owners.get(file)?.as_deref().map(owner(OwnerSource::Codeowners)))
     }
 }

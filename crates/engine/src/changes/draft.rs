@@ -6,6 +6,7 @@ use unskip_catalog::{
     Edit, EditAction, Edited, Evaluation, File, Policy, edit, evaluate, full_name,
 };
 use unskip_model::{CatalogId, Entry, wording};
+use unskip_secrets::scrub;
 
 use super::{
     Change, ChangeSet, StillBlocked,
@@ -33,13 +34,13 @@ pub(super) struct Item {
 
 impl Draft {
     pub fn new(project: &Project, catalogs: &Catalogs, set: &ChangeSet) -> Result<Self> {
-        let evaluations = evaluations(catalogs);
+        let homes = homes(catalogs, set)?;
         let mut edits: BTreeMap<&CatalogId, Vec<Edit>> = BTreeMap::new();
-        for change in &set.changes {
-            edits.entry(home(change, &evaluations)?).or_default().push(to_edit(project, change)?);
+        for (change, home) in set.changes.iter().zip(&homes) {
+            edits.entry(home).or_default().push(to_edit(project, change)?);
         }
         let mut draft = Self {
-            catalog: leading_catalog(catalogs, set)?,
+            catalog: homes[0].clone(),
             items: Vec::new(),
             replacements: Vec::new(),
             warnings: Vec::new(),
@@ -70,13 +71,13 @@ impl Draft {
     }
 }
 
-pub(super) fn leading_catalog(catalogs: &Catalogs, set: &ChangeSet) -> Result<CatalogId> {
-    let first = set.changes.first().ok_or_else(|| Error::input("there is nothing to change"))?;
-    home(first, &evaluations(catalogs)).cloned()
-}
-
-fn evaluations(catalogs: &Catalogs) -> BTreeMap<&CatalogId, Evaluation> {
-    catalogs.iter().map(|(id, files)| (id, evaluate(files))).collect()
+/// The catalog that each change is made in. There is at least one.
+pub(super) fn homes(catalogs: &Catalogs, set: &ChangeSet) -> Result<Vec<CatalogId>> {
+    if set.changes.is_empty() {
+        return Err(Error::input("there is nothing to change"));
+    }
+    let evaluations = catalogs.iter().map(|(id, files)| (id, evaluate(files))).collect();
+    set.changes.iter().map(|change| home(change, &evaluations).cloned()).collect()
 }
 
 fn to_edit(project: &Project, change: &Change) -> Result<Edit> {
@@ -84,7 +85,12 @@ fn to_edit(project: &Project, change: &Change) -> Result<Edit> {
         EditAction::AddTicket { ticket } => {
             EditAction::AddTicket { ticket: tickets::parse_key(project, ticket)? }
         }
-        other => other.clone(),
+        EditAction::Disable { reason } => EditAction::Disable { reason: scrub(reason).into() },
+        EditAction::SetReason { reason } => EditAction::SetReason { reason: scrub(reason).into() },
+        EditAction::MarkUnsupported { reason } => {
+            EditAction::MarkUnsupported { reason: reason.as_deref().map(|it| scrub(it).into()) }
+        }
+        other @ (EditAction::Enable | EditAction::Lift) => other.clone(),
     };
     Ok(Edit { test: change.test.trim().into(), target: change.target.trim().into(), action })
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use unskip_catalog::EditAction;
 use unskip_git::Lease;
-use unskip_model::{Branch, CommitId};
+use unskip_model::{Branch, CatalogId, CommitId};
 use unskip_remote::github::{GitHub, NewPull, Pull, PullEdit, PullState};
 
 use super::{
@@ -120,13 +120,14 @@ impl Request<'_> {
         if let Some(head) = &self.options.head {
             return Ok((head.clone(), self.pulls_from(head)?));
         }
-        let catalog =
-            draft::leading_catalog(&catalogs(self.project, self.set, Some(base))?, self.set)?;
-        let pattern = self.project.settings.pull_request.convention(&catalog).branch;
+        let catalogs = catalogs(self.project, self.set, Some(base))?;
+        let homes = draft::homes(&catalogs, self.set)?;
+        let pattern = self.project.settings.pull_request.convention(&homes[0]).branch;
         if !pattern.contains("{name}") {
             return Err(Error::input(format!("the branch pattern `{pattern}` lacks {{name}}")));
         }
-        let name = name(self.base_branch(), self.set);
+        let name =
+            name(self.base_branch(), self.set, if catalogs.len() > 1 { &homes } else { &[] });
         let first = pattern.replace("{login}", login).replace("{name}", &name);
         // A closed pull request keeps its branch, and the same changes start again on another.
         let (mut head, mut earlier) = (Branch::from(first.as_str()), Vec::new());
@@ -213,8 +214,9 @@ impl Request<'_> {
 }
 
 /// The same for the same changes in any order. A disable is the same whatever its reason's wording.
-fn name(base: &Branch, set: &ChangeSet) -> String {
-    let identity = |Change { test, target, action, .. }: &Change| {
+/// `homes` has the catalog of each change, where there are several to tell apart.
+fn name(base: &Branch, set: &ChangeSet, homes: &[CatalogId]) -> String {
+    let identity = |(at, Change { test, target, action, .. }): (usize, &Change)| {
         let (verb, words) = match action {
             EditAction::Enable => ("enable", ""),
             EditAction::Lift => ("lift", ""),
@@ -223,12 +225,14 @@ fn name(base: &Branch, set: &ChangeSet) -> String {
             EditAction::SetReason { reason } => ("reason", reason.as_str()),
             EditAction::AddTicket { ticket } => ("ticket", ticket.as_str()),
         };
-        [verb, test.trim(), target.trim(), words].map(str::to_owned)
+        let parts = [verb, test.trim(), target.trim(), words].into_iter();
+        parts.chain(homes.get(at).map(CatalogId::as_str)).map(str::to_owned).collect()
     };
-    let changes: BTreeSet<[String; 4]> = set.changes.iter().map(identity).collect();
+    let changes: BTreeSet<Vec<String>> = set.changes.iter().enumerate().map(identity).collect();
     let context = [base.as_str(), if set.lift_blockers { "lift" } else { "" }];
     let hash = digest(changes.iter().flatten().map(String::as_str).chain(context));
-    let [verb, test, ..] = changes.first().cloned().unwrap_or_default();
+    let first = changes.first().and_then(|parts| parts.first_chunk().cloned());
+    let [verb, test] = first.unwrap_or_default();
     let words =
         test.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
     let slug: String =

@@ -6,7 +6,7 @@ use unskip_model::{Decision, Disable, DisableKey, TestName};
 use unskip_triage::standing::Standing;
 
 use super::is_running;
-use crate::{Project, Result};
+use crate::{Project, Result, privacy::Audience};
 
 /// All of a project's decisions, by the disable that they name.
 pub struct DecisionLog {
@@ -20,6 +20,14 @@ impl DecisionLog {
             by_disable.entry(decision.disable.clone()).or_default().push(decision);
         }
         Ok(Self { by_disable })
+    }
+
+    /// As an audience may read it.
+    pub fn for_audience(mut self, audience: Audience) -> Self {
+        if !audience.reads_reasons() {
+            self.by_disable.values_mut().flatten().for_each(|decision| decision.reason.clear());
+        }
+        self
     }
 
     /// Those made during its present stretch, under any of its names, oldest first.

@@ -10,5 +10,5 @@ pub use decide::{decide, describe, undo, undo_latest};
 pub use log::DecisionLog;
 pub(crate) use running::is_running;
 pub use running::{RunningStanding, RunningTest, decide_on_running, running_standings};
-pub use share::{Shared, SharingSettings, preview_share, receive, share};
+pub use share::{Shared, SharingSettings, accept_remote, preview_share, receive, share};
 pub use timeline::timeline;

@@ -10,9 +10,9 @@ use sha2::{Digest, Sha256};
 use ts_rs::TS;
 use unskip_git::{FileEdit, Lease, NewCommit};
 use unskip_model::{Branch, CommitId, Decision, wording::count};
-use unskip_remote::github::Route;
+use unskip_secrets::scrub;
 
-use crate::{Error, ErrorKind, Project, Result, Task, ci, digest::hex};
+use crate::{Error, ErrorKind, Project, Result, Task, digest::hex, privacy::remote::Exposure};
 
 const FOLDER: &str = "decisions";
 /// How often a push starts again because a teammate's got there first.
@@ -43,6 +43,8 @@ pub struct Shared {
     pub received: usize,
     /// Set if anyone may be able to read the remote.
     pub warning: Option<String>,
+    /// Nothing goes to such a remote until the user has accepted it.
+    pub needs_accepting: bool,
 }
 
 /// Takes in the team's decisions, and says how many were new.
@@ -56,14 +58,21 @@ pub fn preview_share(project: &Project, task: &Task) -> Result<Shared> {
     Ok(compare(project, task)?.1)
 }
 
+/// From now on `share` pushes to the remote, although others may be able to read it.
+pub fn accept_remote(project: &Project, task: &Task) -> Result<()> {
+    let exposure = Exposure::of(project, remote(project)?, task)?;
+    exposure.filter(|it| !it.is_accepted).map_or(Ok(()), |it| it.accept(project))
+}
+
 /// Pushes the decisions that the team does not have yet.
 pub fn share(project: &Project, task: &Task) -> Result<Shared> {
     let mut tries_left = PUSH_TRIES;
     loop {
-        let (head, shared) = compare(project, task)?;
+        let (head, shared, exposure) = compare(project, task)?;
         if shared.sent.is_empty() {
             return Ok(shared);
         }
+        exposure.as_ref().map_or(Ok(()), Exposure::require_accepted)?;
         let commit = project.repo.commit(&NewCommit {
             parents: head.as_slice(),
             edits: &[file_of(&shared.sent)?],
@@ -71,7 +80,7 @@ pub fn share(project: &Project, task: &Task) -> Result<Shared> {
             at: None,
         })?;
         tries_left -= 1;
-        match project.repo.push(&shared.remote, &commit, &shared.branch, Lease::FastForward) {
+        match project.repo.push(remote(project)?, &commit, &shared.branch, Lease::FastForward) {
             Err(unskip_git::Error::BranchMoved(_)) if tries_left > 0 => task.check()?,
             pushed => return Ok(pushed.map(|()| shared)?),
         }
@@ -87,16 +96,24 @@ fn remote(project: &Project) -> Result<&str> {
     })
 }
 
-fn compare(project: &Project, task: &Task) -> Result<(Option<CommitId>, Shared)> {
+fn compare(project: &Project, task: &Task) -> Result<(Option<CommitId>, Shared, Option<Exposure>)> {
     let remote = remote(project)?;
     let (head, theirs) = fetch(project, remote, task)?;
     let received = project.store.add_decisions(&theirs)?;
     let known: HashSet<_> = theirs.iter().map(|decision| &decision.id).collect();
     let mut sent = project.store.decisions()?;
     sent.retain(|decision| !known.contains(&decision.id));
-    let (branch, warning) =
-        (project.settings.sharing.branch.clone(), exposure(project, remote, task));
-    Ok((head, Shared { remote: remote.to_owned(), branch, sent, received, warning }))
+    sent.iter_mut().for_each(|decision| decision.reason = scrub(&decision.reason).into_owned());
+    let exposure = Exposure::of(project, remote, task)?;
+    let shared = Shared {
+        remote: scrub(remote).into_owned(),
+        branch: project.settings.sharing.branch.clone(),
+        sent,
+        received,
+        warning: exposure.as_ref().map(|it| it.why.clone()),
+        needs_accepting: exposure.as_ref().is_some_and(|it| !it.is_accepted),
+    };
+    Ok((head, shared, exposure))
 }
 
 fn fetch(
@@ -138,32 +155,4 @@ fn file_of(decisions: &[Decision]) -> Result<FileEdit> {
         .map_err(|error| Error::caused_by(ErrorKind::Source, &error))?;
     let name = hex(&Sha256::digest(&text)[..12]);
     Ok(FileEdit::write(format!("{FOLDER}/{name}.jsonl"), text))
-}
-
-/// A warning, unless the remote is a folder or GitHub says that it is private.
-fn exposure(project: &Project, remote: &str, task: &Task) -> Option<String> {
-    #[derive(Deserialize)]
-    struct Visibility {
-        private: bool,
-    }
-
-    let repo = project.repo.remote_repo(remote)?;
-    let on_our_github =
-        url::Url::parse(&ci::web_url(project)).is_ok_and(|url| url.host_str() == Some(&repo.host));
-    let ask = || {
-        let github = ci::client(project)?;
-        task.wait_for(async {
-            Ok(github.get::<Visibility>(Route::repo(&repo.name)).await?.private)
-        })
-    };
-    let name = &repo.name;
-    match on_our_github.then(ask) {
-        Some(Ok(true)) => None,
-        Some(Ok(false)) => {
-            Some(format!("{name} is public: anyone can read these decisions and their reasons"))
-        }
-        _ => Some(format!(
-            "could not tell whether {name} is private; whoever can read it can read these decisions"
-        )),
-    }
 }

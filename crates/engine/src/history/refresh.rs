@@ -14,7 +14,7 @@ use super::{
 use crate::{Error, Project, Result, Task};
 
 /// Raise it when a change here or in a dialect makes the same commits read differently.
-const READER_VERSION: u32 = 2;
+const READER_VERSION: u32 = 3;
 
 /// Past this many, broken versions are counted instead of told one by one.
 const FAULTS_TOLD: usize = 5;

@@ -1,7 +1,7 @@
 //! The weekly stale-disable review, and the release report.
 //!
 //! Each is gathered as data, which the window shows and [`Format`]s turn into documents. Documents
-//! are made to be passed on, so they hold no Jira text unless that is asked for.
+//! are made to be passed on, so they hold no private text unless that is asked for.
 
 mod commands;
 mod overview;

@@ -35,7 +35,7 @@ struct Issue {
     pull_request: Option<IgnoredAny>,
 }
 
-/// What [`publish`] would send. It never holds Jira's text, whatever the request says.
+/// What [`publish`] would send. It never holds private text, whatever the request says.
 pub fn preview_issue(project: &Project, request: &ReviewRequest) -> Result<IssueDraft> {
     let repo = match &project.settings.review.issue_repo {
         Some(repo) => repo.clone(),

@@ -22,7 +22,6 @@ pub use keys::{linker, parse_key};
 pub use linking::{Basis, Suggestion, accept, change_of, suggestions, unwritten_links};
 pub(crate) use mentions::tickets_naming;
 pub use page::{Citation, TicketPage, TicketRow, list, page};
-pub use save::remove_jira_text;
 pub use search::{SearchHit, matching_keys, search};
 pub use sync::{TrackerOutcome, refresh, sources, sync};
 pub use timeline::timeline;
@@ -33,8 +32,10 @@ pub use write::{
     preview_ticket,
 };
 
-/// The text's first `chars` characters, and an ellipsis if there were more.
-fn cut(text: &str, chars: usize) -> String {
+/// The text's first `chars` characters, and an ellipsis if there were more. It is made plain
+/// first, so that no secret is halved.
+pub(crate) fn cut(text: &str, chars: usize) -> String {
+    let text = &*crate::privacy::plain::text(text);
     let end = text.char_indices().nth(chars).map(|(end, _)| end);
     end.map_or_else(|| text.to_owned(), |end| format!("{}…", &text[..end]))
 }

@@ -1,25 +1,12 @@
-//! Stores what a tracker or an export says, and takes it out of a copy again.
-
-use std::path::Path;
+//! Stores what a tracker or an export says.
 
 use unskip_catalog::references::Linker;
 use unskip_model::{TicketKey, TicketStatus, Time, wording::count};
 use unskip_remote::ticket::{Answer, Facts, Progress, Relation, Ticket};
-use unskip_store::{
-    Store,
-    tickets::{LookupRecord, Passage, TicketRecord},
-};
+use unskip_store::tickets::{LookupRecord, Passage, TicketRecord};
 
 use super::{TicketBook, linker};
-use crate::{Error, Project, Result, Task};
-
-/// Leaves nothing that came from Jira in a copy of a database. Keys in decisions stay.
-pub fn remove_jira_text(copy: &Path) -> Result<()> {
-    if !copy.is_file() {
-        return Err(Error::input(format!("there is no database at {}", copy.display())));
-    }
-    Ok(Store::open(copy)?.erase_jira_tickets()?)
-}
+use crate::{Project, Result, Task};
 
 pub(super) struct Saver<'a> {
     project: &'a Project,

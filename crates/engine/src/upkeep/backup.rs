@@ -12,7 +12,11 @@ use unskip_git::Repository;
 use unskip_model::{CommitId, Time};
 use unskip_store::{Store, beside};
 
-use crate::{Environment, Error, OpenOptions, Project, Result, Task, project, tickets};
+use crate::{
+    Environment, Error, OpenOptions, Project, Result, Task,
+    privacy::{self, Audience},
+    project,
+};
 
 const AUTOMATIC_SUFFIX: &str = ".backup";
 const LAST_AUTOMATIC: &str = "backup/last";
@@ -24,6 +28,7 @@ pub struct Backup {
     pub file: PathBuf,
     pub bytes: u64,
     pub holds_jira_text: bool,
+    pub holds_reasons: bool,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -36,21 +41,24 @@ pub struct Restored {
     pub decisions_kept: usize,
 }
 
-/// Writes a consistent copy. It is meant to leave the machine, so Jira's text stays out unless asked for.
-pub fn backup(project: &Project, file: &Path, with_jira_text: bool, task: &Task) -> Result<Backup> {
+/// Writes a consistent copy, with no more in it than its audience may read.
+pub fn backup(project: &Project, file: &Path, audience: Audience, task: &Task) -> Result<Backup> {
     if same_file(file, project.database()) {
         return Err(Error::input(format!("{} is the database itself", file.display())));
     }
     let (_folder, draft) = draft_beside(file)?;
     note_origin(project)?;
     project.store.copy_to(&draft)?;
-    if !with_jira_text {
-        tickets::remove_jira_text(&draft)?;
-    }
+    privacy::prepare_copy(&draft, audience)?;
     let bytes = fs::metadata(&draft).map_err(|error| Error::writing(file, &error))?.len();
     task.check()?;
     fs::rename(draft, file).map_err(|error| Error::writing(file, &error))?;
-    Ok(Backup { file: file.to_owned(), bytes, holds_jira_text: with_jira_text })
+    Ok(Backup {
+        file: file.to_owned(),
+        bytes,
+        holds_jira_text: audience.reads_tickets(),
+        holds_reasons: audience.reads_reasons(),
+    })
 }
 
 /// Renews the copy beside the database, at most once a day.

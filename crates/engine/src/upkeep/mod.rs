@@ -7,4 +7,5 @@ mod log;
 pub use backup::{Backup, Restored, backup, restore};
 pub(crate) use backup::{keep_backup, set_aside};
 pub use doctor::{Check, Health, doctor};
+pub(crate) use log::scrub_logs;
 pub use log::{log_file, start_log};

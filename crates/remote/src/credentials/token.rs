@@ -8,8 +8,10 @@ pub struct Token(SecretString);
 
 impl Token {
     /// Drops the space and line ends that pasting brings along. Blank text is no token.
+    /// From here on, it is scrubbed from whatever this process prints, stores or sends.
     pub fn new(text: &str) -> Option<Self> {
         let text = text.trim();
+        unskip_secrets::remember(text);
         (!text.is_empty()).then(|| Self(text.into()))
     }
 

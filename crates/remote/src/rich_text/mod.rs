@@ -1,6 +1,7 @@
 //! Formatted text that is safe to show and to post, whichever markup it came from or goes to.
 //!
-//! It holds no HTML, no control characters and no address but a web one, and it does not nest.
+//! It holds no HTML, no control characters, no secret and no address but a web one, and it does
+//! not nest.
 
 pub mod adf;
 mod builder;
@@ -9,6 +10,7 @@ pub mod wiki;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use unskip_secrets::scrub;
 use url::Url;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -143,10 +145,12 @@ impl Span {
 
 /// The address, if it is one that a click may open.
 pub fn web_address(address: &str) -> Option<String> {
-    Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https")).map(Url::into)
+    let url = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+    Some(scrub(url.as_str()).into_owned())
 }
 
-/// Drops the characters by which text could drive a terminal.
+/// Drops secrets, and the characters by which text could drive a terminal.
 pub fn printable(text: &str) -> String {
-    text.chars().filter(|letter| !letter.is_control() || matches!(letter, '\n' | '\t')).collect()
+    let is_shown = |letter: &char| !letter.is_control() || matches!(letter, '\n' | '\t');
+    scrub(text).chars().filter(is_shown).collect()
 }

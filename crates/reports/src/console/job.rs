@@ -74,7 +74,8 @@ impl<'a> JobFacts<'a> {
 }
 
 fn add(items: &mut Vec<String>, item: &str, limit: usize) {
-    let item = clip(item, MAX_ITEM_BYTES);
+    let item = unskip_secrets::scrub(item);
+    let item = clip(&item, MAX_ITEM_BYTES);
     if items.len() < limit && !items.iter().any(|known| known == item) {
         items.push(item.to_owned());
     }

@@ -4,7 +4,11 @@ use rusqlite::params;
 use serde::{Serialize, de::DeserializeOwned};
 use unskip_model::{JobKey, JobOrigin, Lane};
 
-use crate::{Result, Store, json::Json, results::JobId};
+use crate::{
+    Result, Store,
+    json::{Json, ScrubbedJson},
+    results::JobId,
+};
 
 impl Store {
     /// Local trials, trials on CI, and jobs that cannot speak for their target.
@@ -25,7 +29,7 @@ impl Store {
 
     pub fn add_circumstances(&self, job: &JobKey, circumstances: &impl Serialize) -> Result<()> {
         let sql = "REPLACE INTO circumstances (job, circumstances) VALUES (?, ?)";
-        self.execute(sql, params![job, Json(circumstances)]).map(drop)
+        self.execute(sql, params![job, ScrubbedJson(circumstances)]).map(drop)
     }
 
     pub fn circumstances<T: DeserializeOwned>(&self, job: &JobKey) -> Result<Option<T>> {

@@ -3,8 +3,12 @@
 use rusqlite::{Row, params};
 use serde::{Deserialize, Serialize};
 use unskip_model::{Branch, Commit, CommitId, RepoName};
+use unskip_secrets::scrub;
 
-use crate::{Result, Store, json::Json};
+use crate::{
+    Result, Store,
+    json::{Json, ScrubbedJson},
+};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct CommitRecord {
@@ -34,7 +38,7 @@ impl Store {
         self.execute(
             "INSERT INTO history_commit (id, at, author, subject, body, imported)
              VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING",
-            params![id, at, author, subject, body, imported],
+            params![id, at, author, scrub(subject), scrub(body), imported],
         )?;
         Ok(())
     }
@@ -53,7 +57,7 @@ impl Store {
     /// Records a commit's pull request, or that it has none.
     pub fn save_commit_pull(&self, commit: &CommitId, pull: Option<&PullText>) -> Result<()> {
         let sql = "UPDATE history_commit SET pull = ? WHERE id = ?";
-        self.execute(sql, params![Json(pull), commit]).map(drop)
+        self.execute(sql, params![ScrubbedJson(pull), commit]).map(drop)
     }
 }
 

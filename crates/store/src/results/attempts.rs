@@ -12,6 +12,7 @@ use rusqlite::{
     types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef},
 };
 use unskip_model::{Attempt, Failure, Outcome, TestName};
+use unskip_secrets::{scrub, scrub_derived};
 
 use super::{JobId, JobTests, TestId};
 use crate::{Result, Store};
@@ -132,12 +133,15 @@ impl Store {
 
     /// The ids of its signature and its excerpt.
     fn insert_failure(&self, failure: &Failure) -> Result<(i64, i64)> {
+        // An evidence file of an older release may still hold a secret.
+        let text = scrub_derived(&failure.signature, &failure.excerpt);
         let select = "SELECT id FROM signature WHERE text = ?";
-        let signature = match self.query_one(select, [&failure.signature], |row| row.get(0))? {
+        let signature = match self.query_one(select, [&text], |row| row.get(0))? {
             Some(id) => id,
-            None => self.insert("INSERT INTO signature (text) VALUES (?)", [&failure.signature])?,
+            None => self.insert("INSERT INTO signature (text) VALUES (?)", [&text])?,
         };
-        let excerpt = Deflated(failure.excerpt.as_str());
+        let excerpt = scrub(&failure.excerpt);
+        let excerpt = Deflated(&*excerpt);
         Ok((signature, self.insert("INSERT INTO excerpt (deflated) VALUES (?)", [excerpt])?))
     }
 
@@ -158,7 +162,7 @@ fn attempt_in(sets: &JobTests, test: TestId, name: TestName) -> Attempt {
 }
 
 /// A column of compressed text.
-struct Deflated<T>(T);
+pub(crate) struct Deflated<T>(pub T);
 
 impl ToSql for Deflated<&str> {
     fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {

@@ -13,6 +13,7 @@ mod snapshot;
 mod summaries;
 mod timeline;
 
+pub(crate) use attempts::Deflated;
 pub use attempts::{FailureRow, StoredAttempt};
 pub use days::LaneDay;
 pub use jobs::{LaneRecord, StoredJob};

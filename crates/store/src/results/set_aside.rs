@@ -67,7 +67,7 @@ impl Store {
         self.transaction(|| {
             self.execute(
                 "INSERT INTO ruling VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                params![job, test, set_aside, at, author, reason],
+                params![job, test, set_aside, at, author, unskip_secrets::scrub(reason)],
             )?;
             self.unsettle_lane_of(*job)
         })

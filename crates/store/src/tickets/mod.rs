@@ -7,7 +7,10 @@ pub use search::{Passage, PassageHit};
 use serde::{Serialize, de::DeserializeOwned};
 use unskip_model::{TicketKey, Time};
 
-use crate::{Result, Store, json::Json};
+use crate::{
+    Result, Store,
+    json::{Json, ScrubbedJson},
+};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct TicketRecord<Facts> {
@@ -37,7 +40,12 @@ impl Store {
             self.delete_ticket(&record.key)?;
             self.execute(
                 "INSERT INTO ticket (key, status_changed_at, facts, body) VALUES (?, ?, ?, ?)",
-                params![record.key, record.status_changed_at, Json(&record.facts), Json(body)],
+                params![
+                    record.key,
+                    record.status_changed_at,
+                    Json(&record.facts),
+                    ScrubbedJson(body)
+                ],
             )?;
             passages.iter().try_for_each(|passage| self.add_passage(passage))
         })
@@ -89,20 +97,15 @@ impl Store {
         })
     }
 
-    /// Removes every Jira ticket, leaving no trace in the index, in free pages or in the log.
-    pub fn erase_jira_tickets(&self) -> Result<()> {
+    pub fn forget_jira_tickets(&self) -> Result<()> {
         // Only GitHub's keys hold a `#`. A source's problem may quote what Jira answered.
-        self.db.execute_batch(
-            "BEGIN IMMEDIATE;
-             DELETE FROM ticket WHERE key NOT LIKE '%#%';
-             DELETE FROM ticket_lookup WHERE key NOT LIKE '%#%';
-             DELETE FROM ticket_passage WHERE ticket NOT LIKE '%#%';
-             DELETE FROM source WHERE name LIKE 'Jira%';
-             INSERT INTO ticket_search (ticket_search) VALUES ('rebuild');
-             COMMIT;
-             VACUUM;
-             PRAGMA wal_checkpoint(TRUNCATE);",
-        )?;
-        Ok(())
+        self.transaction(|| {
+            Ok(self.db.execute_batch(
+                "DELETE FROM ticket WHERE key NOT LIKE '%#%';
+                 DELETE FROM ticket_lookup WHERE key NOT LIKE '%#%';
+                 DELETE FROM ticket_passage WHERE ticket NOT LIKE '%#%';
+                 DELETE FROM source WHERE name LIKE 'Jira%';",
+            )?)
+        })
     }
 }

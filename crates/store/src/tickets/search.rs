@@ -29,7 +29,7 @@ impl Store {
         self.execute(
             "INSERT INTO ticket_passage (ticket, is_comment, at, author, url, text)
              VALUES (?, ?, ?, ?, ?, ?)",
-            params![ticket, is_comment, at, author, url, text],
+            params![ticket, is_comment, at, author, url, unskip_secrets::scrub(text)],
         )?;
         Ok(())
     }

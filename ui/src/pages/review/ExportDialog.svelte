@@ -52,8 +52,7 @@
   <Segments label="Format" options={FORMATS} bind:value={format} />
   <p class="muted">{USES[format]}</p>
   <label class="row">
-    <input type="checkbox" bind:checked={withJiraText} /> Include Jira’s text, although the tracker is
-    private
+    <input type="checkbox" bind:checked={withJiraText} /> Include private text: tickets, notes, reasons
   </label>
   <TaskProgress {task} />
   {#snippet footer()}

@@ -20,7 +20,7 @@
 
 <WriteDialog
   title="Publish the review"
-  subtitle="One GitHub issue is kept up to date. It holds tickets’ keys, and none of Jira’s text."
+  subtitle="One GitHub issue is kept up to date. It holds tickets’ keys, and no private text."
   verb="Publish"
   {request}
   preview={previewIssue}

@@ -24,7 +24,7 @@
     if (!file) return;
     outcome = await task.run(async (watcher) => {
       const { bytes, holds_jira_text: holds } = await backUp(watcher, file, withJiraText);
-      return `Wrote ${file} (${number(Math.ceil(bytes / 1000))} kB), ${holds ? 'with' : 'without'} Jira’s text.`;
+      return `Wrote ${file} (${number(Math.ceil(bytes / 1000))} kB), ${holds ? 'with' : 'without'} tickets’ text.`;
     });
   }
 
@@ -65,8 +65,7 @@
     <Button icon={Download} disabled={task.running} onclick={save}>Back up…</Button>
   {/snippet}
   <label class="row">
-    <input type="checkbox" bind:checked={withJiraText} /> Keep Jira’s text in the copy, although the tracker
-    is private
+    <input type="checkbox" bind:checked={withJiraText} /> Keep tickets’ text, which may be private
   </label>
   <TaskProgress {task} />
   {#if outcome}<Callout tone="good">{outcome}</Callout>{/if}

@@ -18,17 +18,19 @@
   import { previewShare, shareDecisions } from './api';
 
   let waiting = $state.raw<Shared>();
+  let accepted = $state(false);
 
   const settings = new Resource(projectSettings, { live: false });
   const sharing = $derived(settings.value?.sharing);
   const task = new Task('Sharing decisions');
 
   async function preview() {
+    accepted = false;
     waiting = await task.run(previewShare);
   }
 
   async function push() {
-    const shared = await task.run(shareDecisions);
+    const shared = await task.run((watcher) => shareDecisions(watcher, accepted));
     if (!shared) return;
     waiting = undefined;
     toasts.show({
@@ -49,7 +51,12 @@
     {#if !sharing?.remote}
       <Button onclick={() => navigation.go('settings', 'project')}>Set a remote</Button>
     {:else if waiting?.sent.length}
-      <Button kind="primary" icon={Upload} disabled={task.running} onclick={push}>
+      <Button
+        kind="primary"
+        icon={Upload}
+        disabled={task.running || (waiting.needs_accepting && !accepted)}
+        onclick={push}
+      >
         Push {count(waiting.sent.length, 'decision')}
       </Button>
     {:else}
@@ -62,6 +69,11 @@
     {#if waiting.sent.length === 0}
       <Callout tone="good">The team has all of your decisions.</Callout>
     {:else}
+      {#if waiting.needs_accepting}
+        <label class="row">
+          <input type="checkbox" bind:checked={accepted} /> Push to this remote anyway, now and later
+        </label>
+      {/if}
       <Table columns={['Date', 'Test', 'Decision', 'Reason']} rows={waiting.sent} batch={10}>
         {#snippet children({ at, disable, action, reason })}
           <td class="tight muted">{date(at)}</td>

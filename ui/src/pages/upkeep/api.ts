@@ -5,7 +5,8 @@ import type { Restored } from '$/bindings/Restored';
 import type { Shared } from '$/bindings/Shared';
 
 export const previewShare = (watcher: Watcher) => callWatched<Shared>('preview_share', watcher);
-export const shareDecisions = (watcher: Watcher) => callWatched<Shared>('share_decisions', watcher);
+export const shareDecisions = (watcher: Watcher, acceptRemote: boolean) =>
+  callWatched<Shared>('share_decisions', watcher, { acceptRemote });
 export const backUp = (watcher: Watcher, file: string, withJiraText: boolean) =>
   callWatched<Backup>('back_up', watcher, { file, withJiraText });
 /** With no file, the copy that a sync renews each day. */

@@ -67,15 +67,17 @@ impl<'a> Site<'a> {
     }
 
     fn replace_string(
-        &mut self,
+        &self,
         skip: &Skip,
         others: &[&str],
         reason: &str,
     ) -> Result<Splice, EditError> {
         self.require_key(reason)?;
         if !others.is_empty() {
-            let (name, others) = (self.case.name(), wording::list(others));
-            self.notes.push(format!("{name} has one reason, so it changes for {others} too."));
+            let others = wording::list(others);
+            return Err(self.cannot(&format!(
+                "has one reason for all of its targets; to replace it, name {others} too"
+            )));
         }
         match skip.pair.and_then(|pair| pair.value.own("reason")) {
             Some(pair) => Ok(self.group.writer().set_string(pair, reason)),

@@ -12,7 +12,7 @@ use unskip_model::wording;
 
 use crate::{
     commands::Answer,
-    output::{self, BOLD, DIM, GREEN, RED},
+    output::{self, BOLD, DIM, GREEN, PLAIN, RED},
     session::Session,
 };
 
@@ -175,9 +175,9 @@ fn print_diff(diff: &str) {
             [b'+', ..] => GREEN,
             [b'-', ..] => RED,
             [b'@', ..] => DIM,
-            _ => anstyle::Style::new(),
+            _ => PLAIN,
         };
-        output::line(format_args!("{style}{}{style:#}", line.replace(char::is_control, " ")));
+        output::line(format_args!("{style}{line}{style:#}"));
     }
 }
 
@@ -201,7 +201,7 @@ fn warn(preview: &Preview) {
             "The reason of {} still speaks of {}: \"{}\". Rewrite it with --reason, or later with `unskip reason`.",
             it.test,
             it.removed,
-            it.reason.replace(char::is_control, " ")
+            it.reason.replace('\n', " ")
         ));
     }
 }

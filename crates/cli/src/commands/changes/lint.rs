@@ -5,6 +5,7 @@ use clap::{Args, ValueEnum};
 use unskip_engine::{
     Result,
     lint::{self, Finding, LintOptions, LintReport, Safety, Severity},
+    privacy::plain,
 };
 use unskip_model::wording;
 
@@ -68,7 +69,7 @@ fn excerpt(finding: &Finding) -> String {
         Severity::Warning => Level::WARNING,
     };
     let source = Snippet::source(&finding.excerpt.text)
-        .path(&finding.file)
+        .path(plain::text(&finding.file))
         .line_start(finding.excerpt.first_line as usize)
         .fold(finding.excerpt.text.lines().count() > 12)
         .annotation(AnnotationKind::Primary.span(finding.highlight.clone()));
@@ -77,8 +78,10 @@ fn excerpt(finding: &Finding) -> String {
         Some(Safety::Unsafe) => format!("{} (--fix --unsafe-fixes does it)", finding.remedy),
         None => finding.remedy.clone(),
     };
-    let title = level.primary_title(&finding.message).id(finding.rule);
-    Renderer::styled().render(&[title.element(source).element(Level::HELP.message(help))]) + "\n"
+    let title = level.primary_title(plain::text(&finding.message)).id(finding.rule);
+    let help = Level::HELP.message(plain::text(&help));
+    // The library itself shows the source's control characters as pictures.
+    output::adopt_styles(&Renderer::styled().render(&[title.element(source).element(help)])) + "\n"
 }
 
 /// Escaped as the runner demands, so that a catalog's text cannot start a command of its own.

@@ -84,7 +84,7 @@ impl Listing {
 
     fn flush(&mut self) {
         if self.json {
-            output::raw(&self.batch);
+            output::json_part(&self.batch);
         } else if let Some(lines) = self.batch.strip_suffix('\n') {
             output::line(lines);
         }

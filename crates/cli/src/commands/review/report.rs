@@ -43,7 +43,7 @@ pub struct Review {
     /// A branch other than the catalog's own
     #[arg(long)]
     branch: Option<Branch>,
-    /// Keep tickets' summaries and assignees, which are left out because the tracker is private
+    /// Keep what is private: tickets' summaries and assignees, notes, and decisions' reasons
     #[arg(long, conflicts_with = "publish")]
     with_jira_text: bool,
     /// Keep one GitHub issue up to date with the review

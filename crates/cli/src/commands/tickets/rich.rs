@@ -2,15 +2,15 @@
 
 use unskip_engine::tickets::rich_text::{Block, RichText, Span};
 
-use crate::output::{self, BOLD, DIM};
+use crate::output::{self, BOLD, DIM, PLAIN};
 
 pub fn print(text: &RichText, indent: &str) {
     for block in &text.blocks {
         let (style, bar, plain) = match block {
             Block::Heading { .. } => (BOLD, "", block.plain()),
             Block::Code { text } => (DIM, "│ ", text.clone()),
-            Block::Table { rows } => (anstyle::Style::new(), "", aligned(rows)),
-            _ => (anstyle::Style::new(), "", block.plain()),
+            Block::Table { rows } => (PLAIN, "", aligned(rows)),
+            _ => (PLAIN, "", block.plain()),
         };
         plain
             .lines()

@@ -10,12 +10,19 @@ pub struct Share {
     /// List what would be sent, and push nothing
     #[arg(long)]
     preview: bool,
+    /// Push even if the remote is public, or not known to be private. This is remembered
+    #[arg(long, conflicts_with = "preview")]
+    accept_remote: bool,
 }
 
 impl Share {
     pub fn run(self, session: &Session) -> Result<()> {
         let exchange = if self.preview { decisions::preview_share } else { decisions::share };
-        let shared = exchange(&session.project()?, &session.task)?;
+        let project = session.project()?;
+        if self.accept_remote {
+            decisions::accept_remote(&project, &session.task)?;
+        }
+        let shared = exchange(&project, &session.task)?;
         shared.warning.iter().for_each(|warning| output::warning(warning));
         session.report(&[shared], |[shared]| {
             for Decision { disable, action, .. } in shared.sent.iter().filter(|_| self.preview) {

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use indicatif::DecimalBytes;
-use unskip_engine::{Result, upkeep};
+use unskip_engine::{Result, privacy::Audience, upkeep};
 
 use crate::{commands::Answer, output, session::Session};
 
@@ -10,19 +10,32 @@ use crate::{commands::Answer, output, session::Session};
 #[derive(Args)]
 pub struct Backup {
     file: PathBuf,
-    /// Keep what came from Jira, which is left out by default because the tracker is private
+    /// Keep the text of Jira's and GitHub's tickets, which is left out because it may be private
     #[arg(long)]
     with_jira_text: bool,
+    /// Leave out notes and the reasons for decisions too [default in GitHub Actions]
+    #[arg(long, conflicts_with = "with_jira_text")]
+    public: bool,
 }
 
 impl Backup {
     pub fn run(self, session: &Session) -> Result<Answer> {
-        let backup =
-            upkeep::backup(&session.project()?, &self.file, self.with_jira_text, &session.task)?;
+        // Whoever can read a repository can download what its workflows upload.
+        let in_workflow = session.env.variable("GITHUB_ACTIONS") == Some("true");
+        let audience = match self {
+            Self { with_jira_text: true, .. } => Audience::User,
+            Self { public, .. } if public || in_workflow => Audience::Public,
+            _ => Audience::Team,
+        };
+        let backup = upkeep::backup(&session.project()?, &self.file, audience, &session.task)?;
         session.report(&[backup], |[backup]| {
-            let jira = if backup.holds_jira_text { "with" } else { "without" };
+            let content = match audience {
+                Audience::User => "with tickets' text",
+                Audience::Team => "without tickets' text",
+                Audience::Public => "without tickets' text, notes or reasons",
+            };
             let (file, size) = (backup.file.display(), DecimalBytes(backup.bytes));
-            output::line(format_args!("Wrote {file} ({size}), {jira} Jira's text."));
+            output::line(format_args!("Wrote {file} ({size}), {content}."));
         });
         Ok(Answer::Yes)
     }

@@ -65,3 +65,44 @@ fn a_closed_pipe_ends_quietly_and_hides_no_failure() {
         assert_eq!(String::from_utf8(output.stderr).unwrap(), unskip.run(&args).stderr);
     }
 }
+
+#[test]
+fn no_text_from_outside_steers_the_terminal() {
+    const STEERING: &str = "a\x1b[35mb\x1b]0;title\x07c\u{9b}2Jd\x08\u{202e}e\x1b]52;f";
+
+    let World { unskip, repo, .. } = &world();
+    let cases = catalog(3).replace("    disabled: [amd", "    # a\u{202e}b\n    disabled: [amd");
+    repo.write(FILE, cases).commit("2026-10-02", STEERING);
+    repo.push();
+    let result = "1/1 Test #1: Unit_0 ...***Failed    0.10 sec";
+    repo.write(".git/1.log", format!("    Start 1: Unit_0\n{result}\nerror: {STEERING}\n"));
+    unskip.ok(&["sync"]);
+    unskip.ok(&["import", ".git/1.log", "--target", "asan", "--at", "2026-11-30"]);
+    unskip.ok(&["note", "Unit_0", "--reason", STEERING]);
+    unskip.ok(&["keep", "Unit_1", "--reason", STEERING]);
+    unskip.ok(&["assign", "Unit_2", "--owner", STEERING]);
+
+    let unknown = format!("show {STEERING}");
+    for line in [
+        "show Unit_0",
+        "show Unit_0 --json",
+        "show Unit_1",
+        "grid Unit_0",
+        "failures",
+        "list",
+        "lint",
+        "inspect .git/1.log --json",
+        "review --with-jira-text --format csv",
+        "review --with-jira-text --format html",
+        &unknown,
+    ] {
+        let args: Vec<_> = line.split(' ').collect();
+        let piped = unskip.run(&args);
+        for shown in [on_terminal(unskip, &args, &[]), piped.stdout + &piped.stderr] {
+            let signs = ["\x1b[35m", "\x1b]", "\x07", "\x08", "\0", "\u{9b}", "\u{202e}"];
+            assert!(!signs.iter().any(|it| shown.contains(it)), "{line}: {shown:?}");
+        }
+    }
+    assert!(unskip.ok(&["show", "Unit_0"]).contains("abcd  e ]52;f"));
+    assert_eq!(unskip.rows(&["list"])[0]["note"], STEERING);
+}

@@ -2,15 +2,17 @@
 //!
 //! They are public, so they draw on the catalog, git and results alone. Of a ticket, only the key appears.
 
+mod closing;
 mod sections;
 mod template;
 mod tickets;
 mod title;
 
 use unskip_model::CommitId;
+use unskip_secrets::scrub;
 
 pub(crate) use self::sections::within;
-use self::template::Topic;
+use self::{closing::closing_nothing, template::Topic};
 use super::{ChangeSet, background::Background, draft::Draft};
 use crate::{Error, Project, Result};
 
@@ -37,12 +39,17 @@ impl Description {
         let convention = project.settings.pull_request.convention(&draft.catalog);
         let citations = tickets::citations(project, set, draft, background)?;
         let motivation = sections::motivation(draft);
-        let given = |text: &Option<String>| text.clone().filter(|text| !text.trim().is_empty());
-        let title = given(&set.title).unwrap_or_else(|| title::title(&convention, &draft.items));
+        // What the user typed for this pull request may close an issue, if they say so.
+        let given = |text: &Option<String>| {
+            text.as_deref().filter(|text| !text.trim().is_empty()).map(|it| scrub(it).into_owned())
+        };
+        let own = |text: String| closing_nothing(&scrub(&text));
+        let title =
+            given(&set.title).unwrap_or_else(|| own(title::title(&convention, &draft.items)));
         let title = title.split_whitespace().collect::<Vec<_>>().join(" ");
         let body = match given(&set.body) {
             Some(body) => body,
-            None => template::fill(
+            None => own(template::fill(
                 &template::find(project, base)?.unwrap_or_else(|| convention.template.clone()),
                 &convention.ticked,
                 vec![
@@ -52,7 +59,7 @@ impl Description {
                     (Topic::Plan, sections::plan(project, draft)?),
                     (Topic::Evidence, sections::evidence(draft, background)),
                 ],
-            ),
+            )),
         };
         check_length("title", &title, MAX_TITLE_CHARS)?;
         check_length("description", &body, MAX_BODY_CHARS)?;
@@ -67,7 +74,7 @@ impl Description {
                     .to_owned(),
             );
         }
-        let commit_message = format!("{title}\n\n{motivation}\n\n{citations}");
+        let commit_message = format!("{title}\n\n{}", own(format!("{motivation}\n\n{citations}")));
         Ok(Self { title, body, commit_message, warnings })
     }
 }

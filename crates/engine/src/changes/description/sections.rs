@@ -17,6 +17,7 @@ use crate::{
         draft::{Draft, Item},
     },
     results,
+    tickets::cut,
 };
 
 /// These keep a description of thousands of changes within GitHub's limit.
@@ -38,7 +39,7 @@ pub(super) fn details(draft: &Draft, background: &Background) -> String {
         let since = background.of(item).map(|known| &known.disable.since).map(|since| {
             format!("{}{}", since.commit.at.date(), if since.at_least { " or before" } else { "" })
         });
-        let reason = markdown::text(&shorten(reason.unwrap_or_default()));
+        let reason = markdown::text(&cut(reason.unwrap_or_default(), MAX_REASON_CHARS));
         (item, [change(item).to_owned(), since.unwrap_or_default(), reason])
     });
     let bounces = background.bounces.iter().map(|it| bullet(&it.test, &it.target, &it.sentence));
@@ -156,11 +157,4 @@ pub(crate) fn within(mut room: usize, lines: impl IntoIterator<Item = String>) -
 
 fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
-}
-
-fn shorten(text: &str) -> String {
-    match text.char_indices().nth(MAX_REASON_CHARS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
 }

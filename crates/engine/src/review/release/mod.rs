@@ -60,9 +60,8 @@ pub fn release(project: &Project, request: &ReleaseRequest, task: &Task) -> Resu
 
 fn board_of(project: &Project, name: &Branch, text: &TicketText, task: &Task) -> Result<Board> {
     history::refresh_branch(project, name, task)?;
-    let mut board = board::load(project, Some(name))?;
+    let board = board::load_for(project, Some(name), text.audience)?;
     board.require_catalog()?;
-    text.redact(&mut board.disables);
     Ok(board)
 }
 

@@ -8,6 +8,7 @@ use super::failed;
 use crate::{
     Result,
     board::DisableRow,
+    privacy::plain,
     review::{ReleaseReport, Review, own_tickets},
 };
 
@@ -69,7 +70,8 @@ fn write(rows: &[DisableRow], more: &[Column<'_>]) -> Result<String> {
         WriterBuilder::new().terminator(Terminator::CRLF).from_writer(Vec::from(BYTE_ORDER_MARK));
     csv.write_record(columns.iter().map(|(name, _)| name)).map_err(failed)?;
     for row in rows {
-        csv.write_record(columns.iter().map(|(_, cell)| as_text(&cell(row)))).map_err(failed)?;
+        csv.write_record(columns.iter().map(|(_, cell)| as_text(&plain::text(&cell(row)))))
+            .map_err(failed)?;
     }
     String::from_utf8(csv.into_inner().map_err(failed)?).map_err(failed)
 }

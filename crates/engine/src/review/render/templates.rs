@@ -4,7 +4,7 @@ use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value, syntax::Synta
 use unskip_model::{markdown, wording};
 
 use super::failed;
-use crate::Result;
+use crate::{Result, tickets};
 
 const TEMPLATES: [(&str, &str); 8] = [
     ("parts.md", include_str!("templates/parts.md.j2")),
@@ -86,11 +86,8 @@ fn some(mut names: Vec<String>, at_most: usize) -> String {
     wording::list(names)
 }
 
-/// Markdown is read in terminals too, which act on control characters.
 fn cut(text: &str) -> String {
-    let text = text.replace(char::is_control, " ");
-    let end = text.char_indices().nth(TEXT_CHARS).map(|(end, _)| end);
-    end.map_or_else(|| text.clone(), |end| format!("{}…", &text[..end]))
+    tickets::cut(text, TEXT_CHARS)
 }
 
 fn safe(markup: String) -> Value {

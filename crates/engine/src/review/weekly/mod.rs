@@ -16,10 +16,9 @@ use super::{Period, group_by, overview::DebtHistory, privacy::TicketText};
 use crate::{Project, Result, board, watch};
 
 pub fn weekly(project: &Project, request: &ReviewRequest) -> Result<Review> {
-    let mut board = board::load(project, request.branch.as_ref())?;
-    board.require_catalog()?;
     let tickets = TicketText::load(project, request.with_jira_text)?;
-    tickets.redact(&mut board.disables);
+    let board = board::load_for(project, request.branch.as_ref(), tickets.audience)?;
+    board.require_catalog()?;
     let (branch, rows) = (&board.project.branch, board.disables.as_slice());
     let period = Period::of(project, branch, request.since)?;
 

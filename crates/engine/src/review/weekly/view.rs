@@ -18,7 +18,7 @@ pub struct ReviewRequest {
     pub group_by: Grouping,
     /// In place of the time of the last review.
     pub since: Option<Time>,
-    /// Keep tickets' summaries and assignees, for a review that stays on this machine.
+    /// Keep tickets' summaries and assignees, notes and reasons, for a review that stays on this machine.
     pub with_jira_text: bool,
 }
 

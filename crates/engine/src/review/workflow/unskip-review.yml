@@ -119,10 +119,10 @@ jobs:
           unskip review --output "$RUNNER_TEMP/review/review.csv"
           unskip review --publish | tee -a "$GITHUB_STEP_SUMMARY"
 
-      - name: Copy the database, without Jira's text
+      - name: Copy the database, without tickets' text, notes or reasons
         id: backup
         if: ${{ always() && steps.restore.outcome == 'success' }}
-        run: unskip backup "$RUNNER_TEMP/database/unskip.db"
+        run: unskip backup --public "$RUNNER_TEMP/database/unskip.db"
 
       - name: Keep it for the next run
         if: ${{ always() && steps.backup.outcome == 'success' }}

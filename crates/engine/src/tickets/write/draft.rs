@@ -9,7 +9,9 @@ use unskip_remote::rich_text::{Block, RichText, Span, printable};
 
 use super::{evidence, marker, note_blocks, signed};
 use crate::{
-    Error, Project, Result, board, results,
+    Error, Project, Result, board,
+    privacy::Audience,
+    results,
     tickets::{cut, linker, sites::require_site},
 };
 
@@ -87,7 +89,7 @@ fn about_disables(
     keys: &[DisableKey],
     frame: impl Fn(Vec<Block>) -> RichText,
 ) -> Result<(String, RichText)> {
-    let rows = board::rows(project, &board::disables_named(project, keys)?)?;
+    let rows = board::rows_for(project, &board::disables_named(project, keys)?, Audience::Public)?;
     let tests: BTreeSet<_> = rows.iter().map(|row| &row.test).collect();
     let targets = wording::list(rows.iter().map(|row| &row.target).collect::<BTreeSet<_>>());
     let title = match (tests.first(), tests.len()) {

@@ -39,6 +39,7 @@ fn note_blocks(note: &str) -> Result<Vec<Block>> {
     if note.chars().count() > MAX_NOTE_CHARS {
         return Err(Error::input(format!("a note may have {MAX_NOTE_CHARS} characters at most")));
     }
+    let note = unskip_secrets::scrub(note);
     Ok(note.lines().map(str::trim).filter(|line| !line.is_empty()).map(Block::paragraph).collect())
 }
 

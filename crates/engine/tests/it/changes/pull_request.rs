@@ -193,3 +193,42 @@ fn with_no_token_nothing_is_pushed() {
     assert!(scene.open().unwrap_err().hint.unwrap().contains(TOKEN_VARIABLE));
     assert_eq!(scene.origin.git(&["branch", "--list", "users/*"]), "");
 }
+
+#[test]
+fn the_same_entry_of_two_catalogs_gets_two_pull_requests_and_no_third() {
+    let scene = Scene::new();
+    let categories = "test_categories:\n  quick:\n    test_patterns: ['*']\n\
+        exclude_gpu:\n  exclude_gpu_gfx950:\n    test_patterns: ['*Reduce*', '*Scan*']\n    labels: [quick]\n";
+    for project in ["one", "two"] {
+        scene.repo.write(&format!("projects/{project}/test_categories.yaml"), categories);
+    }
+    scene.repo.commit("2026-06-02", "Add two more catalogs");
+    scene.repo.push();
+    let open = |project: &str| {
+        let mut set = enable("*Reduce*", "gfx950");
+        set.changes[0].catalog = Some(format!("categories/{project}").into());
+        scene.open_with(&set, &PullOptions::default()).unwrap()
+    };
+
+    let (one, two) = (open("one"), open("two"));
+    assert!(
+        scene.stat(&one).contains("projects/one/") && scene.stat(&two).contains("projects/two/")
+    );
+    assert_eq!([open("one").number, open("two").number], [one.number, two.number]);
+    scene.github.merge(one.number);
+    assert!(open("one").merged && open("two").number == two.number);
+    assert_eq!(scene.github.pulls().len(), 2);
+}
+
+#[test]
+fn a_reason_or_a_name_closes_no_issue() {
+    let scene = Scene::new();
+    let url = "https://github.com/acme/gpu/issues/5";
+    let cases = format!("memory:\n  Fixes GH-4:\n    # needs a fix: {url}\n    disabled: [asan]\n");
+    scene.land_upstream("main", &cases);
+    let pull = scene.open_with(&enable("Fixes GH-4", "asan"), &PullOptions::default()).unwrap();
+    let opened = scene.github.pulls().remove(0);
+    assert!(opened.body.unwrap().contains(&format!("needs a fix, see {url}")));
+    let message = scene.origin.git(&["log", "-1", "--format=%B", &pull.head]);
+    assert!([opened.title, message].iter().all(|it| it.contains("Fixes, see GH-4")));
+}

@@ -2,6 +2,7 @@
 
 use std::{fs, time::Instant};
 
+use unskip_engine::privacy::{self, Audience};
 use unskip_engine::{Task, decisions, tickets};
 use unskip_model::{
     Action,
@@ -258,6 +259,6 @@ fn a_copy_can_be_cleared_of_every_word_from_jira() {
     fs::copy(database, &copy).unwrap();
     assert!(holds(&copy, "zanzibar"));
 
-    tickets::remove_jira_text(&copy).unwrap();
+    privacy::prepare_copy(&copy, Audience::Team).unwrap();
     assert!(!holds(&copy, "anzibar") && holds(&copy, "timbuktu"));
 }

@@ -1,0 +1,197 @@
+//! Secrets that show what they are, by their shape or by the words before them.
+//!
+//! `leakguard` keeps up with vendors' formats. The rules here add those that it lacks, and the
+//! forms that a log gives a secret: glued to other text, cut short, or after its name.
+
+use std::{
+    ops::Range,
+    sync::{LazyLock, OnceLock},
+};
+
+use aho_corasick::AhoCorasick;
+use leakguard::{Kind as Vendor, Redactor};
+use regex::{Captures, Regex};
+
+use crate::names::{Kind, is_placeholder, may_be_secret, names_a_secret};
+
+const VENDORS: [Vendor; 8] = [
+    Vendor::AwsAccessKey,
+    Vendor::DiscordToken,
+    Vendor::GoogleApiKey,
+    Vendor::Jwt,
+    Vendor::OpenAiKey,
+    Vendor::SlackToken,
+    Vendor::StripeKey,
+    Vendor::TelegramToken,
+];
+/// Each vendor's token has a word of this length.
+const VENDOR_WORD_BYTES: usize = 20;
+const KEY_LINE_BYTES: usize = 64;
+
+struct Rule {
+    /// One of these is in every match, in some letter case. Most text has none, and costs one pass.
+    hints: &'static [&'static str],
+    /// Its last group that matches is the secret.
+    pattern: &'static str,
+    accepts: fn(&Captures, &str) -> bool,
+}
+
+const RULES: [Rule; 8] = [
+    // The tokens of code hosts, trackers and registries.
+    Rule {
+        hints: &[
+            "ghp_",
+            "gho_",
+            "ghu_",
+            "ghs_",
+            "ghr_",
+            "_pat_",
+            "glpat-",
+            "glrt-",
+            "gldt-",
+            "atatt3",
+            "atctt3",
+            "hf_",
+            "npm_",
+            "pypi-ag",
+            "akcp",
+            "hvs.",
+            "nvapi-",
+            "hooks.slack",
+        ],
+        pattern: concat!(
+            r"(gh[pousr]_[A-Za-z0-9]{8}[A-Za-z0-9_]*(?:\.[A-Za-z0-9_-]{16,})*",
+            r"|(?:github_pat_|dckr_pat_|gl(?:pat|rt|dt)-|nvapi-|pypi-Ag)[A-Za-z0-9_-]{8,}",
+            r"|AT[AC]TT3[A-Za-z0-9_=-]{8,}|(?:hf_|npm_|AKCp)[A-Za-z0-9]{30,}|hvs\.[A-Za-z0-9_-]{24,})",
+            r"|hooks\.slack\.com/[a-z]+/([A-Za-z0-9/]{20,})",
+        ),
+        accepts: |_, _| true,
+    },
+    // A password in an address, a token in place of its user, or a password whose host was cut off.
+    Rule {
+        hints: &["://"],
+        pattern: concat!(
+            r#"(?m)://(?:[^\s/:"'<>\[]*:([^\s/"<>]+)@|([A-Za-z0-9_=%-]{20,})@"#,
+            r#"|[A-Za-z0-9_.-]+:([0-9]*[A-Za-z][^\s/@"<>]*)@|[A-Za-z0-9_-]+:([0-9]*[A-Za-z][^\s/@"<>]{3,})$"#,
+            r#"|[A-Za-z0-9_-]+:([0-9]*[A-Za-z+][A-Za-z0-9+/=]+)@)"#,
+        ),
+        accepts: |_, password| !is_placeholder(password),
+    },
+    // The signature of a signed address.
+    Rule {
+        hints: &["sig=", "signature=", "key="],
+        pattern: r"(?i-u)[?&;](?:sig|key|(?:x-[a-z]+-)?signature)=([a-z0-9%+/=_-]{16,})",
+        accepts: |_, _| true,
+    },
+    // HTTP headers.
+    Rule {
+        hints: &["authorization", "bearer ", "cookie:"],
+        pattern: concat!(
+            r#"(?i-u:authorization)["']?[:=] *["']?(?:[A-Za-z]+ +)?([A-Za-z0-9._~+/=-]{8,})"#,
+            r"|(?i-u:bearer) +([A-Za-z0-9._~+/=-]{12,})|(?i-u:cookie): *([^\s=]+=[^\r\n]+)",
+        ),
+        accepts: |_, value| may_be_secret(value),
+    },
+    // A value after its name: `GH_TOKEN=…`, `"password": "…"`, `--api-key …`.
+    Rule {
+        hints: &["token", "secret", "pass", "credential", "key", "_pat", "_pwd", "auth"],
+        pattern: concat!(
+            r"(?<name>[A-Za-z0-9_-]*(?i-u:token|secret|pass|credential|key|_pat|_pwd|auth)[A-Za-z0-9_-]*)",
+            r#"\\?["']?(?<sign>[ \t]*(?::=|=>|[:=])[ \t]*)"#,
+            r#"(?:\\?"([^"\r\n]+)|'([^'\r\n]+)|([^\s"':=][^\s"']*))"#,
+        ),
+        accepts: is_named_secret,
+    },
+    Rule {
+        hints: &["token ", "secret ", "password ", "key ", "-u ", "--user "],
+        pattern: concat!(
+            r#"--(?:[a-z]+-)*(?:token|secret|password|api-key) +["']?([^\s"'-][^\s"']*)"#,
+            r#"|curl [^\r\n]*?(?:-u|--user) +["']?[^\s:]+:([^\s"']+)"#,
+        ),
+        accepts: |_, value| may_be_secret(value),
+    },
+    // A private key, or the part of one that an excerpt has.
+    Rule {
+        hints: &["private key"],
+        pattern: concat!(
+            r"(-----BEGIN[A-Z0-9 ]* PRIVATE KEY[A-Z ]*-----",
+            r"(?:(?:[^-]|-[^-])*-----END[A-Z0-9 ]* PRIVATE KEY[A-Z ]*-----|(?:(?:\s|\\n)*[A-Za-z0-9+/=]{16,})*)",
+            r"|(?m:^[ \t]*[A-Za-z0-9+/=]+\r?\n)+[ \t]*-----END[A-Z0-9 ]* PRIVATE KEY[A-Z ]*-----)",
+        ),
+        accepts: |_, _| true,
+    },
+    // One line of a key in PEM's or OpenSSH's width. Words and hashes have fewer capitals.
+    Rule {
+        hints: &[],
+        pattern: r"(?m)(?:^|[ \t])([A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{6})?)\r?$",
+        accepts: |_, line| {
+            let count = |is: fn(&u8) -> bool| line.bytes().filter(is).count();
+            count(u8::is_ascii_uppercase) >= 14 && count(u8::is_ascii_lowercase) >= 4
+        },
+    },
+];
+
+fn is_named_secret(found: &Captures, value: &str) -> bool {
+    match names_a_secret(&found["name"]) {
+        // After a colon or a space, a plain word is more often the start of a sentence.
+        Some(Kind::Password) if &found["sign"] == "=" || found[0].contains(['"', '\'']) => {
+            !is_placeholder(value)
+        }
+        Some(kind) => kind.fits(value),
+        None => false,
+    }
+}
+
+pub(crate) fn find(text: &str) -> Vec<Range<usize>> {
+    static LIBRARY: LazyLock<Redactor> = LazyLock::new(|| Redactor::only(&VENDORS));
+    static COMPILED: [OnceLock<Regex>; RULES.len()] = [const { OnceLock::new() }; RULES.len()];
+
+    let is_break = |byte: &u8| !byte.is_ascii_alphanumeric() && !b"+/_.-".contains(byte);
+    let longest_word = text.as_bytes().split(is_break).map(<[u8]>::len).max().unwrap_or(0);
+    let mut found = Vec::new();
+    if longest_word >= VENDOR_WORD_BYTES {
+        found.extend(LIBRARY.find(text).iter().map(|token| token.start..token.end));
+    }
+    for ((rule, compiled), is_hinted) in RULES.iter().zip(&COMPILED).zip(hinted(text)) {
+        if is_hinted || (rule.hints.is_empty() && longest_word >= KEY_LINE_BYTES) {
+            let compile = || Regex::new(rule.pattern).expect("a built-in pattern is valid");
+            rule.search(compiled.get_or_init(compile), text, &mut found);
+        }
+    }
+    found
+}
+
+impl Rule {
+    fn search(&self, pattern: &Regex, text: &str, found: &mut Vec<Range<usize>>) {
+        /// A value that is no secret may hold one, as in `key=a,token=…`. It is searched again
+        /// only so often, which keeps the time linear.
+        const RETRIES: usize = 64;
+
+        let (mut from, mut retries) = (0, 0..RETRIES);
+        while let Some(groups) = pattern.captures_at(text, from)
+            && let Some(value) = groups.iter().flatten().last()
+        {
+            from = value.end();
+            if (self.accepts)(&groups, value.as_str()) {
+                found.push(value.range());
+            } else if value.len() < 256 || retries.next().is_some() {
+                from = text.ceil_char_boundary(value.start().max(groups.get_match().start() + 1));
+            }
+        }
+    }
+}
+
+/// For each rule, whether the text has one of its hints.
+fn hinted(text: &str) -> [bool; RULES.len()] {
+    static HINTS: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
+        let numbered = RULES.iter().enumerate();
+        let (hints, rules): (Vec<&str>, _) =
+            numbered.flat_map(|(at, rule)| rule.hints.iter().map(move |hint| (*hint, at))).unzip();
+        let hints = AhoCorasick::builder().ascii_case_insensitive(true).build(hints);
+        (hints.expect("the hints are few and short"), rules)
+    });
+    let (hints, rules) = &*HINTS;
+    let mut hinted = [false; RULES.len()];
+    hints.find_overlapping_iter(text).for_each(|hint| hinted[rules[hint.pattern()]] = true);
+    hinted
+}
