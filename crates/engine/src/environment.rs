@@ -26,21 +26,19 @@ impl Environment {
     pub fn system() -> Result<Self> {
         let variables: BTreeMap<_, _> = std::env::vars_os()
             .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
-            .filter(|(_, value)| !value.is_empty())
             .inspect(|(name, value)| remember_variable(name, value))
             .collect();
-        let data_dir = variables
-            .get("UNSKIP_DATA_DIR")
+        let variable = |name| variables.get(name).filter(|value| !value.is_empty());
+        let data_dir = variable("UNSKIP_DATA_DIR")
             .map(PathBuf::from)
             .or_else(|| Some(dirs::data_local_dir()?.join("unskip")))
             .ok_or_else(|| {
                 Error::input("this account has no data folder").with_hint("Set UNSKIP_DATA_DIR.")
             })?;
-        let fixed_time = variables
-            .get("UNSKIP_NOW")
+        let fixed_time = variable("UNSKIP_NOW")
             .map(|text| text.parse().map_err(|error| Error::input(format!("UNSKIP_NOW: {error}"))))
             .transpose()?;
-        let uses_credential_stores = !variables.contains_key("UNSKIP_ENV_TOKENS_ONLY");
+        let uses_credential_stores = variable("UNSKIP_ENV_TOKENS_ONLY").is_none();
         Ok(Self { variables, data_dir, fixed_time, uses_credential_stores })
     }
 
@@ -68,9 +66,10 @@ impl Environment {
 
     /// A variable that is set and not empty.
     pub fn variable(&self, name: &str) -> Option<&str> {
-        self.variables.get(name).map(String::as_str)
+        self.variables.get(name).map(String::as_str).filter(|value| !value.is_empty())
     }
 
+    /// With the empty ones: an empty list of visible devices hides every GPU.
     pub fn variables(&self) -> impl Iterator<Item = (&str, &str)> {
         self.variables.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }

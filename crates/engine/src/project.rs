@@ -71,6 +71,7 @@ impl Project {
             offline: options.offline,
         };
         crate::privacy::scrub_stored(&project);
+        crate::local_run::store_waiting_jobs(&project)?;
         Ok(project)
     }
 

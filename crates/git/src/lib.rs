@@ -14,6 +14,7 @@ mod remote;
 mod repository;
 mod revisions;
 mod tree;
+mod work_tree;
 
 pub use blobs::{BlobId, Blobs, MAX_BLOB_BYTES};
 pub use command::version;

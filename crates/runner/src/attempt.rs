@@ -2,155 +2,259 @@
 
 use std::{
     fs::File,
-    path::Path,
     time::{Duration, Instant},
 };
 
-use unskip_model::{Attempt, Failure, Outcome};
+use unskip_model::{Attempt, Failure, Outcome, TestName};
 use unskip_reports::{Output, Reader, Report, SkipMarkers};
 
 use crate::{
-    Context, Error, Result, Stop, Update,
+    Context, Error, Result, Update,
     discover::Test,
     framework::Framework,
     host::Slot,
-    process::{Ending, Invocation, Patience},
+    process::{Ending, Patience, Streams},
+    suite::Follower,
     transcript::{Heard, Sign, Transcript},
-    verdict::{self, Verdict},
+    verdict::{self, Lack, Verdict},
 };
 
 /// Of one attempt's output, this much is shown as it comes.
 const LIVE_LINES: usize = 200;
 const LIVE_LINE_CHARS: usize = 500;
 
+/// What the repeats of a test share.
+pub(crate) struct Setup<'a> {
+    pub test: &'a Test,
+    /// The tests that run before it in its process. Absent if it runs alone.
+    pub neighbours: Option<Vec<&'a TestName>>,
+    pub slot: &'a Slot,
+    pub timeout: Option<Duration>,
+    pub context: &'a Context<'a>,
+}
+
 pub(crate) struct Finished {
     pub attempt: Attempt,
-    /// Why the whole trial should end here.
-    pub stop: Option<Stop>,
+    /// What kept it from starting.
+    pub lack: Option<Lack>,
+    /// Its process ran out of time, in this test or another.
+    pub hung: bool,
     /// It passed, although it printed what otherwise shows a missing library or device.
     pub false_alarm: bool,
 }
 
-/// Fails with `Cancelled` if it is interrupted, since it then has no outcome. After a
-/// [false alarm](Finished::false_alarm), the same words excuse no failure.
-pub(crate) async fn run(
-    test: &Test,
-    slot: &Slot,
-    timeout: Option<Duration>,
-    after_false_alarm: bool,
-    context: &Context<'_>,
-) -> Result<Finished> {
-    // A crash leaves an earlier report in place, so each attempt has a folder of its own.
-    let scratch = tempfile::tempdir().map_err(Error::Scratch)?;
-    let report_path = scratch.path().join("report.xml");
-    let seconds = |seconds: u32| Duration::from_secs(seconds.into());
-    let patience = Patience {
-        timeout: timeout
-            .or(test.properties.timeout)
-            .unwrap_or(seconds(context.settings.timeout_seconds)),
-        grace: seconds(context.settings.grace_seconds),
-    };
+/// What one process left behind.
+struct Ended<'a> {
+    /// Absent if it ran out of time.
+    code: Option<i64>,
+    report: Option<Report>,
+    heard: Heard,
+    suite: Option<Follower<'a>>,
+    duration: Duration,
+}
 
-    let mut transcript = Transcript::new(context.settings, &test.properties.patterns)?;
-    let (started, mut lines) = (Instant::now(), 0);
-    let ending = invocation(test, slot, &report_path, context)
-        .run(patience, &context.cancellation, |_, piece| {
-            transcript.write(piece);
-            lines += 1;
-            show(test, lines, piece, context);
+impl Setup<'_> {
+    /// Fails with `Cancelled` if it is interrupted, since it then has no outcome. After a
+    /// [false alarm](Finished::false_alarm), the same words excuse no failure.
+    pub async fn attempt(&self, after_false_alarm: bool) -> Result<Finished> {
+        let name = &self.test.name;
+        let with_test = self.neighbours.as_ref().map(|others| [&others[..], &[name]].concat());
+        let mut ended = match self.execute(with_test.as_deref()).await {
+            Err(Error::Start { program, source }) => {
+                let why = format!("cannot start {}: {source}", program.display());
+                return Ok(Finished::never_started(name, Lack::Program(why)));
+            }
+            ended => ended?,
+        };
+        if after_false_alarm {
+            ended.heard.disregard(Sign::Infrastructure);
+        }
+        let mut finished = self.judge(&ended);
+        if let Some(why) = self.fault_of_neighbours(&ended, &finished).await? {
+            finished = Finished::new(name, Outcome::NotRun, Some(Output::default().failure(&why)));
+        }
+        finished.hung = ended.code.is_none();
+        finished.attempt.duration_ms = u32::try_from(ended.duration.as_millis()).ok();
+        Ok(finished)
+    }
+
+    fn timeout(&self) -> Duration {
+        let usual = Duration::from_secs(self.context.settings.timeout_seconds.into());
+        self.timeout.or(self.test.properties.timeout).unwrap_or(usual)
+    }
+
+    /// Runs `in_suite` in order, or without them, the test's own command.
+    async fn execute(&self, in_suite: Option<&[&TestName]>) -> Result<Ended<'_>> {
+        let Self { test, context, .. } = *self;
+        // A crash leaves an earlier report in place, so each process has a folder of its own.
+        let scratch = tempfile::tempdir().map_err(Error::Scratch)?;
+        let report_path = scratch.path().join("report.xml");
+        let (mut invocation, mut suite) = (test.invocation.clone(), None);
+        self.slot.apply(&mut invocation.variables, &context.variables);
+        if let Some((tests, program)) = in_suite.zip(test.suite.as_ref()) {
+            let (framework, list) = (program.framework, scratch.path().join("tests.txt"));
+            let args = framework.in_order(tests, &program.tests, &list, &report_path);
+            invocation.args = args.map_err(Error::Scratch)?;
+            suite =
+                Some(Follower::new(&test.name, framework, &report_path).map_err(Error::Scratch)?);
+        } else if let Some(framework) = test.framework {
+            framework.report_to(&report_path, &mut invocation.args);
+        }
+
+        let grace = Duration::from_secs(context.settings.grace_seconds.into());
+        let patience = Patience::new(self.timeout(), grace);
+        let fresh = Transcript::new(context.settings, &test.properties.patterns)?;
+        let mut transcript = fresh.clone();
+        let (mut started, mut lines) = (Instant::now(), 0);
+        let streams = if suite.is_some() { Streams::Merged } else { Streams::Apart };
+        let hear = |_, piece: &[u8]| {
+            let mut text = String::from_utf8_lossy(piece);
+            if let Some(suite) = &mut suite {
+                let line = suite.see(&text);
+                if line.begins_test {
+                    patience.renew();
+                }
+                if line.begins_own {
+                    (transcript, started) = (fresh.clone(), Instant::now());
+                }
+                text = line.text.into_owned().into();
+            }
+            transcript.write(text.as_bytes());
+            if !text.is_empty() && suite.as_ref().is_none_or(|suite| suite.has_begun) {
+                lines += 1;
+                self.show(lines, &text);
+            }
+        };
+        let code = match invocation.run(streams, &patience, &context.cancellation, hear).await {
+            Ok(Ending::Exited(code)) => Some(code),
+            Ok(Ending::TimedOut) => None,
+            Ok(Ending::Cancelled) => return Err(Error::Cancelled),
+            Err(source) => return Err(Error::Start { program: invocation.program, source }),
+        };
+        let reader = Reader::default().skipping(SkipMarkers::new(&context.settings.skip_markers));
+        Ok(Ended {
+            code,
+            duration: started.elapsed(),
+            report: File::open(&report_path).ok().and_then(|file| reader.read(file).ok()),
+            heard: transcript.finish(suite.is_none().then_some(&report_path)),
+            suite,
         })
-        .await;
-    let duration_ms = u32::try_from(started.elapsed().as_millis()).ok();
-    let mut heard = transcript.finish(Some(&report_path));
-    if after_false_alarm {
-        heard.disregard(Sign::Infrastructure);
     }
 
-    let mut finished = match ending {
-        Ok(Ending::Cancelled) => return Err(Error::Cancelled),
-        Ok(Ending::Exited(code)) => exited(test, code, &report_path, &heard, context),
-        Ok(Ending::TimedOut) => timed_out(test, patience.timeout, &heard),
-        Err(error) => {
-            let program = test.invocation.program.display();
-            never_started(&test.name, format!("cannot start {program}: {error}"))
-        }
-    };
-    finished.attempt.duration_ms = duration_ms;
-    Ok(finished)
-}
-
-fn invocation(test: &Test, slot: &Slot, report_path: &Path, context: &Context) -> Invocation {
-    let mut invocation = test.invocation.clone();
-    slot.apply(&mut invocation.variables, &context.variables);
-    if let Some(framework) = test.framework {
-        framework.report_to(report_path, &mut invocation.args);
+    fn show(&self, number: usize, text: &str) {
+        let line: String = match number {
+            ..=LIVE_LINES => {
+                let text = unskip_secrets::scrub(text);
+                let printable = text.chars().filter(|it| *it == '\t' || !it.is_control());
+                printable.take(LIVE_LINE_CHARS).collect()
+            }
+            _ if number == LIVE_LINES + 1 => "(the rest of its output is not shown)".to_owned(),
+            _ => return,
+        };
+        (self.context.listener)(Update::Output { test: &self.test.name, line: &line });
     }
-    invocation
-}
 
-fn show(test: &Test, number: usize, piece: &[u8], context: &Context) {
-    let line: String = match number {
-        ..=LIVE_LINES => {
-            let text = String::from_utf8_lossy(piece);
-            unskip_secrets::scrub(&text)
-                .chars()
-                .filter(|it| *it == '\t' || !it.is_control())
-                .take(LIVE_LINE_CHARS)
-                .collect()
-        }
-        _ if number == LIVE_LINES + 1 => "(the rest of its output is not shown)".to_owned(),
-        _ => return,
-    };
-    (context.listener)(Update::Output { test: &test.name, line: &line });
-}
-
-fn exited(
-    test: &Test,
-    code: i64,
-    report_path: &Path,
-    heard: &Heard,
-    context: &Context,
-) -> Finished {
-    let reader = Reader::default().skipping(SkipMarkers::new(&context.settings.skip_markers));
-    let report = File::open(report_path).ok().and_then(|file| reader.read(file).ok());
-    match verdict::judge(test, code, report.as_ref(), heard) {
-        Verdict::Infrastructure(why) => never_started(&test.name, why),
-        Verdict::Ran(outcome) => {
-            let needs_words = outcome.is_failure() || outcome == Outcome::NotRun;
-            let failure = needs_words.then(|| failure(test, code, report.as_ref(), heard));
-            let attempt = Attempt { failure, ..Attempt::new(test.name.clone(), outcome) };
-            let false_alarm = outcome == Outcome::Pass && heard.has(Sign::Infrastructure);
-            Finished { attempt, stop: None, false_alarm }
+    fn judge(&self, ended: &Ended) -> Finished {
+        let (test, heard) = (self.test, &ended.heard);
+        let Some(code) = ended.own_code() else {
+            // What Catch2 prints on SIGTERM looks like a crash, so the signature is not taken from it.
+            let failure = Failure {
+                excerpt: heard.output.failure(&self.status(ended)).excerpt,
+                signature: Output::default().failure("Timeout").signature,
+            };
+            return Finished::new(&test.name, Outcome::Timeout, Some(failure));
+        };
+        match verdict::judge(test, code, ended.report.as_ref(), heard) {
+            Verdict::Lacks(lack) => Finished::never_started(&test.name, lack),
+            Verdict::Ran(outcome) => {
+                let needs_words = outcome.is_failure() || outcome == Outcome::NotRun;
+                let failure = match outcome {
+                    Outcome::Skip => self.reported(ended).or_else(|| heard.output.skip_reason()),
+                    _ => needs_words.then(|| self.failure(ended)),
+                };
+                let false_alarm = outcome == Outcome::Pass && heard.has(Sign::Infrastructure);
+                Finished { false_alarm, ..Finished::new(&test.name, outcome, failure) }
+            }
         }
     }
-}
 
-/// The console's words are preferred, being those that CI logs have, so that signatures compare.
-fn failure(test: &Test, code: i64, report: Option<&Report>, heard: &Heard) -> Failure {
-    let status = verdict::describe_exit(code);
-    let silent_console = test.framework == Some(Framework::Catch2V2);
-    let rows = report.filter(|_| silent_console).map(|report| verdict::own_rows(test, report));
-    let reported = rows.into_iter().flatten().find_map(|row| row.failure.clone());
-    reported.unwrap_or_else(|| heard.output.failure(&status))
-}
+    /// The console's words are preferred, being those that CI logs have, so that signatures compare.
+    fn failure(&self, ended: &Ended) -> Failure {
+        let silent_console = match self.test.framework {
+            Some(Framework::Catch2V2) => true,
+            Some(Framework::Catch2V3) => ended.suite.is_some(),
+            _ => false,
+        };
+        let reported = self.reported(ended).filter(|_| silent_console);
+        reported.unwrap_or_else(|| ended.heard.output.failure(&self.status(ended)))
+    }
 
-/// What Catch2 prints on SIGTERM looks like a crash, so the signature is not taken from it.
-fn timed_out(test: &Test, timeout: Duration, heard: &Heard) -> Finished {
-    let status = format!("no end after {} s", timeout.as_secs_f64());
-    let failure = Failure {
-        excerpt: heard.output.failure(&status).excerpt,
-        signature: Output::default().failure("Timeout").signature,
-    };
-    let attempt = Attempt::new(test.name.clone(), Outcome::Timeout);
-    Finished {
-        attempt: Attempt { failure: Some(failure), ..attempt },
-        stop: None,
-        false_alarm: false,
+    fn reported(&self, ended: &Ended) -> Option<Failure> {
+        let rows = self.own_rows(ended).into_iter();
+        rows.filter(|row| row.outcome != Outcome::Unfinished).find_map(|row| row.failure.clone())
+    }
+
+    fn own_rows<'a>(&self, ended: &'a Ended) -> Vec<&'a Attempt> {
+        ended.report.iter().flat_map(|report| verdict::own_rows(self.test, report)).collect()
+    }
+
+    fn status(&self, ended: &Ended) -> String {
+        let hung = || format!("no end after {} s", self.timeout().as_secs_f64());
+        ended.code.map_or_else(hung, verdict::describe_exit)
+    }
+
+    /// Why a process that went wrong says nothing about the test. Where its output cannot tell, the
+    /// neighbours are run once more, by themselves.
+    async fn fault_of_neighbours(
+        &self,
+        ended: &Ended<'_>,
+        own: &Finished,
+    ) -> Result<Option<String>> {
+        let Some((suite, neighbours)) = ended.suite.as_ref().zip(self.neighbours.as_ref()) else {
+            return Ok(None);
+        };
+        if own.lack.is_some() || neighbours.is_empty() {
+            return Ok(None);
+        }
+        let (rows, status) = (self.own_rows(ended), self.status(ended));
+        if let Some(other) =
+            suite.neighbour.as_ref().filter(|_| !suite.has_begun && rows.is_empty())
+        {
+            return Ok(Some(format!("not reached: {other} stopped the program ({status})")));
+        }
+        let is_its_own = match rows[..] {
+            [] => suite.has_begun && !suite.has_passed,
+            _ => rows.iter().any(|row| row.outcome.is_failure()),
+        };
+        if is_its_own || !own.attempt.outcome.is_failure() {
+            return Ok(None);
+        }
+        let without = self.execute(Some(neighbours)).await?;
+        let ends_alike = without.code == ended.code && !without.ended_well();
+        Ok(ends_alike.then(|| format!("the program ends badly without this test too ({status})")))
     }
 }
 
-pub(crate) fn never_started(test: &str, why: String) -> Finished {
-    let failure = Some(Output::default().failure(&why));
-    let attempt = Attempt { failure, ..Attempt::new(test, Outcome::NotRun) };
-    Finished { attempt, stop: Some(Stop::Infrastructure { why }), false_alarm: false }
+impl Ended<'_> {
+    /// The exit code, less what the neighbours' failures put into it.
+    fn own_code(&self) -> Option<i64> {
+        let is_theirs = |code| self.suite.as_ref().is_some_and(|suite| suite.explains(code));
+        self.code.map(|code| if is_theirs(code) { 0 } else { code })
+    }
+
+    fn ended_well(&self) -> bool {
+        self.own_code() == Some(0) && !self.heard.output.has_fault()
+    }
+}
+
+impl Finished {
+    fn new(test: &str, outcome: Outcome, failure: Option<Failure>) -> Self {
+        let attempt = Attempt { failure, ..Attempt::new(test, outcome) };
+        Self { attempt, lack: None, hung: false, false_alarm: false }
+    }
+
+    pub fn never_started(test: &str, lack: Lack) -> Self {
+        let failure = Some(Output::default().failure(lack.why()));
+        Self { lack: Some(lack), ..Self::new(test, Outcome::NotRun, failure) }
+    }
 }

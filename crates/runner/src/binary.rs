@@ -66,6 +66,12 @@ pub(crate) fn linked_framework(path: &Path) -> Option<Framework> {
     framework.filter(|_| compiled == Some(true))
 }
 
+/// Whether a file is a script, which no build has to have touched.
+pub fn is_script(path: &Path) -> bool {
+    let mut head = [0; 2];
+    File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok() && head == *b"#!"
+}
+
 pub(crate) fn is_program(path: &Path) -> bool {
     #[cfg(unix)]
     let runnable = |file: &std::fs::Metadata| {

@@ -7,12 +7,13 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use unskip_model::TestName;
+use unskip_model::{Target, TestName, TestOrder};
 
 use crate::{
-    Binary, Context, Gpu, Host, Request, Result,
+    Binary, Context, DeviceCheck, Gpu, Host, Request, Result, Source, Variables,
     discover::Plan,
-    host::{Bench, Demands},
+    host::{Bench, Demands, Inventory},
+    variables::is_secret,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -21,6 +22,10 @@ pub struct Circumstances {
     pub host: Host,
     /// Those of the host's that were used.
     pub gpus: Vec<Gpu>,
+    /// Absent in older records. See [`Self::device`].
+    device: Option<DeviceCheck>,
+    /// Absent in older records, where CTest's jobs cannot be told from others.
+    pub order: Option<TestOrder>,
     pub binaries: Vec<Binary>,
     pub variables: BTreeMap<String, String>,
     /// Why the trial cannot speak for its target.
@@ -42,32 +47,70 @@ impl Circumstances {
         let paths: BTreeSet<_> = plan.tests.iter().map(|test| &test.binary).collect();
         let existing = paths.into_iter().filter(|path| path.is_file());
         let binaries = existing.map(|path| Binary::read(path)).collect::<Result<Vec<_>>>()?;
-        let given = |name: &str| {
-            let mut own = plan.tests.iter().filter_map(|test| test.invocation.variables.get(name));
-            own.next().or(context.variables.get(name))
-        };
-        let recorded = context.settings.recorded_variables.iter();
-        let variables = recorded.filter_map(|name| Some((name.clone(), given(name)?.to_owned())));
-
-        let demands = Demands::of(&request.target);
-        let preloads_sanitizer = given("LD_PRELOAD").is_some_and(|list| list.contains("san"));
-        let unsanitized = binaries
-            .iter()
-            .find(|binary| {
-                demands.sanitizer && !preloads_sanitizer && binary.sanitized == Some(false)
-            })
-            .map(|binary| format!("{} has no sanitizer in it", binary.path.display()));
-        let contradiction = demands.contradiction(&host, &bench.gpus).or(unsanitized);
+        let recorded = context.settings.recorded_variables.iter().chain(request.variables.keys());
+        let variables = recorded.filter_map(|name| {
+            let own = plan.tests.iter().find_map(|test| test.invocation.variables.get(name));
+            let value = own.or(context.variables.get(name))?;
+            Some((
+                name.clone(),
+                if is_secret(name, value) { unskip_secrets::REDACTED } else { value }.to_owned(),
+            ))
+        });
+        let (shared, _) = bench.share_out(&plan.tests, &context.variables);
+        let choosing = plan.tests.iter().filter(|it| bench.is_overridden(it, &context.variables));
+        let in_suite = request.in_suite || matches!(request.source, Source::Ctest { .. });
         Ok(Self {
             host,
             gpus: bench.gpus.clone(),
+            device: None,
+            order: Some(if in_suite { TestOrder::InSuite } else { TestOrder::Alone }),
             variables: variables.collect(),
             binaries,
-            contradiction: contradiction
-                .map(|why| format!("the target is {}, but {why}", request.target)),
-            pinned: BTreeSet::new(),
+            contradiction: None,
+            pinned: shared.into_iter().chain(choosing).map(|test| test.name.clone()).collect(),
             left_out: plan.left_out.clone(),
         })
+    }
+
+    /// Compares the machine with the target.
+    pub(crate) fn check(
+        &mut self,
+        target: &Target,
+        demands: &Demands,
+        inventory: &Inventory,
+        plan: &Plan,
+        context: &Context,
+    ) {
+        let mut seen: Vec<_> = plan.tests.iter().map(|test| test.variables()).collect();
+        if seen.is_empty() {
+            seen.push(context.variables.clone());
+        }
+        let checks = seen.iter().map(|variables| DeviceCheck::of(inventory, demands, variables));
+        self.device = DeviceCheck::of_all(&checks.collect::<Vec<_>>());
+
+        let preloads_sanitizer =
+            seen.iter().any(|it| it.get("LD_PRELOAD").is_some_and(|list| list.contains("san")));
+        let unsanitized = self.binaries.iter().find(|binary| binary.sanitized == Some(false));
+        let unsanitized = unsanitized
+            .filter(|_| demands.sanitizer && !preloads_sanitizer)
+            .map(|binary| format!("{} has no sanitizer in it", binary.path.display()));
+        let why = demands.contradiction(&self.host, &self.gpus).or(unsanitized);
+        self.contradiction = why.map(|why| format!("the target is {target}, but {why}"));
+    }
+
+    /// Whether the tests had a real GPU of the target's kind.
+    pub fn device(&self, target: &Target) -> DeviceCheck {
+        self.device.clone().unwrap_or_else(|| {
+            let recorded = self.variables.iter().map(|(name, value)| (&**name, &**value));
+            let variables = Variables::for_tests(recorded, &[]);
+            DeviceCheck::from_record(&Demands::of(target), &self.gpus, &variables)
+        })
+    }
+
+    /// The versions of the GPU's driver and runtime.
+    pub fn runtime(&self) -> Option<String> {
+        let Gpu { driver, runtime, .. } = self.gpus.first()?;
+        [driver, runtime].into_iter().flatten().cloned().reduce(|it, more| format!("{it}, {more}"))
     }
 }
 
@@ -77,18 +120,20 @@ impl fmt::Display for Circumstances {
         let Host { name, platform, os, gpus } = &self.host;
         let os = os.clone().unwrap_or_else(|| platform.to_string());
         write!(f, "Host: {} ({os})", name.as_deref().unwrap_or("unknown"))?;
-        if gpus.is_none() {
-            write!(f, "\nGPU: unknown, since none of rocminfo, hipInfo and nvidia-smi answered")?;
-        } else if self.gpus.is_empty() {
-            write!(f, "\nGPU: none")?;
+        if self.gpus.is_empty() {
+            write!(f, "\nGPU: {}", if gpus.is_none() { "unknown" } else { "none" })?;
         }
-        for Gpu { model, product, driver, .. } in &self.gpus {
+        for Gpu { model, product, driver, runtime, .. } in &self.gpus {
             let product = product.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
             write!(
                 f,
                 "\nGPU: {model}{product}, driver {}",
                 driver.as_deref().unwrap_or("unknown")
             )?;
+            runtime.iter().try_for_each(|runtime| write!(f, ", {runtime}"))?;
+        }
+        if let Some(cause) = self.device.as_ref().and_then(|check| check.cause.as_ref()) {
+            write!(f, "\nGPU check: {cause}")?;
         }
         for Binary { path, sha256, .. } in &self.binaries {
             write!(f, "\nBinary: {}, SHA-256 {sha256}", path.display())?;

@@ -1,6 +1,6 @@
 //! The command lines of Catch2 and GoogleTest.
 
-use std::{ffi::OsString, path::Path};
+use std::{collections::HashSet, ffi::OsString, fs, io, path::Path};
 
 use unskip_model::TestName;
 
@@ -25,12 +25,11 @@ impl Framework {
         .find_map(|(mark, framework)| help.contains(mark).then_some(framework))
     }
 
-    /// The arguments that list every test, hidden ones too, or in Catch2 those with a tag.
-    pub fn listing(self, tag: Option<&str>) -> Vec<String> {
-        let filter = tag.map_or_else(|| "*".to_owned(), |tag| format!("[{tag}]"));
+    /// The arguments that list tests in the order of their source. Only Catch2 heeds the filter.
+    pub fn listing(self, filter: &str) -> Vec<String> {
         let args: &[&str] = match self {
-            Self::Catch2V2 => &["--list-test-names-only", &filter],
-            Self::Catch2V3 => &["--list-tests", "--verbosity", "quiet", &filter],
+            Self::Catch2V2 => &["--list-test-names-only", "--order", "decl", filter],
+            Self::Catch2V3 => &["--list-tests", "--verbosity", "quiet", "--order", "decl", filter],
             Self::GoogleTest => &["--gtest_list_tests"],
         };
         args.iter().map(ToString::to_string).collect()
@@ -61,6 +60,28 @@ impl Framework {
         }
     }
 
+    /// The arguments that run these of `all` tests in one process. They may be too many for a command
+    /// line, so they go into the file `list`. Catch2 then reports on the console.
+    pub fn in_order(
+        self,
+        tests: &[&TestName],
+        all: &[TestName],
+        list: &Path,
+        report: &Path,
+    ) -> io::Result<Vec<OsString>> {
+        if self != Self::GoogleTest {
+            let lines = tests.iter().map(|test| format!("\"{}\"\n", catch2_filter(test)));
+            fs::write(list, lines.collect::<String>())?;
+            let args = ["--order", "decl", "-r", "xml", "-f"].map(OsString::from);
+            return Ok(args.into_iter().chain([list.into()]).collect());
+        }
+        fs::write(list, format!("--gtest_filter={}\n", gtest_filter(tests, all)))?;
+        let flagfile = OsString::from_iter(["--gtest_flagfile=".as_ref(), list.as_os_str()]);
+        let mut args = vec![flagfile, "--gtest_also_run_disabled_tests".into()];
+        self.report_to(report, &mut args);
+        Ok(args)
+    }
+
     /// Makes a command line run its tests once and report to `path`.
     ///
     /// It adds no flag that is younger than GoogleTest 1.8, which runs nothing if given one that it
@@ -79,6 +100,22 @@ impl Framework {
             _ => args.extend(["-r".into(), "console".into(), "-r".into(), with_path("xml::out=")]),
         }
     }
+}
+
+/// GoogleTest tries each pattern on each test, so a whole suite gets only one.
+fn gtest_filter(tests: &[&TestName], all: &[TestName]) -> String {
+    fn suite(test: &TestName) -> &str {
+        test.split('.').next().unwrap_or_default()
+    }
+    let chosen: HashSet<_> = tests.iter().copied().collect();
+    let partial: HashSet<_> = all.iter().filter(|it| !chosen.contains(it)).map(suite).collect();
+    let pattern = |test: &&TestName| match suite(test) {
+        suite if partial.contains(suite) => test.to_string(),
+        suite => format!("{suite}.*"),
+    };
+    let mut patterns: Vec<_> = tests.iter().map(pattern).collect();
+    patterns.dedup();
+    patterns.join(":")
 }
 
 /// Catch2 quotes a name that starts with `#`.

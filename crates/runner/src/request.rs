@@ -1,6 +1,10 @@
 //! What a trial is asked to do, and what it is given to do it with.
 
-use std::{collections::BTreeSet, path::PathBuf, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+    time::Duration,
+};
 
 use serde::Deserialize;
 use tokio_util::sync::CancellationToken;
@@ -25,6 +29,12 @@ pub struct Request {
     pub stop_on_failure: bool,
     /// Positions among the visible GPUs. If empty, those that suit the target.
     pub gpus: Vec<usize>,
+    /// Each attempt runs the tests that precede its own first, in the same process.
+    #[serde(default)]
+    pub in_suite: bool,
+    /// Given to the tests, on top of those that they inherit.
+    #[serde(default)]
+    pub variables: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize, TS)]

@@ -25,13 +25,14 @@ pub(crate) enum Sign {
     Skipped,
 }
 
+#[derive(Clone)]
 pub(crate) struct Transcript {
     wanted: Vec<(Sign, Regex)>,
     window: Vec<u8>,
     heard: Heard,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Heard {
     pub output: Output,
     /// The first line with each sign.

@@ -12,22 +12,39 @@ use unskip_model::{Attempt, Outcome, TestName};
 
 use crate::{
     Circumstances, Context, Error, Host, Request, Result, Update,
-    attempt::{self, Finished},
+    attempt::{Finished, Setup},
     discover::{self, Plan, Test},
-    host::{Bench, Demands, Slot},
+    host::{Bench, Demands, Inventory, Slot},
+    verdict::Lack,
 };
+
+/// A trial whose machine has been checked and whose tests have been found. Nothing has run yet.
+pub struct Prepared<'a> {
+    pub circumstances: Circumstances,
+    request: &'a Request,
+    context: Context<'a>,
+    bench: Bench,
+    plan: Plan,
+}
+
+/// What the caller adds to a prepared trial.
+#[derive(Clone, Copy)]
+pub struct Hooks<'a> {
+    /// Whether a catalog keeps the first test off, even once the second is enabled.
+    pub stays_off: &'a dyn Fn(&TestName, &TestName) -> bool,
+    /// Called before anything else runs, so that a kill cannot lose the failure.
+    pub on_failure: &'a dyn Fn(&Attempt),
+}
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Trial {
     pub circumstances: Circumstances,
     /// In the order of their tests.
     pub attempts: Vec<Attempt>,
-    /// Tests that were cancelled in the middle of an attempt, which may have been hanging.
-    pub interrupted: BTreeSet<TestName>,
     pub stop: Option<Stop>,
 }
 
-/// Why a trial ended early.
+/// Why a trial did not make all its attempts.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[ts(export, rename = "RunStop")]
@@ -36,61 +53,57 @@ pub enum Stop {
     Cancelled,
 }
 
-pub async fn run(request: &Request, context: &Context<'_>) -> Result<Trial> {
+pub async fn prepare<'a>(request: &'a Request, mut context: Context<'a>) -> Result<Prepared<'a>> {
     request.check()?;
-    let host = Host::detect(context).await?;
+    let inherited = context.variables.clone();
+    context.variables.add(&request.variables)?;
+    let inventory = Inventory::take(&context).await?;
+    let host = Host::detect(&inherited, inventory.visible(&context.variables));
     let demands = Demands::of(&request.target);
     let bench = Bench::choose(&host, &demands, &request.gpus)?;
-    let plan = match discover::plan(request, context).await {
-        Err(Error::Infrastructure(why)) => {
-            let circumstances =
-                Circumstances::of(request, host, &bench, &Plan::default(), context)?;
-            return Ok(never_started(request, circumstances, why));
-        }
-        plan => plan?,
-    };
-    let mut circumstances = Circumstances::of(request, host, &bench, &plan, context)?;
-    if let Some(why) = &circumstances.contradiction {
-        (context.listener)(Update::Warning(&format!("{why}, so this job earns no proof")));
-    }
-
-    let total = plan.tests.len() as u64 * u64::from(request.repeat);
-    let work = Work { request, context, total, done: Cell::new(0), log: RefCell::default() };
-    let chooses_gpus =
-        |test: &Test| bench.is_overridden(&test.invocation.variables, &context.variables);
-    let (mut alone, mut shared): (VecDeque<_>, VecDeque<_>) =
-        plan.tests.iter().partition(|test| test.alone || chooses_gpus(test));
-    if bench.gpus.len() < 2 || shared.len() < 2 {
-        (alone, shared) = (plan.tests.iter().collect(), VecDeque::new());
-    }
-    let pinned = shared.iter().copied().chain(plan.tests.iter().filter(|test| chooses_gpus(test)));
-    circumstances.pinned = pinned.map(|test| test.name.clone()).collect();
-
-    work.set_up(&plan, &bench.whole()).await?;
-    let shared = RefCell::new(shared);
-    try_join_all(bench.one_each().map(|slot| work.drain(&shared, slot))).await?;
-    work.drain(&RefCell::new(alone), bench.whole()).await?;
-    work.clean_up(&plan, &bench.whole()).await?;
-
-    let Log { mut attempts, interrupted, stop, .. } = work.log.into_inner();
-    let in_order = plan.tests.iter().filter_map(|test| attempts.remove(&test.name));
-    Ok(Trial { circumstances, attempts: in_order.flatten().collect(), interrupted, stop })
+    let plan = discover::plan(request, &context).await?;
+    let mut circumstances = Circumstances::of(request, host, &bench, &plan, &context)?;
+    circumstances.check(&request.target, &demands, &inventory, &plan, &context);
+    Ok(Prepared { circumstances, request, context, bench, plan })
 }
 
-fn never_started(request: &Request, circumstances: Circumstances, why: String) -> Trial {
-    let not_run = |test: &TestName| attempt::never_started(test, why.clone()).attempt;
-    let attempts = request.tests.iter().map(not_run).collect();
-    Trial {
-        circumstances,
-        attempts,
-        interrupted: BTreeSet::new(),
-        stop: Some(Stop::Infrastructure { why }),
+impl Prepared<'_> {
+    /// Those that can be started.
+    pub fn tests(&self) -> impl Iterator<Item = &TestName> {
+        self.plan.tests.iter().map(|test| &test.name)
+    }
+
+    pub async fn run(self, hooks: Hooks<'_>) -> Result<Trial> {
+        let Self { mut circumstances, request, context, bench, plan } = self;
+        let total = plan.tests.len() as u64 * u64::from(request.repeat);
+        let (done, log) = (Cell::new(0), RefCell::default());
+        let work = Work { request, context: &context, hooks, total, done, log };
+        for (test, why) in &plan.unstartable {
+            work.record(Finished::never_started(test, Lack::Program(why.clone())));
+        }
+        let (shared, alone) = bench.share_out(&plan.tests, &context.variables);
+
+        work.set_up(&plan, &bench.whole()).await?;
+        let shared = RefCell::new(shared);
+        try_join_all(bench.one_each().map(|slot| work.drain(&shared, slot))).await?;
+        work.drain(&RefCell::new(alone), bench.whole()).await?;
+        work.clean_up(&plan, &bench.whole()).await?;
+
+        let Log { mut attempts, stop, .. } = work.log.into_inner();
+        let names = plan.tests.iter().map(|test| &test.name);
+        // Otherwise the instances that ran before a stop would speak for their whole template.
+        let untried = names.clone().filter(|test| !attempts.contains_key(*test));
+        circumstances.left_out.splice(..0, untried.cloned());
+        let names = names.chain(plan.unstartable.iter().map(|(test, _)| test));
+        let attempts = names.filter_map(|test| attempts.remove(test)).flatten().collect();
+        Ok(Trial { circumstances, attempts, stop })
     }
 }
 
 struct Work<'a> {
     request: &'a Request,
     context: &'a Context<'a>,
+    hooks: Hooks<'a>,
     total: u64,
     done: Cell<u64>,
     log: RefCell<Log>,
@@ -99,37 +112,44 @@ struct Work<'a> {
 #[derive(Default)]
 struct Log {
     attempts: BTreeMap<TestName, Vec<Attempt>>,
-    interrupted: BTreeSet<TestName>,
     false_alarms: BTreeSet<TestName>,
     stop: Option<Stop>,
+    /// No other test could start either.
+    machine_is_unfit: bool,
 }
 
 impl Work<'_> {
     async fn drain(&self, queue: &RefCell<VecDeque<&Test>>, slot: Slot) -> Result<()> {
         let next = || queue.borrow_mut().pop_front();
         while let Some(test) = next() {
-            self.repeat(test, &slot).await?;
+            self.repeat(&self.setup(test, &slot)).await?;
         }
         Ok(())
     }
 
-    async fn repeat(&self, test: &Test, slot: &Slot) -> Result<()> {
+    fn setup<'a>(&'a self, test: &'a Test, slot: &'a Slot) -> Setup<'a> {
+        let stays_off = |other: &TestName| (self.hooks.stays_off)(other, &test.name);
+        let neighbours = test.suite.as_ref().map(|suite| suite.before(&test.name, stays_off));
+        Setup { test, neighbours, slot, timeout: self.request.timeout(), context: self.context }
+    }
+
+    async fn repeat(&self, setup: &Setup<'_>) -> Result<()> {
+        let test = &setup.test.name;
         for number in 1..=self.request.repeat {
             if self.has_stopped() {
                 break;
             }
             let (done, total) = (self.done.get(), self.total);
-            (self.context.listener)(Update::Started { test: &test.name, done, total });
-            let Some(mut finished) = self.attempt(test, slot).await? else {
-                self.log.borrow_mut().interrupted.insert(test.name.clone());
-                break;
-            };
+            (self.context.listener)(Update::Started { test, done, total });
+            let Some(mut finished) = self.attempt(setup).await? else { break };
             finished.attempt.attempt = number;
-            let outcome = finished.attempt.outcome;
+            let is_last = finished.hung
+                || finished.lack.is_some()
+                || (self.request.stop_on_failure && finished.attempt.outcome.is_failure());
             self.record(finished);
-            if outcome == Outcome::Timeout || (self.request.stop_on_failure && outcome.is_failure())
-            {
-                self.done.update(|done| done + u64::from(self.request.repeat - number));
+            let made = if is_last { self.request.repeat - number + 1 } else { 1 };
+            self.done.update(|done| done + u64::from(made));
+            if is_last {
                 break;
             }
         }
@@ -137,9 +157,9 @@ impl Work<'_> {
     }
 
     /// Absent if it was cancelled.
-    async fn attempt(&self, test: &Test, slot: &Slot) -> Result<Option<Finished>> {
-        let false_alarm = self.log.borrow().false_alarms.contains(&test.name);
-        match attempt::run(test, slot, self.request.timeout(), false_alarm, self.context).await {
+    async fn attempt(&self, setup: &Setup<'_>) -> Result<Option<Finished>> {
+        let false_alarm = self.log.borrow().false_alarms.contains(&setup.test.name);
+        match setup.attempt(false_alarm).await {
             Err(Error::Cancelled) => {
                 self.log.borrow_mut().stop = Some(Stop::Cancelled);
                 Ok(None)
@@ -148,30 +168,36 @@ impl Work<'_> {
         }
     }
 
-    fn record(&self, Finished { attempt, stop, false_alarm }: Finished) {
+    fn record(&self, Finished { attempt, lack, false_alarm, .. }: Finished) {
+        if attempt.outcome.is_failure() {
+            (self.hooks.on_failure)(&attempt);
+        }
         (self.context.listener)(Update::Finished(&attempt));
-        self.done.update(|done| done + 1);
         let mut log = self.log.borrow_mut();
-        log.stop = log.stop.take().or(stop);
+        if let Some(lack) = lack {
+            log.machine_is_unfit |= matches!(lack, Lack::Machine(_));
+            log.stop.get_or_insert(Stop::Infrastructure { why: lack.why().to_owned() });
+        }
         log.false_alarms.extend(false_alarm.then(|| attempt.test.clone()));
         log.attempts.entry(attempt.test.clone()).or_default().push(attempt);
     }
 
     fn has_stopped(&self) -> bool {
         let mut log = self.log.borrow_mut();
-        if self.context.cancellation.is_cancelled() {
+        let is_cancelled = self.context.cancellation.is_cancelled();
+        if is_cancelled {
             log.stop = Some(Stop::Cancelled);
         }
-        log.stop.is_some()
+        is_cancelled || log.machine_is_unfit
     }
 
     async fn set_up(&self, plan: &Plan, slot: &Slot) -> Result<()> {
         for fixture in &plan.set_up {
-            let Some(finished) = self.attempt(fixture, slot).await? else { break };
+            let Some(finished) = self.attempt(&self.setup(fixture, slot)).await? else { break };
             if !matches!(finished.attempt.outcome, Outcome::Pass | Outcome::Skip) {
                 let why = format!("the fixture's set-up test {} failed", fixture.name);
                 for test in &plan.tests {
-                    self.record(attempt::never_started(&test.name, why.clone()));
+                    self.record(Finished::never_started(&test.name, Lack::Machine(why.clone())));
                 }
                 break;
             }
@@ -183,8 +209,8 @@ impl Work<'_> {
         for fixture in
             plan.clean_up.iter().take_while(|_| !self.context.cancellation.is_cancelled())
         {
-            if self.attempt(fixture, slot).await?.is_some_and(|it| it.attempt.outcome.is_failure())
-            {
+            let finished = self.attempt(&self.setup(fixture, slot)).await?;
+            if finished.is_some_and(|it| it.attempt.outcome.is_failure()) {
                 let warning = format!("the fixture's clean-up test {} failed", fixture.name);
                 (self.context.listener)(Update::Warning(&warning));
             }

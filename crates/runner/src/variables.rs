@@ -1,50 +1,114 @@
 //! The environment that test programs get.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ffi::OsString, path::Path};
+
+use crate::{Error, Result};
 
 /// A variable with a word of its name ending in one of these holds a credential.
-const SECRET_WORDS: [&str; 8] =
-    ["TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIAL", "CREDENTIALS", "APIKEY"];
-const SECRET_ENDINGS: [&str; 6] =
-    ["API_KEY", "ACCESS_KEY", "PRIVATE_KEY", "_PAT", "ASKPASS", "SSH_AUTH_SOCK"];
+const SECRET_WORDS: [&str; 16] = [
+    "AUTH",
+    "AUTHORIZATION",
+    "COOKIE",
+    "CREDENTIAL",
+    "CREDENTIALS",
+    "CREDS",
+    "JWT",
+    "KEY",
+    "KEYS",
+    "PASSPHRASE",
+    "PASSWD",
+    "PASSWORD",
+    "SECRET",
+    "SECRETS",
+    "TOKEN",
+    "WEBHOOK",
+];
+/// These are ordinary words anywhere but at the end.
+const SECRET_ENDINGS: [&str; 12] = [
+    "ASKPASS",
+    "CONNECTIONSTRING",
+    "CONNECTION_STRING",
+    "KEYFILE",
+    "SSHPASS",
+    "_DSN",
+    "_PASS",
+    "_PAT",
+    "_PEM",
+    "_PSW",
+    "_PWD",
+    "_SAS",
+];
 /// Anything shorter turns up in other variables by chance.
 const MIN_SECRET_LENGTH: usize = 12;
 
-/// By these, GoogleTest and Catch2 drop or repeat the one selected test, or report elsewhere.
-const STEERING: [&str; 12] = [
+/// By these, GoogleTest and Catch2 drop, repeat or reorder the selected tests, or report otherwise.
+const STEERING: [&str; 17] = [
     "BAZEL_TEST",
+    "GTEST_BRIEF",
+    "GTEST_COLOR",
+    "GTEST_FAIL_FAST",
     "GTEST_FILTER",
     "GTEST_FLAGFILE",
     "GTEST_OUTPUT",
     "GTEST_REPEAT",
     "GTEST_SHARD_INDEX",
     "GTEST_SHARD_STATUS_FILE",
+    "GTEST_SHUFFLE",
     "GTEST_TOTAL_SHARDS",
     "TESTBRIDGE_TEST_ONLY",
+    "TESTBRIDGE_TEST_RUNNER_FAIL_FAST",
     "TEST_SHARD_INDEX",
     "TEST_TOTAL_SHARDS",
     "XML_OUTPUT_FILE",
 ];
 
-/// It cannot be made with a token in it.
+/// It inherits no credential.
 #[derive(Clone)]
 pub struct Variables(BTreeMap<String, String>);
 
 impl Variables {
-    /// Leaves out the `hidden` ones, those named like credentials, and any that holds a copy of one.
+    /// Leaves out the `hidden` ones, those that look like credentials, and any with a copy of one.
     pub fn for_tests<'a>(
         all: impl IntoIterator<Item = (&'a str, &'a str)>,
         hidden: &[String],
     ) -> Self {
-        let (secrets, rest): (Vec<_>, Vec<_>) = all.into_iter().partition(|(name, _)| {
-            names_a_secret(name) || hidden.iter().any(|hidden| hidden.eq_ignore_ascii_case(name))
+        let (secrets, rest): (Vec<_>, Vec<_>) = all.into_iter().partition(|(name, value)| {
+            is_secret(name, value) || hidden.iter().any(|hidden| hidden.eq_ignore_ascii_case(name))
         });
-        let copies_one = |value: &str| {
-            secrets.iter().any(|(_, it)| it.len() >= MIN_SECRET_LENGTH && value.contains(it))
-        };
+        // A variable such as SSH_KEY_DIR may name the home folder, which PATH names too.
+        let is_telling = |it: &&str| it.len() >= MIN_SECRET_LENGTH && !Path::new(it).is_dir();
+        let secrets: Vec<_> = secrets.into_iter().map(|it| it.1).filter(is_telling).collect();
+        let copies_one = |value: &str| secrets.iter().any(|secret| value.contains(secret));
         let mut variables = Self(BTreeMap::new());
         for (name, value) in rest.into_iter().filter(|(_, value)| !copies_one(value)) {
             variables.set(name, value);
+        }
+        variables
+    }
+
+    /// Adds those that the user gives by name.
+    pub(crate) fn add(&mut self, given: &BTreeMap<String, String>) -> Result<()> {
+        for (name, value) in given {
+            let why = if name.is_empty() || name.contains(['=', '\0']) || value.contains('\0') {
+                "is not a variable"
+            } else if STEERING.contains(&key(name).as_str()) {
+                "would change which tests run, or how they report"
+            } else {
+                self.set(name, value);
+                continue;
+            };
+            return Err(Error::Limit(format!("`{name}` {why}")));
+        }
+        Ok(())
+    }
+
+    /// With what a launcher's arguments assign, as in `cmake -E env A=1` or `sh -c 'A=1 ./tests'`.
+    pub(crate) fn behind_launcher(&self, args: &[OsString]) -> Self {
+        let mut variables = self.clone();
+        for arg in args.iter().filter_map(|arg| arg.to_str()) {
+            for (name, value) in arg.split([' ', ';', '\n']).filter_map(|it| it.split_once('=')) {
+                variables.set(name.trim_matches(['"', '\'']), value.trim_matches(['"', '\'']));
+            }
         }
         variables
     }
@@ -63,6 +127,10 @@ impl Variables {
         self.0.remove(&key(name));
     }
 
+    pub(crate) fn retain(&mut self, keeps: impl Fn(&str) -> bool) {
+        self.0.retain(|name, _| keeps(name));
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&String, &String)> {
         self.0.iter()
     }
@@ -72,10 +140,12 @@ fn key(name: &str) -> String {
     if cfg!(windows) { name.to_uppercase() } else { name.to_owned() }
 }
 
-fn names_a_secret(name: &str) -> bool {
+pub(crate) fn is_secret(name: &str, value: &str) -> bool {
     let name = name.to_uppercase();
-    name.split('_').any(|word| SECRET_WORDS.iter().any(|secret| word.ends_with(secret)))
+    let mut words = name.split(|it: char| !it.is_ascii_alphabetic());
+    words.any(|word| SECRET_WORDS.iter().any(|secret| word.ends_with(secret)))
         || SECRET_ENDINGS.iter().any(|ending| name.ends_with(ending))
         // CI systems pass git its authorization header this way.
         || name.starts_with("GIT_CONFIG_")
+        || unskip_secrets::scrub(value) != value
 }

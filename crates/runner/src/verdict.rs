@@ -14,8 +14,22 @@ const CATCH2_V3_ALL_SKIPPED: i64 = 4;
 
 pub(crate) enum Verdict {
     Ran(Outcome),
-    /// It never started, for want of a library or a device.
-    Infrastructure(String),
+    Lacks(Lack),
+}
+
+/// What kept a test from starting, in words.
+pub(crate) enum Lack {
+    /// Its program is missing, or a library of it. Other programs may still run.
+    Program(String),
+    /// A device or a fixture, which the other tests need too.
+    Machine(String),
+}
+
+impl Lack {
+    pub fn why(&self) -> &str {
+        let (Self::Program(why) | Self::Machine(why)) = self;
+        why
+    }
 }
 
 pub(crate) fn judge(test: &Test, code: i64, report: Option<&Report>, heard: &Heard) -> Verdict {
@@ -24,21 +38,26 @@ pub(crate) fn judge(test: &Test, code: i64, report: Option<&Report>, heard: &Hea
         Some(framework) => by_report(test, framework, code, report, heard),
         None => by_ctest(test, code, heard),
     };
+    // A sanitizer can be told to leave the exit code alone.
+    let is_unclean = matches!(outcome, Outcome::Pass | Outcome::Skip) && heard.output.has_fault();
+    let outcome = if is_unclean && test.framework.is_some() { Outcome::Fail } else { outcome };
     // A test of error messages may print one and pass, but only its report can vouch for that.
     let vouched_for = outcome == Outcome::Pass && test.framework.is_some();
     match missing_infrastructure(code, heard) {
-        Some(why) if !vouched_for => Verdict::Infrastructure(why),
+        Some(lack) if !vouched_for => Verdict::Lacks(lack),
         _ => Verdict::Ran(outcome),
     }
 }
 
-pub(crate) fn missing_infrastructure(code: i64, heard: &Heard) -> Option<String> {
+pub(crate) fn missing_infrastructure(code: i64, heard: &Heard) -> Option<Lack> {
     let loader_failed = exit_outcome(code) == Outcome::NotRun
         || (code == 127 && heard.output.judge(Outcome::Fail) == Outcome::NotRun);
     let line = heard.line(Sign::Infrastructure).map(str::to_owned);
-    line.or_else(|| {
-        loader_failed.then(|| format!("a library is missing ({})", describe_exit(code)))
-    })
+    if !loader_failed {
+        return line.map(Lack::Machine);
+    }
+    let said = || heard.output.failure(&format!("Missing DLL ({})", describe_exit(code))).excerpt;
+    Some(Lack::Program(line.unwrap_or_else(said)))
 }
 
 pub(crate) fn describe_exit(code: i64) -> String {

@@ -23,7 +23,7 @@ pub(crate) use self::{
     changes::Changes,
     ledger::Ledger,
     names::{Names, Reported},
-    planned::why_no_credit,
+    planned::{why_no_credit, why_no_credit_anywhere},
     subject::Subject,
 };
 pub use self::{

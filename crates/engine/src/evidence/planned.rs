@@ -4,6 +4,7 @@ use unskip_catalog::Pattern;
 use unskip_model::{Attempt, CommitPlace, Job, Outcome, TestName};
 use unskip_triage::{
     judgement::{Change, Claim, Finding, Reason, Run, Scope, judge, speaks_for},
+    proof::ProofRules,
     standing::Standing,
 };
 
@@ -50,12 +51,27 @@ pub(crate) fn why_no_credit(
             reasons.push(reason);
         }
     }
-    let missing = |reason: &Reason| {
-        let (advice, command) = remedy(reason).map(|it| (it.what, it.command)).unwrap_or_default();
-        let what = format!("its passes prove nothing: {reason}. {advice}");
-        Missing { what: what.trim_end().to_owned(), command }
+    Ok(reasons.iter().map(with_advice).collect())
+}
+
+/// The same with no repository, where any commit that can be found is taken for a good one.
+pub(crate) fn why_no_credit_anywhere(
+    job: &Job,
+    has_commit: bool,
+    rules: &ProofRules,
+) -> Vec<Missing> {
+    let Some(lane) = &job.lane else { return Vec::new() };
+    let run = Run::new(job, vec![Attempt::new("", Outcome::Pass)]);
+    let of_machine = match judge(&Claim::running(&lane.target), &run, rules) {
+        Finding::Nothing(reason) => Some(reason),
+        _ => None,
     };
-    Ok(reasons.iter().map(missing).collect())
+    of_machine.iter().chain((!has_commit).then_some(&Reason::NoCommit)).map(with_advice).collect()
+}
+
+fn with_advice(reason: &Reason) -> Missing {
+    let (advice, command) = remedy(reason).map(|it| (it.what, it.command)).unwrap_or_default();
+    Missing { what: format!("{reason}. {advice}").trim_end().to_owned(), command }
 }
 
 fn matches_any(pattern: &Pattern, tests: &[TestName]) -> bool {

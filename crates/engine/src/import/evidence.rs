@@ -74,8 +74,9 @@ pub(super) fn with_options(
         let (own, given) = (&file.target, &options.target);
         return Err(Error::input(format!("it is evidence for {own}, not for {given}")));
     }
-    let commit = options.commit.as_deref().map(|name| local_run::commit_in(project, name));
-    file.commit = commit.transpose()?.or(file.commit);
+    if let Some(name) = &options.commit {
+        file.set_commit(local_run::commit_in(project, name)?);
+    }
     file.branch = options.branch.clone().or(file.branch);
     file.started_at = options.at.unwrap_or(file.started_at);
     let host = &mut file.circumstances.host;

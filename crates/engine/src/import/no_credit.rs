@@ -43,7 +43,7 @@ impl NoCredit {
             for why in
                 evidence::why_no_credit(project, job, &Vec::from_iter(passed.iter().cloned()))?
             {
-                task.warn(format!("{first_file}{others}: {why}"));
+                task.warn(format!("{first_file}{others}: its passes prove nothing: {why}"));
             }
         }
         Ok(())

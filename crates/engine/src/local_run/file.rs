@@ -1,16 +1,17 @@
 //! The evidence file: one local trial job, as a lab machine hands it to a project.
 
-use std::{collections::BTreeSet, io::Write, path::Path};
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
 use unskip_catalog::Pattern;
 use unskip_model::{
-    Attempt, Branch, CatalogId, CommitId, Disable, Job, JobOrigin, Target, TestName, Time,
+    Attempt, Branch, CatalogId, CommitId, Disable, Job, JobOrigin, Target, TestName, TestOrder,
+    Time,
 };
 use unskip_runner::Circumstances;
 use uuid::Uuid;
 
+use super::build_record::{BuildRecord, Doubt};
 use crate::{
     Error, Project, Result, Task, history,
     ingest::{Ingest, Recorded},
@@ -29,7 +30,12 @@ pub struct EvidenceFile {
     pub target: Target,
     /// Absent if the machine had no checkout. The catalog's branch is then taken.
     pub branch: Option<Branch>,
+    /// As the user gave it.
     pub commit: Option<CommitId>,
+    /// A lab machine has no repository in which to look its hashes up.
+    pub(super) build: Option<BuildRecord>,
+    #[serde(default)]
+    pub(super) cancelled: bool,
     pub started_at: Time,
     pub circumstances: Circumstances,
     pub attempts: Vec<Attempt>,
@@ -39,47 +45,79 @@ pub struct EvidenceFile {
 }
 
 impl EvidenceFile {
-    pub(super) fn new(
-        target: Target,
-        started_at: Time,
-        circumstances: Circumstances,
-        attempts: Vec<Attempt>,
-    ) -> Self {
-        let (format, id) = (FORMAT.to_owned(), Uuid::new_v4().to_string());
-        let (branch, commit) = (None, None);
+    /// For a job that has yet to run.
+    pub(super) fn new(target: Target, started_at: Time, circumstances: Circumstances) -> Self {
         Self {
-            format,
+            format: FORMAT.to_owned(),
             version: VERSION,
-            id,
+            id: Uuid::new_v4().to_string(),
             target,
-            branch,
-            commit,
+            branch: None,
+            commit: None,
+            build: None,
+            cancelled: false,
             started_at,
             circumstances,
-            attempts,
+            attempts: Vec::new(),
             url: None,
         }
+    }
+
+    /// The user's word, given after the run, settles any doubt about the build.
+    pub(crate) fn set_commit(&mut self, commit: CommitId) {
+        (self.commit, self.build) = (Some(commit), None);
     }
 
     pub(super) fn default_name(&self) -> String {
         format!("{FORMAT}-{}-{}.json", self.started_at.date(), &self.id[..8])
     }
 
-    fn job(&self, project: &Project) -> Job {
-        // Passes from a machine whose clock is ahead would outlive the failures that follow.
-        let started_at = self.started_at.min(project.now());
-        let branch = self.branch.clone().unwrap_or_else(|| project.branch.clone());
+    /// The commit that the user or the build names, unless they disagree.
+    pub(super) fn commit_in(
+        &self,
+        project: &Project,
+    ) -> Result<std::result::Result<CommitId, Doubt>> {
+        let Some(build) = &self.build else {
+            return Ok(self.commit.clone().ok_or_else(|| "the build left no record of it".into()));
+        };
+        let file = build.file.display();
+        Ok(match (self.commit.clone(), build.commit_in(&project.repo)?) {
+            (Some(given), Some(built)) if given != built => {
+                Err(format!("{file} says {}, not {}", built.short(), given.short()))
+            }
+            (given, built) => {
+                given.or(built).ok_or_else(|| format!("{file} gives no commit of this clone"))
+            }
+        })
+    }
+
+    /// All that is known of the job without its repository.
+    pub(super) fn job_on(&self, branch: Branch) -> Job {
+        let circumstances = &self.circumstances;
         Job {
             name: "unskip run".to_owned(),
             lane: Some(self.target.clone().into()),
             commit: self.commit.clone(),
             url: self.url.clone(),
-            runner: self.circumstances.host.name.clone(),
-            gpus: self.circumstances.gpus.iter().map(|gpu| gpu.model.clone()).collect(),
-            disqualified: self.circumstances.contradiction.clone(),
+            runner: circumstances.host.name.clone(),
+            gpus: circumstances.gpus.iter().map(|gpu| gpu.model.clone()).collect(),
+            device: circumstances.device(&self.target).device,
+            runtime: circumstances.runtime(),
+            order: circumstances.order.unwrap_or(TestOrder::Alone),
+            cancelled: self.cancelled,
+            disqualified: circumstances.contradiction.clone(),
             reader_version: unskip_reports::READER_VERSION,
-            ..Job::new(format!("local:{}", self.id), JobOrigin::Local, branch, started_at)
+            ..Job::new(format!("local:{}", self.id), JobOrigin::Local, branch, self.started_at)
         }
+    }
+
+    pub(super) fn job(&self, project: &Project) -> Result<Job> {
+        Ok(Job {
+            // Passes from a machine whose clock is ahead would outlive the failures that follow.
+            started_at: self.started_at.min(project.now()),
+            commit: self.commit_in(project)?.ok(),
+            ..self.job_on(self.branch.clone().unwrap_or_else(|| project.branch.clone()))
+        })
     }
 }
 
@@ -120,7 +158,7 @@ pub(crate) fn record_evidence(
     catalog: Option<&CatalogId>,
     task: &Task,
 ) -> Result<(Job, Recorded)> {
-    let mut job = file.job(project);
+    let mut job = file.job(project)?;
     let ingest = Ingest::new(project);
     ingest.complete(&mut job)?;
     let disables = history::disables(project, &job.branch)?;
@@ -132,7 +170,11 @@ pub(crate) fn record_evidence(
     circumstances.pinned = circumstances.pinned.iter().map(|test| program.name(test)).collect();
     let recorded = project.store.transaction(|| {
         let recorded = ingest.store(&mut job, &program.named(&file.attempts))?;
-        project.store.add_circumstances(&job.key, &circumstances)?;
+        // An early copy of a job does not list the tests that were left out.
+        let stored = project.store.job_id(&job.key)?.map(|id| project.store.attempt_count(id));
+        if stored.transpose()? <= Some(file.attempts.len()) {
+            project.store.add_circumstances(&job.key, &circumstances)?;
+        }
         Ok::<_, Error>(recorded)
     })?;
     Ok((job, recorded))
@@ -152,29 +194,4 @@ fn keep_left_out_that_matter(
         patterns.filter(|it| tried.iter().any(|test| it.matches(test))).collect();
     left_out
         .retain(|test| cases.contains(test.case()) || patterns.iter().any(|it| it.matches(test)));
-}
-
-/// A place for an evidence file, taken before the trial so that a bad path does not waste it.
-pub(super) struct Reservation(NamedTempFile);
-
-impl Reservation {
-    pub fn new(path: Option<&Path>) -> Result<Self> {
-        if let Some(path) = path.filter(|path| path.exists()) {
-            return Err(Error::input(format!("{} exists already", path.display()))
-                .with_hint("Each file holds one job. Give this one another name."));
-        }
-        let folder = path.and_then(Path::parent).filter(|folder| *folder != "");
-        let folder = folder.unwrap_or(".".as_ref());
-        // The file is for handing on, so it gets the usual permissions, and not a temporary file's.
-        let file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path));
-        file.map(Self).map_err(|error| Error::writing(folder, &error))
-    }
-
-    pub fn fill(mut self, path: &Path, file: &EvidenceFile) -> Result<()> {
-        serde_json::to_vec_pretty(file)
-            .map_err(Into::into)
-            .and_then(|json| self.0.write_all(&json))
-            .and_then(|()| Ok(self.0.persist(path).map(drop)?))
-            .map_err(|error| Error::writing(path, &error))
-    }
 }

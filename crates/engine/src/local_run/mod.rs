@@ -1,8 +1,13 @@
 //! Trials on this machine, in a project or on a lab machine that has none.
 
+mod build_record;
 mod error;
 mod file;
+mod forecast;
+mod keeper;
 mod live;
+mod neighbours;
+mod planned;
 
 use std::{
     collections::BTreeSet,
@@ -11,21 +16,24 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use unskip_catalog::Pattern;
 use unskip_git::Repository;
 use unskip_model::{Attempt, Branch, CatalogId, CommitId, Disable, JobKey, Outcome};
+use unskip_runner::Update;
 pub use unskip_runner::{Circumstances, Request, RunSettings, Source, Stop};
-use unskip_runner::{Context, Trial, Variables};
 
-use self::file::Reservation;
-pub(crate) use self::file::record_evidence;
 pub use self::file::{EvidenceFile, is_evidence, read_evidence};
+pub(crate) use self::{file::record_evidence, keeper::store_waiting_jobs};
+use self::{
+    keeper::{Keeper, Place, Waiting},
+    neighbours::Neighbours,
+    planned::{Machine, Planned},
+};
 use crate::{
     Environment, Error, ErrorKind, OpenOptions, Project, Result, Task,
     evidence::{self, ProofDetail},
-    history, results,
-    settings::{self, Settings},
-    suites::Suites,
-    task::runtime,
+    history, results, settings,
+    suites::{Program, Suites},
 };
 
 #[derive(Debug, Clone, PartialEq, Deserialize, TS)]
@@ -35,13 +43,16 @@ pub struct RunOptions {
     pub request: Request,
     /// The followed branch that the binaries were built from. By default, the catalog's.
     pub branch: Option<Branch>,
-    /// The commit that they were built from, if that is known.
+    /// The commit that they were built from. By default, the one that their build recorded.
     pub commit: Option<String>,
     /// That of the test program, where each program has its own.
     #[ts(optional = nullable)]
     pub catalog: Option<CatalogId>,
     /// Where to write an evidence file. With no project, one is always written.
     pub evidence_file: Option<PathBuf>,
+    /// Shows neither the tests' output nor each attempt.
+    #[serde(default)]
+    pub quiet: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -79,30 +90,70 @@ pub fn run_anywhere(
 pub fn run(project: &Project, options: &RunOptions, task: &Task) -> Result<RunReport> {
     let branch = options.branch.as_ref().unwrap_or(&project.branch);
     let commit = options.commit.as_deref().map(|it| commit_in(project, it)).transpose()?;
-    let reservation =
-        options.evidence_file.as_deref().map(Some).map(Reservation::new).transpose()?;
+    let evidence = options.evidence_file.as_deref().map(Place::for_evidence).transpose()?;
     refresh_history(project, branch, task)?;
-    let catalog = options.catalog.as_ref();
-    catalog.map(|it| Suites::load(project)?.require_program(it)).transpose()?;
+    let (suites, catalog) = (Suites::load(project)?, options.catalog.as_ref());
+    catalog.map(|it| suites.require_program(it)).transpose()?;
     let disables = history::disables(project, branch)?;
     let rules = &project.settings.rules.proof;
     let multi_gpu = disables.iter().filter(|it| rules.needs_several_gpus(&it.entry.tags));
-    let multi_gpu = multi_gpu.map(|disable| disable.entry.test.to_string()).collect();
+    let multi_gpu_cases = multi_gpu.map(|disable| disable.entry.test.to_string()).collect();
 
-    let (mut report, file) = try_tests(&project.settings, &project.env, options, multi_gpu, task)?;
-    let Some(mut file) = file else { return Ok(report) };
-    (file.branch, file.commit) = (Some(branch.clone()), commit);
-    report.job = Some(record_evidence(project, &file, catalog, task)?.0.key);
-    if let Some((reservation, path)) = reservation.zip(options.evidence_file.clone()) {
-        reservation.fill(&path, &file)?;
-        report.evidence_file = Some(path);
+    let listener = |update: Update| live::show(update, options.quiet, task);
+    let machine =
+        Machine { settings: &project.settings, env: &project.env, task, listener: &listener };
+    let mut planned = Planned::new(machine, &options.request, commit, multi_gpu_cases)?;
+    planned.file.branch = Some(branch.clone());
+    let passes = planned.passes();
+    let program = suites.program_of(catalog, &disables, &passes);
+    let is_its_program = |disable: &Disable| {
+        matches!(&program, Program::Known(own) if *own == disable.catalog)
+            || suites.takes_unnamed(&disable.catalog, &disable.entry.test)
+    };
+    let neighbours = if options.request.in_suite {
+        Neighbours::of(&planned.file.job(project)?, &disables, is_its_program, rules)
+    } else {
+        Neighbours::default()
+    };
+    forecast::in_project(project, &planned, task)?;
+
+    // The failures so far would not show whose program it is.
+    let known = if let Program::Known(own) = &program { Some(own.clone()) } else { None };
+    let waiting = Waiting::new(project, known.clone());
+    let waiting = if evidence.is_some() { waiting.ok() } else { Some(waiting?) };
+    let mut keeper = Keeper::new(&planned.file, evidence, waiting);
+    let (mut report, file) = planned.run(&neighbours, &mut keeper)?;
+    let tried = covering(&disables, &file.attempts);
+    // A name that no program has listed may be a typo.
+    if !any_started(&file) && tried.is_empty() {
+        return Ok(report);
     }
+
+    let written = keeper.write_evidence(&file);
+    let stored = record_evidence(project, &file, known.as_ref(), task);
+    let (job, _) = stored.map_err(|error| not_stored(error, keeper.postpone(&file), &written))?;
+    keeper.done();
     results::settle(project, &Task::silent())?;
-    report.proofs = proofs_after(project, disables, &file, report.job.as_ref())?;
-    if report.proofs.is_empty() {
+    report.evidence_file = written?;
+    report.proofs = evidence::explain(project, &tried)?;
+    report.proofs.retain(|it| it.assessment.credits.iter().any(|credit| credit.job == job.key));
+    report.job = Some(job.key);
+    if report.proofs.is_empty() && any_started(&file) {
         task.warn(format!("no known disable on {} covers these tests", file.target));
     }
     Ok(report)
+}
+
+fn not_stored(error: Error, is_waiting: bool, written: &Result<Option<PathBuf>>) -> Error {
+    let hint = match written {
+        _ if is_waiting => "The job is kept, and the next command stores it.".to_owned(),
+        Ok(Some(path)) => {
+            format!("The job is in {}. Store it with `unskip import`.", path.display())
+        }
+        _ => "Run the tests again.".to_owned(),
+    };
+    let message = format!("the job could not be stored: {error}");
+    Error { message, ..error }.with_hint(format!("Free some space, if the disk is full. {hint}"))
 }
 
 /// Tests can be tried while git cannot give the catalog, but not for a branch that does not exist.
@@ -127,77 +178,34 @@ fn run_in_lab(
     }
     let settings = settings::without_checkout(config)?;
     let commit = options.commit.as_deref().map(full_hash).transpose()?;
-    let reservation = Reservation::new(options.evidence_file.as_deref())?;
-    let (mut report, file) = try_tests(&settings, env, options, BTreeSet::new(), task)?;
-    if let Some(mut file) = file {
-        (file.branch, file.commit) = (options.branch.clone(), commit);
-        let path = options.evidence_file.clone().unwrap_or_else(|| file.default_name().into());
-        reservation.fill(&path, &file)?;
-        report.evidence_file = Some(path);
+    let evidence = options.evidence_file.as_deref().map(Place::for_evidence).transpose()?;
+    let listener = |update: Update| live::show(update, options.quiet, task);
+    let machine = Machine { settings: &settings, env, task, listener: &listener };
+    let mut planned = Planned::new(machine, &options.request, commit, BTreeSet::new())?;
+    planned.file.branch.clone_from(&options.branch);
+    forecast::in_lab(&planned, &settings.rules.proof, task);
+
+    let by_default = || Place::for_evidence(planned.file.default_name().as_ref());
+    let mut keeper = Keeper::new(&planned.file, Some(evidence.map_or_else(by_default, Ok)?), None);
+    let (mut report, file) = planned.run(&Neighbours::default(), &mut keeper)?;
+    if any_started(&file) {
+        report.evidence_file = keeper.write_evidence(&file)?;
     }
     Ok(report)
 }
 
-/// There is no evidence if no test started.
-fn try_tests(
-    settings: &Settings,
-    env: &Environment,
-    options: &RunOptions,
-    multi_gpu_cases: BTreeSet<String>,
-    task: &Task,
-) -> Result<(RunReport, Option<EvidenceFile>)> {
-    let of_jira =
-        settings.jira.iter().flat_map(|site| [&site.token_env, &site.email_env]).flatten();
-    let hidden: Vec<_> = of_jira.chain(&settings.run.hidden_variables).cloned().collect();
-    let context = Context {
-        settings: &settings.run,
-        variables: Variables::for_tests(env.variables(), &hidden),
-        multi_gpu_tags: &settings.rules.proof.multi_gpu_tags,
-        multi_gpu_cases,
-        cancellation: task.cancellation().clone(),
-        listener: &|update| live::show(update, task),
-    };
-    let started_at = env.now();
-    let trial = runtime()?.block_on(unskip_runner::run(&options.request, &context))?;
-
-    let kept = worth_keeping(&trial);
-    let file = kept.iter().any(|attempt| attempt.outcome != Outcome::NotRun).then(|| {
-        EvidenceFile::new(
-            options.request.target.clone(),
-            started_at,
-            trial.circumstances.clone(),
-            kept,
-        )
-    });
-    let Trial { circumstances, attempts, stop, .. } = trial;
-    let passed = stop.is_none() && attempts.iter().all(|it| it.outcome == Outcome::Pass);
-    let (job, evidence_file, proofs) = (None, None, Vec::new());
-    Ok((RunReport { attempts, circumstances, stop, passed, job, evidence_file, proofs }, file))
+fn any_started(file: &EvidenceFile) -> bool {
+    file.attempts.iter().any(|attempt| attempt.outcome != Outcome::NotRun)
 }
 
-/// Ctrl-C is what people do about a hang. So the passes of an interrupted test earn nothing, and
-/// its failures still count.
-fn worth_keeping(trial: &Trial) -> Vec<Attempt> {
-    let doubtful = |attempt: &Attempt| {
-        attempt.outcome == Outcome::Pass && trial.interrupted.contains(&attempt.test)
-    };
-    trial.attempts.iter().filter(|attempt| !doubtful(attempt)).cloned().collect()
-}
-
-fn proofs_after(
-    project: &Project,
-    mut disables: Vec<Disable>,
-    file: &EvidenceFile,
-    job: Option<&JobKey>,
-) -> Result<Vec<ProofDetail>> {
-    let tests: BTreeSet<_> = file.attempts.iter().map(|attempt| &attempt.test).collect();
-    disables.retain(|disable| {
-        let pattern = unskip_catalog::Pattern::new(&disable.entry.test, disable.entry.matching);
+/// The disables, on any target, whose entries match one of these tests.
+fn covering(disables: &[Disable], attempts: &[Attempt]) -> Vec<Disable> {
+    let tests: BTreeSet<_> = attempts.iter().map(|attempt| &attempt.test).collect();
+    let covers = |disable: &&Disable| {
+        let pattern = Pattern::new(&disable.entry.test, disable.entry.matching);
         tests.iter().any(|test| pattern.matches(test))
-    });
-    let mut proofs = evidence::explain(project, &disables)?;
-    proofs.retain(|it| it.assessment.credits.iter().any(|credit| Some(&credit.job) == job));
-    Ok(proofs)
+    };
+    disables.iter().filter(covers).cloned().collect()
 }
 
 pub(crate) fn commit_in(project: &Project, revision: &str) -> Result<CommitId> {

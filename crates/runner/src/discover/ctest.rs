@@ -55,7 +55,8 @@ pub(super) async fn plan(
     let all = list(dir, configuration, context).await?;
     let listed: Vec<_> = all.iter().map(|test| &test.name).collect();
     let selected = names::select(wanted, &listed)?;
-    let chosen: Vec<_> = selected.iter().map(|&position| &all[position]).collect();
+    let (missing, chosen): (Vec<_>, Vec<_>) =
+        selected.iter().map(|&position| &all[position]).partition(|test| test.command.is_empty());
 
     let (mut fixtures, mut set_up) = (Vec::new(), Vec::new());
     for test in &chosen {
@@ -74,6 +75,7 @@ pub(super) async fn plan(
         set_up: build(set_up)?,
         tests: build(chosen)?,
         clean_up: build(clean_up)?,
+        unstartable: missing.iter().map(|test| (test.name.clone(), test.missing())).collect(),
         left_out: names::left_out(&selected, &listed),
     })
 }
@@ -132,7 +134,7 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn build(&mut self, test: &Listed) -> Result<Test> {
         let Some((program, args)) = test.command.split_first() else {
-            return Err(Error::Infrastructure(format!("{}: its executable is missing", test.name)));
+            return Err(Error::Infrastructure(test.missing()));
         };
         let variables = cmake::environment(
             &self.context.variables,
@@ -157,6 +159,7 @@ impl Builder<'_> {
             named_by_program: false,
             alone: test.runs_alone(self.context.multi_gpu_tags),
             properties,
+            suite: None,
         })
     }
 
@@ -181,6 +184,10 @@ impl Listed {
 
     fn list(&self, name: &str) -> Vec<String> {
         Vec::deserialize(self.property(name)).unwrap_or_default()
+    }
+
+    fn missing(&self) -> String {
+        format!("{}: its executable is missing", self.name)
     }
 
     fn runs_alone(&self, multi_gpu_tags: &[String]) -> bool {

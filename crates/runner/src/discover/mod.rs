@@ -4,14 +4,17 @@ mod binaries;
 mod cmake;
 mod ctest;
 mod names;
+mod program;
 
-use std::{path::PathBuf, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use regex::bytes::Regex;
 use unskip_model::TestName;
 
+use self::program::Suite;
 use crate::{
-    Context, Request, Result, Source, framework::Framework, process::Invocation, transcript::Sign,
+    Context, Request, Result, Source, Variables, framework::Framework, process::Invocation,
+    transcript::Sign,
 };
 
 #[derive(Default)]
@@ -20,6 +23,8 @@ pub(crate) struct Plan {
     pub set_up: Vec<Test>,
     pub tests: Vec<Test>,
     pub clean_up: Vec<Test>,
+    /// Those whose program is missing or cannot load, each with the cause.
+    pub unstartable: Vec<(TestName, String)>,
     /// The tests that were listed beside those that were asked for.
     pub left_out: Vec<TestName>,
 }
@@ -36,6 +41,15 @@ pub(crate) struct Test {
     /// It runs by itself, and sees every GPU.
     pub alone: bool,
     pub properties: Properties,
+    /// Present if it is to run after the tests that precede it there.
+    pub suite: Option<Arc<Suite>>,
+}
+
+impl Test {
+    /// Those that its program sees.
+    pub fn variables(&self) -> Variables {
+        self.invocation.variables.behind_launcher(&self.invocation.args)
+    }
 }
 
 /// What CTest is told about judging a test.
@@ -55,7 +69,7 @@ impl Properties {
 
 pub(crate) async fn plan(request: &Request, context: &Context<'_>) -> Result<Plan> {
     let mut plan = match &request.source {
-        Source::Binaries { paths } => binaries::plan(paths, &request.tests, context).await?,
+        Source::Binaries { paths } => binaries::plan(paths, request, context).await?,
         Source::Ctest { dir, configuration } => {
             ctest::plan(dir, configuration.as_deref(), &request.tests, context).await?
         }

@@ -27,7 +27,7 @@ pub(super) fn select(wanted: &[TestName], listed: &[&TestName]) -> Result<Vec<us
     Ok(selected)
 }
 
-fn positions(name: &str, listed: &[&TestName]) -> Vec<usize> {
+pub(super) fn positions(name: &str, listed: &[&TestName]) -> Vec<usize> {
     let matching = |matches: &dyn Fn(&TestName) -> bool| -> Vec<usize> {
         (0..listed.len()).filter(|&position| matches(listed[position])).collect()
     };
@@ -52,7 +52,7 @@ fn positions(name: &str, listed: &[&TestName]) -> Vec<usize> {
 }
 
 /// `Prefix/Suite.DISABLED_Name/3` and `Suite/0.Name` are both `Suite.Name` in the source.
-fn gtest_stem(test: &str) -> String {
+pub(super) fn gtest_stem(test: &str) -> String {
     let Some((suite, name)) = test.split_once('.') else { return String::new() };
     let is_index = |part: &&str| part.bytes().all(|byte| byte.is_ascii_digit());
     let suite = suite.rsplit('/').find(|part| !is_index(part)).unwrap_or(suite);

@@ -1,7 +1,9 @@
 //! Which GPUs a trial uses, and which of them each test sees.
 
+use std::collections::VecDeque;
+
 use super::{Demands, Gpu, Host};
-use crate::{Error, Result, Variables};
+use crate::{Error, Result, Variables, discover::Test};
 
 pub(crate) struct Bench {
     pub gpus: Vec<Gpu>,
@@ -38,9 +40,23 @@ impl Bench {
         self.gpus.iter().map(|gpu| Slot(vec![gpu.clone()]))
     }
 
+    /// The tests that run side by side, each on one GPU, and those that run afterwards with all.
+    pub fn share_out<'a>(
+        &self,
+        tests: &'a [Test],
+        inherited: &Variables,
+    ) -> (VecDeque<&'a Test>, VecDeque<&'a Test>) {
+        let (shared, alone): (VecDeque<_>, _) =
+            tests.iter().partition(|test| !test.alone && !self.is_overridden(test, inherited));
+        if self.gpus.len() < 2 || shared.len() < 2 {
+            return (VecDeque::new(), tests.iter().collect());
+        }
+        (shared, alone)
+    }
+
     /// Whether a test's own variables, from CTest, choose its devices.
-    pub fn is_overridden(&self, own: &Variables, inherited: &Variables) -> bool {
-        overrides(&self.gpus, own, inherited)
+    pub fn is_overridden(&self, test: &Test, inherited: &Variables) -> bool {
+        overrides(&self.gpus, &test.variables(), inherited)
     }
 }
 
@@ -48,11 +64,11 @@ impl Slot {
     pub fn apply(&self, own: &mut Variables, inherited: &Variables) {
         if let Some(first) = self.0.first().filter(|_| !overrides(&self.0, own, inherited)) {
             let selectors: Vec<_> = self.0.iter().map(|gpu| gpu.selector.as_str()).collect();
-            own.set(first.vendor.selecting_variables()[0], &selectors.join(","));
+            own.set(first.vendor.pinning_variable(), &selectors.join(","));
         }
     }
 }
 
 fn overrides(gpus: &[Gpu], own: &Variables, inherited: &Variables) -> bool {
-    gpus.first().is_some_and(|gpu| gpu.vendor.visible(own) != gpu.vendor.visible(inherited))
+    gpus.first().is_some_and(|gpu| gpu.vendor.selection(own) != gpu.vendor.selection(inherited))
 }

@@ -1,15 +1,21 @@
 //! The machine, and whether it is what a target says.
 
 mod bench;
+mod device;
 mod tools;
+mod visible;
 
 use std::{fmt, fs};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-pub(crate) use self::bench::{Bench, Slot};
-use crate::{Context, Result};
+pub use self::device::DeviceCheck;
+pub(crate) use self::{
+    bench::{Bench, Slot},
+    tools::Inventory,
+};
+use crate::Variables;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[ts(export)]
@@ -41,6 +47,7 @@ pub struct Gpu {
     /// The name that it is sold under, where that differs.
     pub product: Option<String>,
     pub driver: Option<String>,
+    pub runtime: Option<String>,
     /// What selects it in its vendor's list of visible devices.
     pub selector: String,
 }
@@ -54,9 +61,9 @@ pub enum Vendor {
 }
 
 impl Host {
-    pub(crate) async fn detect(context: &Context<'_>) -> Result<Self> {
+    pub(crate) fn detect(variables: &Variables, gpus: Option<Vec<Gpu>>) -> Self {
         let read = |path| Some(fs::read_to_string(path).ok()?.trim().to_owned());
-        let variable = |name| context.variables.get(name).map(str::to_owned);
+        let variable = |name| variables.get(name).filter(|it| !it.is_empty()).map(str::to_owned);
         let kernel = read("/proc/sys/kernel/osrelease");
         let is_wsl = kernel.as_ref().is_some_and(|it| it.to_lowercase().contains("microsoft"));
         let platform = match std::env::consts::OS {
@@ -70,15 +77,15 @@ impl Host {
             Some(name.trim_matches('"').to_owned())
         });
         let os: Vec<_> = distribution.into_iter().chain(kernel).collect();
-        Ok(Self {
+        Self {
             // In a CI container the host name is new each time, and would count as another machine.
             name: variable("RUNNER_NAME")
                 .or_else(|| read("/proc/sys/kernel/hostname"))
                 .or_else(|| variable("COMPUTERNAME")),
             platform,
             os: (!os.is_empty()).then(|| os.join(", ")),
-            gpus: tools::gpus(context).await?,
-        })
+            gpus,
+        }
     }
 }
 
@@ -125,18 +132,12 @@ impl Demands {
             && self.model.as_ref().is_none_or(is_model)
     }
 
-    /// What is known to be otherwise. A GPU that no tool reports on contradicts nothing.
+    /// What is known to be otherwise. A missing GPU is a matter for the [`DeviceCheck`].
     pub(crate) fn contradiction(&self, host: &Host, in_use: &[Gpu]) -> Option<String> {
         if self.platform.is_some_and(|platform| platform != host.platform) {
             return Some(format!("this machine runs {}", host.platform));
         }
-        if self.vendor.is_none() || host.gpus.is_none() {
-            return None;
-        }
-        match in_use.iter().find(|gpu| !self.suits(gpu)) {
-            Some(gpu) => Some(format!("the GPU is {}", gpu.model)),
-            None => in_use.is_empty().then(|| "this machine shows no GPU".to_owned()),
-        }
+        in_use.iter().find(|gpu| !self.suits(gpu)).map(|gpu| format!("the GPU is {}", gpu.model))
     }
 }
 

@@ -3,7 +3,7 @@
 mod tree;
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     ffi::OsString,
     io,
     path::PathBuf,
@@ -15,8 +15,8 @@ use std::{
 use futures_util::future::{join, maybe_done};
 use tokio::{
     io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader},
-    process::Command,
-    time::{sleep, timeout},
+    process::{ChildStdout, Command},
+    time::{Instant, sleep_until, timeout},
 };
 use tokio_util::sync::CancellationToken;
 
@@ -54,10 +54,34 @@ pub(crate) enum Stream {
     Err,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Streams {
+    Apart,
+    /// In one pipe, which keeps their order.
+    Merged,
+}
+
 pub(crate) struct Patience {
-    pub timeout: Duration,
-    pub grace: Duration,
+    timeout: Duration,
+    grace: Duration,
+    deadline: Cell<Instant>,
+}
+
+impl Patience {
+    pub fn new(timeout: Duration, grace: Duration) -> Self {
+        Self { timeout, grace, deadline: Cell::new(Instant::now() + timeout) }
+    }
+
+    /// The next test of the process has the whole timeout again.
+    pub fn renew(&self) {
+        self.deadline.set(Instant::now() + self.timeout);
+    }
+
+    async fn runs_out(&self) {
+        while Instant::now() < self.deadline.get() {
+            sleep_until(self.deadline.get()).await;
+        }
+    }
 }
 
 /// What a program said when it was asked something.
@@ -82,12 +106,16 @@ impl Invocation {
     /// Hands each line of output to `sink`, with its line end.
     pub async fn run(
         &self,
-        patience: Patience,
+        streams: Streams,
+        patience: &Patience,
         cancellation: &CancellationToken,
         sink: impl FnMut(Stream, &[u8]),
     ) -> io::Result<Ending> {
-        let mut tree = Tree::spawn(self.command())?;
+        let mut command = self.command();
+        let merged = (streams == Streams::Merged).then(|| merge(&mut command)).transpose()?;
+        let mut tree = Tree::spawn(command)?;
         let (stdout, stderr) = tree.pipes();
+        let stdout = merged.or(stdout);
         let sink = RefCell::new(sink);
         let pipes = join(pump(stdout, Stream::Out, &sink), pump(stderr, Stream::Err, &sink));
         let mut pipes = pin!(maybe_done(pipes));
@@ -108,9 +136,9 @@ impl Invocation {
             Stream::Err if stderr.len() <= MAX_COMPLAINT_BYTES => stderr.extend(piece),
             _ => {}
         };
-        let patience = Patience { timeout: QUESTION_TIMEOUT, grace: Duration::ZERO };
+        let patience = Patience::new(QUESTION_TIMEOUT, Duration::ZERO);
         let program = self.program.clone();
-        let why = match self.run(patience, &context.cancellation, keep).await {
+        let why = match self.run(Streams::Apart, &patience, &context.cancellation, keep).await {
             Err(source) => return Err(Error::Start { program, source }),
             Ok(Ending::Cancelled) => return Err(Error::Cancelled),
             Ok(Ending::TimedOut) => format!("no answer in {} s", QUESTION_TIMEOUT.as_secs()),
@@ -137,17 +165,28 @@ impl Invocation {
     }
 }
 
+fn merge(command: &mut Command) -> io::Result<ChildStdout> {
+    #[cfg(unix)]
+    use std::os::fd::OwnedFd as Owned;
+    #[cfg(windows)]
+    use std::os::windows::io::OwnedHandle as Owned;
+
+    let (reader, writer) = io::pipe()?;
+    command.stdout(writer.try_clone()?).stderr(writer);
+    ChildStdout::from_std(Owned::from(reader).into())
+}
+
 /// The tree is dropped on the way out, which kills whatever a test left behind.
 async fn supervise(
     mut tree: Tree,
-    patience: Patience,
+    patience: &Patience,
     cancellation: &CancellationToken,
 ) -> io::Result<Ending> {
     let (ending, grace) = tokio::select! {
         biased;
         () = cancellation.cancelled() => (Ending::Cancelled, Duration::ZERO),
         status = tree.leader_exit() => return Ok(Ending::Exited(code_of(status?))),
-        () = sleep(patience.timeout) => (Ending::TimedOut, patience.grace),
+        () = patience.runs_out() => (Ending::TimedOut, patience.grace),
     };
     tree.end(grace).await;
     Ok(ending)

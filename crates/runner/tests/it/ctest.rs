@@ -65,6 +65,7 @@ fn a_program_with_no_framework_is_judged_as_ctest_would() {
     Lab::with_ctest().expect(&[
         ("Plain_Pass", Pass),
         ("Plain_Fail", Fail),
+        ("Plain_Leak", Fail),
         ("Plain_Marker", Skip),
         ("Plain_SkipCode", Skip),
         ("Plain_WillFail", Pass),

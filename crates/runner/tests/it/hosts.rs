@@ -29,7 +29,10 @@ fn each_tool_gives_the_gpu_and_its_driver() {
         let circumstances = lab.run(&["Unit_Hidden"]).circumstances.to_string();
         circumstances.lines().nth(1).unwrap().to_owned()
     };
-    assert_eq!(described(amd(&["gfx942"])), "GPU: gfx942 (AMD Instinct), driver amdgpu 6.12.12");
+    assert_eq!(
+        described(amd(&["gfx942"])),
+        "GPU: gfx942 (AMD Instinct), driver amdgpu 6.12.12, HSA runtime 1.15"
+    );
     assert_eq!(
         described(lab().tool("hipInfo", HIP_INFO)),
         "GPU: gfx1201 (AMD Radeon RX 9070), driver unknown"
@@ -55,8 +58,6 @@ fn a_host_that_contradicts_the_target_is_told_so() {
         (amd(&["gfx942"]), "amd_wsl", "this machine runs Linux"),
         (amd(&["gfx942"]), "nvidia_linux", "the GPU is gfx942"),
         (amd(&["gfx942"]), "gfx1201", "the GPU is gfx942"),
-        (amd(&[]), "amd_linux", "this machine shows no GPU"),
-        (amd(&["gfx942"]).set("HIP_VISIBLE_DEVICES", "-1"), "gfx942", "this machine shows no GPU"),
         (nvidia(), "amd_linux", "the GPU is NVIDIA H100 80GB HBM3"),
     ] {
         assert_eq!(contradiction(lab, target).as_deref(), Some(why));
@@ -64,13 +65,6 @@ fn a_host_that_contradicts_the_target_is_told_so() {
     assert!(contradiction(lab(), "asan").unwrap().ends_with("has no sanitizer in it"));
     assert_eq!(contradiction(nvidia(), "nvidia_linux"), None);
     assert_eq!(contradiction(amd(&["gfx942"]), "gfx94X"), None);
-}
-
-#[test]
-fn a_gpu_that_no_tool_reports_is_unknown_and_no_contradiction() {
-    let circumstances = lab().set("PATH", "/nowhere").run(&["Unit_Hidden"]).circumstances;
-    assert!(circumstances.to_string().contains("GPU: unknown"));
-    assert_eq!(circumstances.contradiction, None);
 }
 
 #[test]

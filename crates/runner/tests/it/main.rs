@@ -5,7 +5,9 @@
 
 mod catch2;
 mod ctest;
+mod devices;
 mod gtest;
 mod hosts;
 mod processes;
+mod suite;
 mod support;

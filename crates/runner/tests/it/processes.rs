@@ -1,7 +1,7 @@
 use std::{thread, time::Duration};
 
 use unskip_model::Outcome::*;
-use unskip_runner::{Error, Stop};
+use unskip_runner::{Error, Source, Stop};
 use unskip_testkit::programs;
 
 use crate::support::Lab;
@@ -43,10 +43,8 @@ fn cancelling_ends_the_processes_and_keeps_what_was_found() {
     let lab = lab.asking(|it| it.repeat = 9);
     let trial = lab.run(&["Unit_Hang", "Unit_Hidden"]);
     assert_eq!(trial.attempts.iter().map(|it| it.outcome).collect::<Vec<_>>(), [Pass, Pass]);
-    assert_eq!(
-        (trial.stop, trial.interrupted),
-        (Some(Stop::Cancelled), ["Unit_Hang".into()].into())
-    );
+    assert_eq!(trial.stop, Some(Stop::Cancelled));
+    assert_eq!(trial.circumstances.left_out[0], "Unit_Hidden");
     assert_gone(&lab, &["child", "runaway"]);
 }
 
@@ -70,11 +68,28 @@ fn no_token_reaches_a_test() {
         "AWS_SECRET_ACCESS_KEY",
         "GIT_CONFIG_VALUE_0",
         "TRACKER_LOGIN",
+        "SSH_KEY",
+        "AZURE_STORAGE_KEY",
+        "AZURE_STORAGE_CONNECTION_STRING",
+        "DEPLOY_KEY_BASE64",
+        "GPG_KEY2",
+        "sshKey",
+        "MYSQL_PWD",
+        "DB_PASS",
+        "DOCKER_AUTH_CONFIG",
+        "SLACK_WEBHOOK_URL",
+        "SSH_AUTH_SOCK",
     ];
     let lab = names.iter().fold(lab(), |lab, name| lab.set(name, &format!("{secret}-{name}")));
     let lab = lab.set("MIRROR", &format!("https://x:{secret}-GH_TOKEN@example.invalid"));
     let lab = lab.set("TOKENIZERS_PARALLELISM", "false");
+    let lab =
+        lab.set("DATABASE_URL", &format!("postgres://ci:{secret}@db.example.invalid/results"));
+    let lab = lab.set("IDENTITY", &format!("-----BEGIN OPENSSH PRIVATE KEY-----\n{secret}"));
+    let home = lab.dir.path().display().to_string();
+    let lab = lab.set("SSH_KEY_DIR", &home).set("PWD", &home).set("GIT_AUTHOR_NAME", "A");
     lab.expect(&[("Unit_Environment", Pass)]);
+    assert!(["PWD", "PATH", "GIT_AUTHOR_NAME"].iter().all(|it| lab.variable_seen(it).is_some()));
     assert!(!lab.note("environment").contains(secret));
     assert_eq!(lab.variable_seen("TOKENIZERS_PARALLELISM").unwrap(), "false");
 }
@@ -85,6 +100,35 @@ fn a_missing_library_stops_the_trial_before_it_starts() {
     let trial = lab.run(&["Unit_Copy"]);
     assert_eq!(trial.attempts.iter().map(|it| it.outcome).collect::<Vec<_>>(), [NotRun]);
     assert!(matches!(trial.stop, Some(Stop::Infrastructure { why }) if why.contains("libruntime")));
+}
+
+#[test]
+fn a_program_that_cannot_load_costs_the_others_nothing() {
+    let paths = vec![programs::without_its_library(), programs::catch2_v2()];
+    for (lab, lost) in
+        [(Lab::new(Source::Binaries { paths }), "Lost"), (Lab::with_ctest(), "Unloadable")]
+    {
+        let trial = lab.asking(|it| it.repeat = 2).run(&[lost, "Unit_Hidden"]);
+        let (lost, others): (Vec<_>, Vec<_>) =
+            trial.attempts.iter().partition(|it| it.test == lost);
+        assert_eq!(others.iter().map(|it| it.outcome).collect::<Vec<_>>(), [Pass, Pass]);
+        assert_eq!(lost.iter().map(|it| it.outcome).collect::<Vec<_>>(), [NotRun]);
+        assert!(lost[0].failure.as_ref().unwrap().excerpt.contains("libruntime.so"));
+        assert!(matches!(trial.stop, Some(Stop::Infrastructure { .. })));
+    }
+}
+
+#[test]
+fn given_variables_reach_the_test_and_the_record_but_cannot_steer_it() {
+    let given = |name: &str| lab().asking(|it| it.variables = [(name.into(), "a=b".into())].into());
+    for (name, recorded) in [("LEVEL", "a=b"), ("LICENCE_KEY", "[redacted]")] {
+        let lab = given(name).set(name, "inherited");
+        assert_eq!(lab.run(&["Unit_Environment"]).circumstances.variables[name], recorded);
+        assert_eq!(lab.variable_seen(name).unwrap(), "a=b");
+    }
+    for name in ["GTEST_FILTER", ""] {
+        assert!(matches!(given(name).try_run(&["Unit_Copy"]), Err(Error::Limit(_))));
+    }
 }
 
 #[test]

@@ -5,7 +5,9 @@ use std::{cell::RefCell, env, fs, path::PathBuf};
 use tempfile::TempDir;
 use tokio_util::sync::CancellationToken;
 use unskip_model::Outcome;
-use unskip_runner::{Context, Request, Result, RunSettings, Source, Trial, Update, Variables};
+use unskip_runner::{
+    Context, Hooks, Request, Result, RunSettings, Source, Trial, Update, Variables,
+};
 use unskip_testkit::programs;
 
 pub struct Lab {
@@ -14,6 +16,8 @@ pub struct Lab {
     pub variables: Vec<(String, String)>,
     /// A line of output at which the user presses Ctrl-C.
     pub cancel_at: Option<&'static str>,
+    /// A test that the catalog keeps off.
+    pub off: Option<&'static str>,
     /// Live output and warnings.
     pub shown: RefCell<Vec<String>>,
 }
@@ -39,12 +43,15 @@ impl Lab {
             timeout_seconds: None,
             stop_on_failure: false,
             gpus: Vec::new(),
+            in_suite: false,
+            variables: [].into(),
         };
         let lab = Self {
             dir,
             request,
             variables: Vec::new(),
             cancel_at: None,
+            off: None,
             shown: RefCell::default(),
         };
         lab.set("STATE_DIR", &own).set("PATH", &path)
@@ -89,7 +96,10 @@ impl Lab {
         };
         let tests = tests.iter().map(|&test| test.into()).collect();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        runtime.block_on(unskip_runner::run(&Request { tests, ..self.request.clone() }, &context))
+        let request = Request { tests, ..self.request.clone() };
+        let hooks = Hooks { stays_off: &|test, _| self.off == Some(test), on_failure: &|_| {} };
+        runtime
+            .block_on(async { unskip_runner::prepare(&request, context).await?.run(hooks).await })
     }
 
     #[track_caller]

@@ -1,4 +1,4 @@
-# Tests of every shape that CTest has. CATCH2 and GTEST are the paths of those programs.
+# Tests of every shape that CTest has. CATCH2, GTEST and UNLOADABLE are the paths of those programs.
 cmake_minimum_required(VERSION 3.22)
 project(programs NONE)
 enable_testing()
@@ -50,6 +50,12 @@ test(Plain_WillFailButPasses SHELL "true" WITH WILL_FAIL ON)
 test(Plain_Required SHELL "echo 'sum {3}' && false" WITH PASS_REGULAR_EXPRESSION "sum {[0-9]}")
 test(Plain_RequiredAbsent SHELL "true" WITH PASS_REGULAR_EXPRESSION "sum")
 test(Plain_Forbidden SHELL "echo mismatch" WITH FAIL_REGULAR_EXPRESSION "mis.atch")
+test(Plain_Leak SHELL "echo '==7==ERROR: LeakSanitizer: detected memory leaks'")
+test(Unloadable COMMAND ${UNLOADABLE})
+test(Overridden SHELL "true" WITH ENVIRONMENT HSA_OVERRIDE_GFX_VERSION=9.4.2)
+test(Overridden_Launched COMMAND ${CMAKE_COMMAND} -E env HSA_OVERRIDE_GFX_VERSION=9.4.2 true)
+test(Overridden_Scripted SHELL "HSA_OVERRIDE_GFX_VERSION=9.4.2 true")
+test(Blinded SHELL "true" WITH ENVIRONMENT_MODIFICATION ROCR_VISIBLE_DEVICES=set:)
 test(Missing COMMAND ${CMAKE_BINARY_DIR}/absent)
 
 test(SetUp SHELL "touch $STATE_DIR/ready" WITH FIXTURES_SETUP device)

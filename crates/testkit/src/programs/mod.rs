@@ -12,17 +12,23 @@ use std::{
 
 const BEHAVIOUR: &str = include_str!("behaviour.hpp");
 
+const CATCH2_V2: [&str; 2] = ["-DCATCH2_V2", "-lCatch2WithMain"];
+const GTEST: [&str; 4] = ["-DGOOGLETEST", "-lgtest_main", "-lgtest", "-pthread"];
+
 pub fn catch2_v2() -> PathBuf {
-    compile("catch2-v2", include_str!("catch2.cpp"), &["-DCATCH2_V2", "-lCatch2WithMain"])
+    compile("catch2-v2", include_str!("catch2.cpp"), &CATCH2_V2)
 }
 
 /// Absent unless `UNSKIP_CATCH2_V3` names the prefix of an installation, since Debian 12 has none.
 pub fn catch2_v3() -> Option<PathBuf> {
+    with_catch2_v3("catch2-v3", include_str!("catch2.cpp"))
+}
+
+fn with_catch2_v3(name: &str, source: &str) -> Option<PathBuf> {
     let prefix = env::var("UNSKIP_CATCH2_V3").ok()?;
     let paths = [format!("-I{prefix}/include"), format!("-L{prefix}/lib")];
     let rpath = format!("-Wl,-rpath,{prefix}/lib");
-    let flags = [&paths[0], &paths[1], &rpath, "-lCatch2Main", "-lCatch2"];
-    Some(compile("catch2-v3", include_str!("catch2.cpp"), &flags))
+    Some(compile(name, source, &[&paths[0], &paths[1], &rpath, "-lCatch2Main", "-lCatch2"]))
 }
 
 /// Each version of Catch2 that there is.
@@ -31,35 +37,79 @@ pub fn catch2() -> Vec<PathBuf> {
 }
 
 pub fn gtest() -> PathBuf {
-    compile("gtest", include_str!("gtest.cpp"), &["-lgtest_main", "-lgtest", "-pthread"])
+    compile("gtest", include_str!("gtest.cpp"), &GTEST)
 }
 
-/// A program that the loader cannot start, for want of a shared library.
+/// `Gpu.Victim` and its neighbours, in GoogleTest.
+pub fn gtest_suite() -> PathBuf {
+    compile("suite-gtest", include_str!("suite.cpp"), &GTEST)
+}
+
+/// The same in each framework that there is.
+pub fn suites() -> Vec<PathBuf> {
+    let source = include_str!("suite.cpp");
+    let always = [gtest_suite(), compile("suite-v2", source, &CATCH2_V2)];
+    always.into_iter().chain(with_catch2_v3("suite-v3", source)).collect()
+}
+
+/// A folder of Catch2 programs with tests of these names: one that is mended, one that is flaky, one
+/// that always fails, one that skips itself, one that fails after a neighbour, and one that lacks a library.
+pub fn six_fates(names: [&str; 6]) -> PathBuf {
+    let source = include_str!("six.cpp");
+    let fates = ["MENDED", "FLAKY", "BROKEN", "SKIPPING", "VICTIM", "UNLOADABLE"];
+    let defines = fates.iter().zip(names).map(|(fate, name)| format!("#define {fate} {name:?}\n"));
+    let source = defines.collect::<String>() + source;
+    built("six", (&source, BEHAVIOUR), |dir| {
+        fs::write(dir.join("behaviour.hpp"), BEHAVIOUR).unwrap();
+        fs::write(dir.join("tests.cpp"), &source).unwrap();
+        let build = |more: &[&str]| {
+            run(
+                dir,
+                "c++",
+                &[&["-std=c++17", "-s", "tests.cpp", "-lCatch2WithMain"], more].concat(),
+            );
+        };
+        build(&["-o", "MemoryTest"]);
+        with_a_library(dir, || build(&["-DWITH_LIBRARY", "-L.", "-lruntime", "-o", "ModuleTest"]));
+    })
+}
+
+/// A program that the loader cannot start, since a shared library is missing.
 pub fn without_its_library() -> PathBuf {
     let dir = built("no-library", "", |dir| {
-        fs::write(dir.join("runtime.cpp"), "int runtime() { return 0; }").unwrap();
         fs::write(dir.join("main.cpp"), "int runtime(); int main() { return runtime(); }").unwrap();
-        run(dir, "c++", &["-shared", "-fPIC", "runtime.cpp", "-o", "libruntime.so"]);
-        run(dir, "c++", &["main.cpp", "-L.", "-lruntime", "-o", "tests"]);
-        fs::remove_file(dir.join("libruntime.so")).unwrap();
+        with_a_library(dir, || run(dir, "c++", &["main.cpp", "-L.", "-lruntime", "-o", "tests"]));
     });
     dir.join("tests")
+}
+
+/// `libruntime.so` is there only while `link` runs.
+fn with_a_library(dir: &Path, link: impl FnOnce()) {
+    fs::write(dir.join("runtime.cpp"), "int runtime() { return 0; }").unwrap();
+    run(dir, "c++", &["-shared", "-fPIC", "runtime.cpp", "-o", "libruntime.so"]);
+    link();
+    fs::remove_file(dir.join("libruntime.so")).unwrap();
 }
 
 pub fn ctest_folder() -> PathBuf {
     let script = include_str!("ctest.cmake");
     let catch2 = format!("-DCATCH2={}", catch2_v2().display());
     let gtest = format!("-DGTEST={}", gtest().display());
-    built("ctest", (script, &catch2, &gtest), |dir| {
+    let unloadable = format!("-DUNLOADABLE={}", without_its_library().display());
+    built("ctest", (script, &catch2, &gtest, &unloadable), |dir| {
         fs::write(dir.join("CMakeLists.txt"), script).unwrap();
-        run(dir, "cmake", &[".", &catch2, &gtest]);
+        run(dir, "cmake", &[".", &catch2, &gtest, &unloadable]);
     })
 }
 
 /// Puts a script that prints `output` into `dir`, to stand in for a GPU vendor's tool.
 pub fn gpu_tool(dir: &Path, name: &str, output: &str) {
+    failing_gpu_tool(dir, name, output, 0);
+}
+
+pub fn failing_gpu_tool(dir: &Path, name: &str, output: &str, code: u8) {
     let script = dir.join(format!("{name}.sh"));
-    fs::write(&script, format!("#!/bin/sh\ncat <<'END'\n{output}\nEND\n")).unwrap();
+    fs::write(&script, format!("#!/bin/sh\ncat <<'END'\n{output}\nEND\nexit {code}\n")).unwrap();
     // A file that this process has written may be held open by another thread's child, and so busy.
     run(dir, "install", &[script.to_str().unwrap(), name]);
 }

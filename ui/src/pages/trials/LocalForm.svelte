@@ -72,6 +72,11 @@
       {@attach focusIfNext}
       bind:value={form.paths}></textarea>
   </div>
+  {#if !isCtest}
+    <label class="row" title="A proof needs one pass in suite">
+      <input type="checkbox" bind:checked={form.inSuite} /> In suite: run the earlier tests first
+    </label>
+  {/if}
   <details>
     <summary class="muted">More options</summary>
     <div class="stack more">
@@ -90,7 +95,7 @@
       </Fields>
       <Fields>
         <Field label="Built from commit">
-          <input placeholder="Unknown" bind:value={form.commit} />
+          <input placeholder="From the build" bind:value={form.commit} />
         </Field>
         {#if isCtest}<Field label="Configuration">
             <input bind:value={form.configuration} />

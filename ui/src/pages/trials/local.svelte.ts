@@ -24,6 +24,7 @@ const BLANK = {
   configuration: '',
   repeat: 20,
   timeout: null as number | null,
+  inSuite: false,
   stopOnFailure: false,
   gpus: '',
   commit: '',
@@ -100,8 +101,11 @@ function optionsOf(form: typeof BLANK): RunOptions {
     timeout_seconds: form.timeout,
     stop_on_failure: form.stopOnFailure,
     gpus: (form.gpus.match(/\d+/g) ?? []).map(Number),
+    in_suite: form.inSuite,
+    variables: {},
     branch: project.branch ?? null,
     commit: orNull(form.commit),
     evidence_file: orNull(form.evidenceFile),
+    quiet: false,
   };
 }

@@ -45,10 +45,19 @@ pub struct Run {
     /// Use only these GPUs, counted from 0
     #[arg(long, value_name = "N", value_delimiter = ',')]
     gpu: Vec<usize>,
+    /// Run each test after those that precede it, in one process. A proof needs one such pass
+    #[arg(long)]
+    in_suite: bool,
+    /// Give the tests this variable. May be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    env: Vec<(String, String)>,
+    /// Show neither the tests' output nor each attempt
+    #[arg(long)]
+    quiet: bool,
     /// The followed branch that the binaries were built from [default: the catalog's]
     #[arg(long)]
     branch: Option<Branch>,
-    /// The commit that the binaries were built from
+    /// The commit that the binaries were built from [default: the one that the build recorded]
     #[arg(long, value_name = "SHA")]
     commit: Option<String>,
     /// The test program's catalog, where each program has its own
@@ -74,7 +83,7 @@ impl Run {
         match report.stop {
             Some(Stop::Cancelled) => Err(Error::new(ErrorKind::Cancelled, "cancelled")),
             Some(Stop::Infrastructure { why }) => {
-                Err(Error::unavailable(format!("the trial stopped early: {why}"))
+                Err(Error::unavailable(format!("not every test could start: {why}"))
                     .with_hint("Mend this machine and run it again. This resets no proof."))
             }
             None => Ok(if report.passed { Answer::Yes } else { Answer::No }),
@@ -94,6 +103,8 @@ impl Run {
             timeout_seconds: self.timeout,
             stop_on_failure: self.stop_on_failure,
             gpus: self.gpu,
+            in_suite: self.in_suite,
+            variables: self.env.into_iter().collect(),
         };
         RunOptions {
             request,
@@ -101,8 +112,14 @@ impl Run {
             commit: self.commit,
             catalog: self.catalog,
             evidence_file: self.evidence,
+            quiet: self.quiet,
         }
     }
+}
+
+fn assignment(text: &str) -> std::result::Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
+    Ok((name.to_owned(), value.to_owned()))
 }
 
 fn describe(report: &RunReport) {

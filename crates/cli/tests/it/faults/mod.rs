@@ -67,7 +67,7 @@ const IMPORT: [&str; 8] =
     ["import", ".git/1.log", ".git/2.log", ".git/3.log", "--target", "asan", "--at", "2026-11-30"];
 
 /// Runs a command after a line of shell that limits it, such as `ulimit -f 100`.
-fn run_limited(unskip: &Unskip, limits: &str, args: &[&str]) -> Output {
+pub fn run_limited(unskip: &Unskip, limits: &str, args: &[&str]) -> Output {
     let command = unskip.command(args);
     let output = Command::new("sh")
         .args(["-c", &format!("{limits} && exec \"$@\""), "sh"])

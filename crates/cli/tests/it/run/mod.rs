@@ -1,5 +1,11 @@
 #![cfg(target_os = "linux")]
 
+mod builds;
+mod losses;
+mod scene;
+mod six_fates;
+mod verdicts;
+
 use std::{
     fs,
     io::{BufRead, BufReader},

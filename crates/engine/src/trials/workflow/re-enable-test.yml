@@ -140,18 +140,24 @@ jobs:
           CTEST_DIR: <CTEST_DIR>
         # Each test gets its own file, so that a hang or an unknown name costs no other test its
         # evidence. A test that fails is a finding, and only a broken machine fails the job.
+        # A proof needs a pass in suite, which CTest's tests have already. It is slow, so it comes last.
         run: |
           source=("--bin=$RUNNER_TEMP/binaries")
           if [ -n "$CTEST_DIR" ]; then source=("--ctest-dir=$RUNNER_TEMP/binaries/$CTEST_DIR"); fi
           mkdir -p "$RUNNER_TEMP/evidence"
           cd "$RUNNER_TEMP/evidence"
           mapfile -t tests < <(jq -r '.[]' <<< "$TESTS" | tr -d '\r')
-          for test in "${tests[@]}"; do
+          try() {
             status=0
-            unskip run "${source[@]}" "--target=$TARGET" "--repeat=${REPEAT:-$USUAL_REPEAT}" \
-              "--branch=$BRANCH" "--commit=$COMMIT" --stop-on-failure -- "$test" || status=$?
+            unskip run "${source[@]}" "--target=$TARGET" "--branch=$BRANCH" "--commit=$COMMIT" "$@" || status=$?
             if [ "$status" -gt 2 ]; then exit "$status"; fi
+          }
+          passed=()
+          for test in "${tests[@]}"; do
+            try "--repeat=${REPEAT:-$USUAL_REPEAT}" --stop-on-failure -- "$test"
+            if [ "$status" -eq 0 ] && [ -z "$CTEST_DIR" ]; then passed+=("$test"); fi
           done
+          for test in "${passed[@]}"; do try --in-suite -- "$test"; done
 
       - name: Upload the evidence
         if: ${{ always() }}

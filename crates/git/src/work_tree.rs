@@ -1,0 +1,27 @@
+//! The state of the files on disk.
+
+use std::path::PathBuf;
+
+use crate::{Repository, Result};
+
+impl Repository {
+    /// From the root, with those of submodules.
+    pub fn tracked_paths(&self) -> Result<Vec<String>> {
+        let text = self.git("ls-files").args(["-z", "--recurse-submodules"]).text()?;
+        Ok(text.split_terminator('\0').map(str::to_owned).collect())
+    }
+
+    /// Those that differ from `HEAD`, or are new and not ignored. A new folder is one path.
+    pub fn changed_paths(&self) -> Result<Vec<String>> {
+        let options = ["--porcelain", "-z", "--no-renames", "--untracked-files=normal"];
+        // Without it, git would rewrite the user's index.
+        let status = self.git("status").env("GIT_OPTIONAL_LOCKS", "0");
+        let text = status.args(options).args(["--ignore-submodules=none"]).text()?;
+        Ok(text.split_terminator('\0').filter_map(|line| Some(line.get(3..)?.to_owned())).collect())
+    }
+
+    /// The file that git writes to whenever `HEAD` moves.
+    pub fn head_log(&self) -> Result<PathBuf> {
+        Ok(self.root().join(self.git("rev-parse").args(["--git-path", "logs/HEAD"]).text()?))
+    }
+}

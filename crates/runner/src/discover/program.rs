@@ -1,0 +1,116 @@
+//! A Catch2 or GoogleTest program, and what it says about its tests.
+
+use std::{collections::HashSet, path::Path};
+
+use unskip_model::TestName;
+
+use super::names::gtest_stem;
+use crate::{
+    Context, Error, Result,
+    binary::linked_framework,
+    framework::Framework,
+    process::{Answer, Invocation},
+    transcript::Transcript,
+    verdict,
+};
+
+/// Catch2's tests less the hidden ones, and those that CTest's discovery marks as disabled.
+const CATCH2_ENABLED: &str = "~[.]~[disabled]";
+
+pub(super) struct Program {
+    pub invocation: Invocation,
+    pub framework: Framework,
+    /// In the order in which they run.
+    pub tests: Vec<TestName>,
+}
+
+/// A program's tests, as CI would run them in one process.
+pub(crate) struct Suite {
+    pub framework: Framework,
+    pub tests: Vec<TestName>,
+    /// Those that the program itself does not mark as off.
+    enabled: HashSet<TestName>,
+}
+
+impl Program {
+    pub async fn list(path: &Path, context: &Context<'_>) -> Result<Self> {
+        // Test programs look for their code objects and helpers beside themselves.
+        let dir = path.parent().map(Path::to_owned);
+        let invocation = Invocation { dir, ..Invocation::new(path, &context.variables) };
+        let help = invocation.with_args(["--help"]).ask(context).await?;
+        let Some(framework) = Framework::from_help(&help.stdout).or_else(|| linked_framework(path))
+        else {
+            check_start(&help, path, context)?;
+            return Err(Error::UnknownProgram(path.to_owned()));
+        };
+        let listing = invocation.with_args(framework.listing("*")).ask(context).await?;
+        if listing.code != 0 || framework.names_in(&listing.stdout).is_empty() {
+            check_start(&listing, path, context)?;
+        }
+        let mut tests = names_in(&listing, framework, path)?;
+        let mut seen = HashSet::new();
+        tests.retain(|test| seen.insert(test.clone()));
+        Ok(Self { invocation, framework, tests })
+    }
+
+    pub async fn multi_gpu_tests(&self, context: &Context<'_>) -> Result<HashSet<TestName>> {
+        let mut tests = HashSet::new();
+        for tag in context.multi_gpu_tags.iter().filter(|_| self.framework != Framework::GoogleTest)
+        {
+            tests.extend(self.matching(&format!("[{tag}]"), context).await?);
+        }
+        Ok(tests)
+    }
+
+    pub async fn suite(&self, context: &Context<'_>) -> Result<Suite> {
+        let enabled = if self.framework == Framework::GoogleTest {
+            let is_off =
+                |test: &TestName| test.split(['.', '/']).any(|it| it.starts_with("DISABLED_"));
+            self.tests.iter().filter(|test| !is_off(test)).cloned().collect()
+        } else {
+            self.matching(CATCH2_ENABLED, context).await?.into_iter().collect()
+        };
+        Ok(Suite { framework: self.framework, tests: self.tests.clone(), enabled })
+    }
+
+    /// An empty list from a program that failed would pass for a suite with no other tests.
+    async fn matching(&self, filter: &str, context: &Context<'_>) -> Result<Vec<TestName>> {
+        let listing =
+            self.invocation.with_args(self.framework.listing(filter)).ask(context).await?;
+        names_in(&listing, self.framework, &self.invocation.program)
+    }
+}
+
+impl Suite {
+    /// The tests that run before this one, once it is enabled with its other instances.
+    pub fn before(&self, test: &TestName, stays_off: impl Fn(&TestName) -> bool) -> Vec<&TestName> {
+        let is_sibling = |other: &TestName| match self.framework {
+            Framework::GoogleTest => gtest_stem(other) == gtest_stem(test),
+            _ => other.case() == test.case(),
+        };
+        let earlier = self.tests.iter().take_while(|other| *other != test);
+        earlier
+            .filter(|it| (self.enabled.contains(*it) || is_sibling(it)) && !stays_off(it))
+            .collect()
+    }
+}
+
+fn names_in(listing: &Answer, framework: Framework, program: &Path) -> Result<Vec<TestName>> {
+    let tests = framework.names_in(&listing.stdout);
+    // Catch2 v2 exits with the number of tests.
+    let counted = framework == Framework::Catch2V2 && listing.code > 0 && !tests.is_empty();
+    if listing.code != 0 && !counted {
+        let why = format!("{}. {}", verdict::describe_exit(listing.code), listing.stderr.trim());
+        return Err(Error::Listing { program: program.to_owned(), why });
+    }
+    Ok(tests)
+}
+
+fn check_start(answer: &Answer, path: &Path, context: &Context) -> Result<()> {
+    let mut transcript = Transcript::new(context.settings, &[])?;
+    transcript.write(answer.stdout.as_bytes());
+    transcript.write(answer.stderr.as_bytes());
+    verdict::missing_infrastructure(answer.code, &transcript.finish(None)).map_or(Ok(()), |lack| {
+        Err(Error::Infrastructure(format!("{} cannot start: {}", path.display(), lack.why())))
+    })
+}
