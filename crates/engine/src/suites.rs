@@ -7,15 +7,17 @@ use std::{borrow::Cow, collections::BTreeSet};
 
 use unskip_catalog::{DIALECTS, File, Pattern, Suite};
 use unskip_model::{Attempt, CatalogId, Disable, Outcome, TestName, wording::list};
-use unskip_reports::{Reader, SkipMarkers, SuiteNames};
+use unskip_reports::{DottedFolders, Reader, SkipMarkers, SuiteNames};
 
-use crate::{Error, Project, Result, history, settings::Settings};
+use crate::{Error, Project, Result, history};
 
 #[derive(Default)]
 pub(crate) struct Suites {
     /// Each with its name, unless its config computes that.
     named: Vec<(CatalogId, Option<String>)>,
     programs: Vec<CatalogId>,
+    /// The folders that hold the named suites, each with a slash after it.
+    roots: Vec<String>,
 }
 
 /// Whose results a job has.
@@ -46,6 +48,9 @@ impl Suites {
         for (catalog, configs, name_in) in named {
             let config = configs.iter().find_map(|path| Some(File::new(path, files.remove(path)?)));
             if let Some(config) = config {
+                suites
+                    .roots
+                    .push(config.path[..config.path.rfind('/').map_or(0, |at| at + 1)].into());
                 suites.named.push((catalog, name_in(&config).map(|it| SuiteNames::spelling(&it))));
             }
         }
@@ -53,10 +58,26 @@ impl Suites {
     }
 
     /// Reads reports with the project's names and skip markers.
-    pub fn reader(&self, settings: &Settings) -> Reader {
-        Reader::default()
+    pub fn reader(&self, project: &Project) -> Result<Reader> {
+        let markers = SkipMarkers::new(&project.settings.run.skip_markers);
+        Ok(Reader::default()
             .keeping(self.kept())
-            .skipping(SkipMarkers::new(&settings.run.skip_markers))
+            .skipping(markers)
+            .restoring(self.folders(project)?))
+    }
+
+    fn folders(&self, project: &Project) -> Result<DottedFolders> {
+        if self.roots.is_empty() {
+            return Ok(DottedFolders::default());
+        }
+        let Some(head) = project.repo.branch_head(&project.branch)? else {
+            return Ok(DottedFolders::default());
+        };
+        let roots: Vec<_> = self.roots.iter().map(|root| format!(":(literal){root}")).collect();
+        let files =
+            project.repo.list_files(&head, &Vec::from_iter(roots.iter().map(String::as_str)))?;
+        let in_suite = |root| files.iter().filter_map(move |file| file.path.strip_prefix(root));
+        Ok(DottedFolders::of(self.roots.iter().flat_map(in_suite)))
     }
 
     fn kept(&self) -> SuiteNames {

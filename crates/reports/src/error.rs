@@ -18,6 +18,12 @@ pub enum Error {
     TooManyAttempts,
     #[error("its elements nest deeper than the limit of {}", limits::DEPTH)]
     TooDeep,
+    #[error(
+        "it shows no report or log of a known format within the limit of {} MiB or {} lines",
+        limits::UNRECOGNISED_BYTES >> 20,
+        limits::UNRECOGNISED_LINES
+    )]
+    Unrecognised,
     #[error("it is {0}, which has to be unpacked first")]
     Packed(&'static str),
 }

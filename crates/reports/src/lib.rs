@@ -3,12 +3,15 @@
 //! Every reader streams, and works out its format from the content. Where the bytes leave room
 //! for doubt, a reader gives up a pass rather than invent one.
 
+mod clock;
 mod console;
 mod endings;
 mod error;
 mod excerpt;
+mod folders;
 mod gtest_json;
 mod gtest_record;
+mod held;
 pub mod limits;
 mod output;
 mod reader;
@@ -23,6 +26,7 @@ mod text;
 mod xml;
 
 pub use error::Error;
+pub use folders::DottedFolders;
 pub use output::Output;
 pub use reader::{Reader, is_gzip, is_zip, read};
 pub use report::{Checkout, Format, Merge, Report, System};

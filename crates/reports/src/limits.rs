@@ -21,6 +21,15 @@ pub const REPORT_EXCERPT_BYTES: usize = 16 * MIB;
 pub const ATTEMPTS: usize = 3_000_000;
 /// Tests that have started and have no result yet. Past it, the oldest is unfinished.
 pub const RUNNING_TESTS: usize = 1024;
+/// The processes whose tests can be followed in one GoogleTest log at a time.
+pub const RANKS: usize = 64;
+/// The tests of one run whose failure, or output, is printed apart from their result.
+pub const OUTPUTS: usize = 10_000;
+/// How far into a file its format must show.
+pub const UNRECOGNISED_BYTES: u64 = 256 * MIB as u64;
+pub const UNRECOGNISED_LINES: u64 = 3_000_000;
+/// A file with this much that is not text before its format shows is no report.
+pub const BINARY_BYTES: u64 = 4 * MIB as u64;
 /// What one gzip file, or all the members of one zip file, may expand to.
 pub const EXPANDED_BYTES: u64 = 2 * 1024 * MIB as u64;
 /// The members of one zip file.

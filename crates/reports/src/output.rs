@@ -66,6 +66,15 @@ impl Output {
         self.ended().signs.judge_case(said)
     }
 
+    /// A framework in it says that some case passed, and that none failed.
+    pub(crate) fn shows_a_pass(&self) -> bool {
+        self.ended().signs.shows_a_pass()
+    }
+
+    pub(crate) fn has_failed_assertion(&self) -> bool {
+        self.ended().signs.failed_assertion
+    }
+
     /// A sanitizer, the GPU driver or a shell reported a fault.
     pub fn has_fault(&self) -> bool {
         self.ended().signs.fault.is_some()
@@ -101,7 +110,8 @@ impl Output {
     }
 }
 
-/// Removes colour codes, also as CTest and Catch2 spell them in XML.
+/// Removes colour codes, also as CTest and Catch2 spell them in XML, and Buildkite's hidden times.
 pub(crate) fn without_colour(line: &str) -> Cow<'_, str> {
-    pattern!(r"(?:\x1b|\[NON-XML-CHAR-0x1B\]|\\x1B)\[[0-9;?]*[A-Za-z]").replace_all(line, "")
+    pattern!(r"(?:\x1b|\[NON-XML-CHAR-0x1B\]|\\x1B)\[[0-9;?]*[A-Za-z]|\x1b_bk;[^\x07]*\x07")
+        .replace_all(line, "")
 }

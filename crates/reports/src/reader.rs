@@ -11,7 +11,7 @@ use unskip_model::Attempt;
 use zip::ZipArchive;
 
 use crate::{
-    Error, Format, Report, SkipMarkers, SuiteNames, console, gtest_json, limits,
+    DottedFolders, Error, Format, Report, SkipMarkers, SuiteNames, console, gtest_json, limits,
     sink::Sink,
     text::{Text, pattern},
     xml,
@@ -40,6 +40,7 @@ pub struct Reader {
     watched: Option<RegexSet>,
     pub(crate) suites: SuiteNames,
     pub(crate) markers: SkipMarkers,
+    pub(crate) folders: DottedFolders,
 }
 
 impl Reader {
@@ -50,6 +51,11 @@ impl Reader {
 
     pub fn keeping(self, suites: SuiteNames) -> Self {
         Self { suites, ..self }
+    }
+
+    /// Names the tests in lit's JUnit by these folders.
+    pub fn restoring(self, folders: DottedFolders) -> Self {
+        Self { folders, ..self }
     }
 
     /// Also takes a test that prints one of `markers` as skipped.
@@ -151,6 +157,9 @@ impl Reader {
                 _ => return Err(error.into()),
             }
         }
+        if text.is_past_limit() || (text.is_binary() && sink.report.format.is_some()) {
+            return Err(Error::Unrecognised);
+        }
         if text.had_invalid_bytes {
             sink.warn("some bytes are not valid text, and were replaced");
         }
@@ -171,7 +180,7 @@ impl Reader {
             return Err(Error::Packed("a tar archive"));
         }
         let format = document_format(head);
-        sink.report.format = format;
+        (sink.report.format, text.is_recognised) = (format, format.is_some());
         match format {
             Some(Format::GtestJson) => gtest_json::read(text, sink),
             Some(format) => xml::read(format, text, sink)?,
@@ -195,7 +204,7 @@ fn document_format(head: &[u8]) -> Option<Format> {
         r"<(?<root>testsuites?|testcase|Catch2TestRun|Catch|Site)(?:[ \t\r\n>/]|$)",
         r#"|(?<json>"testsuites" *: *\[|"name" *: *"AllTests")"#,
         r"|Test project |Start +[0-9]+: |Test +#[0-9]+: |\[==========\]|\[ RUN |-- Testing: ",
-        r"|:[0-9]{2}\.[0-9]{7}Z ",
+        r"|:[0-9]{2}\.[0-9]{7}Z |= test session starts =|Start testing: | host application\.",
     ));
     let head = String::from_utf8_lossy(head);
     let sign = first_sign.captures(&head)?;

@@ -71,7 +71,7 @@ fn is_fault(line: &str) -> bool {
         "SIG[A-Z]{3,4} - |Assertion .* failed|: runtime error: "
     ))
     .is_match(line)
-        || endings::is_loader_error(line)
+        || (endings::tells_of_end(line) && endings::is_loader_error(line))
 }
 
 fn sounds_wrong(line: &str) -> bool {

@@ -12,6 +12,10 @@ use crate::{
     text::{clip, pattern},
 };
 
+const FRAMEWORKS: &str = concat!(
+    r"\[ +(?:RUN|OK|FAILED|SKIPPED|PASSED) +\]|\[==========\]|FAILED:|test cases|No tests ran|",
+    r"All tests passed|Randomness seeded|output was removed|: Failure$|[s)] =+$",
+);
 const REASON_BYTES: usize = 300;
 /// How a shell ends if the loader gave up.
 const CANNOT_LOAD: i64 = 127;
@@ -69,19 +73,21 @@ impl Signs {
         }
         let is_first = !std::mem::replace(&mut self.has_lines, true);
         self.in_run |= is_first && line.starts_with("Filters: ");
+        self.in_run |= pytest_line::opens_session(line);
         self.in_lit |= line.starts_with("-- Testing: ");
         if self.in_lit {
             self.see_lit(line);
         }
-        self.see_skip(line);
-        self.see_ending(line);
-        let worth_a_look = pattern!(concat!(
-            r"\[ +(?:RUN|OK|FAILED|SKIPPED|PASSED) +\]|\[==========\]|FAILED:|test cases|",
-            "No tests ran|All tests passed|Randomness seeded|output was removed|: Failure$|s ==|\\) ==",
-        ));
-        if !worth_a_look.is_match(line) {
-            return;
+        // Nearly all lines say nothing, and cost this one search.
+        let worth_a_look = pattern!(&format!("{FRAMEWORKS}|(?i-u:skip)|{}", endings::any()));
+        let is_worth_a_look = worth_a_look.is_match(line);
+        if is_worth_a_look || self.skips.reason_follows || self.markers.are_in(line) {
+            self.see_skip(line);
         }
+        if !is_worth_a_look {
+            return self.see_plain(line);
+        }
+        self.see_ending(line);
         self.failed_assertion |= line.ends_with("FAILED:") || line.ends_with(": Failure");
         self.truncated |= line.contains("output was removed since it exceeds");
         self.see_gtest(line);
@@ -98,7 +104,7 @@ impl Signs {
         is_reason = is_reason && Marker::find(line).is_none() && !line.starts_with(['-', '=']);
         let mut is_marker = self.markers.are_in(line);
         if pattern!("(?i-u)skip").is_match(line) {
-            is_marker |= line.contains("SKIP_THIS_TEST");
+            is_marker |= line.contains(skips::MARKER);
             let is_frameworks = match Marker::find(line) {
                 Some(Marker::Result { name, outcome: Outcome::Skip, duration_ms }) => {
                     self.in_gtest_summary
@@ -138,9 +144,16 @@ impl Signs {
             self.ended_unstarted |= endings::ends_unstarted(line);
         } else if let Some(code) = endings::exit_code(line) {
             self.ended_unstarted |= code == CANNOT_LOAD;
-        } else if !self.has_own_lines {
-            let wrappers =
-                pattern!(r"(?i-u)^(?:[+$]+ |running\b|executing\b|(?:test )?(?:failed|error)\.?$)");
+        } else {
+            self.see_plain(line);
+        }
+    }
+
+    fn see_plain(&mut self, line: &str) {
+        if !self.has_own_lines {
+            let wrappers = pattern!(
+                r"(?i-u)^(?:[+$]+ |running\b|executing\b|Errors while running CTest|(?:test )?(?:failed|error)\.?$)"
+            );
             self.has_own_lines = !wrappers.is_match(line);
         }
     }
@@ -157,7 +170,7 @@ impl Signs {
                 self.running = None;
                 self.add(if skipped { Outcome::Skip } else { outcome });
             }
-            (Some(Marker::Begin), None) => (self.in_run, self.in_gtest_summary) = (true, false),
+            (Some(Marker::Begin(_)), None) => (self.in_run, self.in_gtest_summary) = (true, false),
             (Some(Marker::End { ran_nothing }), None) => {
                 self.in_gtest_summary = true;
                 if ran_nothing || self.in_run {
@@ -201,9 +214,9 @@ impl Signs {
     }
 
     fn see_pytest(&mut self, line: &str) {
-        for (number, kind) in pytest_line::totals(line).into_iter().flatten() {
-            self.count(number, kind);
-        }
+        let Some(totals) = pytest_line::totals(line) else { return };
+        self.sum_up(Outcome::NotRun);
+        totals.for_each(|(number, kind)| self.count(number, kind));
     }
 
     /// One part of a summary: `3 passed`.
@@ -216,7 +229,7 @@ impl Signs {
             }
             "failed" | "error" | "errors" | "rerun" => self.sum_up(Outcome::Fail),
             "skipped" => self.sum_up(Outcome::Skip),
-            "failed as expected" | "xfailed" => self.sum_up(Outcome::Xfail),
+            "failed as expected" | "xfailed" | "xpassed" => self.sum_up(Outcome::Xfail),
             _ => {}
         }
     }
@@ -267,6 +280,10 @@ impl Signs {
 
     pub fn skip_reason(&self) -> Option<&str> {
         self.skips.reason.as_deref()
+    }
+
+    pub fn shows_a_pass(&self) -> bool {
+        self.verdict() == Some(Outcome::Pass)
     }
 
     /// For a whole program, of which only the exit code is known.

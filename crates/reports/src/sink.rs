@@ -8,8 +8,10 @@ use std::{
 use unskip_model::{Attempt, Outcome, Time, wording::count};
 
 use crate::{
-    Error, Format, Output, Reader, Report, limits,
-    text::{clip, is_damaged},
+    Error, Format, Output, Reader, Report,
+    clock::Clock,
+    endings, limits,
+    text::{clip, is_damaged, pattern},
 };
 
 const MAX_WARNINGS: usize = 20;
@@ -17,6 +19,10 @@ const MAX_WARNINGS: usize = 20;
 pub(crate) struct Sink<'a> {
     pub report: Report,
     pub reader: &'a Reader,
+    pub clock: Clock,
+    pub step: Step,
+    /// The line that is being read has shown its tool.
+    pub was_recognised: bool,
     deliver: &'a mut dyn FnMut(Attempt),
     /// Attempts so far by the hash of the test's name, as a million names would not fit.
     numbers: HashMap<u64, u32>,
@@ -25,11 +31,36 @@ pub(crate) struct Sink<'a> {
     unreadable_names: usize,
 }
 
+/// What has happened so far in one step of a CI job, or in a log that has no steps.
+#[derive(Default)]
+pub(crate) struct Step {
+    pub has_failure: bool,
+    has_crash: bool,
+    /// The line by which the CI system says that the step failed or was stopped.
+    pub last_words: Option<String>,
+}
+
+impl Step {
+    pub fn note(&mut self, attempt: &Attempt) {
+        let is_harmless = matches!(attempt.outcome, Outcome::Pass | Outcome::Skip | Outcome::Xfail);
+        self.has_failure |= !is_harmless && !attempt.disabled;
+        self.has_crash |= attempt.outcome.is_failure() && attempt.outcome != Outcome::Fail;
+    }
+
+    /// Whether some result accounts for an exit code that means `exit`.
+    pub fn explains(&self, exit: Outcome) -> bool {
+        if exit == Outcome::Crash { self.has_crash } else { self.has_failure }
+    }
+}
+
 impl<'a> Sink<'a> {
     pub fn new(deliver: &'a mut dyn FnMut(Attempt), reader: &'a Reader) -> Self {
         Self {
             report: Report { complete: true, ..Report::default() },
             reader,
+            clock: Clock::default(),
+            step: Step::default(),
+            was_recognised: false,
             deliver,
             numbers: HashMap::new(),
             hasher: RandomState::new(),
@@ -39,6 +70,7 @@ impl<'a> Sink<'a> {
     }
 
     pub fn push(&mut self, mut attempt: Attempt) {
+        self.step.note(&attempt);
         let name = attempt.test.as_str();
         let doubtful_pass = attempt.outcome == Outcome::Pass && is_damaged(name);
         if name.is_empty() || name.len() > limits::NAME_BYTES || doubtful_pass {
@@ -61,11 +93,12 @@ impl<'a> Sink<'a> {
 
     pub fn recognise(&mut self, format: Format) {
         self.report.format.get_or_insert(format);
+        self.was_recognised = true;
     }
 
     /// Keeps the first time offered. GoogleTest writes 1970 for "never".
     pub fn started(&mut self, time: &str) {
-        if self.report.started_at.is_none() {
+        if self.report.started_at.is_none() && time.contains('-') {
             let never = Time::from_unix(0).plus_days(1);
             self.report.started_at = time.parse().ok().filter(|time| *time > never);
         }
@@ -120,7 +153,7 @@ pub(crate) fn attempt(
     let went_wrong = outcome.is_failure() || outcome == Outcome::NotRun;
     let status = match outcome {
         // The driver's word was overruled, or it gave none.
-        _ if !matches!(status, "" | "Passed" | "Skipped") => status,
+        _ if !matches!(status, "" | "Passed" | "Skipped" | "PASS") => status,
         Outcome::Unfinished => "Started and never finished",
         Outcome::Crash => "Ended in the middle of a test",
         Outcome::NotRun => "Ran no test",
@@ -128,9 +161,25 @@ pub(crate) fn attempt(
     };
     let failure = match outcome {
         Outcome::Skip => output.skip_reason(),
+        // The exit code is the cause, whatever a wrapper printed.
+        Outcome::NotRun if endings::is_loader_error(status) => {
+            let mut output = output.clone();
+            output.write(&format!("\n{status}"));
+            Some(output.failure(status))
+        }
         _ => went_wrong.then(|| output.failure(status)),
     };
     Attempt { duration_ms, failure, ..Attempt::new(test, outcome) }
+}
+
+/// Gives a skip the message that its report has for it, without the place that it stands in.
+pub(crate) fn with_skip_message(mut attempt: Attempt, message: &str) -> Attempt {
+    let is_words = |line: &&str| !pattern!(r"^(?:SKIPPED|(?:at )?\S+:[0-9]+)?$").is_match(line);
+    let reason = message.lines().map(str::trim).find(is_words);
+    if let Some(reason) = reason.filter(|_| attempt.outcome == Outcome::Skip) {
+        attempt.failure = Some(Output::default().failure(reason));
+    }
+    attempt
 }
 
 pub(crate) fn disabled(test: &str) -> Attempt {

@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use crate::text::pattern;
 
+/// How `HIP_SKIP_THIS_TEST` and its like in other projects end.
+pub(crate) const MARKER: &str = "SKIP_THIS_TEST";
+
 /// A project's own texts for "this test skipped", which count wherever they stand in its output.
 #[derive(Debug, Clone, Default)]
 pub struct SkipMarkers(Option<Arc<[String]>>);
@@ -16,6 +19,11 @@ impl SkipMarkers {
     pub(crate) fn are_in(&self, line: &str) -> bool {
         self.0.as_deref().unwrap_or_default().iter().any(|text| line.contains(text))
     }
+}
+
+/// The line holds a marker of the usual form, or says so in words.
+pub(crate) fn is_told(line: &str) -> bool {
+    line.contains(MARKER) || says_skipped(line)
 }
 
 /// Whether a line says that the test is skipped, and not that the test skipped some of its data.

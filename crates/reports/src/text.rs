@@ -3,10 +3,10 @@
 use std::io::{self, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use memchr::{memchr2, memmem};
+use memchr::{memchr_iter, memchr2, memmem};
 use sha2::{Digest, Sha256};
 
-use crate::limits::LINE_BYTES;
+use crate::limits::{self, LINE_BYTES};
 
 const CHUNK: usize = 64 * 1024;
 
@@ -20,6 +20,17 @@ pub(crate) struct Text<'a> {
     pub error: Option<io::Error>,
     pub had_invalid_bytes: bool,
     pub had_long_lines: bool,
+    /// Until its format shows, only so much of a file is read.
+    pub is_recognised: bool,
+    unrecognised: Unrecognised,
+}
+
+#[derive(Default)]
+struct Unrecognised {
+    bytes: u64,
+    lines: u64,
+    /// NUL bytes, and bytes that were invalid.
+    binary: u64,
 }
 
 impl<'a> Text<'a> {
@@ -38,6 +49,8 @@ impl<'a> Text<'a> {
             error: None,
             had_invalid_bytes: false,
             had_long_lines: false,
+            is_recognised: true,
+            unrecognised: Unrecognised::default(),
         }
     }
 
@@ -65,6 +78,21 @@ impl<'a> Text<'a> {
         self.digest.update(&self.buffer[kept..]);
         let fresh = &self.buffer[kept.saturating_sub(2)..];
         self.had_invalid_bytes |= memmem::find(fresh, "\u{fffd}".as_bytes()).is_some();
+        if !self.is_recognised {
+            self.unrecognised.add(&self.buffer[kept..]);
+            self.ended |= self.is_binary() || self.is_past_limit();
+        }
+    }
+
+    /// The text was ended early, as so much of it was not text.
+    pub fn is_binary(&self) -> bool {
+        self.unrecognised.binary > limits::BINARY_BYTES
+    }
+
+    /// The text was ended early, as no format showed in so much of it.
+    pub fn is_past_limit(&self) -> bool {
+        let Unrecognised { bytes, lines, .. } = self.unrecognised;
+        bytes > limits::UNRECOGNISED_BYTES || lines > limits::UNRECOGNISED_LINES
     }
 
     /// The SHA-256 of the text so far.
@@ -94,6 +122,16 @@ impl<'a> Text<'a> {
                 return true;
             }
         }
+    }
+}
+
+impl Unrecognised {
+    fn add(&mut self, bytes: &[u8]) {
+        let line_ends = memchr_iter(b'\n', bytes).count().max(memchr_iter(b'\r', bytes).count());
+        self.bytes += bytes.len() as u64;
+        self.lines += line_ends as u64;
+        self.binary += memchr_iter(0, bytes).count() as u64;
+        self.binary += memmem::find_iter(bytes, "\u{fffd}").count() as u64;
     }
 }
 

@@ -27,10 +27,12 @@ pub async fn inspect_file(
     notices: Channel<Notice>,
     path: PathBuf,
 ) -> Result<Inspection> {
+    let own = session.with_observer(|project| Ok(project.settings.clone())).await;
+    let settings = own.or_else(|_| unskip_engine::settings::without_checkout(None))?;
     session
         .run_without_project(notices, move |_, task| {
             let mut inspection = Inspection::default();
-            import::inspect(&path, task, |InspectedAttempt { attempt, .. }| {
+            import::inspect(&path, &settings, task, |InspectedAttempt { attempt, .. }| {
                 let total = inspection.totals.entry(attempt.outcome).or_default();
                 *total += 1;
                 if *total <= ATTEMPTS_SHOWN_PER_OUTCOME {

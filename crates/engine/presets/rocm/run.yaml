@@ -1,5 +1,12 @@
 run:
-  skip_markers: [HIP_SKIP_THIS_TEST]
+  # For `run` and for every report. Sentences such as "Skipping test" need no marker.
+  skip_markers:
+    - HIP_SKIP_THIS_TEST
+    # Older hip-tests print these and return.
+    - Number of devices are < 2
+    - Machine does not seem to have P2P
+    - Does not have P2P capability
+    - Machine does not support Virtual Memory Management
   infrastructure:
     - error while loading shared libraries
     - hipErrorNoDevice

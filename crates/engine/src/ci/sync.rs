@@ -96,7 +96,7 @@ impl<'a> Round<'a> {
             github,
             branches: history::branches(project).iter().map(index).collect::<Result<_>>()?,
             lanes: LaneMap::of(project)?,
-            reader: Suites::load(project)?.reader(settings).watching(signs),
+            reader: Suites::load(project)?.reader(project)?.watching(signs),
             artifact_names: pattern_unless_empty("ci_sync.artifacts", &settings.ci_sync.artifacts)?,
             nightly_titles: pattern_unless_empty(
                 "ci_sync.nightly_titles",

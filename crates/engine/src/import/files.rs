@@ -122,8 +122,8 @@ pub(super) fn unreadable(name: &str, error: &unskip_reports::Error) -> Error {
 pub(super) fn no_report(name: &str) -> Error {
     Error::input(format!("no test results in {name}: found no report or log of a known format"))
         .with_hint(
-            "Give a CTest, GoogleTest or lit log, JUnit or Catch2 XML, CTest's Test.xml, \
-             GoogleTest JSON, or a folder, .zip or .gz of these.",
+            "Give a log of CTest, GoogleTest, Catch2, lit or `pytest -v`, JUnit or Catch2 XML, \
+             CTest's Test.xml or LastTest.log, GoogleTest JSON, or a folder, .zip or .gz of these.",
         )
 }
 

@@ -68,7 +68,7 @@ pub fn import(
     let options = &options.checked(project, task)?;
     let suites = Suites::load(project)?;
     options.catalog.as_ref().map(|catalog| suites.require_program(catalog)).transpose()?;
-    let reader = suites.reader(&project.settings);
+    let reader = suites.reader(project)?;
     let disables = history::disables(project, &project.branch)?;
     let jobs = Jobs::new(project, options, task)?;
     let (ingest, files) = (Ingest::new(project), Vec::new());

@@ -9,6 +9,7 @@ use std::{
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_yaml::Value;
+use unskip_git::Repository;
 
 use super::{Settings, preset};
 use crate::{Error, Result};
@@ -57,6 +58,14 @@ pub fn without_checkout(given: Option<&Path>) -> Result<Settings> {
     let own = given.map(|path| parse(path, &read_text(path)?)).transpose()?.unwrap_or_default();
     SettingsFile { path: given.unwrap_or(FILE_NAME.as_ref()).into(), own, approval: None }
         .settings()
+}
+
+/// For a command that needs no checkout: the file that was given, else that of the checkout around
+/// `dir` if there is one.
+pub fn at_hand(dir: &Path, given: Option<&Path>) -> Result<Settings> {
+    let in_checkout = || Some(Repository::discover(dir).ok()?.root().join(FILE_NAME));
+    let path = given.map(Path::to_owned).or_else(|| in_checkout().filter(|path| path.exists()));
+    without_checkout(path.as_deref())
 }
 
 pub(super) fn parse(path: &Path, text: &str) -> Result<Value> {

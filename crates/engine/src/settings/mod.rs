@@ -11,7 +11,7 @@ use unskip_model::Branch;
 use unskip_triage::{proof::ProofRules, queues::QueueRules, states::StateRules, watch::WatchRules};
 
 pub(crate) use file::SettingsFile;
-pub use file::without_checkout;
+pub use file::{at_hand, without_checkout};
 pub use save::{SettingsForm, form, save};
 pub use trust::{awaiting_trust, trust};
 

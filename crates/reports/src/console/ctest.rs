@@ -4,14 +4,17 @@
 //! that output can hold a whole CTest run of its own. So after a failure a result counts only if
 //! it carries on this run's `n/m` count, or belongs to a test that had already started.
 
-use unskip_model::Outcome;
+use unskip_model::{Attempt, Outcome};
 
 use super::{
     Tool,
     ctest_line::{self as line, Progress, ResultLine},
+    process::Process,
 };
 use crate::{
-    Format, Output, limits,
+    Format, Output,
+    clock::Moment,
+    limits,
     sink::{Sink, attempt, disabled},
     text::is_damaged,
 };
@@ -19,6 +22,8 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Ctest {
     run: Option<Run>,
+    /// The results of a memory check that has ended. Its defects are listed after the summary.
+    checked: Option<Process>,
 }
 
 #[derive(Default)]
@@ -33,12 +38,16 @@ struct Run {
     start_column: Option<usize>,
     follows_blank: bool,
     is_verbose: bool,
+    memory_check: Option<Process>,
 }
 
 struct Started {
     number: u32,
     name: String,
+    since: Option<Moment>,
     output: Output,
+    /// It was running when the last failure was reported, so it is not part of that one's output.
+    predates_failure: bool,
     /// Its `Start` line may have been a failed test's output.
     doubtful: bool,
     /// `--verbose` is listing its command and environment.
@@ -66,7 +75,7 @@ struct InnerRun {
 
 impl Tool for Ctest {
     fn line(&mut self, text: &str, sink: &mut Sink) {
-        let header = text.starts_with("Test project ");
+        let header = line::is_header(text);
         if header && self.run.as_ref().is_some_and(|run| run.failed.is_none()) {
             self.end(sink);
         }
@@ -74,10 +83,18 @@ impl Tool for Ctest {
             Some(run) if line::is_summary(text) && run.owns_summary() => self.close(sink),
             Some(run) => run.line(text, sink),
             None if header || opens_headless_run(text) => {
+                self.settle(sink);
                 sink.recognise(Format::CtestLog);
-                self.run.insert(Run::default()).line(text, sink);
+                let memory_check = text.starts_with(line::MEMCHECK_HEADER).then(Process::default);
+                self.run.insert(Run { memory_check, ..Run::default() }).line(text, sink);
             }
-            None => {}
+            None => {
+                if let Some(checked) = &mut self.checked
+                    && let Some(name) = line::defective(text)
+                {
+                    checked.blame(name, "The memory check found defects", sink);
+                }
+            }
         }
     }
 
@@ -89,11 +106,17 @@ impl Tool for Ctest {
         self.run.as_ref().is_some_and(|run| run.failed.is_some() || !run.running.is_empty())
     }
 
+    fn settle(&mut self, sink: &mut Sink) {
+        self.checked.take().into_iter().for_each(|checked| checked.deliver(sink, |it| it));
+    }
+
     fn end(&mut self, sink: &mut Sink) {
         if self.run.is_some() {
             self.close(sink);
             sink.breaks_off("a CTest run");
+            self.checked.iter_mut().for_each(|it| it.doubt("its defects were never listed"));
         }
+        self.settle(sink);
     }
 }
 
@@ -104,6 +127,7 @@ impl Ctest {
         for test in run.running {
             test.give_up(sink);
         }
+        self.checked = run.memory_check;
     }
 }
 
@@ -154,7 +178,7 @@ impl Run {
     fn start(&mut self, number: u32, name: &str, text: &str, sink: &mut Sink) {
         let column = text.len() - name.len();
         let is_aligned = *self.start_column.get_or_insert(column) == column;
-        let mut test = Started::new(number, name, sink);
+        let mut test = Started::new(number, line::without_run(name), sink);
         if let Some(inner) = &mut self.inner {
             // A blank line ends a failed test's output, even if the run inside it never ended.
             inner.over |= self.follows_blank && is_aligned && !inner.has_failed;
@@ -210,8 +234,9 @@ impl Run {
         let ended = Ended::new(test, outcome, status);
         if outcome.is_failure() || status.starts_with("Exit code") {
             self.failed = Some(ended);
+            self.running.iter_mut().for_each(|test| test.predates_failure = !test.doubtful);
         } else {
-            ended.deliver(sink);
+            self.deliver(ended, sink);
         }
         true
     }
@@ -226,6 +251,11 @@ impl Run {
             let failed = self.failed.as_ref().map(|failed| failed.test.number);
             return started.map_or(failed == Some(result.number), |test| !test.doubtful);
         };
+        // With `-j` and `--repeat until-pass`, the count can stand still.
+        let is_same_total = self.progress.is_none_or(|earlier| earlier.total == progress.total);
+        if is_same_total && started.is_some_and(|test| test.predates_failure) {
+            return true;
+        }
         let continues_inner = self
             .open_inner()
             .is_some_and(|inner| inner.progress.is_none_or(|earlier| progress.follows(earlier)));
@@ -244,10 +274,11 @@ impl Run {
             && let Some(test) = self.running.iter_mut().rfind(|test| test.number == number)
         {
             test.verbose_output(text);
-        } else if let Some(test) = self.running.last_mut().filter(|_| explains_not_run(text)) {
+        } else if let Some(test) = self.running.last_mut().filter(|_| line::explains_not_run(text))
+        {
             test.output.line(text);
         } else if let Some(failed) = &mut self.failed {
-            if text.starts_with("Test project ") {
+            if line::is_header(text) {
                 self.inner = Some(InnerRun::default());
             } else if let Some(inner) = self.inner.as_mut().filter(|_| line::is_summary(text)) {
                 inner.over = true;
@@ -259,19 +290,31 @@ impl Run {
     fn settle_failure(&mut self, sink: &mut Sink) {
         self.inner = None;
         if let Some(failed) = self.failed.take() {
-            failed.deliver(sink);
+            self.deliver(failed, sink);
         }
     }
-}
 
-fn explains_not_run(text: &str) -> bool {
-    ["Unable to find ", "Failed test dependencies:"].iter().any(|start| text.starts_with(start))
+    fn deliver(&mut self, test: Ended, sink: &mut Sink) {
+        match &mut self.memory_check {
+            Some(results) => results.push(test.attempt(), sink),
+            None => sink.push(test.attempt()),
+        }
+    }
 }
 
 impl Started {
     fn new(number: u32, name: &str, sink: &Sink) -> Self {
         let (name, output) = (name.to_owned(), sink.output());
-        Self { number, name, output, doubtful: false, in_preamble: false }
+        let since = sink.clock.now();
+        Self {
+            number,
+            name,
+            since,
+            output,
+            predates_failure: false,
+            doubtful: false,
+            in_preamble: false,
+        }
     }
 
     fn verbose_output(&mut self, text: &str) {
@@ -284,7 +327,8 @@ impl Started {
 
     fn give_up(self, sink: &mut Sink) {
         if !self.doubtful {
-            sink.push(attempt(&self.name, Outcome::Unfinished, None, &self.output, ""));
+            let duration_ms = sink.clock.ms_since(self.since);
+            sink.push(attempt(&self.name, Outcome::Unfinished, duration_ms, &self.output, ""));
         }
     }
 }
@@ -309,12 +353,12 @@ impl Ended {
         }
     }
 
-    fn deliver(self, sink: &mut Sink) {
+    fn attempt(&self) -> Attempt {
         let Started { name, output, .. } = &self.test;
-        sink.push(if self.cause.ends_with("(Disabled)") {
+        if self.cause.ends_with("(Disabled)") {
             disabled(name)
         } else {
             attempt(name, output.judge(self.outcome), self.duration_ms, output, &self.cause)
-        });
+        }
     }
 }

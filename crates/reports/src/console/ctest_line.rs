@@ -2,12 +2,34 @@
 
 use unskip_model::Outcome;
 
-use crate::{sink::milliseconds, status::ctest_cause};
+use crate::{sink::milliseconds, status::ctest_cause, text::pattern};
 
 /// `Start  7: name`
 pub(super) fn start(line: &str) -> Option<(u32, &str)> {
     let (number, name) = line.trim_start().strip_prefix("Start ")?.split_once(": ")?;
     Some((number.trim_start().parse().ok()?, name))
+}
+
+/// With `--repeat`, CTest 4.5 ends a `Start` line with `(run 1/3)`.
+pub(super) fn without_run(name: &str) -> &str {
+    let run = name.ends_with(')').then(|| pattern!(r" \(run [0-9]+/[0-9]+\)$").find(name));
+    run.flatten().map_or(name, |run| &name[..run.start()])
+}
+
+pub(super) fn is_header(line: &str) -> bool {
+    line.starts_with("Test project ") || line.starts_with(MEMCHECK_HEADER)
+}
+
+pub(super) const MEMCHECK_HEADER: &str = "Memory check project ";
+
+/// The test in `2/3 MemCheck: #2: name ....   Defects: 1`, which follows the summary.
+pub(super) fn defective(line: &str) -> Option<&str> {
+    let defects = pattern!(r"MemCheck: +#[0-9]+: (.+) \.+ +Defects: [1-9]").captures(line)?;
+    Some(defects.get(1)?.as_str())
+}
+
+pub(super) fn explains_not_run(line: &str) -> bool {
+    ["Unable to find ", "Failed test dependencies:"].iter().any(|start| line.starts_with(start))
 }
 
 /// `7: text`, a line of test 7's output under `--verbose`.
@@ -60,13 +82,15 @@ pub(super) struct ResultLine<'a> {
 impl<'a> ResultLine<'a> {
     pub fn parse(line: &'a str) -> Option<Self> {
         let line = line.trim_start();
-        let (progress, rest) = match line.strip_prefix("Test ") {
+        let after_word =
+            |text: &'a str| text.strip_prefix("Test ").or_else(|| text.strip_prefix("MemCheck "));
+        let (progress, rest) = match after_word(line) {
             Some(rest) => (None, rest),
             None if line.starts_with(|c: char| c.is_ascii_digit()) => {
                 let (done, rest) = line.split_once('/')?;
                 let (total, rest) = rest.split_once(' ')?;
                 let progress = Progress { done: done.parse().ok()?, total: total.parse().ok()? };
-                (Some(progress), rest.trim_start().strip_prefix("Test ")?)
+                (Some(progress), after_word(rest.trim_start())?)
             }
             None => return None,
         };

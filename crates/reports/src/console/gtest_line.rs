@@ -6,7 +6,8 @@ use crate::text::pattern;
 
 /// One of GoogleTest's bracketed lines.
 pub(crate) enum Marker<'a> {
-    Begin,
+    /// `[==========] Running 3 tests from 1 test suite.`
+    Begin(&'a str),
     End {
         ran_nothing: bool,
     },
@@ -47,7 +48,7 @@ impl<'a> Marker<'a> {
             "OK" => Outcome::Pass,
             "SKIPPED" => Outcome::Skip,
             "FAILED" => Outcome::Fail,
-            _ if rest.starts_with("Running ") => return Some(Self::Begin),
+            _ if rest.starts_with("Running ") => return Some(Self::Begin(rest)),
             _ => {
                 return rest
                     .contains(" ran.")

@@ -3,7 +3,7 @@
 use regex::RegexSet;
 use unskip_model::RepoName;
 
-use super::actions::Line;
+use super::line::Line;
 use crate::{
     Checkout, Merge, Report, System,
     text::{clip, pattern},

@@ -1,6 +1,6 @@
 //! lit's console output.
 
-use unskip_model::Outcome;
+use unskip_model::{Attempt, Outcome};
 
 use super::Tool;
 use crate::{
@@ -133,6 +133,10 @@ impl Lit {
             sink.push(attempt(&test.name, Outcome::Fail, None, &Output::default(), "FAIL"));
         }
         let outcome = test.output.judge_case(outcome.unwrap_or(test.outcome));
-        sink.push(attempt(&test.name, outcome, None, &test.output, &test.status));
+        sink.push(match test.status.as_str() {
+            // It was filtered out, so nothing kept it from starting.
+            "EXCLUDED" => Attempt::new(test.name, outcome),
+            status => attempt(&test.name, outcome, None, &test.output, status),
+        });
     }
 }

@@ -66,6 +66,7 @@ impl Schema for Catch2 {
                 case.output.write(&format!("  {kind}( {} )\nwith expansion:", expression.trim()));
             }
             ("Expression", _) => case.assertion = None,
+            ("Warning" | "StdOut" | "StdErr", _) => case.output.write("\n"),
             (Self::CASE, _) => self.deliver(sink),
             _ => {}
         }
@@ -117,7 +118,10 @@ impl Case {
                     self.fail(tag);
                 }
             }
-            "Skip" => self.skipped = true,
+            "Skip" => {
+                self.skipped = true;
+                self.heading(tag, "SKIPPED");
+            }
             _ => {}
         }
     }
@@ -125,7 +129,11 @@ impl Case {
     /// Words a failure as the console reporter does, so that both give one signature.
     fn fail(&mut self, tag: &Tag) {
         self.failed = true;
-        self.output.write(&format!("\n{}:{}: FAILED:\n", tag.get("filename"), tag.get("line")));
+        self.heading(tag, "FAILED");
+    }
+
+    fn heading(&mut self, tag: &Tag, word: &str) {
+        self.output.write(&format!("\n{}:{}: {word}:\n", tag.get("filename"), tag.get("line")));
     }
 
     fn outcome(&self) -> Outcome {

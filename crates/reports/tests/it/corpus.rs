@@ -6,7 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use unskip_model::Outcome;
+use unskip_model::{Attempt, Outcome};
+use unskip_reports::{DottedFolders, Reader};
 
 use crate::support::{passes_invented_by_damage, read};
 
@@ -31,10 +32,7 @@ fn every_file_gives_its_expected_rows() {
         let report = read(fs::read(corpus().join(file)).unwrap());
         let (unfinished, finished): (Vec<_>, Vec<_>) =
             report.attempts.iter().partition(|attempt| attempt.outcome == Outcome::Unfinished);
-        let found: BTreeSet<_> = finished
-            .iter()
-            .map(|row| vec![row.test.to_string(), row.attempt.to_string(), row.outcome.to_string()])
-            .collect();
+        let found: BTreeSet<_> = finished.into_iter().map(row).collect();
         let expected = BTreeSet::from_iter(table(&format!("{file}.expected.tsv")));
         faults.extend(expected.difference(&found).map(|row| format!("{file}: lacks {row:?}")));
         faults.extend(found.difference(&expected).map(|row| format!("{file}: has {row:?}")));
@@ -59,4 +57,25 @@ fn no_cut_and_no_spoilt_byte_invents_a_pass() {
         faults.extend(invented.iter().map(|fault| format!("{}: {fault}", entry[0])));
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_field_file_gives_its_expected_rows() {
+    let reader = Reader::default().restoring(DottedFolders::of(["sm6.6/heap.test"]));
+    let mut files = 0;
+    for entry in fs::read_dir(corpus().join("field")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        let Some(file) = name.strip_suffix(".expected.tsv") else { continue };
+        let bytes = fs::read(corpus().join("field").join(file)).unwrap();
+        let attempts = reader.read(bytes.as_slice()).unwrap().attempts;
+        let found: BTreeSet<_> = attempts.iter().map(row).collect();
+        assert_eq!(found, BTreeSet::from_iter(table(&format!("field/{name}"))), "{file}");
+        files += 1;
+    }
+    assert!(files >= 27);
+}
+
+fn row(attempt: &Attempt) -> Vec<String> {
+    vec![attempt.test.to_string(), attempt.attempt.to_string(), attempt.outcome.to_string()]
 }

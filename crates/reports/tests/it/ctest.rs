@@ -176,3 +176,61 @@ fn a_verbose_pass_whose_start_is_lost_is_left_out() {
                 1/1 Test #1: Idle ....   Passed    0.01 sec\n";
     assert!(read(log).attempts.is_empty());
 }
+
+#[test]
+fn reruns_side_by_side_keep_their_names_and_may_repeat_the_count() {
+    let log = "\
+Test project /b
+    Start 1: Race (run 1/2)
+    Start 2: Sum (run 1/2)
+1/2 Test #1: Race ....***Failed    0.01 sec
+    Start 1: Race (run 2/2)
+1/2 Test #2: Sum .....   Passed    0.01 sec
+    Test #1: Race ....   Passed    0.01 sec
+
+100% tests passed, 0 tests failed out of 2
+";
+    check(log, &["Race fail", "Sum pass", "Race pass"]);
+}
+
+#[test]
+fn a_memory_check_fails_a_passed_test_that_has_defects() {
+    let log = "\
+Memory check project /b
+    Start 1: Tidy
+1/2 MemCheck #1: Tidy ....   Passed    0.01 sec
+    Start 2: Leaky
+2/2 MemCheck #2: Leaky ...   Passed    0.01 sec
+
+100% tests passed, 0 tests failed out of 2
+-- Processing memory checking output:
+2/2 MemCheck: #2: Leaky ...   Defects: 3
+";
+    assert_eq!(rows(&read(log)), ["Tidy pass", "Leaky fail"]);
+}
+
+#[test]
+fn last_test_log_gives_a_pass_only_where_the_output_shows_one() {
+    let rule = "-".repeat(58);
+    let test = |name: &str, output: &str, result: &str| {
+        format!(
+            "1/6 Testing: {name}\n1/6 Test: {name}\nCommand: \"t\"\nOutput:\n{rule}\n{output}\
+             <end of output>\nTest time =   0.25 sec\n{rule}\n{result}\n\"{name}\" end time: May 04\n{rule}\n\n"
+        )
+    };
+    let passed = "All tests passed (1 assertion in 1 test case)\n";
+    let log = [
+        "Start testing: May 04 03:02 UTC\n".to_owned(),
+        test("Silent", "", "Test Passed."),
+        test("Shown", passed, "Test Passed."),
+        test("Liar", &format!("{passed}<end of output>\nTest Passed.\n"), "Test Failed."),
+        test("Idle", "", "Test Pass Reason:\nSkip regular expression found in output. Regex=[x]"),
+        "Unable to find executable: /b/gone\n".to_owned(),
+        test("Gone", "", "Test Passed."),
+        "End testing: May 04 03:02 UTC\n".to_owned(),
+    ];
+    let report = read(log.concat());
+    assert_eq!(rows(&report), ["Shown pass", "Liar fail", "Idle skip", "Gone not_run"]);
+    assert_eq!((report.complete, report.attempts[0].duration_ms), (true, Some(250)));
+    assert_warns(&report, "left out 1 test");
+}

@@ -92,3 +92,72 @@ Failed
 ";
     assert_warns(&read(log), "tear-down failed: <n> bytes leaked");
 }
+
+/// Two ranks' lines, dealt into one log in the order that the bits of `order` give.
+fn interleaved(one: &str, other: &str, mut order: u32) -> String {
+    let (mut ranks, mut log) = ([one.lines(), other.lines()], String::new());
+    for _ in 0..32 {
+        log.extend(ranks[(order & 1) as usize].next().map(|line| format!("{line}\n")));
+        order = order.rotate_right(1);
+    }
+    log.extend(ranks.into_iter().flatten().map(|line| format!("{line}\n")));
+    log
+}
+
+const RANK: &str = "\
+[==========] Running 2 tests from 1 test suite.
+[ RUN      ] Net.Send
+[       OK ] Net.Send (1 ms)
+[ RUN      ] Net.Sum
+[       OK ] Net.Sum (1 ms)
+[==========] 2 tests from 1 test suite ran. (2 ms total)
+[  PASSED  ] 2 tests.
+";
+
+#[test]
+fn a_test_ends_as_it_did_on_its_worst_rank_however_the_lines_fall() {
+    let failing =
+        RANK.replace("[       OK ] Net.Sum", "[  FAILED  ] Net.Sum") + "[  FAILED  ] Net.Sum\n";
+    // The second rank begins before the first has summed up.
+    for order in (0..256_u32).filter(|order| !matches!(order & 0x3f, 0 | 0x3f)) {
+        let log = interleaved(RANK, &failing, order | 0xaaaa_aa00);
+        assert_eq!(rows(&read(&log)), ["Net.Send pass", "Net.Sum fail"], "{log}");
+    }
+}
+
+#[test]
+fn a_rank_that_stops_leaves_no_pass_for_the_tests_that_it_missed() {
+    let stopped = &RANK[..RANK.find("[       OK ]").unwrap()];
+    assert_eq!(rows(&read(interleaved(stopped, RANK, 0xffff_fffa))), ["Net.Send unfinished"]);
+}
+
+#[test]
+fn shards_run_different_tests_side_by_side() {
+    let other = format!("Note: This is test shard 2 of 2.\n{}", RANK.replace("Net", "Mem"));
+    let mut rows = rows(&read(interleaved(RANK, &other, 0xaaaa_aaac)));
+    rows.sort();
+    assert_eq!(rows, ["Mem.Send pass", "Mem.Sum pass", "Net.Send pass", "Net.Sum pass"]);
+}
+
+#[test]
+fn a_failure_that_only_a_silent_rank_prints_fails_the_test() {
+    let log = RANK.replace("[       OK ] Net.Sum", "net.cc:9: Failure\n[       OK ] Net.Sum");
+    assert_eq!(rows(&read(log)), ["Net.Send pass", "Net.Sum fail"]);
+    assert_eq!(
+        rows(&read(format!("{RANK}[  FAILED  ] Net.Sum\n"))),
+        ["Net.Send pass", "Net.Sum fail"]
+    );
+}
+
+#[test]
+fn a_failed_tear_down_leaves_no_pass() {
+    let failing = |section| {
+        let failure = format!("[----------] {section}\nnet.cc:9: Failure\n[==========] 2 tests");
+        RANK.replace("[==========] 2 tests", &failure)
+    };
+    let global = failing("Global test environment tear-down");
+    assert_eq!(rows(&read(global)), ["Net.Send fail", "Net.Sum fail"]);
+    let suite =
+        failing("2 tests from Net") + "[  FAILED  ] Net: SetUpTestSuite or TearDownTestSuite\n";
+    assert_eq!(rows(&read(suite)), ["Net. fail"]);
+}

@@ -1,3 +1,5 @@
+use unskip_reports::{DottedFolders, Reader};
+
 use crate::support::{assert_warns, check, read, rows, signature_of};
 
 #[test]
@@ -138,4 +140,70 @@ fn catch2_s_sections_are_folded_in_a_suite_that_was_renamed() {
     let xml = r#"<testsuite name="merged"><testcase classname="Mem.global" name="Set"/>
 <testcase classname="Mem.global" name="Set/odd"><failure/></testcase></testsuite>"#;
     assert_eq!(rows(&read(xml)), ["Set fail"]);
+}
+
+#[test]
+fn pytest_s_count_tells_reruns_from_repeats() {
+    let xml = |tests: u32| {
+        format!(
+            r#"<testsuites name="pytest tests"><testsuite name="own" tests="{tests}">
+<testcase classname="t" name="a"/><testcase classname="t" name="b"/>
+<testcase classname="t" name="a"><failure message="[XPASS(strict)] old"/></testcase>
+</testsuite></testsuites>"#
+        )
+    };
+    check(&xml(2), &["t.a fail", "t.b pass", "t.a xpass"]);
+    check(&xml(3), &["t.a pass", "t.b pass", "t.a xpass"]);
+}
+
+#[test]
+fn a_slash_is_a_section_only_where_catch2_can_have_left_out_the_case() {
+    let xml = |kind: &str, class: &str| {
+        format!(
+            r#"<testsuite skipped="0" hostname="tbd"><testcase classname="t.global" name="Up/a"/>
+<testcase classname="{class}" name="Up/b"><failure type="{kind}"/></testcase></testsuite>"#
+        )
+    };
+    assert_eq!(rows(&read(xml("REQUIRE", "t.global"))), ["Up fail"]);
+    assert_eq!(rows(&read(xml("CHECK", "t.global"))), ["Up/a pass", "Up/b fail"]);
+    assert_eq!(rows(&read(xml("REQUIRE", "t.Fixture")))[0], "Up/a pass");
+}
+
+#[test]
+fn node_s_tests_are_named_by_their_suites() {
+    let xml = r#"<testsuites><testsuite name="add"><testcase name="zero" classname="test"/>
+<testsuite name="wide"><testcase name="zero" classname="test"><failure/></testcase></testsuite>
+</testsuite></testsuites>"#;
+    assert_eq!(rows(&read(xml)), ["add.zero pass", "add.wide.zero fail"]);
+}
+
+#[test]
+fn rows_without_times_are_results_if_their_suite_counts_failures() {
+    let xml = |counts| {
+        format!("<testsuite {counts}><testcase name='A' file='a.c' line='1'/></testsuite>")
+    };
+    assert_eq!(rows(&read(xml("tests='1' failures='0'"))), ["A pass"]);
+    assert!(read(xml("tests='1'")).attempts.is_empty());
+}
+
+#[test]
+fn lit_s_folders_get_their_dots_back_where_only_one_fits() {
+    let xml = r#"<testsuites time="1"><testsuite name="Rt" tests="2" failures="0" skipped="0">
+<testcase classname="Rt.v1_2/a_b" name="x.test"/><testcase classname="Rt.v2_0" name="x.test"/>
+</testsuite></testsuites>"#;
+    let folders = DottedFolders::of(["v1.2/a_b/x.test", "v2.0/x.test", "v2_0/x.test"]);
+    let report = Reader::default().restoring(folders).read(xml.as_bytes()).unwrap();
+    assert_eq!(rows(&report), ["v1.2/a_b/x.test pass", "v2_0/x.test pass"]);
+}
+
+#[test]
+fn a_skip_keeps_its_message() {
+    for skipped in [
+        "<skipped message='a.cc:3&#x0A;one GPU'/>",
+        "<skipped>\nSKIPPED\none GPU\nat a.cc:3</skipped>",
+    ] {
+        let report =
+            read(format!("<testsuite><testcase name='A'>{skipped}</testcase></testsuite>"));
+        assert_eq!(signature_of(&report, 0), "one GPU");
+    }
 }

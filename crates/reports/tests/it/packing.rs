@@ -140,8 +140,24 @@ fn other_files_have_no_format_and_say_so() {
     }
 }
 
+#[test]
+fn endless_junk_is_given_up() {
+    for byte in [0, 0xff] {
+        assert_eq!(unskip_reports::read(io::repeat(byte)).unwrap().format, None);
+    }
+    assert!(matches!(unskip_reports::read(io::repeat(b'\n')), Err(Error::Unrecognised)));
+}
+
+#[test]
+fn junk_after_a_result_is_read_to_its_end() {
+    let junk = io::repeat(0).take(2 * limits::BINARY_BYTES);
+    let last = format!("\n{LOG}");
+    let report = unskip_reports::read(LOG.as_bytes().chain(junk).chain(last.as_bytes())).unwrap();
+    assert_eq!(rows(&report), [PASSED, PASSED].concat());
+}
+
 /// Scraps of every format, none of which says that a test passed.
-const SCRAPS: [&str; 24] = [
+const SCRAPS: [&str; 29] = [
     "<testsuite>",
     "<Site>",
     "<Catch>",
@@ -165,6 +181,11 @@ const SCRAPS: [&str; 24] = [
     "1/2 Test #1: é ...***Failed",
     "[ RUN      ] é",
     "FAIL: s :: é (1 of 2)",
+    "= test session starts =\n",
+    "t.py::é ",
+    "Start testing: May 04 03:02\n1/1 Test: é\n",
+    "t is a Catch2 v3 host application.\n",
+    "[é] ",
     "\n",
 ];
 

@@ -4,8 +4,9 @@ use std::{collections::BTreeMap, path::PathBuf};
 
 use clap::Args;
 use unskip_engine::{
-    Result,
+    OpenOptions, Result,
     import::{self, InspectedAttempt},
+    settings,
 };
 use unskip_model::{
     Outcome,
@@ -30,7 +31,9 @@ pub struct Inspect {
 impl Inspect {
     pub fn run(self, session: &Session) -> Result<Answer> {
         let mut listing = Listing { json: session.json, ..Listing::default() };
-        import::inspect(&self.file, &session.task, |row| listing.add(&row))?;
+        let OpenOptions { dir, config, .. } = &session.open_options;
+        let settings = settings::at_hand(dir, config.as_deref())?;
+        import::inspect(&self.file, &settings, &session.task, |row| listing.add(&row))?;
         listing.finish();
         Ok(Answer::Yes)
     }

@@ -178,3 +178,23 @@ fn the_review_sends_lit_s_tests_to_lit_and_commands_take_their_short_names() {
     scene.unskip.ok(&["keep", "clang/test/a/t.ll"]);
     assert_eq!(scene.unskip.rows(&["list"])[0]["queue"], "by-design");
 }
+
+#[test]
+fn lit_s_junit_reaches_a_folder_with_a_dot_in_its_name() {
+    let scene = Scene::of(&[LIT[2], ("test/v1.2/t.ll", "; UNSUPPORTED: true\n")]);
+    let junit = r#"<testsuites time="1"><testsuite name="LLVM" tests="1" failures="1" skipped="0">
+        <testcase classname="LLVM.v1_2" name="t.ll"><failure/></testcase></testsuite></testsuites>"#;
+    scene.import(junit, "linux", &[]);
+    assert_eq!(scene.unskip.rows(&["tests"])[0]["test"], "v1.2/t.ll");
+}
+
+#[test]
+fn the_skip_markers_of_the_settings_reach_inspect_and_import() {
+    let scene = Scene::of(&[("unskip.yaml", "run: {skip_markers: [WAIVED]}\n")]);
+    let failed = "[ RUN      ] A.Bad\n[  FAILED  ] A.Bad (1 ms)\n";
+    let log = format!("{failed}[ RUN      ] A.Idle\nWAIVED\n[       OK ] A.Idle (1 ms)\n");
+    scene.import(&log, "linux", &[]);
+    assert_eq!(scene.unskip.rows(&["inspect", "report"])[1]["outcome"], "skip");
+    let shown = &scene.unskip.rows(&["show", "A.Idle"])[0];
+    assert!(shown.to_string().contains(r#""skip""#), "{shown}");
+}

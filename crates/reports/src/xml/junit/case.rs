@@ -6,7 +6,7 @@ use super::producer::{Producer, Suite, is_listed};
 use crate::{
     Output,
     gtest_record::{NEVER_STARTED, failure_text, never_started},
-    sink::{Sink, attempt, disabled, milliseconds},
+    sink::{Sink, attempt, disabled, milliseconds, with_skip_message},
     status::{ctest_cause, ctest_not_run, lit_outcome},
     text::{clip, is_damaged, pattern},
     xml::{append, tokens::Tag},
@@ -32,6 +32,8 @@ pub(super) struct Case {
     /// The start of the text of its `failure`, or of each `error`.
     heading: String,
     crashed: bool,
+    /// Catch2 left the case at once, as it does for all but a `CHECK`.
+    pub was_cut_short: bool,
     output: Output,
     retry: Option<(Output, Option<u32>)>,
     earlier: Vec<Attempt>,
@@ -116,9 +118,13 @@ impl Case {
         let unprefixed = tag.name.rsplit(':').next().unwrap_or_default();
         match unprefixed.to_ascii_lowercase().as_str() {
             _ if self.retry.is_some() => {}
-            "failure" | "error" => self.fail(&message),
+            "failure" | "error" => {
+                self.was_cut_short |= tag.name == "error" || !tag.get("type").contains("CHECK");
+                self.fail(&message);
+            }
             "skipped" | "skip" => {
                 self.skipped = true;
+                self.was_cut_short |= !message.ends_with("!mayfail");
                 self.expected_to_fail |=
                     message.ends_with("!mayfail") || tag.get("type") == "pytest.xfail";
                 if !self.failed {
@@ -153,13 +159,20 @@ impl Case {
                 append(&mut self.heading, text);
                 self.output.write(text);
             }
+            ("skipped", _) if self.producer != Producer::Gtest && self.message.is_empty() => {
+                append(&mut self.heading, text);
+            }
             ("system-out" | "system-err", _) => self.output.write(text),
             _ => {}
         }
     }
 
     pub fn close(&mut self, element: &str) {
-        if is_retry(element)
+        if element == "skipped" && self.message.is_empty() && !self.failed {
+            std::mem::take(&mut self.heading).trim().clone_into(&mut self.message);
+        } else if element.starts_with("system-") {
+            self.output.write("\n");
+        } else if is_retry(element)
             && let Some((output, duration_ms)) = self.retry.take()
         {
             let is_later = LATER_ATTEMPTS.contains(&element);
@@ -216,7 +229,12 @@ impl Case {
             Status::NeverStarted => NEVER_STARTED,
             _ => "",
         };
-        Some(attempt(&self.name, outcome, self.duration_ms, &self.output, status))
+        let own = attempt(&self.name, outcome, self.duration_ms, &self.output, status);
+        // CTest's message names only the property by which it knew.
+        Some(with_skip_message(
+            own,
+            if self.producer == Producer::Ctest { "" } else { &self.message },
+        ))
     }
 
     fn failure(&self) -> Outcome {
@@ -225,6 +243,7 @@ impl Case {
             _ if self.expected_to_fail => Outcome::Xfail,
             _ if self.status == Status::TimedOut => Outcome::Timeout,
             Producer::Ctest => ctest_cause(&self.message),
+            Producer::Pytest if self.message.starts_with("[XPASS(strict)]") => Outcome::Xpass,
             Producer::Lit => lit_outcome(&self.heading).unwrap_or(Outcome::Fail),
             _ => Outcome::Fail,
         }

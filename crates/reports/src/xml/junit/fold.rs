@@ -1,24 +1,23 @@
-//! Rows whose meaning depends on the rows after them.
+//! Catch2's rows, folded into their cases.
 //!
 //! Catch2 writes a row per section, named `Case/Section`, and the row of the case itself is
-//! missing or green while a section fails. pytest writes a green row for each failed try of a
-//! test that it runs again.
+//! missing or green while a section fails.
 
 use unskip_model::{Attempt, Outcome};
 
-use super::producer::Producer;
-use crate::{
-    Output,
-    sink::{Sink, attempt},
-};
+use crate::sink::Sink;
 
 const MAX_ROWS: usize = 100_000;
 
 #[derive(Default)]
 pub(super) struct Folder {
-    /// Consecutive rows whose names agree up to the first slash.
+    /// Consecutive rows of one class whose names agree up to the first slash.
     rows: Vec<Attempt>,
-    producer: Producer,
+    class: Option<String>,
+    /// Version 3 writes a row for a case whose assertions are all in sections.
+    writes_parents: bool,
+    /// A `REQUIRE`, an exception, a skip or a crash ended a case before version 3 has counted its assertions.
+    was_cut_short: bool,
     /// A row of this group may have been lost.
     is_doubtful: bool,
     /// The lost row may have belonged to the next group instead.
@@ -27,26 +26,20 @@ pub(super) struct Folder {
 
 impl Folder {
     /// Says which row comes next, which ends the group unless it belongs there.
-    pub fn announce(&mut self, name: &str, is_unreadable: bool, sink: &mut Sink) {
+    pub fn announce(&mut self, name: &str, class: &str, is_unreadable: bool, sink: &mut Sink) {
         self.is_doubtful |= is_unreadable;
-        match self.rows.first_mut() {
-            Some(last) if self.producer == Producer::Pytest => {
-                if last.test == name && last.outcome == Outcome::Pass {
-                    *last = attempt(name, Outcome::Fail, None, &Output::default(), "Run again");
-                }
-                self.flush(sink);
-            }
-            Some(first) if root(&first.test) != root(name) => self.flush(sink),
-            _ => {}
+        let is_other_class = !is_unreadable && self.class.as_deref().is_some_and(|it| it != class);
+        if self.rows.first().is_some_and(|first| is_other_class || root(&first.test) != root(name))
+        {
+            self.flush(sink);
         }
+        self.class = (!is_unreadable).then(|| class.to_owned());
         self.is_doubtful |= std::mem::replace(&mut self.next_is_doubtful, is_unreadable);
     }
 
-    pub fn push(&mut self, row: Attempt, producer: Producer, sink: &mut Sink) {
-        if !matches!(producer, Producer::Catch2 { .. } | Producer::Pytest) {
-            return sink.push(row);
-        }
-        self.producer = producer;
+    pub fn push(&mut self, row: Attempt, writes_parents: bool, was_cut_short: bool) {
+        self.writes_parents = writes_parents;
+        self.was_cut_short |= was_cut_short;
         if self.rows.len() == MAX_ROWS {
             self.rows = fold(root(&row.test), &self.rows).into_iter().collect();
         }
@@ -70,25 +63,20 @@ impl Folder {
             rows = rest;
         }
         self.rows.clear();
+        self.was_cut_short = false;
     }
 
     /// The name of the case that `rows` start with, and how many of them are its own.
     /// A case's own name can hold a slash, and the file does not say which slashes are which.
     fn next_case<'a>(&self, rows: &'a [Attempt]) -> Option<(&'a str, usize)> {
         let (first, others) = rows.split_first()?;
-        let Producer::Catch2 { writes_parents } = self.producer else {
-            return Some((&first.test, 1));
-        };
         let is_section = |row: &&Attempt| {
             row.test.strip_prefix(first.test.as_str()).is_some_and(|rest| rest.starts_with('/'))
         };
         let sections = others.iter().take_while(is_section).count();
         let is_parent = match first.outcome {
             _ if !first.test.contains('/') => true,
-            // A skip or a crash ends a case before version 3 has counted its assertions.
-            _ if writes_parents => rows
-                .iter()
-                .all(|row| matches!(row.outcome, Outcome::Pass | Outcome::Fail | Outcome::Xfail)),
+            _ if self.writes_parents => !self.was_cut_short,
             Outcome::Pass => others.is_empty(),
             _ => false,
         };

@@ -3,6 +3,7 @@
 mod case;
 mod fold;
 mod producer;
+mod reruns;
 
 use unskip_model::Outcome;
 
@@ -10,6 +11,7 @@ use self::{
     case::Case,
     fold::Folder,
     producer::{Producer, Suite},
+    reruns::Reruns,
 };
 use super::{Schema, tokens::Tag};
 use crate::{
@@ -24,6 +26,7 @@ pub(super) struct Junit {
     suites: Vec<Suite>,
     case: Option<Case>,
     folder: Folder,
+    reruns: Reruns,
     /// Damage since the last test, which may have been the opening tag of another.
     follows_damage: bool,
     has_begun: bool,
@@ -44,7 +47,7 @@ impl Schema for Junit {
                 sink.started(&tag.get("timestamp"));
                 sink.ran_on(&tag.get("hostname"));
                 if tag.name == "testsuite" {
-                    self.suites.push(Suite::new(tag, &self.root));
+                    self.suites.push(Suite::new(tag, &self.root, self.suites.last()));
                 } else {
                     self.root = Suite::root(tag);
                 }
@@ -52,10 +55,16 @@ impl Schema for Junit {
             Self::CASE => {
                 let case = self.case.insert(Case::new(tag, suite, sink.output()));
                 if case.producer == Producer::Lit {
-                    case.name = sink.reader.suites.name(&suite.name, &case.name);
+                    let path = sink.reader.folders.restore(&case.name);
+                    case.name = sink.reader.suites.name(&suite.name, &path);
                 }
                 let is_unreadable = tag.is_damaged || case.is_damaged || is_damaged(&case.name);
-                self.folder.announce(&case.name, is_unreadable, sink);
+                let class = tag.get("classname");
+                let is_unreadable = is_unreadable || is_damaged(&class);
+                self.folder.announce(&case.name, &class, is_unreadable, sink);
+                if is_unreadable {
+                    self.reruns.damage();
+                }
                 case.is_damaged |= self.lost_heading && case.producer == Producer::Other;
                 self.has_begun = true;
                 self.follows_damage = false;
@@ -77,7 +86,7 @@ impl Schema for Junit {
             Self::CASE => self.deliver(true, sink),
             "testsuite" | "testsuites" => {
                 self.folder.flush(sink);
-                self.suites.pop();
+                self.reruns.flush(self.suites.pop().and_then(|suite| suite.first_tries), sink);
             }
             _ => self.case.iter_mut().for_each(|case| case.close(element)),
         }
@@ -86,6 +95,7 @@ impl Schema for Junit {
     fn damage(&mut self) {
         self.case.iter_mut().for_each(|case| case.is_damaged = true);
         self.folder.damage(self.case.is_none());
+        self.reruns.damage();
         self.follows_damage = true;
         self.lost_heading |= !self.has_begun;
     }
@@ -94,16 +104,22 @@ impl Schema for Junit {
         self.deliver(false, sink);
         self.folder.damage(true);
         self.folder.flush(sink);
+        self.reruns.damage();
+        self.reruns.flush(None, sink);
     }
 }
 
 impl Junit {
     fn deliver(&mut self, is_whole: bool, sink: &mut Sink) {
         let Some(case) = self.case.take() else { return };
-        let producer = case.producer;
-        match case.finish(is_whole, sink) {
-            Some(last) => self.folder.push(last, producer, sink),
-            None => self.folder.damage(false),
+        let (producer, was_cut_short) = (case.producer, case.was_cut_short || !is_whole);
+        match (case.finish(is_whole, sink), producer) {
+            (Some(last), Producer::Catch2 { writes_parents }) => {
+                self.folder.push(last, writes_parents, was_cut_short)
+            }
+            (Some(last), Producer::Pytest) => self.reruns.push(last),
+            (Some(last), _) => sink.push(last),
+            (None, _) => self.folder.damage(false),
         }
         if self.suites.is_empty() {
             self.folder.flush(sink);

@@ -1,6 +1,6 @@
 //! Which tool wrote a `testcase`, and what that tool calls the test.
 
-use crate::xml::tokens::Tag;
+use crate::{limits::NAME_BYTES, text::clip, xml::tokens::Tag};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Producer {
@@ -21,19 +21,26 @@ pub(super) struct Suite {
     pub name: String,
     /// As far as this element and those around it can tell.
     producer: Producer,
+    /// The names of the suites around it and its own, each with a dot after it.
+    path: String,
+    /// It counts failures, so its tests ran.
+    has_results: bool,
+    /// pytest's count of tests, where its version is known to leave out reruns.
+    pub first_tries: Option<usize>,
 }
 
 impl Suite {
     pub fn root(tag: &Tag) -> Self {
         let producer = match &*tag.get("name") {
             name if reads_as(name, "AllTests") => Producer::Gtest,
+            name if reads_as(name, "pytest tests") => Producer::Pytest,
             _ if tag.has_only(&["time"]) => Producer::Lit,
             _ => Producer::Other,
         };
-        Self { name: String::new(), producer }
+        Self { producer, ..Self::default() }
     }
 
-    pub fn new(tag: &Tag, root: &Self) -> Self {
+    pub fn new(tag: &Tag, root: &Self, parent: Option<&Self>) -> Self {
         let name = tag.get("name").into_owned();
         let is_like_lits =
             tag.has("skipped") && tag.has_only(&["name", "tests", "failures", "skipped", "time"]);
@@ -45,7 +52,10 @@ impl Suite {
             Producer::Lit if !is_like_lits => Producer::Other,
             producer => producer,
         };
-        Self { name, producer }
+        let path = format!("{}{name}.", parent.map_or("", |parent| clip(&parent.path, NAME_BYTES)));
+        let first_tries =
+            tag.get("tests").parse().ok().filter(|_| root.producer == Producer::Pytest);
+        Self { name, producer, path, has_results: tag.has("failures"), first_tries }
     }
 
     /// The producer of a `testcase` in this suite, and the test's name.
@@ -60,7 +70,8 @@ impl Suite {
             || matches!(&*tag.get("status"), "run" | "fail" | "notrun" | "disabled");
         let producer = match self.producer {
             Producer::Lit | Producer::Other
-                if tag.has("result") || (tag.has("line") && is_listed(tag)) =>
+                if tag.has("result")
+                    || (tag.has("line") && is_listed(tag) && !self.has_results) =>
             {
                 Producer::Gtest
             }
@@ -82,6 +93,10 @@ impl Suite {
             _ if name.is_empty() && class.is_empty() => format!("{}.", self.name),
             // Producers that have no classes repeat the name.
             Producer::Other if class == name => name.into_owned(),
+            // Node gives every test this class.
+            Producer::Other if class == "test" && !self.name.is_empty() => {
+                format!("{}{name}", self.path)
+            }
             _ if class.is_empty() => name.into_owned(),
             _ => [&class, ".", &name].concat(),
         };
