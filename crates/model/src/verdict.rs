@@ -27,7 +27,14 @@ keyword_type! { "kebab-case",
 
 keyword_type! { "kebab-case",
     /// How a running test is doing, from the worst to the best.
-    State { Regressed, Broken, Flaky, Suspect, Fixed, Unknown, Healthy }
+    State { Regressed, Broken, Flaky, CannotStart, Suspect, AlwaysSkipped, Fixed, Unknown, Healthy }
+}
+
+impl State {
+    /// Its own failures are reason enough to disable it.
+    pub fn is_failing(self) -> bool {
+        matches!(self, Self::Regressed | Self::Broken | Self::Flaky)
+    }
 }
 
 /// The confidence that clean jobs give that a test no longer fails on a target.

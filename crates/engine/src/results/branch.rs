@@ -4,10 +4,7 @@ use unskip_model::{Branch, State};
 use unskip_triage::states::{Role, Timeline};
 
 use super::{
-    TestRow,
-    disabled::Disables,
-    settle::{load_lane, settle_if_behind},
-    states::{row, worst_first},
+    TestRow, disabled::Disables, lane::load_lane, settle::settle_if_behind, states::rows,
     summaries::summarize,
 };
 use crate::{Project, Result, history, ingest};
@@ -23,23 +20,19 @@ pub fn states_on(
     let disables = history::disables(project, branch)?;
     let disables = Disables::new(project, &disables)?;
     let strip_jobs = project.settings.results.strip_jobs as usize;
-    let (mut count, mut rows) = (0, Vec::new());
-    for lane in project.store.result_lanes()? {
+    let lanes = project.store.result_lanes()?;
+    let (mut count, mut found) = (0, Vec::new());
+    for lane in &lanes {
         let (jobs, tests) = load_lane(project, lane.id, branch)?;
         count += jobs.iter().filter(|job| matches!(job.role, Role::Branch)).count();
         let timeline = Timeline::new(jobs, &project.settings.rules.states);
         for (test, runs) in timeline.windows(&tests) {
-            let summary = summarize(&timeline, test, &runs, strip_jobs);
+            let mut summary = summarize(&timeline, test, &runs, strip_jobs);
+            disables.explain_skips(lane, &mut summary);
             if states.contains(&summary.state) {
-                rows.push(row(
-                    project,
-                    project.store.test_name(test)?,
-                    &lane,
-                    &summary,
-                    &disables,
-                )?);
+                found.push((project.store.test_name(test)?, lane, summary));
             }
         }
     }
-    Ok((count, worst_first(rows)))
+    Ok((count, rows(project, found, &disables, usize::MAX)?))
 }

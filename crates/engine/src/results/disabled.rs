@@ -3,18 +3,24 @@
 use std::{collections::HashMap, ops::ControlFlow};
 
 use roaring::RoaringBitmap;
-use unskip_model::{Code, Disable, Job, JobOrigin, Kind, Time};
-use unskip_store::results::{LaneId, TestId};
-use unskip_triage::judgement::speaks_for;
+use unskip_model::{Code, Disable, Job, JobOrigin, Kind, State, Time};
+use unskip_store::results::{LaneId, LaneRecord, TestId};
+use unskip_triage::{
+    judgement::{lane_serves, speaks_for},
+    proof::ProofRules,
+};
 
-use super::TestRow;
+use super::{TestRow, summaries::Summary};
 use crate::{Project, Result, commit_index::CommitIndex, evidence::Names};
 
 /// The disables that cover each test.
-pub(super) struct Disables<'a>(HashMap<TestId, Vec<&'a Disable>>);
+pub(super) struct Disables<'a> {
+    by_test: HashMap<TestId, Vec<&'a Disable>>,
+    rules: &'a ProofRules,
+}
 
 impl<'a> Disables<'a> {
-    pub fn new(project: &Project, disables: &'a [Disable]) -> Result<Self> {
+    pub fn new(project: &'a Project, disables: &'a [Disable]) -> Result<Self> {
         let mut by_test = HashMap::<_, Vec<_>>::new();
         if !disables.is_empty() {
             let names = Names::load(project)?;
@@ -29,7 +35,17 @@ impl<'a> Disables<'a> {
                 }
             }
         }
-        Ok(Self(by_test))
+        Ok(Self { by_test, rules: &project.settings.rules.proof })
+    }
+
+    /// A test that the catalog turns off is meant to be skipped.
+    pub fn explain_skips(&self, lane: &LaneRecord, summary: &mut Summary) {
+        let mut disables = self.by_test.get(&summary.test).into_iter().flatten();
+        if summary.state == State::AlwaysSkipped
+            && disables.any(|it| lane_serves(&lane.lane, &it.entry.target, self.rules))
+        {
+            summary.state = State::Unknown;
+        }
     }
 
     pub fn mark(
@@ -39,7 +55,7 @@ impl<'a> Disables<'a> {
         test: TestId,
         row: &mut TestRow,
     ) -> Result<()> {
-        for disable in self.0.get(&test).into_iter().flatten() {
+        for disable in self.by_test.get(&test).into_iter().flatten() {
             row.disabled |= disable.entry.target == row.target;
             if let Some(last_run) = row.last_run.filter(|at| *at >= disable.since.commit.at)
                 && !row.still_running

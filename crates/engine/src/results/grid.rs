@@ -139,7 +139,8 @@ fn newest(project: &Project, summaries: &[Summary]) -> Result<Option<Time>> {
     let mut newest = None;
     for summary in summaries {
         let failed = summary.last_failure.map(|job| project.store.job(job)).transpose()?;
-        newest = newest.max(summary.last_run).max(failed.map(|job| job.started_at));
+        let idle = summary.finding.as_ref().and_then(|it| it.lull.as_ref()).map(|it| it.last_at);
+        newest = newest.max(summary.last_run).max(idle).max(failed.map(|job| job.started_at));
     }
     Ok(newest)
 }

@@ -15,7 +15,8 @@ use unskip_triage::states::{Cause, MachineBias, Role, machine_bias};
 use super::{
     JobLink,
     jobs::attempts_of,
-    settle::{pool, read_settled, role},
+    lane::pool,
+    settle::{read_settled, role},
 };
 use crate::{Project, Result};
 

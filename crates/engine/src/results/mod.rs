@@ -5,7 +5,9 @@ mod disabled;
 mod grid;
 mod groups;
 mod jobs;
+mod lane;
 mod link;
+mod not_running;
 mod offer;
 mod pull_request;
 mod recent;
@@ -23,6 +25,7 @@ pub use jobs::{
     tests_with_results, unmapped_jobs,
 };
 pub use link::JobLink;
+pub use not_running::{NotRunning, not_running};
 pub use offer::{DisableOffer, disable_offer};
 pub use pull_request::{Blame, PullFailure, PullResults, compare_pull_request};
 pub use recent::{Recent, recent};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 use ts_rs::TS;
-use unskip_model::{State, Target, TestName};
+use unskip_model::{Target, TestName};
 
 use super::{TestRow, lane_states};
 use crate::{Project, Result};
@@ -22,9 +22,7 @@ pub struct DisableOffer {
 /// There is none unless a lane on which the test is still enabled has it flaky or failing.
 pub fn disable_offer(project: &Project, test: &TestName) -> Result<Option<DisableOffer>> {
     let mut rows = lane_states(project, test)?;
-    rows.retain(|row| {
-        !row.disabled && matches!(row.state, State::Regressed | State::Broken | State::Flaky)
-    });
+    rows.retain(|row| !row.disabled && row.state.is_failing());
     let mut targets = BTreeSet::new();
     rows.retain(|row| targets.insert(row.target.clone()));
     let Some(worst) = rows.first() else { return Ok(None) };
@@ -41,13 +39,16 @@ pub fn disable_offer(project: &Project, test: &TestName) -> Result<Option<Disabl
 
 /// It quotes no output of the test, which could be read as a ticket or as "by design".
 fn evidence(row: &TestRow) -> String {
-    let TestRow { test, target, lane, failures, runs, .. } = row;
+    let TestRow { test, target, lane, failures, runs, attempts, failed_attempts, .. } = row;
     let instance = test.strip_prefix(test.case()).unwrap_or_default().trim_start_matches(" - ");
     let instance = if instance.is_empty() { String::new() } else { format!(" for {instance}") };
     let what = match (&row.regression, row.rate) {
         (Some(regression), _) => regression.sentence(),
+        (None, Some(rate)) if attempts > runs => {
+            format!("Failed {failed_attempts} of {attempts} attempts ({rate}).")
+        }
         (None, Some(rate)) => format!("Failed {failures} of {runs} jobs ({rate})."),
-        (None, None) => row.why.clone(),
+        (None, None) => "It passed and failed on the same code in pull requests.".to_owned(),
     };
     let place =
         if *lane == target.clone().into() { String::new() } else { format!(", seen on {lane}") };

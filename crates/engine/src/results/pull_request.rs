@@ -9,11 +9,7 @@ use unskip_model::{CommitId, Job, Lane, State, TestName};
 use unskip_store::results::{LaneId, StoredJob, TestId};
 use unskip_triage::states::{Cause, LaneJob, Mark, Role, Run, Timeline};
 
-use super::{
-    JobLink,
-    settle::{load_lane, settle_if_behind},
-    summaries::signature_in,
-};
+use super::{JobLink, lane::load_lane, settle::settle_if_behind, summaries::signature_in};
 use crate::{Error, Project, Result, commit_index::CommitIndex};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

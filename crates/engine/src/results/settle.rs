@@ -1,26 +1,26 @@
 //! Bringing states up to date. A lane that changed is put in order afresh from all of its jobs, and
 //! each test whose window changed gets a new verdict.
 
-use std::cell::LazyCell;
-
-use roaring::RoaringBitmap;
 use serde::Serialize;
 use unskip_model::{Branch, Code, JobOrigin};
-use unskip_store::results::{JobId, LaneId, SetAsideRecord, StoredRuling};
+use unskip_store::results::{LaneId, SetAsideRecord};
 use unskip_triage::states::{
-    BadSignature, Bits, Excuse, Excuser, InfrastructureSignature, LaneJob, Role, Ruling, SetAside,
-    StateRules, Timeline,
+    BadSignature, Excuser, InfrastructureSignature, Role, SetAside, StateRules, Timeline,
 };
 
-use super::summaries::summarize;
+use super::{lane::load_lane, summaries::summarize};
 use crate::{Error, Project, Result, Task, ingest};
 
 const BASIS: &str = "results.basis";
+
+/// Raise it when the same jobs and settings come to give other summaries or digests.
+const RULES_VERSION: u32 = 2;
 
 /// Everything besides jobs that summaries depend on.
 #[derive(Serialize)]
 struct Basis {
     version: String,
+    rules_version: u32,
     branch: Branch,
     rules: StateRules,
     infrastructure: Vec<InfrastructureSignature>,
@@ -61,6 +61,7 @@ pub(super) fn read_settled<T>(project: &Project, read: impl FnOnce() -> Result<T
 fn new_basis(project: &Project) -> Result<Option<serde_json::Value>> {
     let basis = serde_json::json!(Basis {
         version: env!("CARGO_PKG_VERSION").to_owned(),
+        rules_version: RULES_VERSION,
         branch: project.branch.clone(),
         rules: project.settings.rules.states.clone(),
         infrastructure: project.settings.results.infrastructure.clone(),
@@ -98,49 +99,6 @@ fn settle_lane(project: &Project, lane: LaneId) -> Result<()> {
     Ok(project.store.update_summaries(lane, changed, gone)?)
 }
 
-/// The jobs that bear on a lane's states, and every test that it has reported.
-pub(super) fn load_lane(
-    project: &Project,
-    lane: LaneId,
-    branch: &Branch,
-) -> Result<(Vec<LaneJob>, RoaringBitmap)> {
-    let excuser = LazyCell::new(|| Ok(Excuser::new(&project.settings.results.infrastructure)?));
-    let rulings = project.store.rulings()?;
-    let (mut jobs, mut reported) = (Vec::new(), RoaringBitmap::new());
-    let mut ever_passed = Bits::default();
-    for stored in project.store.timeline::<Vec<Excuse>>(lane, branch)? {
-        let (passed, failures) = (Bits::from(stored.passed), &stored.failed | &stored.mixed);
-        ever_passed.add_all(&passed);
-        reported |= stored.idle | &failures;
-        let Some(role) = role(stored.origin, stored.code, stored.pull_request) else { continue };
-        let excuses = match stored.excuses {
-            Some(excuses) => excuses,
-            None if failures.is_empty() => Vec::new(),
-            None => {
-                let excuser: &Result<Excuser<'_>> = &excuser;
-                let excuser = excuser.as_ref().map_err(Clone::clone)?;
-                find_excuses(project, excuser, stored.id, &failures)?
-            }
-        };
-        jobs.push(LaneJob {
-            id: stored.id,
-            role,
-            started_at: stored.started_at,
-            commit: stored.commit,
-            position: stored.position,
-            runner: stored.runner,
-            pool: pool(&stored.labels),
-            passed,
-            failed: stored.failed,
-            mixed: stored.mixed,
-            excuses,
-            rulings: rulings.iter().filter(|it| it.job == stored.id).map(ruling).collect(),
-        });
-    }
-    reported.extend(ever_passed.iter());
-    Ok((jobs, reported))
-}
-
 /// A trial's pull request only edits the catalog, so what it runs is the branch's code.
 pub(super) fn role(origin: JobOrigin, code: Code, pull_request: Option<u64>) -> Option<Role> {
     match (code, pull_request) {
@@ -149,33 +107,6 @@ pub(super) fn role(origin: JobOrigin, code: Code, pull_request: Option<u64>) -> 
         _ if origin == JobOrigin::Local => Some(Role::Trial),
         _ => Some(Role::Branch),
     }
-}
-
-/// Runners with the same labels are one pool.
-pub(super) fn pool(labels: &[String]) -> Option<String> {
-    (!labels.is_empty()).then(|| labels.join(", "))
-}
-
-fn ruling(stored: &StoredRuling) -> Ruling {
-    let StoredRuling { test, set_aside, author, reason, at, .. } = stored;
-    let reason = if reason.is_empty() { String::new() } else { format!(": {reason}") };
-    Ruling {
-        test: *test,
-        set_aside: *set_aside,
-        why: format!("{author} ruled so on {}{reason}", at.date()),
-    }
-}
-
-fn find_excuses(
-    project: &Project,
-    excuser: &Excuser<'_>,
-    job: JobId,
-    failed: &RoaringBitmap,
-) -> Result<Vec<Excuse>> {
-    let attempts = project.store.attempts(job, failed)?;
-    let excuses = excuser.excuses(attempts.iter().map(|stored| (stored.test, &stored.attempt)));
-    project.store.save_excuses(job, &excuses)?;
-    Ok(excuses)
 }
 
 impl From<BadSignature> for Error {

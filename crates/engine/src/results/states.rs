@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use unskip_model::{Lane, State, Target, TestName, Time};
 use unskip_store::results::{LaneRecord, TestId};
-use unskip_triage::states::{Break, MachineBias, Mark, Rate};
+use unskip_triage::states::{Break, Lull, MachineBias, Mark, Rate};
 
 use super::{
     disabled::Disables,
@@ -25,6 +25,9 @@ pub struct TestFilter {
     pub targets: Vec<Target>,
     /// Part of the name, in either letter case.
     pub text: Option<String>,
+    /// Only those whose lanes have gone on without them, or only the others.
+    #[ts(optional)]
+    pub stopped: Option<bool>,
 }
 
 /// One test on one lane. Scripts depend on the first six names.
@@ -39,6 +42,10 @@ pub struct TestRow {
     pub failures: u32,
     pub why: String,
     pub lane: Lane,
+    /// Its passes and failures in those jobs, with every repeat and retry.
+    pub attempts: u32,
+    pub failed_attempts: u32,
+    /// By attempt.
     pub rate: Option<Rate>,
     /// It is called flaky although it never passed and failed on the same code.
     pub inferred: bool,
@@ -46,6 +53,10 @@ pub struct TestRow {
     /// Its latest jobs, oldest first.
     pub strip: Vec<Mark>,
     pub last_run: Option<Time>,
+    /// Its lane has gone on without it, so its state is unknown.
+    pub stopped: bool,
+    /// Why its latest job did not run it: what the machine lacked, or the test's own words.
+    pub cause: Option<String>,
     /// Of its latest failure.
     pub signature: Option<String>,
     /// The break that is going on, with its commit range.
@@ -57,7 +68,7 @@ pub struct TestRow {
     pub still_running: bool,
 }
 
-/// A row for each test and target, from the target's worst lane. The worst states come first.
+/// A row for each test and target, from the target's worst lane. The most pressing come first.
 pub fn tests(project: &Project, filter: &TestFilter) -> Result<Vec<TestRow>> {
     worst_tests(project, filter, usize::MAX)
 }
@@ -78,32 +89,35 @@ fn rows_by_target(project: &Project, filter: &TestFilter, limit: usize) -> Resul
     let targets = lanes.chunk_by(|one, other| one.lane.target == other.lane.target);
     let mut unread: Vec<_> = targets.map(|lanes| (lanes, named.clone())).collect();
 
-    let is_wanted = |state: &State| filter.states.is_empty() || filter.states.contains(state);
-    let mut found = Vec::<(&LaneRecord, Summary)>::new();
-    for state in State::ALL.iter().copied().filter(is_wanted) {
+    let disables = history::disables(project, &project.branch)?;
+    let disables = Disables::new(project, &disables)?;
+    let in_filter = |state| filter.states.is_empty() || filter.states.contains(&state);
+    let is_wanted = |summary: &Summary| {
+        in_filter(summary.state) && filter.stopped.is_none_or(|it| it == has_stopped(summary))
+    };
+    // The catalog turns some that are stored as always skipped into unknown ones.
+    let may_be_wanted = |state: &State| {
+        in_filter(*state) || (*state == State::AlwaysSkipped && in_filter(State::Unknown))
+    };
+    let mut found = Vec::<(TestName, &LaneRecord, Summary)>::new();
+    for state in State::ALL.iter().copied().filter(may_be_wanted) {
         for (lanes, unread) in &mut unread {
             let tests = in_state(project, lanes, state)? & &*unread;
-            let worst = worst_lanes(project, lanes, &tests)?;
-            found.extend(worst.filter(|(_, summary)| is_wanted(&summary.state)));
+            let worst = worst_lanes(project, lanes, &tests, &disables)?;
+            let wanted = worst.filter(|(_, summary)| is_wanted(summary));
+            found.extend(wanted.map(|(lane, it)| (names[&it.test].clone(), lane, it)));
             *unread -= tests;
         }
-        if found.iter().filter(|(_, summary)| summary.state <= state).count() >= limit {
+        let is_placed = |summary: &Summary| summary.state <= state && !has_stopped(summary);
+        if found.iter().filter(|(.., summary)| is_placed(summary)).count() >= limit {
             break;
         }
     }
-    if found.is_empty() {
-        return Ok(Vec::new());
-    }
-    found.sort_by_cached_key(|&(lane, ref it)| {
-        (it.state, Reverse(it.failures), &names[&it.test], &lane.lane)
-    });
+    rows(project, found, &disables, limit)
+}
 
-    let disables = history::disables(project, &project.branch)?;
-    let disables = Disables::new(project, &disables)?;
-    let row = |(lane, summary): (_, Summary)| {
-        row(project, names[&summary.test].clone(), lane, &summary, &disables)
-    };
-    found.into_iter().take(limit).map(row).collect()
+fn has_stopped(summary: &Summary) -> bool {
+    summary.finding.as_ref().is_some_and(|finding| finding.stopped.is_some())
 }
 
 /// A row for each lane that has reported a test or one of its template instances, worst first.
@@ -115,14 +129,14 @@ pub fn lane_states(project: &Project, test: &TestName) -> Result<Vec<TestRow>> {
     }
     let disables = history::disables(project, &project.branch)?;
     let disables = Disables::new(project, &disables)?;
-    let mut rows = Vec::new();
-    for lane in project.store.result_lanes()? {
-        for summary in project.store.summaries(lane.id, &tests)? {
-            let name = project.store.test_name(summary.test)?;
-            rows.push(row(project, name, &lane, &summary, &disables)?);
+    let (lanes, mut found) = (project.store.result_lanes()?, Vec::new());
+    for lane in &lanes {
+        for mut summary in project.store.summaries(lane.id, &tests)? {
+            disables.explain_skips(lane, &mut summary);
+            found.push((project.store.test_name(summary.test)?, lane, summary));
         }
     }
-    Ok(worst_first(rows))
+    rows(project, found, &disables, usize::MAX)
 }
 
 /// The tests that are in this state on any of these lanes.
@@ -138,10 +152,12 @@ fn worst_lanes<'a>(
     project: &Project,
     lanes: &'a [LaneRecord],
     tests: &RoaringBitmap,
+    disables: &Disables<'_>,
 ) -> Result<impl Iterator<Item = (&'a LaneRecord, Summary)> + use<'a>> {
     let mut worst = HashMap::<TestId, (&LaneRecord, Summary)>::new();
     for lane in lanes {
-        for summary in project.store.summaries(lane.id, tests)? {
+        for mut summary in project.store.summaries(lane.id, tests)? {
+            disables.explain_skips(lane, &mut summary);
             if worst.get(&summary.test).is_none_or(|(_, kept)| rank(&summary) < rank(kept)) {
                 worst.insert(summary.test, (lane, summary));
             }
@@ -150,21 +166,39 @@ fn worst_lanes<'a>(
     Ok(worst.into_values())
 }
 
-/// A lane that only ever skipped a test says nothing about it, so any other comes first.
+/// A lane that says nothing about a test comes after any that does.
 fn rank(summary: &Summary) -> impl Ord + use<> {
-    let silent = summary.runs == 0 && summary.finding.is_none();
-    (silent, summary.state, Reverse(summary.failures), Reverse(summary.runs))
+    let verdict = summaries::verdict(summary);
+    let silent = verdict.state == State::Unknown && verdict.is_silent();
+    (has_stopped(summary), silent, verdict.place(), Reverse(summary.runs))
 }
 
-pub(super) fn row(
+/// The `limit` most pressing, in order.
+pub(super) fn rows(
+    project: &Project,
+    mut found: Vec<(TestName, &LaneRecord, Summary)>,
+    disables: &Disables<'_>,
+    limit: usize,
+) -> Result<Vec<TestRow>> {
+    found.sort_by_cached_key(|&(ref test, lane, ref summary)| {
+        (summaries::verdict(summary).place(), test.clone(), &lane.lane)
+    });
+    let row = |(test, lane, summary)| row(project, test, lane, &summary, disables);
+    found.into_iter().take(limit).map(row).collect()
+}
+
+fn row(
     project: &Project,
     test: TestName,
     lane: &LaneRecord,
     summary: &Summary,
     disables: &Disables<'_>,
 ) -> Result<TestRow> {
-    let verdict = summaries::verdict(summary);
-    let finding = summary.finding.as_ref();
+    let mut verdict = summaries::verdict(summary);
+    if let Some(lull) = &mut verdict.finding.lull {
+        lull.words = summaries::last_words(project, lull.job, summary.test)?;
+    }
+    let (finding, attempts) = (&verdict.finding, verdict.attempts());
     let mut row = TestRow {
         test,
         target: lane.lane.target.clone(),
@@ -173,29 +207,24 @@ pub(super) fn row(
         failures: verdict.failures,
         why: verdict.sentence(&project.settings.rules.states),
         lane: lane.lane.clone(),
+        attempts: attempts.total,
+        failed_attempts: attempts.failed,
         rate: verdict.rate(),
         inferred: verdict.is_inferred(),
         set_aside: verdict.set_aside,
         strip: summaries::strip(summary).collect(),
         last_run: summary.last_run,
+        stopped: finding.stopped.is_some(),
+        cause: finding.lull.as_ref().and_then(Lull::cause),
         signature: summaries::signature(project, summary)?,
-        regression: finding.and_then(|it| it.last_break.clone()).filter(|it| it.ongoing),
-        follows: finding.and_then(|it| it.follows.clone()),
+        regression: finding
+            .last_break
+            .clone()
+            .filter(|it| it.ongoing && verdict.state.is_failing()),
+        follows: finding.follows.clone(),
         disabled: false,
         still_running: false,
     };
     disables.mark(project, lane.id, summary.test, &mut row)?;
     Ok(row)
-}
-
-pub(super) fn worst_first(mut rows: Vec<TestRow>) -> Vec<TestRow> {
-    rows.sort_by(|one, other| {
-        (one.state, other.failures, &one.test, &one.lane).cmp(&(
-            other.state,
-            one.failures,
-            &other.test,
-            &other.lane,
-        ))
-    });
-    rows
 }

@@ -1,7 +1,7 @@
 //! Between a test's window and the summary that is stored for it.
 
 use roaring::RoaringBitmap;
-use unskip_model::TestName;
+use unskip_model::{Failure, TestName};
 use unskip_store::results::{self, JobId, TestId};
 use unskip_triage::states::{Finding, Mark, Role, Run, Timeline, Verdict};
 
@@ -30,7 +30,7 @@ pub(super) fn summarize(
         strip: strip.into_iter().collect(),
         last_run: latest().map(|run| timeline.job(run.job).started_at).max(),
         last_failure: last_failure.map(|run| timeline.job(run.job).id),
-        finding: verdict.finding,
+        finding: Some(verdict.finding).filter(|finding| *finding != Finding::default()),
     }
 }
 
@@ -49,7 +49,26 @@ pub(super) fn signature_in(project: &Project, job: JobId, test: TestId) -> Resul
 
 pub(super) fn verdict(summary: &Summary) -> Verdict {
     let &Summary { state, runs, failures, set_aside, .. } = summary;
-    Verdict { state, runs, failures, set_aside, finding: summary.finding.clone() }
+    Verdict {
+        state,
+        runs,
+        failures,
+        set_aside,
+        finding: summary.finding.clone().unwrap_or_default(),
+    }
+}
+
+/// What a test said in a job that did not run it, as one line.
+pub(super) fn last_words(project: &Project, job: JobId, test: TestId) -> Result<Option<String>> {
+    const LONGEST: usize = 200;
+    let attempts = project.store.attempts(job, &[test].into())?;
+    let said = attempts.into_iter().rev().find_map(|stored| stored.attempt.failure);
+    let line = said.map(|Failure { excerpt, signature }| match excerpt.trim() {
+        // A signature masks numbers and paths, so it is only second best.
+        line if line.lines().count() == 1 && line.len() <= LONGEST => line.to_owned(),
+        _ => signature,
+    });
+    Ok(line.filter(|line| !line.is_empty()))
 }
 
 /// A test and its template instances.

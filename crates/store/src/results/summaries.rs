@@ -10,7 +10,7 @@ use unskip_model::{State, Time};
 use super::{JobId, LaneId, TestId};
 use crate::{Result, Store, json::Json};
 
-/// `F` is what the caller found among the test's failures.
+/// `F` is what else the caller found, if anything.
 #[derive(Debug, Clone)]
 pub struct Summary<F> {
     pub test: TestId,

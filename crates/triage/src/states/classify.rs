@@ -1,10 +1,12 @@
 //! From a test's window to its state.
 
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
-use unskip_model::{CommitId, State, Time};
+use unskip_model::{State, Time};
 
-use super::{MachineBias, Mark, Rate, Run, StateRules, TestId, Timeline, machine_bias};
+use super::{
+    Attempts, Break, Idle, Lull, MachineBias, Mark, Rate, Run, StateRules, TestId, Timeline,
+    machine_bias, risk::risk, streaks,
+};
 
 /// How one test is doing on one lane.
 #[derive(Debug, Clone, PartialEq)]
@@ -14,11 +16,10 @@ pub struct Verdict {
     pub runs: u32,
     pub failures: u32,
     pub set_aside: u32,
-    /// Absent if it never failed.
-    pub finding: Option<Finding>,
+    pub finding: Finding,
 }
 
-/// What a test's failures amount to. Most tests need few of these, so the rest are not stored.
+/// What there is to say beyond a count of jobs. Most tests need none of it, so defaults are not stored.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Finding {
@@ -31,31 +32,45 @@ pub struct Finding {
     /// Commits of the branch on which it passed and failed.
     #[serde(skip_serializing_if = "is_zero")]
     pub mixed_commits: u32,
+    /// Its failed attempts on those commits.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub mixed_failures: u32,
     #[serde(skip_serializing_if = "is_zero")]
     pub mixed_pulls: u32,
-    /// Passes since it last failed.
-    pub clean: u32,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub breaks: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last_break: Option<Break>,
+    /// Passes since it last failed, if it has failed.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub clean: u32,
+    /// Orders tests by how likely they are to fail again. It is 0 if it never failed.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub risk: u32,
+    /// Absent if each job ran it once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attempts: Option<Attempts>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub follows: Option<MachineBias>,
+    /// How many of its latest jobs in a row failed and were set aside.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub latest_set_aside: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lull: Option<Lull>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<Stopped>,
 }
 
 fn is_zero(number: &u32) -> bool {
     *number == 0
 }
 
-/// Too many failing commits in a row for chance.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-#[ts(export)]
-pub struct Break {
-    pub jobs: u32,
-    pub began_at: Time,
-    /// The cause lies after this commit, if the test passed before and the commit is known.
-    pub last_good: Option<CommitId>,
-    pub first_bad: Option<CommitId>,
-    pub passed_before: bool,
-    pub ongoing: bool,
+/// Its lane has gone on without it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Stopped {
+    pub last_seen: Time,
+    /// Its state at that time.
+    pub was: State,
 }
 
 impl Finding {
@@ -63,124 +78,93 @@ impl Finding {
         self.mixed_commits + self.mixed_pulls
     }
 
+    /// The separate times that it failed, breaks aside.
+    pub(super) fn short_failures(&self) -> u32 {
+        self.blips + self.shared_blips + self.mixed()
+    }
+
+    pub(super) fn has_failed(&self) -> bool {
+        self.short_failures() + self.breaks > 0
+    }
+
     pub(super) fn looks_flaky(&self, rules: &StateRules) -> bool {
         (self.mixed() > 0 && self.mixed() + self.blips >= rules.flaky_events)
-            || self.blips >= rules.flaky_blips
+            || self.blips.max(self.mixed_failures) >= rules.flaky_blips
     }
-}
-
-/// The one verdict of a commit.
-struct Commit<'a> {
-    mark: Mark,
-    runs: &'a [Run],
 }
 
 pub(super) fn classify(timeline: &Timeline<'_>, test: TestId, window: &[Run]) -> Verdict {
+    let mut verdict = by_results(timeline, test, window);
+    let Verdict { state, runs, finding, .. } = &mut verdict;
+    finding.lull = timeline.lulls.get(&test).cloned();
+    if let Some(lull) = &finding.lull {
+        *state = during(lull, *state, *runs, timeline.rules);
+    }
+    if let Some(last_seen) = timeline.stopped_at(test, window) {
+        finding.stopped = Some(Stopped { last_seen, was: *state });
+        *state = State::Unknown;
+    }
+    verdict
+}
+
+/// One job on a bad machine ends "healthy", but must not hide failures of the test's own.
+fn during(lull: &Lull, state: State, runs: u32, rules: &StateRules) -> State {
+    match lull.latest {
+        Idle::CannotStart if lull.jobs > 1 || !state.is_failing() => State::CannotStart,
+        Idle::Skipped if lull.jobs >= rules.skipped_jobs || runs == 0 => State::AlwaysSkipped,
+        Idle::CannotStart | Idle::Skipped => state,
+    }
+}
+
+/// The verdict of its passes and failures alone.
+fn by_results(timeline: &Timeline<'_>, test: TestId, window: &[Run]) -> Verdict {
     let rules = timeline.rules;
     let count = |mark| window.iter().filter(|run| run.mark == mark).count() as u32;
     let (passes, set_aside) = (count(Mark::Pass), count(Mark::SetAside));
+    let latest_set_aside =
+        window.iter().rev().take_while(|run| run.mark == Mark::SetAside).count() as u32;
+    let counts = |run: &&Run| run.mark != Mark::SetAside && timeline.job(run.job).pull().is_none();
+    let attempts = timeline.attempts(test, window.iter().filter(counts));
+    let mut finding = Finding { latest_set_aside, ..Finding::default() };
     if (passes + set_aside) as usize == window.len() {
+        finding.attempts = (attempts.total > passes).then_some(attempts);
         let state = if passes < rules.min_jobs.max(1) { State::Unknown } else { State::Healthy };
-        return Verdict { state, runs: passes, failures: 0, set_aside, finding: None };
+        return Verdict { state, runs: passes, failures: 0, set_aside, finding };
     }
 
-    let mut runs = window.to_vec();
-    runs.retain(|run| run.mark != Mark::SetAside && timeline.job(run.job).pull().is_none());
+    let runs: Vec<Run> = window.iter().filter(counts).copied().collect();
     let since_failure = window.iter().rev().take_while(|run| !run.mark.is_failure());
     let machines = runs.iter().map(|run| (timeline.job(run.job), run.mark.is_failure()));
-    let mut finding = Finding {
-        mixed_pulls: (window.len() - runs.len()) as u32 - set_aside,
-        clean: since_failure.filter(|run| run.mark == Mark::Pass).count() as u32,
-        follows: machine_bias(
-            machines.map(|(job, failed)| (job.runner.as_deref(), job.pool.as_deref(), failed)),
-            rules,
-        ),
-        ..Finding::default()
-    };
-    let jobs_in_breaks = find_events(timeline, test, &runs, &mut finding);
+    finding.attempts = (attempts.total as usize > runs.len()).then_some(attempts);
+    finding.mixed_pulls = (window.len() - runs.len()) as u32 - set_aside;
+    finding.clean = since_failure.filter(|run| run.mark == Mark::Pass).count() as u32;
+    finding.risk = risk(window);
+    finding.follows = machine_bias(
+        machines.map(|(job, failed)| (job.runner.as_deref(), job.pool.as_deref(), failed)),
+        rules,
+    );
+    let jobs_in_breaks = streaks::find_events(timeline, test, &runs, &mut finding);
 
     let (runs, failures) = (runs.len() as u32, runs.len() as u32 - passes);
     let old_rate = Rate::of(
         failures + finding.mixed_pulls - jobs_in_breaks,
         runs + finding.mixed_pulls - jobs_in_breaks - finding.clean,
     );
-    let state = state(&finding, old_rate, rules);
-    Verdict { state, runs, failures, set_aside, finding: Some(finding) }
+    Verdict { state: after_failures(&finding, old_rate, rules), runs, failures, set_aside, finding }
 }
 
-fn state(finding: &Finding, old_rate: Option<Rate>, rules: &StateRules) -> State {
+fn after_failures(finding: &Finding, old_rate: Option<Rate>, rules: &StateRules) -> State {
     let clean_by_luck = old_rate.map_or(1.0, |rate| (1.0 - rate.low).powf(finding.clean.into()));
+    let clean_for_long = finding.clean >= rules.fixed_jobs;
     match &finding.last_break {
-        Some(Break { ongoing: true, passed_before: true, jobs, .. })
-            if *jobs <= rules.regression_jobs =>
-        {
-            State::Regressed
+        Some(going) if going.ongoing && going.is_regression(rules) => State::Regressed,
+        Some(going) if going.ongoing => State::Broken,
+        _ if finding.looks_flaky(rules) => {
+            let is_fixed = clean_for_long && clean_by_luck < rules.fixed_chance;
+            if is_fixed { State::Fixed } else { State::Flaky }
         }
-        Some(Break { ongoing: true, .. }) => State::Broken,
-        _ if finding.looks_flaky(rules) && clean_by_luck < rules.fixed_chance => State::Fixed,
-        _ if finding.looks_flaky(rules) => State::Flaky,
-        Some(_) if finding.clean >= rules.fixed_jobs => State::Fixed,
+        Some(_) if clean_for_long => State::Fixed,
+        None if finding.clean / finding.short_failures() >= rules.healthy_jobs => State::Healthy,
         _ => State::Suspect,
     }
-}
-
-/// Notes blips, mixed commits and the latest break. Returns how many jobs the breaks hold.
-fn find_events(timeline: &Timeline<'_>, test: TestId, runs: &[Run], finding: &mut Finding) -> u32 {
-    let slot = |run: &Run| &timeline.slots[run.job as usize];
-    let mut commits = Vec::with_capacity(runs.len());
-    commits.extend(runs.chunk_by(|one, other| slot(one).code == slot(other).code).map(Commit::of));
-    let streaks: Vec<&[Commit<'_>]> =
-        commits.chunk_by(|one, other| one.mark == other.mark).collect();
-    let break_length = break_length(&streaks, timeline.rules);
-
-    let mut jobs_in_breaks = 0;
-    for (index, streak) in streaks.iter().enumerate() {
-        let runs = || streak.iter().flat_map(|commit| commit.runs);
-        match streak[0].mark {
-            Mark::Mixed => finding.mixed_commits += streak.len() as u32,
-            Mark::Fail if streak.len() >= break_length => {
-                let first = &slot(&streak[0].runs[0]).job;
-                let before = streaks[..index].last().and_then(|streak| streak.last());
-                let jobs = runs().count() as u32;
-                jobs_in_breaks += jobs;
-                finding.last_break = Some(Break {
-                    jobs,
-                    began_at: first.started_at,
-                    last_good: before.and_then(|good| slot(&good.runs[0]).job.commit.clone()),
-                    first_bad: first.commit.clone(),
-                    passed_before: before.is_some(),
-                    ongoing: index + 1 == streaks.len(),
-                });
-            }
-            Mark::Fail if runs().all(|run| slot(run).fell_together.contains(test)) => {
-                finding.shared_blips += 1;
-            }
-            Mark::Fail => finding.blips += 1,
-            Mark::Pass | Mark::SetAside => {}
-        }
-    }
-    jobs_in_breaks
-}
-
-impl<'a> Commit<'a> {
-    fn of(runs: &'a [Run]) -> Self {
-        let alike = runs.iter().all(|run| run.mark == runs[0].mark);
-        Self { mark: if alike { runs[0].mark } else { Mark::Mixed }, runs }
-    }
-}
-
-/// The shortest run of failing commits that the test's failure rate outside breaks cannot explain.
-fn break_length(streaks: &[&[Commit<'_>]], rules: &StateRules) -> usize {
-    let explained = |length: &u32| {
-        let is_break = |streak: &[Commit<'_>]| {
-            streak[0].mark == Mark::Fail && streak.len() >= *length as usize
-        };
-        let others = || streaks.iter().filter(|streak| !is_break(streak)).copied();
-        let commits: usize = others().map(<[_]>::len).sum();
-        let failing: usize =
-            others().filter(|streak| streak[0].mark != Mark::Pass).map(<[_]>::len).sum();
-        (failing as f64 / commits.max(1) as f64).powf(f64::from(*length)) > rules.break_chance
-    };
-    let longest = rules.max_break_commits.max(rules.break_commits);
-    (rules.break_commits..longest).find(|length| !explained(length)).unwrap_or(longest) as usize
 }

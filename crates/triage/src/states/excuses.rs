@@ -42,6 +42,15 @@ pub struct InfrastructureSignature {
     pub hang: bool,
 }
 
+impl InfrastructureSignature {
+    fn why(&self) -> String {
+        match self.meaning.as_str() {
+            "" => format!("the output matches `{}`", self.pattern),
+            meaning => meaning.to_owned(),
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct BadSignature {
     pub pattern: String,
@@ -95,6 +104,12 @@ impl<'a> Excuser<'a> {
         by_reason.into_iter().map(excuse).collect()
     }
 
+    /// What the output of a test that could not start means.
+    pub fn meaning(&self, attempt: &Attempt) -> Option<String> {
+        let known = self.signatures.iter().find(|(regex, _)| shows(attempt, regex));
+        known.map(|(_, signature)| signature.why())
+    }
+
     fn blame_infrastructure(&self, failures: &[Failed<'_>], reasons: &mut [Option<Reason>]) {
         for (regex, signature) in self.signatures.iter().filter(|(_, signature)| !signature.hang) {
             let matches: Vec<usize> =
@@ -103,10 +118,7 @@ impl<'a> Excuser<'a> {
             if tests.len() < u64::from(signature.min_tests) {
                 continue;
             }
-            let why = match signature.meaning.as_str() {
-                "" => format!("the output matches `{}`", signature.pattern),
-                meaning => meaning.to_owned(),
-            };
+            let why = signature.why();
             for index in matches {
                 reasons[index].get_or_insert_with(|| (Cause::Infrastructure, why.clone()));
             }

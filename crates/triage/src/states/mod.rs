@@ -7,25 +7,31 @@
 mod bits;
 mod classify;
 mod excuses;
+mod lulls;
 mod machines;
 mod outages;
+mod pace;
+mod risk;
 mod rules;
 mod sentence;
 mod set_aside;
 pub mod simulation;
 mod statistics;
+mod streaks;
 #[cfg(test)]
 mod tests;
 mod timeline;
 mod window;
 
 pub use bits::Bits;
-pub use classify::{Break, Finding, Verdict};
+pub use classify::{Finding, Stopped, Verdict};
 pub use excuses::{BadSignature, Cause, Excuse, Excuser, InfrastructureSignature};
+pub use lulls::{Idle, Lull, Unstarted};
 pub use machines::{Machine, MachineBias, machine_bias};
 pub use rules::{OutageRules, StateRules};
 pub use set_aside::{Ruling, SetAside};
-pub use statistics::Rate;
+pub use statistics::{Attempts, Rate};
+pub use streaks::Break;
 pub use timeline::{LaneJob, Role, Timeline, sort_by_commit};
 pub use window::{Mark, Run};
 

@@ -38,7 +38,7 @@ struct Finder<'a> {
 impl Finder<'_> {
     fn crowd(&self, at: usize) -> Option<Crowd> {
         let job = &self.slots[at].job;
-        let tests = || job.passed.count() + job.failed.len() + job.mixed.len();
+        let tests = || job.results();
         let many = |failures: &RoaringBitmap| {
             failures.len() >= u64::from(self.rules.surprises)
                 && failures.len() as f64 >= self.rules.share * tests() as f64

@@ -23,20 +23,32 @@ pub struct StateRules {
     /// A run of failing commits is a break once chance would give it no more often than this.
     #[serde(deserialize_with = "chance")]
     pub break_chance: f64,
+    /// Attempts on one commit that make a test broken, if it fails every one.
+    #[serde(deserialize_with = "count")]
+    pub broken_attempts: u32,
     /// A break that has lasted more jobs than this is broken, not regressed.
     pub regression_jobs: u32,
     /// Events that make a test flaky when one of them is a mixed verdict.
     #[serde(deserialize_with = "count")]
     pub flaky_events: u32,
-    /// Blips that make a test flaky with no mixed verdict.
+    /// Blips that make a test flaky with no mixed verdict, or failed attempts in mixed verdicts.
     #[serde(deserialize_with = "count")]
     pub flaky_blips: u32,
     /// A flaky test is fixed once its old rate would give its clean jobs less often than this.
     #[serde(deserialize_with = "chance")]
     pub fixed_chance: f64,
-    /// Clean jobs after which a past break is fixed.
+    /// Clean jobs after which a past break is fixed, and the fewest for a flaky test.
     #[serde(deserialize_with = "count")]
     pub fixed_jobs: u32,
+    /// Clean jobs for each blip, after which a suspect test is healthy.
+    #[serde(deserialize_with = "count")]
+    pub healthy_jobs: u32,
+    /// Jobs in a row in which a test that used to run must skip itself, to be always skipped.
+    #[serde(deserialize_with = "count")]
+    pub skipped_jobs: u32,
+    /// The fewest jobs that a lane must run without a test, for the test to have stopped.
+    #[serde(deserialize_with = "count")]
+    pub stopped_jobs: u32,
     /// Failures needed before they can be said to follow a runner or pool.
     #[serde(deserialize_with = "count")]
     pub machine_failures: u32,
@@ -75,13 +87,17 @@ impl Default for StateRules {
             window: 100,
             min_jobs: 10,
             break_commits: 3,
-            max_break_commits: 8,
+            max_break_commits: 30,
             break_chance: 0.001,
+            broken_attempts: 10,
             regression_jobs: 20,
             flaky_events: 2,
             flaky_blips: 3,
             fixed_chance: 0.01,
-            fixed_jobs: 5,
+            fixed_jobs: 14,
+            healthy_jobs: 20,
+            skipped_jobs: 5,
+            stopped_jobs: 10,
             machine_failures: 3,
             machine_chance: 0.01,
             outage: OutageRules::default(),

@@ -5,50 +5,97 @@ use unskip_model::{
     wording::{count, list},
 };
 
-use super::{Break, Finding, Rate, StateRules, Verdict};
+use super::{Attempts, Break, Finding, Idle, Lull, Rate, StateRules, Stopped, Verdict};
 
 impl Verdict {
+    pub fn attempts(&self) -> Attempts {
+        self.finding.attempts.unwrap_or(Attempts { failed: self.failures, total: self.runs })
+    }
+
+    /// By attempt.
     pub fn rate(&self) -> Option<Rate> {
-        Rate::of(self.failures, self.runs)
+        let Attempts { failed, total } = self.attempts();
+        Rate::of(failed, total)
     }
 
     /// It is called flaky although it never passed and failed on the same code.
     pub fn is_inferred(&self) -> bool {
-        self.state == State::Flaky && self.finding.as_ref().is_some_and(|found| found.mixed() == 0)
+        self.state == State::Flaky && self.finding.mixed() == 0
     }
 
     pub fn sentence(&self, rules: &StateRules) -> String {
-        let mut sentences = vec![match &self.finding {
-            Some(finding) => self.of_failures(finding, rules),
-            None => self.of_no_failure(rules),
-        }];
-        sentences.extend(self.finding.iter().flat_map(|it| &it.follows).map(ToString::to_string));
-        if self.set_aside > 0 {
-            sentences.push(format!("Set aside: {}.", count(self.set_aside, "failed job")));
+        let finding = &self.finding;
+        if let Some(stopped) = &finding.stopped {
+            return self.of_stopped(stopped);
         }
-        sentences.join(" ")
+        let lull = finding.lull.as_ref().map(Lull::sentence);
+        if matches!(self.state, State::CannotStart | State::AlwaysSkipped) || self.is_silent() {
+            let before = (self.failures > 0).then(|| format!("Before that: {}.", self.tally()));
+            if let Some(lull) = lull {
+                return join([Some(lull), before]);
+            }
+        }
+        join([
+            Some(if finding.has_failed() {
+                self.of_failures(rules)
+            } else {
+                self.of_passes(rules)
+            }),
+            finding.follows.as_ref().map(ToString::to_string),
+            lull,
+            self.of_set_aside(),
+        ])
     }
 
-    fn of_no_failure(&self, rules: &StateRules) -> String {
+    /// It has neither passed nor failed.
+    pub fn is_silent(&self) -> bool {
+        self.runs == 0 && !self.finding.has_failed()
+    }
+
+    /// "Failed 5 of 20 attempts in 1 job (25%, likely 11% to 47%)".
+    pub fn tally(&self) -> String {
+        let (Some(rate), jobs) = (self.rate(), count(self.runs, "job")) else {
+            return "No job of the branch has run it".to_owned();
+        };
+        match self.finding.attempts {
+            Some(Attempts { failed, total }) => {
+                format!("Failed {failed} of {total} attempts in {jobs} ({rate})")
+            }
+            None => format!("Failed {} of {jobs} ({rate})", self.failures),
+        }
+    }
+
+    fn of_stopped(&self, Stopped { last_seen, was }: &Stopped) -> String {
+        let date = last_seen.date();
+        join([
+            Some(format!("Last seen on {date}: its lane has gone on without it.")),
+            (*was != State::Unknown).then(|| format!("Its state then was {was}.")),
+            (self.failures > 0).then(|| format!("{}.", self.tally())),
+        ])
+    }
+
+    fn of_passes(&self, rules: &StateRules) -> String {
         let jobs = count(self.runs, "job");
+        let attempts = self.finding.attempts.map(|it| format!(" ({} attempts)", it.total));
+        let attempts = attempts.unwrap_or_default();
         match self.state {
             _ if self.runs == 0 => {
                 "No job of the branch has a pass or a failure of its own.".to_owned()
             }
-            State::Unknown => format!("Passed {jobs}; it takes {} to tell.", rules.min_jobs),
-            _ => format!("Passed its last {jobs}."),
+            State::Unknown => {
+                format!("Passed {jobs}{attempts}; it takes {} jobs to tell.", rules.min_jobs)
+            }
+            _ if self.set_aside > 0 || self.finding.lull.is_some() => {
+                format!("Passed {jobs}{attempts}.")
+            }
+            _ => format!("Passed its last {jobs}{attempts}."),
         }
     }
 
-    fn of_failures(&self, finding: &Finding, rules: &StateRules) -> String {
-        let tally = match self.rate() {
-            Some(rate) => {
-                format!("Failed {} of {} ({rate})", self.failures, count(self.runs, "job"))
-            }
-            None => "No job of the branch has run it".to_owned(),
-        };
+    fn of_failures(&self, rules: &StateRules) -> String {
+        let (finding, tally) = (&self.finding, self.tally());
         let clean = count(finding.clean, "job");
-        match (self.state, &finding.last_break) {
+        let main = match (self.state, &finding.last_break) {
             (State::Regressed | State::Broken, Some(going)) => going.sentence(),
             (State::Flaky, _) if self.is_inferred() => format!(
                 "{tally}, at {} separate times. Inferred: it never passed and failed on the same code.",
@@ -56,11 +103,12 @@ impl Verdict {
             ),
             (State::Flaky, _) => format!("{tally}. {}", mixed(finding)),
             (State::Fixed, _) if finding.looks_flaky(rules) => {
-                format!("It was flaky, but has passed its last {clean}: too many for luck.")
+                format!("It was flaky, but has passed {clean} since: too many for luck.")
             }
+            (State::Healthy, _) => format!("{tally}, and has passed {clean} since."),
             (_, Some(past)) => format!(
                 "Failed {} in a row from {}, and has passed {clean} since it last failed.",
-                count(past.jobs, "job"),
+                past.extent(),
                 past.began_at.date()
             ),
             _ if finding.mixed() > 0 => {
@@ -71,8 +119,24 @@ impl Verdict {
                 format!("{tally}, the latest included: too little to tell flaky from broken.")
             }
             _ => format!("{tally}: too little to call it flaky."),
-        }
+        };
+        let again = format!("It broke {} times in {}.", finding.breaks, count(self.runs, "job"));
+        join([Some(main), (finding.breaks > 1).then_some(again)])
     }
+
+    fn of_set_aside(&self) -> Option<String> {
+        let all = count(self.set_aside, "failed job");
+        Some(match self.finding.latest_set_aside {
+            _ if self.set_aside == 0 => return None,
+            0 => format!("Set aside: {all}."),
+            1 => format!("Its latest job failed. Set aside: {all}, with that one."),
+            latest => format!("Its latest {latest} jobs failed. Set aside: {all}, with those."),
+        })
+    }
+}
+
+fn join(sentences: impl IntoIterator<Item = Option<String>>) -> String {
+    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 fn mixed(finding: &Finding) -> String {
@@ -84,12 +148,47 @@ fn mixed(finding: &Finding) -> String {
     )
 }
 
+fn its_last(jobs: u32) -> String {
+    if jobs == 1 { "its last job".to_owned() } else { format!("its last {jobs} jobs") }
+}
+
+impl Lull {
+    /// Why it did not run, as far as that is known.
+    pub fn cause(&self) -> Option<String> {
+        match (&self.meaning, &self.words) {
+            (Some(meaning), Some(words)) => Some(format!("{meaning} (\"{words}\")")),
+            (None, Some(words)) => Some(format!("\"{words}\"")),
+            (meaning, None) => meaning.clone(),
+        }
+    }
+
+    fn sentence(&self) -> String {
+        let what = match self.latest {
+            Idle::Skipped => "Skipped itself",
+            Idle::CannotStart => "Could not start",
+        };
+        let part =
+            if self.alike < self.jobs { format!("{} of ", self.alike) } else { String::new() };
+        let cause = self.cause().map(|cause| format!(": {cause}")).unwrap_or_default();
+        format!("{what} in {part}{}{cause}.", its_last(self.jobs))
+    }
+}
+
 impl Break {
     pub fn sentence(&self) -> String {
-        let (jobs, date) = (count(self.jobs, "job"), self.began_at.date());
+        let (jobs, attempts, date) = (its_last(self.jobs), self.attempts, self.began_at.date());
+        let what = match attempts > self.jobs {
+            true => format!("{attempts} of {attempts} attempts in {jobs}"),
+            false if self.passed_before => jobs,
+            false => format!("all of {jobs}"),
+        };
         let cause = match (&self.last_good, &self.first_bad) {
-            _ if !self.passed_before => {
-                return format!("Failed all of its last {jobs}, since {date} or before.");
+            _ if !self.passed_before => return format!("Failed {what}, since {date} or before."),
+            _ if self.often_failed_before => {
+                "It often failed before that too, so no commit is to blame.".to_owned()
+            }
+            (Some(good), Some(bad)) if good == bad => {
+                format!("It passed on the same commit, {}, before that.", good.short())
             }
             (Some(good), Some(bad)) => {
                 format!("The cause is in {}..{}.", good.short(), bad.short())
@@ -98,6 +197,14 @@ impl Break {
             (Some(good), None) => format!("The last to pass was {}.", good.short()),
             (None, None) => "It passed before that; the commits are unknown.".to_owned(),
         };
-        format!("Failed its last {jobs}, since {date}. {cause}")
+        format!("Failed {what}, since {date}. {cause}")
+    }
+
+    fn extent(&self) -> String {
+        if self.attempts > self.jobs {
+            count(self.attempts, "attempt")
+        } else {
+            count(self.jobs, "job")
+        }
     }
 }

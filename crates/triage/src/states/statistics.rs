@@ -1,9 +1,29 @@
 //! The little statistics that states need.
 
-use std::fmt;
+use std::{fmt, ops::AddAssign};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+
+/// How often a test passed or failed, with every repeat and retry.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Attempts {
+    pub failed: u32,
+    pub total: u32,
+}
+
+impl Attempts {
+    pub fn one(failed: bool) -> Self {
+        Self { failed: failed.into(), total: 1 }
+    }
+}
+
+impl AddAssign for Attempts {
+    fn add_assign(&mut self, more: Self) {
+        self.failed += more.failed;
+        self.total += more.total;
+    }
+}
 
 /// A failure rate and its 95% Wilson interval, each from 0 to 1.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]

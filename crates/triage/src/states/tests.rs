@@ -1,5 +1,7 @@
-//! Hand-made histories. In a pattern, `.` is a pass, `F` a failure and `m` both in one job.
+//! Hand-made histories. In a pattern, `.` is a pass, `F` a failure and `m` both in one job. `s` is a
+//! skip, `n` a test that could not start, `D` a failure for lack of a device, and `_` a job without it.
 
+use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 use roaring::RoaringBitmap;
 use unskip_model::{Attempt, Failure, Outcome, State, Time};
 
@@ -12,8 +14,17 @@ fn jobs(pattern: &str) -> Vec<LaneJob> {
         match letter {
             'F' => job.failed.extend([0]),
             'm' => job.mixed.extend([0]),
+            's' => job.skipped.extend([0]),
+            'n' => job.unstarted.push(Unstarted { meaning: None, tests: vec![0] }),
+            'D' => {
+                job.failed.insert(0);
+                let why = "there was no device".to_owned();
+                job.excuses.push(Excuse { cause: Cause::Infrastructure, why, tests: vec![0] });
+            }
+            '_' => {}
             _ => job.passed.extend([0]),
         }
+        job.passed.insert(1);
         job
     };
     (0..).zip(pattern.chars()).map(job).collect()
@@ -63,14 +74,41 @@ fn each_history_gets_its_state() {
         (clean(20) + &"F".repeat(20), State::Regressed),
         (clean(20) + &"F".repeat(21), State::Broken),
         ("FFF".into(), State::Broken),
-        (clean(20) + "FFFF....", State::Suspect),
-        (clean(20) + "FFFF.....", State::Fixed),
+        (clean(20) + "FFFF" + &clean(13), State::Suspect),
+        (clean(20) + "FFFF" + &clean(14), State::Fixed),
+        (clean(20) + "FFFF" + &clean(60), State::Fixed),
+        (clean(20) + "F" + &clean(19), State::Suspect),
+        (clean(20) + "F" + &clean(20), State::Healthy),
+        (clean(20) + "m" + &clean(20), State::Healthy),
+        (clean(20) + "F..F" + &clean(39), State::Suspect),
+        (clean(20) + "F..F" + &clean(40), State::Healthy),
+        ("FF.".repeat(10) + &clean(12), State::Flaky),
+        (clean(20) + "n", State::CannotStart),
+        (clean(20) + "DDD", State::CannotStart),
+        (clean(20) + "nD.", State::Healthy),
+        (clean(20) + "FFFn", State::Regressed),
+        (clean(20) + "FFFnD", State::CannotStart),
+        (clean(20) + "ssss", State::Healthy),
+        (clean(20) + "sssss", State::AlwaysSkipped),
+        (clean(20) + "FFFsssss", State::AlwaysSkipped),
+        (clean(20) + "nsnsns", State::AlwaysSkipped),
+        ("s".into(), State::AlwaysSkipped),
+        ("s".repeat(150), State::AlwaysSkipped),
+        ("sssss.".repeat(10), State::Healthy),
+        (clean(20) + "FFF" + &"_".repeat(9), State::Regressed),
+        (clean(20) + "FFF" + &"_".repeat(10), State::Unknown),
+        (clean(20) + &"_".repeat(10), State::Unknown),
+        (clean(20) + "nn" + &"_".repeat(10), State::Unknown),
+        (clean(20) + &"_".repeat(30) + ".", State::Healthy),
         (clean(20) + "FFFF..........F", State::Suspect),
         ("F..".repeat(10) + &clean(10), State::Flaky),
         ("F..".repeat(10) + &clean(40), State::Fixed),
         ("F....".repeat(10) + "FFFF", State::Flaky),
         ("F....".repeat(10) + "FFFFF", State::Regressed),
-        ("F.".repeat(20) + &"F".repeat(8), State::Regressed),
+        ("F.".repeat(20) + &"F".repeat(8), State::Flaky),
+        ("F.".repeat(20) + &"F".repeat(12), State::Broken),
+        (clean(20) + "FFFF.......FFFF", State::Regressed),
+        (clean(20) + &"F".repeat(25) + "..FFF", State::Broken),
     ] {
         assert_eq!(verdict(jobs(&pattern)).state, state, "{pattern}");
     }
@@ -92,6 +130,112 @@ fn sentences_give_the_evidence() {
 }
 
 #[test]
+fn a_sentence_leaves_out_nothing_that_happened_lately() {
+    let patterns = [
+        clean(12) + "nDD",
+        clean(12) + "ss",
+        clean(12) + "FFFnssss",
+        clean(12) + "FFF" + &"_".repeat(20),
+        clean(12) + "F" + &clean(20),
+        [clean(20), "F".repeat(15), clean(20), "F".repeat(15), clean(6)].concat(),
+        clean(20) + &"F".repeat(25) + "..FFF",
+    ];
+    let mut histories = Vec::from(patterns.map(|it| jobs(&it)));
+    histories.push(suite(&[&[0; 20][..], &[60]].concat()));
+    let sentences = histories.into_iter().map(|it| verdict(it).sentence(&StateRules::default()));
+    insta::assert_snapshot!(Vec::from_iter(sentences).join("\n"), @r#"
+    Could not start in its last 3 jobs: there was no device.
+    Passed 12 jobs. Skipped itself in its last 2 jobs.
+    Skipped itself in 4 of its last 5 jobs. Before that: Failed 3 of 15 jobs (20%, likely 7% to 46%).
+    Last seen on 1970-01-15: its lane has gone on without it. Its state then was regressed. Failed 3 of 15 jobs (20%, likely 7% to 46%).
+    Failed 1 of 33 jobs (3%, likely 0% to 16%), and has passed 20 jobs since.
+    Failed 15 jobs in a row from 1970-02-25, and has passed 6 jobs since it last failed. It broke 2 times in 76 jobs.
+    Failed its last 3 jobs, since 1970-02-17. It often failed before that too, so no commit is to blame. It broke 2 times in 50 jobs.
+    Passed 20 jobs. Its latest job failed. Set aside: 1 failed job, with that one.
+    "#);
+}
+
+#[test]
+fn attempts_count_as_well_as_jobs() {
+    let repeated = |pattern: &str, total| {
+        let mut history = jobs(pattern);
+        for (job, letter) in history.iter_mut().zip(pattern.chars()) {
+            let failed = match letter {
+                'F' => total,
+                'm' => total / 4,
+                _ => 0,
+            };
+            job.repeats.insert(0, Attempts { failed, total });
+        }
+        verdict(history)
+    };
+    for (pattern, attempts, state) in [
+        ("F", 9, State::Suspect),
+        ("F", 10, State::Broken),
+        ("FF", 5, State::Broken),
+        ("....F", 20, State::Broken),
+        ("....FFF", 20, State::Broken),
+        ("....FFF", 4, State::Regressed),
+        ("m", 4, State::Suspect),
+        ("m", 20, State::Flaky),
+    ] {
+        assert_eq!(repeated(pattern, attempts).state, state, "{pattern} of {attempts}");
+    }
+    let found = repeated("m.", 20);
+    assert_eq!(found.tally(), "Failed 5 of 40 attempts in 2 jobs (12%, likely 5% to 27%)");
+    assert_eq!((found.failures, found.runs), (1, 2));
+}
+
+#[test]
+fn a_test_can_break_with_no_new_commit() {
+    let on_one_commit = |pattern: String| {
+        let mut history = jobs(&pattern);
+        history.iter_mut().for_each(|job| job.commit = Some("same".into()));
+        verdict(history)
+    };
+    let found = on_one_commit(clean(12) + &"F".repeat(10));
+    assert_eq!(found.state, State::Broken);
+    assert!(found.sentence(&StateRules::default()).contains("passed on the same commit"));
+    assert_eq!(on_one_commit(clean(12) + &"F".repeat(10) + ".").state, State::Flaky);
+}
+
+#[test]
+fn a_test_that_fails_most_of_its_jobs_stays_flaky() {
+    let mut random = ChaCha8Rng::seed_from_u64(78);
+    let mut patterns = vec!["FFFFFFF..".repeat(15), "FFF.FFFF.".repeat(15)];
+    let mut by_chance =
+        || (0..135).map(|_| if random.random_bool(0.78) { 'F' } else { '.' }).collect();
+    patterns.resize_with(22, &mut by_chance);
+    let states: Vec<State> = (patterns.iter())
+        .flat_map(|pattern| (40..135).map(|seen| verdict(jobs(&pattern[..seen])).state))
+        .collect();
+    let count = |state| states.iter().filter(|it| **it == state).count();
+    assert_eq!(count(State::Regressed), 0);
+    assert!(count(State::Flaky) * 100 >= states.len() * 97, "{}", count(State::Flaky));
+}
+
+#[test]
+fn a_test_has_stopped_only_once_it_is_long_overdue() {
+    let has_stopped = |history| verdict(history).finding.stopped.is_some();
+    let nightly = format!(".{}", "_".repeat(30)).repeat(5);
+    assert!(!has_stopped(jobs(&nightly)));
+    assert!(has_stopped(jobs(&(nightly + &"_".repeat(70)))));
+
+    let mut shards = jobs(&"_".repeat(32));
+    (0..).zip(&mut shards).for_each(|(shard, job)| job.passed = Bits::from_iter([shard]));
+    assert!(!has_stopped(shards));
+
+    let after_a_suite = |adjust: fn(&mut LaneJob)| {
+        let mut history = suite(&[0; 70]);
+        history[10..].iter_mut().for_each(adjust);
+        has_stopped(history)
+    };
+    assert!(after_a_suite(|job| job.passed = (1..200).collect()));
+    assert!(!after_a_suite(|job| job.passed = Bits::from_iter([7])), "a lab's runs of one test");
+    assert!(!after_a_suite(|job| (job.passed, job.role) = ((1..200).collect(), Role::Pull(1))));
+}
+
+#[test]
 fn a_commit_gives_one_verdict_however_often_it_ran() {
     let mut reruns = jobs(&(clean(10) + "FFF"));
     reruns[11].commit = reruns[10].commit.clone();
@@ -101,7 +245,7 @@ fn a_commit_gives_one_verdict_however_often_it_ran() {
 
     let mut late_rerun = jobs("..F....");
     late_rerun[6].commit = late_rerun[2].commit.clone();
-    assert_eq!(verdict(late_rerun).finding.unwrap().mixed_commits, 1);
+    assert_eq!(verdict(late_rerun).finding.mixed_commits, 1);
 }
 
 #[test]
@@ -112,7 +256,7 @@ fn a_late_pass_of_an_old_commit_does_not_end_a_regression() {
     }
     let found = verdict(history);
     assert_eq!(found.state, State::Regressed);
-    assert_eq!(found.finding.unwrap().last_break.unwrap().last_good, Some("c7".into()));
+    assert_eq!(found.finding.last_break.unwrap().last_good, Some("c7".into()));
 }
 
 #[test]
@@ -186,7 +330,7 @@ fn failures_follow_a_runner_only_beyond_chance() {
         for (index, job) in history.iter_mut().enumerate() {
             job.runner = Some(format!("gpu-{}", index % runners));
         }
-        verdict(history).finding.unwrap().follows.map(|bias| bias.name)
+        verdict(history).finding.follows.map(|bias| bias.name)
     };
     assert_eq!([1, 3, 4, 40].map(follows), [None, None, Some("gpu-0".into()), None]);
 }

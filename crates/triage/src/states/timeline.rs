@@ -1,11 +1,14 @@
 //! One lane's jobs, in the order of the code that they tested.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use roaring::RoaringBitmap;
 use unskip_model::{CommitId, Time};
 
-use super::{Bits, Excuse, Mark, Ruling, SetAside, StateRules, TestId, outages, set_aside};
+use super::{
+    Attempts, Bits, Excuse, Lull, Mark, Ruling, SetAside, StateRules, TestId, Unstarted, lulls,
+    outages, pace::Pace, set_aside,
+};
 
 /// What states need to know of a job.
 #[derive(Debug, Clone)]
@@ -23,6 +26,11 @@ pub struct LaneJob {
     pub failed: RoaringBitmap,
     /// Tests that both passed and failed within it.
     pub mixed: RoaringBitmap,
+    /// Tests that skipped themselves, other than those that it lists as disabled.
+    pub skipped: RoaringBitmap,
+    pub unstarted: Vec<Unstarted>,
+    /// Tests that it ran more than once.
+    pub repeats: BTreeMap<TestId, Attempts>,
     pub excuses: Vec<Excuse>,
     /// Oldest first.
     pub rulings: Vec<Ruling>,
@@ -52,6 +60,9 @@ impl LaneJob {
             passed: Bits::default(),
             failed: RoaringBitmap::new(),
             mixed: RoaringBitmap::new(),
+            skipped: RoaringBitmap::new(),
+            unstarted: Vec::new(),
+            repeats: BTreeMap::new(),
             excuses: Vec::new(),
             rulings: Vec::new(),
         }
@@ -75,6 +86,11 @@ impl LaneJob {
         }
     }
 
+    /// How many tests passed or failed.
+    pub(super) fn results(&self) -> u64 {
+        self.passed.count() + self.failed.len() + self.mixed.len()
+    }
+
     pub(super) fn failures(&self) -> impl Iterator<Item = (TestId, Mark)> {
         let failed = self.failed.iter().map(|test| (test, Mark::Fail));
         failed.chain(self.mixed.iter().map(|test| (test, Mark::Mixed)))
@@ -96,6 +112,8 @@ pub(super) struct Slot {
 
 pub struct Timeline<'a> {
     pub(super) slots: Vec<Slot>,
+    pub(super) lulls: HashMap<TestId, Lull>,
+    pub(super) pace: Pace,
     pub(super) rules: &'a StateRules,
 }
 
@@ -111,7 +129,7 @@ impl<'a> Timeline<'a> {
         for (slot, crowd) in slots.iter_mut().zip(crowds) {
             set_aside::apply(slot, crowd);
         }
-        Self { slots, rules }
+        Self { lulls: lulls::find(&slots, rules), pace: Pace::of(&slots), slots, rules }
     }
 
     /// The job that a [`super::Run`] points at.

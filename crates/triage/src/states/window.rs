@@ -1,13 +1,14 @@
 //! Each test's latest jobs in a timeline.
 
-use std::hash::{BuildHasher, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::quality::FixedState;
 use roaring::RoaringBitmap;
 use serde::Serialize;
 use ts_rs::TS;
+use unskip_model::Time;
 
-use super::{Bits, TestId, Timeline, Verdict, classify, timeline::Slot};
+use super::{Attempts, Bits, TestId, Timeline, Verdict, classify, timeline::Slot};
 
 /// How a test did in one job.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
@@ -80,7 +81,36 @@ impl Timeline<'_> {
             let in_crowd = run.mark == Mark::Fail && slot.fell_together.contains(test);
             hasher.write_i64(slot.job.id << 3 | (run.mark as i64) << 1 | i64::from(in_crowd));
         }
+        let lull = self.lulls.get(&test);
+        lull.map(|it| (it.job, it.jobs, it.alike, it.first_at, it.last_at)).hash(&mut hasher);
+        self.stopped_at(test, window).hash(&mut hasher);
         hasher.finish()
+    }
+
+    pub(super) fn attempts<'r>(
+        &self,
+        test: TestId,
+        runs: impl IntoIterator<Item = &'r Run>,
+    ) -> Attempts {
+        let mut attempts = Attempts::default();
+        for run in runs {
+            attempts += match self.job(run.job).repeats.get(&test) {
+                Some(repeats) => *repeats,
+                None => Attempts::one(run.mark.is_failure()),
+            };
+        }
+        attempts
+    }
+
+    /// When a test was last seen, if the lane has gone on without it since.
+    pub(super) fn stopped_at(&self, test: TestId, window: &[Run]) -> Option<Time> {
+        let lull = self.lulls.get(&test);
+        let jobs = window.iter().map(|run| self.job(run.job)).filter(|job| job.pull().is_none());
+        let seen = jobs.map(|job| (1, job.started_at, job.started_at));
+        let (jobs, first, last) = seen
+            .chain(lull.map(|lull| (lull.jobs.into(), lull.first_at, lull.last_at)))
+            .reduce(|one, other| (one.0 + other.0, one.1.min(other.1), one.2.max(other.2)))?;
+        self.pace.has_left(jobs, first, last, self.rules).then_some(last)
     }
 
     fn gather(&self, tests: &[TestId]) -> Batch {

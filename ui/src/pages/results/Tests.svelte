@@ -1,7 +1,7 @@
 <!-- The state of every test that has results. -->
 <script lang="ts">
   import SearchX from '@lucide/svelte/icons/search-x';
-  import type { State } from '$/bindings/State';
+  import type { TestFilter } from '$/bindings/TestFilter';
   import Chip from '$/design/Chip.svelte';
   import Empty from '$/design/Empty.svelte';
   import { number } from '$/design/format';
@@ -17,12 +17,21 @@
   import { testStates } from './api';
   import { STATES } from './looks';
 
-  const KINDS = { failing: 'Failing', fixed: 'Fixed', unknown: 'Unknown', all: 'All' };
-  const STATES_OF: Record<keyof typeof KINDS, State[]> = {
-    failing: ['regressed', 'broken', 'flaky', 'suspect'],
-    fixed: ['fixed'],
-    unknown: ['unknown'],
-    all: [],
+  const KINDS = {
+    failing: 'Failing',
+    notRunning: 'Not running',
+    fixed: 'Fixed',
+    unknown: 'Unknown',
+    stopped: 'No longer run',
+    all: 'All',
+  };
+  const FILTERS: Record<keyof typeof KINDS, Pick<TestFilter, 'states' | 'stopped'>> = {
+    failing: { states: ['regressed', 'broken', 'flaky', 'cannot-start', 'suspect'] },
+    notRunning: { states: ['cannot-start', 'always-skipped'] },
+    fixed: { states: ['fixed'] },
+    unknown: { states: ['unknown'], stopped: false },
+    stopped: { states: ['unknown'], stopped: true },
+    all: { states: [] },
   };
   const SHOWN = 500;
 
@@ -31,7 +40,7 @@
 
   const query = new Settled(() => orNull(text), 200);
   const tests = new Resource(() =>
-    testStates({ states: STATES_OF[kind], targets: [], text: query.current }, SHOWN),
+    testStates({ ...FILTERS[kind], targets: [], text: query.current }, SHOWN),
   );
 </script>
 
@@ -48,7 +57,7 @@
         text="Try another state, or another name."
       />
     {:else}
-      <Table columns={['State', 'Test', 'Target', '#Failed', '#Jobs']} {rows}>
+      <Table columns={['State', 'Test', 'Target', '#Failed attempts', '#Jobs']} {rows}>
         {#snippet children(row)}
           <td class="tight"><Status look={STATES[row.state]} /></td>
           <td>
@@ -56,10 +65,11 @@
             {#if row.still_running}<Chip tone="warn">
                 Disabled, but still running
               </Chip>{:else if row.disabled}<Chip>Disabled</Chip>{/if}
+            {#if row.stopped}<Chip>No longer run</Chip>{/if}
             <p class="muted small">{row.why}</p>
           </td>
           <td class="tight"><Chip>{row.target}</Chip></td>
-          <td class="number">{number(row.failures)}</td>
+          <td class="number tight">{number(row.failed_attempts)} of {number(row.attempts)}</td>
           <td class="number">{number(row.runs)}</td>
         {/snippet}
       </Table>

@@ -9,6 +9,8 @@ import FileX from '@lucide/svelte/icons/file-x';
 import GitBranch from '@lucide/svelte/icons/git-branch';
 import Hourglass from '@lucide/svelte/icons/hourglass';
 import OctagonX from '@lucide/svelte/icons/octagon-x';
+import PowerOff from '@lucide/svelte/icons/power-off';
+import SkipForward from '@lucide/svelte/icons/skip-forward';
 import Wrench from '@lucide/svelte/icons/wrench';
 import type { Blame } from '$/bindings/Blame';
 import type { CiJobState } from '$/bindings/CiJobState';
@@ -22,7 +24,9 @@ export const STATES: Record<State, Look> = {
   regressed: RUNNING_QUEUES.regressed,
   broken: RUNNING_QUEUES.broken,
   flaky: RUNNING_QUEUES.flaky,
+  'cannot-start': { title: 'Cannot start', icon: PowerOff, tone: 'bad' },
   suspect: { title: 'Suspect', icon: CircleQuestionMark, tone: 'warn' },
+  'always-skipped': { title: 'Always skipped', icon: SkipForward, tone: 'warn' },
   fixed: { title: 'Fixed', icon: Wrench, tone: 'good' },
   unknown: { title: 'Unknown', icon: CircleDashed, tone: 'neutral' },
   healthy: { title: 'Healthy', icon: CircleCheck, tone: 'good' },

@@ -20,6 +20,7 @@
   import TestLink from '../parts/TestLink.svelte';
   import { STATES } from '../results/looks';
   import { backport } from './api';
+  import NotRunning from './NotRunning.svelte';
 
   let { release, report }: { release: string; report: ReleaseReport } = $props();
 
@@ -134,6 +135,7 @@
     </Table>
   {/if}
 </Card>
+<NotRunning groups={report.not_running} />
 <Card title="Open tickets behind these" text={count(report.tickets.length, 'ticket')}>
   {#if report.tickets.length > 0}
     <Table columns={['Ticket', 'Status', 'Summary', '#Tests']} rows={report.tickets} batch={8}>

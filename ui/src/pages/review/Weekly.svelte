@@ -18,6 +18,7 @@
   import Movements from '../parts/Movements.svelte';
   import { recordReview, renderReview, weeklyReview } from './api';
   import ExportDialog from './ExportDialog.svelte';
+  import NotRunning from './NotRunning.svelte';
   import PublishDialog from './PublishDialog.svelte';
   import Topic from './Topic.svelte';
 
@@ -65,7 +66,7 @@
   <Button icon={Send} onclick={() => dialogs.open(PublishDialog, { request })}>Publish…</Button>
 </div>
 <Loaded resource={review}>
-  {#snippet children({ sections, resting, period, came_in: cameIn, went_out: wentOut, overview })}
+  {#snippet children({ sections, resting, period, came_in: cameIn, went_out: wentOut, overview, not_running: notRunning })}
     {const decisions = $derived(sections.flatMap(({ items }) => items).length)}
     {const span = $derived(
       `since ${period.since_last_review ? 'the last review, on ' : ''}${date(period.since)}`,
@@ -86,6 +87,7 @@
     {:else}
       <Empty icon={CircleCheck} tone="good" title="Nothing needs a decision this week" />
     {/each}
+    <NotRunning groups={notRunning} />
     {#each Object.entries({ 'Came in': cameIn, 'Went out': wentOut }) as [title, movements] (title)}
       <Card
         {title}

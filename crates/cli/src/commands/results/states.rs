@@ -8,7 +8,10 @@ use unskip_engine::{
 };
 use unskip_model::{State, Target, wording};
 
-use crate::{output, session::Session};
+use crate::{
+    output::{self, BOLD},
+    session::Session,
+};
 
 /// Show the state of each test that has results, on each target's worst lane
 #[derive(Args)]
@@ -22,6 +25,9 @@ pub struct Tests {
     /// Only those whose name holds this
     #[arg(long)]
     text: Option<String>,
+    /// Only those whose lanes have gone on without them
+    #[arg(long)]
+    stopped: bool,
 }
 
 fn state() -> impl TypedValueParser<Value = State> {
@@ -32,7 +38,12 @@ fn state() -> impl TypedValueParser<Value = State> {
 impl Tests {
     pub fn run(self, session: &Session) -> Result<()> {
         let project = super::fresh_project(session)?;
-        let filter = TestFilter { states: self.state, targets: self.target, text: self.text };
+        let filter = TestFilter {
+            states: self.state,
+            targets: self.target,
+            text: self.text,
+            stopped: self.stopped.then_some(true),
+        };
         let rows = results::tests(&project, &filter)?;
         session.report(&rows, |rows| print(rows));
         if rows.is_empty() {
@@ -43,13 +54,23 @@ impl Tests {
 }
 
 fn print(rows: &[TestRow]) {
-    if rows.is_empty() {
-        return;
+    let (running, stopped) = rows.split_at(rows.partition_point(|row| !row.stopped));
+    let states = running.chunk_by(|one, other| one.state == other.state);
+    let mut counts: Vec<_> =
+        states.map(|rows| format!("{} {}", rows.len(), rows[0].state)).collect();
+    if !running.is_empty() {
+        print_table(running);
     }
-    print_table(rows);
-    let states = rows.chunk_by(|one, other| one.state == other.state);
-    output::note(wording::list(states.map(|rows| format!("{} {}", rows.len(), rows[0].state))));
-    if rows[0].state <= State::Flaky {
+    if !stopped.is_empty() {
+        let gap = if running.is_empty() { "" } else { "\n" };
+        output::line(format_args!("{gap}{BOLD}No longer run{BOLD:#}"));
+        print_table(stopped);
+        counts.push(format!("{} no longer run", stopped.len()));
+    }
+    if !counts.is_empty() {
+        output::note(wording::list(counts));
+    }
+    if running.first().is_some_and(|row| row.state.is_failing()) {
         output::note("`unskip grid TEST` shows a test's failures, and how to disable it.");
     }
 }

@@ -1,3 +1,5 @@
+mod verdicts;
+
 use std::fs;
 
 use serde_json::{Value, json};

@@ -46,6 +46,7 @@ pub fn release(project: &Project, request: &ReleaseRequest, task: &Task) -> Resu
         targets: targets(&board.disables, &turned_off, &turned_on),
         backport: mended.iter().any(|it| it.can_backport).then_some(backport),
         nowhere: nowhere(project, &board.disables, &running_targets),
+        not_running: results::not_running(project, release)?,
         holds_jira_text: *with_jira_text,
         turned_off,
         turned_on,

@@ -6,7 +6,7 @@ use unskip_model::{Branch, Commit, DisableKey, Target, TestName, TicketKey, Tick
 
 use crate::{
     board::{Board, DisableRow},
-    results::TestRow,
+    results::{NotRunning, TestRow},
     review::Totals,
     watch::Verdict,
 };
@@ -44,6 +44,7 @@ pub struct ReleaseReport {
     pub jobs: usize,
     /// Regressed, broken and flaky tests, a row for each lane.
     pub failing: Vec<TestRow>,
+    pub not_running: Vec<NotRunning>,
     /// Those that are open or unread, behind any of the above.
     pub tickets: Vec<ReleaseTicket>,
     pub holds_jira_text: bool,

@@ -13,7 +13,7 @@ pub use self::{
     view::{Grouping, Item, Review, ReviewRequest, Section, Step},
 };
 use super::{Period, group_by, overview::DebtHistory, privacy::TicketText};
-use crate::{Project, Result, board, watch};
+use crate::{Project, Result, board, results, watch};
 
 pub fn weekly(project: &Project, request: &ReviewRequest) -> Result<Review> {
     let tickets = TicketText::load(project, request.with_jira_text)?;
@@ -43,6 +43,7 @@ pub fn weekly(project: &Project, request: &ReviewRequest) -> Result<Review> {
     Ok(Review {
         sections: Topic::RANKED.into_iter().filter_map(section).collect(),
         resting: group_by(resting, |it| *it).into_iter().map(|(q, all)| (q, all.len())).collect(),
+        not_running: results::not_running(project, branch)?,
         came_in: debt.came_in(period.since),
         went_out: debt.went_out(period.since),
         overview: debt.overview(project, branch, rows),

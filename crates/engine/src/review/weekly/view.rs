@@ -7,6 +7,7 @@ use unskip_model::{Branch, CommitId, DisableKey, Queue, Target, TestName, Time};
 use super::Topic;
 use crate::{
     board::{Board, TicketCell},
+    results::NotRunning,
     review::{Movement, Overview, Period},
 };
 
@@ -41,6 +42,8 @@ pub struct Review {
     pub sections: Vec<Section>,
     /// How much of the debt needs no decision this week, by queue.
     pub resting: Vec<(Queue, usize)>,
+    /// Enabled tests that cannot start or always skip themselves. They are no part of the debt.
+    pub not_running: Vec<NotRunning>,
     pub period: Period,
     pub came_in: Vec<Movement>,
     pub went_out: Vec<Movement>,

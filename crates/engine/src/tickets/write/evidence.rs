@@ -41,7 +41,10 @@ pub(super) fn disables_table(disables: &[DisableRow], shown: usize) -> Vec<Block
 
 pub(super) fn lanes_table(lanes: &[TestRow], shown: usize) -> Vec<Block> {
     let row = |lane: &TestRow| {
-        let failed = format!("{} of {}", lane.failures, wording::count(lane.runs, "job"));
+        let failed = {
+            let unit = if lane.attempts > lane.runs { "attempt" } else { "job" };
+            format!("{} of {}", lane.failed_attempts, wording::count(lane.attempts, unit))
+        };
         [
             code(&lane.lane.to_string()),
             Span::text(lane.state.as_str()),

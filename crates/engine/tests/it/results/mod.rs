@@ -1,3 +1,4 @@
+mod arrival;
 mod ci;
 mod states;
 mod storage;

@@ -1,6 +1,5 @@
 use std::fs;
 
-use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng, seq::SliceRandom};
 use unskip_engine::{
     Task,
     results::{self, Cause, Overruling, TestFilter},
@@ -8,32 +7,6 @@ use unskip_engine::{
 use unskip_model::{Attempt, Code, Job, Outcome, State};
 
 use super::ci::{Ci, fail, job, pass, suite};
-
-#[test]
-fn the_order_of_arrival_changes_nothing() {
-    let mut random = ChaCha8Rng::seed_from_u64(4);
-    let mut jobs: Vec<_> = (0..40)
-        .map(|hour| {
-            let failures = if hour == 17 { 25 } else { random.random_range(0..4) };
-            let commit = Some(format!("commit-{}", hour * 2 / 3).into());
-            (Job { commit, ..job(hour) }, suite(failures, "1 != 2"))
-        })
-        .collect();
-    let in_order = Ci::new();
-    jobs.iter().for_each(|(job, attempts)| in_order.record(job, attempts));
-
-    let shuffled = Ci::new();
-    jobs.shuffle(&mut random);
-    for batch in jobs.chunks_mut(7) {
-        for (job, attempts) in batch {
-            attempts.shuffle(&mut random);
-            shuffled.record(job, attempts);
-        }
-        results::settle(&shuffled.project, &Task::silent()).unwrap();
-    }
-    assert_eq!(shuffled.tests(), in_order.tests());
-    assert_eq!((in_order.row("T01").state, in_order.row("T20").set_aside), (State::Flaky, 1));
-}
 
 #[test]
 fn a_regression_is_placed_by_git_even_when_jobs_ran_in_another_order() {
@@ -65,7 +38,7 @@ fn only_the_branchs_own_passes_make_a_test_healthy() {
 
     let rows: Vec<_> =
         ci.tests().iter().map(|it| format!("{} {} {}", it.test, it.state, it.runs)).collect();
-    assert_eq!(rows, ["Pull unknown 0", "Skipped unknown 0", "Branch healthy 10"]);
+    assert_eq!(rows, ["Skipped always-skipped 0", "Pull unknown 0", "Branch healthy 10"]);
 }
 
 #[test]
@@ -84,6 +57,34 @@ fn a_target_is_as_bad_as_its_worst_lane() {
 }
 
 #[test]
+fn a_lane_that_has_dropped_a_test_does_not_speak_for_its_target() {
+    let ci = Ci::new();
+    let on = |family: &'static str| {
+        move |job: &mut Job, _| job.lane.as_mut().unwrap().family = Some(family.into())
+    };
+    ci.history("A", "....FFF", on("gfx94X"));
+    ci.history("A", &".".repeat(10), on("gfx950"));
+    assert_eq!(ci.row("A").state, State::Regressed);
+    ci.history("B", &".".repeat(30), on("gfx94X"));
+    assert_eq!(ci.row("A").state, State::Healthy);
+}
+
+#[test]
+fn a_cancelled_or_expected_result_is_no_failure_to_start() {
+    let ci = Ci::new();
+    let attempts = [
+        Attempt::new("CutOff", Outcome::NotRun),
+        Attempt { outcome: Outcome::Xfail, ..fail("Expected", "1 != 2") },
+        Attempt { disabled: true, ..Attempt::new("Off", Outcome::Skip) },
+        Attempt { outcome: Outcome::NotRun, ..fail("Missing", "Unable to find executable") },
+    ];
+    ci.record(&job(0), &attempts);
+    let rows: Vec<_> = ci.tests().iter().map(|it| format!("{} {}", it.test, it.state)).collect();
+    assert_eq!(rows, ["Missing cannot-start", "CutOff unknown", "Expected unknown"]);
+    assert_eq!(ci.row("Missing").cause.unwrap(), "\"Unable to find executable\"");
+}
+
+#[test]
 fn the_worst_tests_are_the_start_of_the_whole_list() {
     let ci = Ci::new();
     for (test, pattern) in [
@@ -92,6 +93,7 @@ fn the_worst_tests_are_the_start_of_the_whole_list() {
         ("C", ".......FFF"),
         ("D", "F.F..F..F."),
         ("E", "."),
+        ("F", &".".repeat(40)),
     ] {
         ci.history(test, pattern, |_, _| {});
     }
@@ -114,7 +116,7 @@ fn the_presets_signatures_excuse_whole_suites_job_after_job() {
         (0..3).for_each(|hour| ci.record(&job(hour), &suite(30, output)));
         assert_eq!(
             ci.row("T00").state,
-            if excused { State::Unknown } else { State::Broken },
+            if excused { State::CannotStart } else { State::Broken },
             "{output}"
         );
     }

@@ -1,0 +1,39 @@
+//! Enabled tests that do not run, which no green job gives away.
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use serde::Serialize;
+use ts_rs::TS;
+use unskip_model::{Branch, Lane, State, TestName};
+
+use super::{TestFilter, TestRow, states_on, tests};
+use crate::{Project, Result};
+
+/// The tests of one lane that do not run, for one cause.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct NotRunning {
+    /// `cannot-start` or `always-skipped`.
+    pub state: State,
+    pub lane: Lane,
+    pub cause: Option<String>,
+    pub tests: Vec<TestName>,
+}
+
+/// Those that cannot start come first, and then the largest groups.
+pub fn not_running(project: &Project, branch: &Branch) -> Result<Vec<NotRunning>> {
+    let states = vec![State::CannotStart, State::AlwaysSkipped];
+    let rows = if *branch == project.branch {
+        tests(project, &TestFilter { states, ..TestFilter::default() })?
+    } else {
+        states_on(project, branch, &states)?.1
+    };
+    let mut groups = BTreeMap::<_, Vec<TestName>>::new();
+    for TestRow { state, lane, cause, test, .. } in rows.into_iter().filter(|row| !row.disabled) {
+        groups.entry((state, lane, cause)).or_default().push(test);
+    }
+    let group = |((state, lane, cause), tests)| NotRunning { state, lane, cause, tests };
+    let mut groups: Vec<_> = groups.into_iter().map(group).collect();
+    groups.sort_by_key(|group| (group.state, Reverse(group.tests.len())));
+    Ok(groups)
+}
