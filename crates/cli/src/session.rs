@@ -49,7 +49,9 @@ impl Session {
     }
 
     pub fn project(&self) -> Result<Project> {
-        Project::open(&self.open_options, self.env.clone())
+        let project = Project::open(&self.open_options, self.env.clone())?;
+        project.tell_news(&self.task)?;
+        Ok(project)
     }
 
     /// Prints `value` as JSON if that was asked for, and through `for_people` if not.

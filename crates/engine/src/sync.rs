@@ -29,6 +29,9 @@ pub struct SourceOutcome {
 
 /// Fails only if it is cancelled or the database fails: a source's failure is in its outcome.
 pub fn sync(project: &Project, task: &Task) -> Result<Vec<SourceOutcome>> {
+    let moved =
+        history::follow_default_branch(project, task).then(|| project.reopened()).transpose()?;
+    let project = moved.as_ref().unwrap_or(project);
     let mut outcomes = vec![recorded(project, CATALOG, catalog(project, task))?];
     if !project.settings.blockers.repositories.is_empty() {
         outcomes.push(recorded(project, BLOCKERS, blockers::sync(project, task))?);
@@ -39,6 +42,8 @@ pub fn sync(project: &Project, task: &Task) -> Result<Vec<SourceOutcome>> {
         outcomes.extend(online_sources(project, task)?);
     }
     upkeep::keep_backup(project)?;
+    project.tell_news(task)?;
+    decisions::warn_of_lapses(project, task)?;
     Ok(outcomes)
 }
 
@@ -48,6 +53,8 @@ fn online_sources(project: &Project, task: &Task) -> Result<Vec<SourceOutcome>> 
     if project.settings.sharing.remote.is_some() {
         let received = decisions::receive(project, task).map(|new| count(new, "new decision"));
         outcomes.push(recorded(project, DECISIONS, received)?);
+        // They may name the default branch as it was called before this clone was made.
+        project.settle_branches(false)?;
     }
     for TrackerOutcome { source, summary, problem } in tickets::sync(project, task)? {
         outcomes.push(SourceOutcome { source, summary, problem });

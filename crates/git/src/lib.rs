@@ -7,7 +7,9 @@
 mod blobs;
 mod command;
 mod commit;
+mod default_branch;
 mod error;
+mod identity;
 mod import;
 mod log;
 mod remote;
@@ -20,6 +22,7 @@ pub use blobs::{BlobId, Blobs, MAX_BLOB_BYTES};
 pub use command::version;
 pub use commit::{FileEdit, NewCommit};
 pub use error::{Error, Result};
+pub use identity::Origin;
 pub use import::ScriptedCommit;
 pub use log::LoggedCommit;
 pub use remote::{Lease, RemoteRepo, is_folder};

@@ -15,14 +15,22 @@ pub const ORIGIN: &str = "origin";
 #[derive(Debug, Clone)]
 pub struct Repository {
     root: PathBuf,
+    git_dir: PathBuf,
+    common_dir: PathBuf,
     offline: bool,
 }
 
 impl Repository {
     /// The checkout that holds `dir`.
     pub fn discover(dir: &Path) -> Result<Self> {
-        match Git::new(dir, "rev-parse").args(["--show-toplevel"]).text() {
-            Ok(root) => Ok(Self { root: root.into(), offline: false }),
+        let folders =
+            ["--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"];
+        match Git::new(dir, "rev-parse").args(folders).text() {
+            Ok(text) => {
+                let folders = Vec::from_iter(text.lines().map(PathBuf::from)).try_into();
+                let [root, git_dir, common_dir] = folders.map_err(|_| Error::Unexpected(text))?;
+                Ok(Self { root, git_dir, common_dir, offline: false })
+            }
             // Git's own message says how to mark another user's checkout as safe.
             Err(Error::Failed { stderr, .. }) if !stderr.contains("dubious ownership") => {
                 Err(Error::NotARepository(dir.to_owned()))
@@ -72,21 +80,20 @@ impl Repository {
         &self.root
     }
 
-    /// The default branch of `origin`, else the current one, else `HEAD`.
-    pub fn default_branch(&self) -> Branch {
-        self.points_at("refs/remotes/origin/HEAD", "refs/remotes/origin/")
-            .or_else(|| self.current_branch())
-            .unwrap_or_else(|| "HEAD".into())
+    /// Git's own folder for this work tree.
+    pub fn git_dir(&self) -> &Path {
+        &self.git_dir
+    }
+
+    /// The folder that all work trees of this clone share.
+    pub fn common_dir(&self) -> &Path {
+        &self.common_dir
     }
 
     /// `None` on a detached head.
     pub fn current_branch(&self) -> Option<Branch> {
-        self.points_at("HEAD", "refs/heads/")
-    }
-
-    fn points_at(&self, name: &str, prefix: &str) -> Option<Branch> {
-        let full = self.git("symbolic-ref").args(["--quiet", name]).text().ok()?;
-        full.strip_prefix(prefix).map(Branch::from)
+        let full = self.git("symbolic-ref").args(["--quiet", "HEAD"]).text().ok()?;
+        full.strip_prefix("refs/heads/").map(Branch::from)
     }
 
     pub fn config(&self, key: &str) -> Option<String> {

@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{DisableKey, JobKey, TicketKey, Time};
+use crate::{CommitId, DisableKey, JobKey, TicketKey, Time};
 
 text_type! {
-    /// Unique across machines, and in order of time on each.
+    /// Unique across machines. It sorts after that of every decision which its author had seen.
     DecisionId
 }
 
-/// It applies to the stretch of its disable that contains its time.
+/// It applies to the stretch of its disable in which it was made.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[ts(export)]
 pub struct Decision {
@@ -20,6 +20,40 @@ pub struct Decision {
     pub disable: DisableKey,
     pub action: Action,
     pub reason: String,
+    /// Absent from those that an older Unskip made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub basis: Option<Basis>,
+}
+
+impl Decision {
+    /// The same on every machine. A decision follows all that its author had seen, whatever the clocks said.
+    pub fn order(&self) -> (Time, &DecisionId) {
+        let after = self.basis.as_ref().and_then(|basis| basis.after);
+        (after.map_or(self.at, |after| after.max(self.at)), &self.id)
+    }
+}
+
+/// What a decision's author had seen.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+#[ts(export, rename = "DecisionBasis")]
+pub struct Basis {
+    /// The place in time of the last decision on the same disable.
+    pub after: Option<Time>,
+    /// The commit that began the disable.
+    pub began: Option<Landmark>,
+    /// Its branch was the repository's default, which may go by another name later.
+    pub on_default_branch: bool,
+}
+
+/// A commit, in a form that can still be recognised after history is rewritten.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[ts(export)]
+pub struct Landmark {
+    pub commit: CommitId,
+    /// The first 8 bytes of the subject's SHA-256, in hexadecimal.
+    pub subject: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

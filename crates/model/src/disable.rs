@@ -12,6 +12,8 @@ pub struct Disable {
     pub catalog: CatalogId,
     pub entry: Entry,
     pub since: Since,
+    /// The date of `since`, or the earlier one that it had before history was rewritten or cut off.
+    pub off_since: Time,
     /// Tickets named on the entry, on a heading, or by the commit or pull request that began it.
     pub links: Vec<TicketLink>,
     /// The names that the test had earlier in this stretch.

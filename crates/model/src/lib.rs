@@ -17,7 +17,7 @@ mod verdict;
 pub mod wording;
 
 pub use commit_place::CommitPlace;
-pub use decision::{Action, Decision, DecisionId};
+pub use decision::{Action, Basis, Decision, DecisionId, Landmark};
 pub use disable::{
     Blocker, Commit, Disable, DisableKey, End, EndCause, Entry, Kind, Matching, Since, SourceLines,
     Stretch,

@@ -6,12 +6,16 @@ use std::{
     time::Duration,
 };
 
-use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior, config::DbConfig};
+use rusqlite::{
+    Connection, ErrorCode, Params, Row, Transaction, TransactionBehavior, config::DbConfig,
+};
 
 use crate::{Error, Result, schema};
 
 /// The window and the command line may write at once; each waits this long for the other.
-const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
+pub(crate) const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
+/// Long enough for a command that only reads to finish.
+const CLOSING_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// One connection to a project's database.
 pub struct Store {
@@ -34,6 +38,17 @@ impl Store {
         db.pragma_update(None, "foreign_keys", true)?;
         db.set_prepared_statement_cache_capacity(64);
         Ok(Self { db, path: path.to_owned() })
+    }
+
+    /// Keeps every other program out until it is dropped, so that the file can then be moved.
+    pub fn alone(self) -> Result<Self> {
+        self.db.busy_timeout(CLOSING_TIMEOUT)?;
+        match self.db.execute_batch("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT") {
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => {
+                Err(Error::InUse)
+            }
+            locked => Ok(locked.map(|()| self)?),
+        }
     }
 
     pub fn path(&self) -> &Path {

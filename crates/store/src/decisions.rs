@@ -1,10 +1,20 @@
 //! The append-only log of decisions.
 
 use rusqlite::params;
-use unskip_model::{Decision, DisableKey};
+use unskip_model::{Decision, DecisionId, DisableKey, Landmark, TestName};
 use unskip_secrets::scrub;
 
 use crate::{Result, Store, json::Json};
+
+/// The stretch that a decision was on, in a history that has since been read again.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Placement {
+    pub decision: DecisionId,
+    /// As it was named there.
+    pub test: TestName,
+    pub began: Landmark,
+    pub has_ended: bool,
+}
 
 impl Store {
     /// Adds the decisions that are not here yet, and says how many those were.
@@ -16,22 +26,22 @@ impl Store {
     }
 
     fn add_decision(&self, decision: &Decision) -> Result<usize> {
-        let Decision { id, at, author, disable, action, reason } = decision;
+        let Decision { id, at, author, disable, action, reason, basis } = decision;
         let DisableKey { branch, catalog, test, target } = disable;
+        // It may be here from a copy that was made for the public.
+        let sql = "UPDATE decision SET reason = ?2 WHERE id = ?1 AND reason = '' AND ?2 != ''";
+        self.execute(sql, params![id, scrub(reason)])?;
+        let basis = basis.as_ref().map(Json);
         self.execute(
-            "INSERT INTO decision (id, at, author, branch, catalog, test, target, action, reason)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING",
-            params![id, at, author, branch, catalog, test, target, Json(action), scrub(reason)],
+            "INSERT INTO decision (id, at, author, branch, catalog, test, target, action, reason, basis)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING",
+            params![id, at, author, branch, catalog, test, target, Json(action), scrub(reason), basis],
         )
     }
 
-    pub fn decision_count(&self) -> Result<u32> {
-        Ok(self.db.query_one("SELECT count(*) FROM decision", [], |row| row.get(0))?)
-    }
-
-    /// Every decision, oldest first, in an order that is the same on every machine.
+    /// Every decision, in [their order](Decision::order).
     pub fn decisions(&self) -> Result<Vec<Decision>> {
-        self.query("SELECT * FROM decision ORDER BY at, id", [], |row| {
+        let mut decisions = self.query("SELECT * FROM decision", [], |row| {
             Ok(Decision {
                 id: row.get("id")?,
                 at: row.get("at")?,
@@ -44,7 +54,28 @@ impl Store {
                 },
                 action: row.get::<_, Json<_>>("action")?.0,
                 reason: row.get("reason")?,
+                basis: row.get::<_, Option<Json<_>>>("basis")?.map(|basis| basis.0),
             })
+        })?;
+        decisions.sort_by(|one, other| one.order().cmp(&other.order()));
+        Ok(decisions)
+    }
+
+    pub fn has_decision(&self, id: &DecisionId) -> Result<bool> {
+        Ok(self.query_one("SELECT 1 FROM decision WHERE id = ?", [id], |_| Ok(()))?.is_some())
+    }
+
+    pub fn add_placement(&self, placement: &Placement) -> Result<()> {
+        let Placement { decision, test, began: Landmark { commit, subject }, has_ended } =
+            placement;
+        let sql = "INSERT OR IGNORE INTO placement VALUES (?, ?, ?, ?, ?)";
+        self.execute(sql, params![decision, test, commit, subject, has_ended]).map(drop)
+    }
+
+    pub fn placements(&self) -> Result<Vec<Placement>> {
+        self.query("SELECT decision, test, commit_id, subject, ended FROM placement", [], |row| {
+            let (decision, test, commit, subject, has_ended) = row.try_into()?;
+            Ok(Placement { decision, test, began: Landmark { commit, subject }, has_ended })
         })
     }
 }

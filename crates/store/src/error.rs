@@ -19,12 +19,30 @@ pub enum Error {
     TooNew { found: usize, known: usize },
     #[error("the file is another program's database")]
     Foreign,
+    #[error("another program has the database open")]
+    InUse,
+    #[error("the table `{0}` cannot be merged")]
+    UnknownTable(String),
     #[error("cannot write {}", .path.display())]
     Write { path: PathBuf, source: io::Error },
     #[error("the database could not be upgraded")]
     Migration(#[source] rusqlite_migration::Error),
     #[error("the database failed")]
     Sqlite(#[source] rusqlite::Error),
+}
+
+impl Error {
+    /// Whether the file's content is at fault, so that trying again cannot help.
+    pub fn is_damage(&self) -> bool {
+        use rusqlite::Error::{FromSqlConversionFailure, InvalidColumnType, QueryReturnedNoRows};
+        matches!(
+            self,
+            Self::Damaged(_)
+                | Self::Sqlite(
+                    FromSqlConversionFailure(..) | InvalidColumnType(..) | QueryReturnedNoRows
+                )
+        )
+    }
 }
 
 impl From<rusqlite::Error> for Error {

@@ -1,6 +1,7 @@
 //! Unskip's SQLite database, and the only SQL. CI logs expire and decisions exist nowhere else,
 //! so this is the record.
 
+mod branches;
 pub mod ci;
 mod copies;
 mod database;
@@ -8,8 +9,10 @@ mod decisions;
 mod documents;
 mod error;
 pub mod evidence;
+mod glance;
 pub mod history;
 mod json;
+mod merge;
 mod privacy;
 pub mod results;
 mod schema;
@@ -17,6 +20,10 @@ pub mod sources;
 pub mod tickets;
 pub mod trials;
 
+pub use branches::BranchRecord;
 pub use copies::beside;
 pub use database::Store;
+pub use decisions::Placement;
 pub use error::{Error, Result};
+pub use glance::{Glance, is_database};
+pub use merge::{Merged, Prefer};

@@ -16,6 +16,7 @@ const MIGRATIONS: &[M<'static>] = &[
     M::up(include_str!("../../../migrations/06-evidence.sql")),
     M::up(include_str!("../../../migrations/07-trials.sql")),
     M::up(include_str!("../../../migrations/08-provenance.sql")),
+    M::up(include_str!("../../../migrations/09-keeping.sql")),
 ];
 
 /// "Unsk", in the file's header. It tells our databases from other programs'.
@@ -39,6 +40,11 @@ fn prepare_with(db: &mut Connection, path: &Path, migrations: &[M<'_>]) -> Resul
     db.pragma_update(None, "application_id", APPLICATION_ID)?;
     db.pragma_update(None, "journal_mode", "WAL")?;
     Ok(Migrations::from_slice(migrations).to_latest(db)?)
+}
+
+pub(crate) fn is_ours(db: &Connection) -> Result<bool> {
+    let id: i64 = db.pragma_query_value(None, "application_id", |row| row.get(0))?;
+    Ok(id == i64::from(APPLICATION_ID))
 }
 
 /// How many migrations have been applied. It refuses, having written nothing, a file that is not ours to change.

@@ -6,6 +6,7 @@ mod faults;
 mod formats;
 mod help;
 mod history;
+mod keeping;
 mod privacy;
 mod reports;
 mod results;

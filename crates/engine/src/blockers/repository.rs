@@ -16,7 +16,10 @@ pub fn sync(project: &Project, task: &Task) -> Result<String> {
             project.allow_network()?;
             clone_once(project, source, task)?;
         }
-        let other = open(project, source, project.is_offline())?;
+        let mut other = open(project, source, project.is_offline())?;
+        if history::follow_default_branch(&other, task) {
+            other = open(project, source, project.is_offline())?;
+        }
         history::sync(&other, task)?;
         let disables = history::disables(&other, &other.branch)?;
         summaries.push(format!("{} in {}", count(disables.len(), "exclusion"), source.repo));

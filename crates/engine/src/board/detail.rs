@@ -22,7 +22,9 @@ pub fn detail(project: &Project, name: &str, branch: Option<&Branch>) -> Result<
         if disables.is_empty() { history::patterns_over(project, branch, &test)? } else { vec![] };
     let states = results::lane_states(project, &test)?;
 
+    let log = DecisionLog::load(project)?;
     let mut timeline = history::timeline_on(project, branch, &test)?;
+    timeline.extend(decisions::timeline(&log, branch, &test, &disables));
     if disables.is_empty() && patterns.is_empty() && states.is_empty() && timeline.is_empty() {
         let mut known = Vec::from_iter(history::known_tests(project, branch)?);
         known.extend(results::tests_with_results(project)?);
@@ -31,11 +33,9 @@ pub fn detail(project: &Project, name: &str, branch: Option<&Branch>) -> Result<
         }
     }
 
-    let log = DecisionLog::load(project)?;
     timeline.extend(tickets::timeline(project, &test, &disables)?);
     timeline.extend(evidence::timeline(project, &test)?);
     timeline.extend(trials::timeline(project, &test)?);
-    timeline.extend(decisions::timeline(&log, &test, &disables));
     timeline.sort_by_key(|event| Reverse(event.at));
 
     let in_force = disables.iter().flat_map(|disable| standing::in_force(&log.on(disable)));

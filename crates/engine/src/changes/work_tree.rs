@@ -16,7 +16,8 @@ use unskip_store::beside;
 use super::files::{Replacement, location, read};
 use crate::{Error, Project, Result, Task};
 
-const JOURNAL: &str = "work-tree-edit.json";
+/// It is in git's folder, because a project can have several work trees.
+const JOURNAL: &str = "unskip-edit.json";
 const STAGED_SUFFIX: &str = ".unskip-new";
 
 #[derive(Serialize, Deserialize)]
@@ -44,7 +45,7 @@ pub(crate) fn replace(project: &Project, replacements: &[Replacement]) -> Result
 
 /// Puts back what a killed edit had replaced, unless it was complete or the user has built on it.
 pub(super) fn undo_interrupted(project: &Project, task: &Task) -> Result<()> {
-    if !project.data_dir.join(JOURNAL).exists() {
+    if !project.repo.git_dir().join(JOURNAL).exists() {
         return Ok(());
     }
     let _lock = lock(project)?;
@@ -71,7 +72,7 @@ impl Journal {
             new: text(new.bytes()),
         });
         let journal = Self { head: project.repo.resolve("HEAD")?, files: files.collect() };
-        let path = project.data_dir.join(JOURNAL);
+        let path = project.repo.git_dir().join(JOURNAL);
         let saved = serde_json::to_vec(&journal).map_err(io::Error::from);
         saved.and_then(|json| fs::write(&path, json)).map_err(|it| Error::writing(&path, &it))?;
         Ok(journal)
@@ -79,7 +80,7 @@ impl Journal {
 
     /// One that was cut short is none: no file had been touched yet.
     fn load(project: &Project) -> Option<Self> {
-        serde_json::from_slice(&fs::read(project.data_dir.join(JOURNAL)).ok()?).ok()
+        serde_json::from_slice(&fs::read(project.repo.git_dir().join(JOURNAL)).ok()?).ok()
     }
 
     fn stage(&self, project: &Project) -> Result<Vec<PathBuf>> {
@@ -121,7 +122,7 @@ impl Journal {
     /// Most of these files are gone already, and one that stays does no harm.
     fn end(&self, project: &Project) {
         let paths = self.files.iter().filter_map(|file| location(project, &file.path).ok());
-        for path in paths.map(|path| staged(&path)).chain([project.data_dir.join(JOURNAL)]) {
+        for path in paths.map(|path| staged(&path)).chain([project.repo.git_dir().join(JOURNAL)]) {
             let _ = fs::remove_file(path);
         }
     }

@@ -61,7 +61,14 @@ pub fn decide_on_running(
     ) {
         return Err(Error::input("a running test takes only an owner, a ticket or a note"));
     }
-    let drafts = tests.iter().map(|test| (test.key(), project.now(), action.clone()));
+    let log = DecisionLog::load(project)?;
+    let drafts = tests.iter().map(RunningTest::key).map(|key| decide::Draft {
+        at: project.now(),
+        action: action.clone(),
+        began: None,
+        after: log.naming(&key).last().map(|last| last.order().0),
+        disable: key,
+    });
     decide::record(project, drafts, reason)
 }
 

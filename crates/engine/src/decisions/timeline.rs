@@ -2,24 +2,38 @@
 
 use std::collections::BTreeSet;
 
-use unskip_model::{Action, Decision, Disable, Event, EventKind, TestName};
+use unskip_model::{Action, Branch, Decision, Disable, Event, EventKind, TestName};
+use unskip_triage::standing;
 
-use super::{DecisionLog, describe};
+use super::{DecisionLog, Lapse, describe, lapses::lapses};
 
 /// Every decision ever made about the test, lapsed and undone ones included.
-pub fn timeline(log: &DecisionLog, test: &TestName, disables: &[Disable]) -> Vec<Event> {
+pub fn timeline(
+    log: &DecisionLog,
+    branch: &Branch,
+    test: &TestName,
+    disables: &[Disable],
+) -> Vec<Event> {
     let mut names = BTreeSet::from([test]);
     names.extend(
         disables.iter().flat_map(|disable| disable.aliases.iter().chain([&disable.entry.test])),
     );
     let decisions = log.about(&names);
 
+    let (lapse, in_force) =
+        (lapses(log, std::slice::from_ref(branch), disables), standing::in_force(&decisions));
     let what = |decision: &Decision| match &decision.action {
         Action::Undo { decision: id } => match decisions.iter().find(|undone| undone.id == *id) {
             Some(undone) => format!("no longer {}", describe(&undone.action)),
             None => describe(&decision.action),
         },
-        action => describe(action),
+        action => match lapse(decision).filter(|_| in_force.contains(&decision)) {
+            Some(Lapse::BranchNotFollowed(other)) => {
+                format!("{} (on {other} only)", describe(action))
+            }
+            Some(why) => format!("{} (no longer applies: {why})", describe(action)),
+            None => describe(action),
+        },
     };
     // One action on several targets is stored as several decisions, and told as one event.
     decisions

@@ -31,12 +31,14 @@ pub(super) fn linked(
         of_text: HashMap::new(),
     };
     let disable = |record: StretchRecord| {
+        let off_since = record.off_since();
         let StretchState::Present(present) = record.state else { return None };
         Some(Disable {
             branch: branch.clone(),
             catalog: record.catalog,
             links: links.of(&present, &record.since.commit.id),
             since: record.since,
+            off_since,
             aliases: record.renames.into_iter().map(|rename| rename.from).collect(),
             last_reenabled: present.last_reenabled,
             entry: present.entry,

@@ -4,13 +4,16 @@
 //! [`refresh`] and [`sync`] write what they find to the database, and the rest only read it.
 
 mod bounces;
+mod default_branch;
 mod disables;
 mod moves;
 mod patterns;
+pub(crate) mod placements;
 mod pulls;
 mod refresh;
 mod renames;
 mod replay;
+mod reread;
 mod scope;
 mod sync;
 mod timeline;
@@ -32,6 +35,7 @@ pub use self::{
     sync::{sync, warn_of_unpushed_commits},
     timeline::{timeline, timeline_on},
 };
+pub(crate) use self::{default_branch::follow_default_branch, scope::files_at};
 use crate::{Project, Result};
 
 /// Every followed branch, the catalog's own first.

@@ -9,6 +9,7 @@ use unskip_store::history::{CatalogHistory, Checkpoint, Fault};
 
 use super::{
     replay::{self, Backlog},
+    reread::Memory,
     scope, versions, walk,
 };
 use crate::{Error, Project, Result, Task};
@@ -54,6 +55,8 @@ fn refresh_to(project: &Project, branch: &Branch, head: CommitId, task: &Task) -
         Some(stored) if project.repo.is_first_parent(&stored.head, &goal.head)? => {
             Some(&stored.head)
         }
+        // Another clone of the project may have fetched further than this one.
+        Some(stored) if project.repo.resolve(&stored.head)?.is_none() => None,
         Some(_) => {
             task.warn(format!("{branch} has been rewritten, so its history is read again"));
             None
@@ -69,6 +72,8 @@ fn refresh_to(project: &Project, branch: &Branch, head: CommitId, task: &Task) -
             // Another process has read these commits in the meantime.
             return Ok(());
         }
+        let memory =
+            after.is_none().then(|| Memory::of(&project.store, branch, &goal)).transpose()?;
         if after.is_none() {
             project.store.forget_history(branch)?;
         }
@@ -76,7 +81,7 @@ fn refresh_to(project: &Project, branch: &Branch, head: CommitId, task: &Task) -
         for (backlog, history) in backlogs.iter().zip(&histories) {
             save(project, branch, backlog, history)?;
         }
-        Ok::<_, Error>(())
+        memory.map_or(Ok(()), Memory::carry_over)
     })?;
     let new_faults = backlogs.iter().zip(&histories).flat_map(|(backlog, history)| {
         let told = backlog.known.as_ref().map_or(0, |known| known.faults.len());

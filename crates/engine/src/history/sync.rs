@@ -4,7 +4,7 @@ use unskip_git::ORIGIN;
 use unskip_model::{Branch, wording::count};
 
 use super::pulls;
-use crate::{ErrorKind, Project, Result, Task};
+use crate::{Error, ErrorKind, Project, Result, Task};
 
 /// Fetches the followed branches, and reads the new commits and their pull requests. If the remote
 /// cannot be reached, what this clone has is read before the error is returned. Offline, nothing is
@@ -36,12 +36,22 @@ fn fetch(project: &Project, task: &Task) -> Result<()> {
         task.check()?;
         task.progress(&format!("Fetching {branch}"), 0, None);
         match project.repo.fetch(ORIGIN, &branch) {
+            Ok(None) if project.repo.has_fetched(&branch)? => {
+                let gone = format!("{ORIGIN} no longer has the branch {branch}");
+                if branch != project.branch {
+                    task.warn(format!("{gone}, which is followed"));
+                    continue;
+                }
+                return Err(Error::unavailable(gone).with_hint(
+                    "Set `branch` in the settings to its new name, or leave it out to follow the default branch.",
+                ));
+            }
             // A tag, a commit or a local branch is read as this clone has it.
             Ok(_) | Err(unskip_git::Error::BadBranchName(_)) => {}
             Err(error) => return Err(error.into()),
         }
     }
-    Ok(())
+    project.settle_branches(true)
 }
 
 /// History is what the team has, so a user could wonder why their own commit changed nothing.

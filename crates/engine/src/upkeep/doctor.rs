@@ -3,9 +3,17 @@
 use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::wording::{count, list};
+use unskip_store::Glance;
 
-use super::log_file;
-use crate::{Environment, Error, OpenOptions, Project, Result, Task, history, sign_in};
+use super::{
+    generations::{generations, lacks_decisions_of},
+    log_file,
+};
+use crate::{
+    Environment, Error, OpenOptions, Project, Result, Task, decisions, history,
+    project::{Home, news},
+    sign_in,
+};
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[ts(export)]
@@ -42,7 +50,10 @@ pub fn doctor(options: &OpenOptions, env: &Environment, task: &Task) -> Vec<Chec
     match Project::open(options, env.clone()) {
         Ok(project) => {
             checks.push(Check::of("database", database(&project)));
+            checks.push(Check::of("backups", backups(&project, task)));
+            checks.push(Check::of("other databases", other_databases(&project)));
             checks.push(Check::of("catalog", catalog(&project, task)));
+            checks.push(Check::of("decisions", decisions(&project)));
             checks.push(Check::of("settings", settings(&project)));
             checks.extend(hosts(&project, task));
         }
@@ -60,6 +71,52 @@ fn database(project: &Project) -> Result<String> {
         None => Ok(format!("{path} is whole")),
         Some(fault) => Err(Error::damaged_database(format!("{path} is damaged: {fault}"))),
     }
+}
+
+fn backups(project: &Project, task: &Task) -> Result<String> {
+    let (losses, mended): (Vec<_>, Vec<_>) =
+        news::take(&project.store)?.into_iter().partition(|news| news.is_loss);
+    mended.into_iter().for_each(|news| task.warn(news.text));
+    if !losses.is_empty() {
+        let losses = Vec::from_iter(losses.into_iter().map(|news| news.text)).join("\n");
+        return Err(Error::unavailable(losses)
+            .with_hint("`unskip sync` fetches shared decisions and recent CI results again."));
+    }
+    let backups = generations(project.database());
+    let Some(newest) = backups.first() else { return Ok("none yet; `sync` makes them".to_owned()) };
+    if let Some(fuller) = backups.iter().find(|it| lacks_decisions_of(&project.store, it)) {
+        let message = format!("{} holds decisions that the database lacks", fuller.display());
+        return Err(Error::unavailable(message).with_hint("`unskip sync` takes them back."));
+    }
+    if let Err(error) = Glance::at(newest).and_then(|backup| backup.decisions()) {
+        return Err(Error::unavailable(format!("{}: {error}", newest.display()))
+            .with_hint("Make a copy now with `unskip backup`."));
+    }
+    Ok(format!("{}; the newest is {}", count(backups.len(), "daily backup"), newest.display()))
+}
+
+fn other_databases(project: &Project) -> Result<String> {
+    if project.has_named_database() {
+        return Ok("not looked for with --db".to_owned());
+    }
+    let strays = Home::strays(&project.repo, &project.env, &project.data_dir)?;
+    if strays.is_empty() {
+        return Ok("none for this repository".to_owned());
+    }
+    let strays = list(strays.iter().map(|path| path.display()));
+    Err(Error::unavailable(format!("{strays} may be this repository's too, and could not be merged"))
+        .with_hint("Close any other Unskip. If the file stays, take it in with `unskip restore FILE`, then remove its folder."))
+}
+
+fn decisions(project: &Project) -> Result<String> {
+    let all = decisions::list(project)?;
+    let lapsed = all.iter().filter(|listed| listed.lapsed.is_some()).count();
+    Ok(match all.len() - lapsed {
+        in_force if lapsed == 0 => format!("{in_force} in force"),
+        in_force => format!(
+            "{in_force} in force, and {lapsed} that no longer apply: see `unskip decisions --lapsed`"
+        ),
+    })
 }
 
 fn catalog(project: &Project, task: &Task) -> Result<String> {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use unskip_model::{Branch, CatalogId, Commit, CommitId, TestName};
 
 pub use commits::{CommitRecord, PullText};
-pub use stretches::{Present, Rename, StretchRecord, StretchState};
+pub use stretches::{Present, Rename, StretchRecord, StretchState, Wiped};
 
 use crate::{Result, Store, json::Json};
 

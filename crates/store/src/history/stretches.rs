@@ -2,7 +2,9 @@
 
 use rusqlite::{Params, Row, params};
 use serde::{Deserialize, Serialize};
-use unskip_model::{Branch, CatalogId, Commit, End, Entry, Kind, Since, Target, TestName, Time};
+use unskip_model::{
+    Branch, CatalogId, Commit, DisableKey, End, Entry, Kind, Since, Target, TestName, Time,
+};
 
 use super::commits::read_commit;
 use crate::{Result, Store, json::Json};
@@ -14,9 +16,19 @@ pub struct StretchRecord {
     pub target: Target,
     pub kind: Kind,
     pub since: Since,
+    /// Set if an earlier reading showed it to be older than `since`.
+    pub earlier_start: Option<Time>,
     /// Oldest first.
     pub renames: Vec<Rename>,
     pub state: StretchState,
+    pub wiped: Option<Wiped>,
+}
+
+/// A stretch ended with its file emptied or its test gone, which may be an accident. This is what
+/// it needs to go on.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Wiped {
+    pub former_heading: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -42,6 +54,10 @@ pub struct Rename {
 }
 
 impl StretchRecord {
+    pub fn off_since(&self) -> Time {
+        self.earlier_start.unwrap_or(self.since.commit.at)
+    }
+
     pub fn end(&self) -> Option<&End> {
         match &self.state {
             StretchState::Present(_) => None,
@@ -86,6 +102,23 @@ impl Store {
         )
     }
 
+    pub fn add_earlier_start(&self, stretch: &StretchRecord, at: Time) -> Result<()> {
+        let StretchRecord { catalog, test, target, since, .. } = stretch;
+        let sql = "INSERT OR IGNORE INTO earlier_start VALUES (?, ?, ?, ?, ?)";
+        self.execute(sql, params![catalog, test, target, since.commit.id, at]).map(drop)
+    }
+
+    /// The keys that stretches had before their tests were renamed.
+    pub fn former_keys(&self, branch: &Branch) -> Result<Vec<DisableKey>> {
+        let sql =
+            "SELECT catalog, value ->> 'from', target FROM history_stretch, json_each(renames)
+                   WHERE branch = ? AND renames != '[]'";
+        self.query(sql, [branch], |row| {
+            let (catalog, test, target) = row.try_into()?;
+            Ok(DisableKey { branch: branch.clone(), catalog, test, target })
+        })
+    }
+
     pub(super) fn stretches_of_catalog(
         &self,
         branch: &Branch,
@@ -98,7 +131,10 @@ impl Store {
         let sql = format!(
             "SELECT catalog, test, target, kind, at_least, renames,
                     entry, former_heading, held_by, last_reenabled, end_cause,
-                    b.id, b.at, b.author, b.subject, e.id, e.at, e.author, e.subject
+                    b.id, b.at, b.author, b.subject, e.id, e.at, e.author, e.subject, wiped,
+                    (SELECT min(at) FROM earlier_start AS f
+                     WHERE (f.catalog, f.test, f.target, f.commit_id)
+                         = (s.catalog, s.test, s.target, began))
              FROM history_stretch AS s
              JOIN history_commit AS b ON b.id = began
              LEFT JOIN history_commit AS e ON e.id = ended
@@ -108,15 +144,16 @@ impl Store {
     }
 
     pub(super) fn add_stretch(&self, branch: &Branch, stretch: &StretchRecord) -> Result<()> {
-        let StretchRecord { catalog, test, target, kind, since, renames, state } = stretch;
+        let StretchRecord { catalog, test, target, kind, since, renames, state, wiped, .. } =
+            stretch;
         let (present, end) = match state {
             StretchState::Present(present) => (Some(present), None),
             StretchState::Ended(end) => (None, Some(end)),
         };
         self.execute(
             "INSERT INTO history_stretch (branch, catalog, test, target, kind, began, at_least,
-                 renames, ended, end_cause, entry, former_heading, held_by, last_reenabled)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                 renames, ended, end_cause, entry, former_heading, held_by, last_reenabled, wiped)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 branch,
                 catalog,
@@ -132,6 +169,7 @@ impl Store {
                 present.map(|present| &present.former_heading),
                 present.map(|present| &present.held_by),
                 present.map(|present| present.last_reenabled),
+                wiped.as_ref().map(Json),
             ],
         )?;
         Ok(())
@@ -156,5 +194,7 @@ fn read_stretch(row: &Row<'_>) -> rusqlite::Result<StretchRecord> {
         since: Since { commit: read_commit(row, 11)?, at_least: row.get(4)? },
         renames: row.get::<_, Json<_>>(5)?.0,
         state,
+        earlier_start: row.get(20)?,
+        wiped: row.get::<_, Option<Json<_>>>(19)?.map(|wiped| wiped.0),
     })
 }

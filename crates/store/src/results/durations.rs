@@ -29,14 +29,33 @@ impl Store {
         Ok(sums.into_iter().filter_map(|(test, sum)| Some((test, mean(sum)?))).collect())
     }
 
+    /// Takes another database's totals for the tests that have none here. A plain pass keeps no
+    /// duration of its own, so its job cannot bring one along.
+    pub(crate) fn add_missing_durations(&self, other: &Self) -> Result<()> {
+        let lanes = self.result_lanes()?;
+        for theirs in other.result_lanes()? {
+            let Some(ours) = lanes.iter().find(|ours| ours.lane == theirs.lane) else { continue };
+            let mut totals = self.totals(ours.id)?;
+            for (test, total) in (0..).zip(other.totals(theirs.id)?).filter(|(_, it)| it.passes > 0)
+            {
+                let Some(test) = self.test_id(&other.test_name(test)?)? else { continue };
+                let test = test as usize;
+                totals.resize(totals.len().max(test + 1), Total::default());
+                if totals[test].passes == 0 {
+                    totals[test] = total;
+                }
+            }
+            self.save_totals(ours.id, &totals)?;
+        }
+        Ok(())
+    }
+
     pub(super) fn add_durations<'a>(
         &self,
         lane: LaneId,
         attempts: impl Iterator<Item = (TestId, &'a Attempt)>,
     ) -> Result<()> {
-        let sql = "SELECT totals FROM lane_durations WHERE lane = ?";
-        let stored = self.query_one(sql, [lane], |row| Ok(decode(row.get_ref(0)?.as_blob()?)))?;
-        let mut totals = stored.unwrap_or_default();
+        let mut totals = self.totals(lane)?;
         for (test, attempt) in attempts {
             if let (Outcome::Pass, Some(milliseconds)) = (attempt.outcome, attempt.duration_ms) {
                 let test = test as usize;
@@ -45,9 +64,19 @@ impl Store {
                 totals[test].milliseconds += u64::from(milliseconds);
             }
         }
+        self.save_totals(lane, &totals)
+    }
+
+    fn totals(&self, lane: LaneId) -> Result<Vec<Total>> {
+        let sql = "SELECT totals FROM lane_durations WHERE lane = ?";
+        let stored = self.query_one(sql, [lane], |row| Ok(decode(row.get_ref(0)?.as_blob()?)))?;
+        Ok(stored.unwrap_or_default())
+    }
+
+    fn save_totals(&self, lane: LaneId, totals: &[Total]) -> Result<()> {
         self.execute(
             "INSERT INTO lane_durations VALUES (?1, ?2) ON CONFLICT DO UPDATE SET totals = ?2",
-            params![lane, encode(&totals)],
+            params![lane, encode(totals)],
         )?;
         Ok(())
     }

@@ -95,7 +95,7 @@ impl Store {
         })
     }
 
-    pub(super) fn unsettle_lane_of(&self, job: JobId) -> Result<()> {
+    pub(crate) fn unsettle_lane_of(&self, job: JobId) -> Result<()> {
         let sql = "UPDATE lane SET settled = 0 WHERE id = (SELECT lane FROM job WHERE id = ?)";
         self.execute(sql, [job]).map(drop)
     }

@@ -50,6 +50,7 @@ fn place(change: impl FnOnce(&mut Case)) -> Placement {
             catalog: "hip-tests".into(),
             entry,
             since: Since { commit, at_least: false },
+            off_since: at,
             links: Vec::new(),
             aliases: Vec::new(),
             last_reenabled: None,

@@ -31,7 +31,7 @@
   async function chooseBackup(): Promise<string | null | undefined> {
     const choices = [
       { value: 'file', title: 'A backup file…' },
-      { value: 'daily', title: 'The copy that a sync renews each day' },
+      { value: 'daily', title: 'The newest of the daily copies' },
     ];
     const source = await pick({ title: 'Replace the database with…', choices });
     if (source !== 'file') return source ? null : undefined;
@@ -44,19 +44,22 @@
     const file = await chooseBackup();
     if (file === undefined) return;
     outcome = await task.run(async (watcher) => {
-      const { from, set_aside: old, decisions_kept: kept } = await restore(watcher, file);
+      const { from, set_aside: old, ...kept } = await restore(watcher, file);
       undo.clear();
       await Promise.all([restoreKept(), project.reload()]);
       // The backup's history ends where it was made.
       await project.readGit();
-      return `Restored ${from}.${old ? ` The old database is now ${old}; ${count(kept, 'decision')} carried over.` : ''}`;
+      if (!old) return `Restored ${from}.`;
+      const carried = `${count(kept.jobs_kept, 'job')} and ${count(kept.decisions_kept, 'decision')}`;
+      const rest = kept.is_partial ? ' Not all of it could be read.' : '';
+      return `Restored ${from}. The old database is now ${old}; ${carried} carried over.${rest}`;
     });
   }
 </script>
 
 <Card
   title="Backups"
-  text="CI logs expire, so the database is the record. A teammate can start from a copy. Restoring keeps the present database beside it."
+  text="CI logs expire, so the database is the record. A teammate can start from a copy. Restoring carries over what the copy lacks."
 >
   {#snippet actions()}
     <Button kind="quiet" icon={ArchiveRestore} disabled={task.running} onclick={bringBack}>

@@ -1,6 +1,6 @@
 //! `unskip review`.
 
-use std::{fs, path::PathBuf};
+use std::path::PathBuf;
 
 use clap::{
     Args, Subcommand,
@@ -9,6 +9,7 @@ use clap::{
 use unskip_engine::{
     Error, Project, Result, history,
     review::{self, Format, Grouping, ReleaseRequest, ReviewRequest, workflow},
+    upkeep,
 };
 use unskip_model::{Branch, Time};
 
@@ -144,7 +145,7 @@ impl Review {
     fn deliver(&self, document: &str) -> Result<()> {
         match &self.output {
             Some(path) => {
-                fs::write(path, document).map_err(|error| Error::writing(path, &error))?;
+                upkeep::write_file(path, document)?;
                 output::note(format_args!("Wrote {}.", path.display()));
             }
             None => output::raw(document),

@@ -48,8 +48,14 @@ pub enum Command {
         #[command(flatten)]
         correction: Correction,
     },
-    /// Undo the latest decision on disables
-    Undo(Subject),
+    /// Undo your latest decision on disables
+    Undo {
+        #[command(flatten)]
+        subject: Subject,
+        /// Undo this teammate's latest instead, by their name in `unskip decisions`
+        #[arg(long, value_name = "NAME")]
+        author: Option<String>,
+    },
 }
 
 #[derive(Args)]
@@ -84,15 +90,25 @@ pub struct Correction {
     excuse: Option<JobKey>,
 }
 
+enum Step {
+    Decide(Action),
+    Undo { author: Option<String> },
+}
+
 impl Command {
     pub fn run(self, session: &Session) -> Result<()> {
         let project = super::fresh_project(session)?;
-        let (subject, action) = self.into_parts(&project);
+        let (subject, step) = self.into_parts(&project);
         let keys =
             board::select(&project, subject.branch.as_ref(), &subject.tests, &subject.target)?;
-        let (prefix, decided) = match action {
-            Some(action) => ("", decisions::decide(&project, &keys, &action, &subject.reason)?),
-            None => ("no longer ", decisions::undo_latest(&project, &keys, &subject.reason)?),
+        let (prefix, decided) = match step {
+            Step::Decide(action) => {
+                ("", decisions::decide(&project, &keys, &action, &subject.reason)?)
+            }
+            Step::Undo { author } => (
+                "no longer ",
+                decisions::undo_latest(&project, &keys, author.as_deref(), &subject.reason)?,
+            ),
         };
         session.report(&decided, |decided| {
             for Decision { disable, action, .. } in decided {
@@ -106,10 +122,9 @@ impl Command {
         Ok(())
     }
 
-    /// An undo has no action of its own.
-    fn into_parts(self, project: &Project) -> (Subject, Option<Action>) {
+    fn into_parts(self, project: &Project) -> (Subject, Step) {
         let (subject, action) = match self {
-            Self::Undo(subject) => return (subject, None),
+            Self::Undo { subject, author } => return (subject, Step::Undo { author }),
             Self::Keep(subject) => (subject, Action::Keep),
             Self::Note(subject) => (subject, Action::Note),
             Self::Assign { subject, owner } => (subject, Action::Assign { owner }),
@@ -121,7 +136,7 @@ impl Command {
                 (subject, Action::Snooze { until })
             }
         };
-        (subject, Some(action))
+        (subject, Step::Decide(action))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Seeing the disables, and deciding about them.
 
 mod decide;
+mod decisions;
 mod demo;
 mod list;
 mod queues;
@@ -23,6 +24,7 @@ pub enum Command {
     Show(show::Show),
     #[command(flatten)]
     Decide(decide::Command),
+    Decisions(decisions::Decisions),
     Share(share::Share),
     Trust(trust::Trust),
     Demo(demo::Demo),
@@ -36,6 +38,7 @@ impl Command {
             Self::List(command) => command.run(session),
             Self::Show(command) => command.run(session),
             Self::Decide(command) => command.run(session),
+            Self::Decisions(command) => command.run(session),
             Self::Share(command) => command.run(session),
             Self::Trust(command) => command.run(session),
             Self::Demo(command) => command.run(session),

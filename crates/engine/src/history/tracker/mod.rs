@@ -3,6 +3,7 @@
 mod difference;
 mod open;
 mod unreadable;
+mod wipes;
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -102,6 +103,7 @@ impl Tracker {
         if !vanished.is_empty() {
             self.settle(step, &difference, &begun, vanished);
         }
+        self.resume_wiped(step.commit, &begun);
         self.previous = Some(evaluation);
     }
 
@@ -188,6 +190,8 @@ impl Tracker {
             begun_targets.entry(&entry.test).or_default().push(&entry.target);
         }
 
+        let emptied = wipes::emptied_files(step, difference, &vanished);
+
         for open in vanished {
             let (test, target) = open.entry.key();
             let name = renamed.get(&test).cloned().unwrap_or_else(|| self.case_of(&test, &target));
@@ -203,7 +207,9 @@ impl Tracker {
                 }
             }
             let cause = end_cause(step, difference, &name, open.entry.matching);
-            self.ended.push(open.end(&self.catalog, End { commit: step.commit.clone(), cause }));
+            let is_wiped = cause == EndCause::TestRemoved || emptied.contains(&open.entry.file);
+            let end = End { commit: step.commit.clone(), cause };
+            self.ended.push(open.end(&self.catalog, end, is_wiped));
         }
         if !renamed.is_empty() {
             for stretch in &mut self.ended {

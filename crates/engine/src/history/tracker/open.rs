@@ -1,7 +1,7 @@
 //! A stretch that has not ended.
 
 use unskip_model::{CatalogId, Commit, End, Entry, Since, Time};
-use unskip_store::history::{Present, Rename, StretchRecord, StretchState};
+use unskip_store::history::{Present, Rename, StretchRecord, StretchState, Wiped};
 
 use super::difference::EntryRef;
 
@@ -57,8 +57,15 @@ impl Open {
         }
     }
 
-    pub fn end(self, catalog: &CatalogId, end: End) -> StretchRecord {
-        self.record(catalog, StretchState::Ended(end))
+    /// Goes on with a stretch that was wiped out by accident.
+    pub fn resume(&mut self, StretchRecord { since, renames, wiped, .. }: StretchRecord) {
+        (self.since, self.renames) = (since, renames);
+        self.former_heading = wiped.and_then(|wiped| wiped.former_heading);
+    }
+
+    pub fn end(self, catalog: &CatalogId, end: End, is_wiped: bool) -> StretchRecord {
+        let wiped = is_wiped.then(|| Wiped { former_heading: self.former_heading.clone() });
+        StretchRecord { wiped, ..self.record(catalog, StretchState::Ended(end)) }
     }
 
     pub fn present(self, catalog: &CatalogId, last_reenabled: Option<Time>) -> StretchRecord {
@@ -74,6 +81,17 @@ impl Open {
     fn record(self, catalog: &CatalogId, state: StretchState) -> StretchRecord {
         let ((test, target), kind) = (self.entry.key(), self.entry.kind);
         let Self { since, renames, .. } = self;
-        StretchRecord { catalog: catalog.clone(), test, target, kind, since, renames, state }
+        let catalog = catalog.clone();
+        StretchRecord {
+            catalog,
+            test,
+            target,
+            kind,
+            since,
+            renames,
+            state,
+            earlier_start: None,
+            wiped: None,
+        }
     }
 }

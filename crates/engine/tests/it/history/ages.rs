@@ -152,3 +152,38 @@ fn a_catalog_is_followed_wherever_it_has_been() {
     repo.rename("third", "[second]").commit("2026-01-05", "Move back");
     check(&repo, &["Unit_A asan 2026-01-01?"]);
 }
+
+#[test]
+fn a_file_that_is_emptied_or_deleted_and_soon_put_back_resets_no_age() {
+    let whole = [
+        (MEMORY, memory(&["Unit_A: amd_linux", "Unit_B: amd_linux"])),
+        (LINUX_LIST, list(&["Unit_A", "Unit_B"])),
+    ];
+    for ((file, text), skeleton) in whole.into_iter().zip([memory(&[]), list(&[])]) {
+        for left in [Some(""), Some(&skeleton), None] {
+            let repo = Repo::new();
+            repo.write(file, &text).commit("2026-01-01", "Add");
+            left.map_or_else(|| repo.remove(file), |left| repo.write(file, left));
+            repo.commit("2026-06-01T10:00:00Z", "Oops");
+            repo.write(file, &text).commit("2026-06-01T10:15:00Z", "Put it back");
+            check(&repo, &["Unit_A amd_linux 2026-01-01?", "Unit_B amd_linux 2026-01-01?"]);
+        }
+    }
+}
+
+#[test]
+fn a_quick_revert_of_a_re_enable_and_a_late_return_both_start_anew() {
+    for (left, back, end) in [
+        (memory(&["Unit_A"]), "2026-06-01", "reenabled"),
+        (String::new(), "2026-06-09", "test_removed"),
+    ] {
+        let (repo, off) = (Repo::new(), memory(&["Unit_A: asan"]));
+        repo.write(MEMORY, &off).commit("2026-01-01", "Add");
+        repo.write(MEMORY, left).commit("2026-06-01T11:45:00Z", "Take it out");
+        repo.write(MEMORY, &off).commit(back, "Put it back");
+        check(
+            &repo,
+            &[&format!("Unit_A asan 2026-01-01? 2026-06-01 {end}"), &format!("Unit_A asan {back}")],
+        );
+    }
+}

@@ -1,22 +1,32 @@
-//! A git checkout, its settings and its database.
+//! A git repository, its settings and its database, as seen from one checkout.
+
+mod adopt;
+mod branches;
+mod home;
+mod marks;
+pub(crate) mod news;
 
 use std::{
     cell::{OnceCell, RefCell},
+    collections::BTreeSet,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use sha2::{Digest, Sha256};
 use unskip_git::Repository;
 use unskip_model::{Branch, RepoName, Time};
 use unskip_store::Store;
 
+use self::branches::{Branches, DefaultBranch};
+pub(crate) use self::home::Home;
 use crate::{
-    Environment, Error, Result,
-    digest::hex,
+    Environment, Error, Result, Task,
     evidence::Reported,
     settings::{Settings, SettingsFile},
+    upkeep,
 };
+
+const DATABASE: &str = "unskip.db";
 
 #[derive(Debug, Clone, Default)]
 pub struct OpenOptions {
@@ -37,42 +47,74 @@ pub struct Project {
     pub(crate) env: Environment,
     /// The catalog's branch.
     pub(crate) branch: Branch,
-    /// This checkout's folder in the user's data folder.
+    pub(crate) default_branch: DefaultBranch,
+    /// The repository's folder in the user's data folder. All its clones and work trees share it.
     pub(crate) data_dir: PathBuf,
+    /// What those clones are recognised by.
+    pub(crate) marks: BTreeSet<String>,
     /// Asking git for it takes two processes.
     pub(crate) origin: OnceCell<Option<RepoName>>,
     pub(crate) reported: RefCell<Arc<Reported>>,
-    offline: bool,
+    options: OpenOptions,
 }
 
 impl Project {
     pub fn open(options: &OpenOptions, env: Environment) -> Result<Self> {
         let repo = Repository::discover(&options.dir)?;
         let repo = if options.offline { repo.offline() } else { repo };
-        let data_dir = data_dir(&repo, &env);
+        let Home { dir: data_dir, marks } = Home::find(&repo, &env, options.database.is_none())?;
         let settings_file = SettingsFile::find(repo.root(), options.config.as_deref(), &data_dir)?;
         let settings = settings_file.settings()?;
-        let branch = settings.branch.clone().unwrap_or_else(|| repo.default_branch());
         let database = database_in(&data_dir, options);
         let store = Store::open(&database).map_err(|error| {
             let error = Error::from(error);
             Error { message: format!("{}: {error}", database.display()), ..error }
         })?;
+        let default_branch =
+            Branches { repo: &repo, store: &store, settings: &settings, may_ask_origin: false }
+                .settle()?;
         let project = Self {
+            branch: settings.branch.clone().unwrap_or_else(|| default_branch.name.clone()),
+            default_branch,
             repo,
             store,
             settings,
             settings_file,
             env,
-            branch,
             data_dir,
+            marks,
             origin: OnceCell::new(),
             reported: RefCell::default(),
-            offline: options.offline,
+            options: options.clone(),
         };
+        // What came back may name another branch.
+        if upkeep::recover(&project)? {
+            return project.reopened();
+        }
         crate::privacy::scrub_stored(&project);
         crate::local_run::store_waiting_jobs(&project)?;
         Ok(project)
+    }
+
+    pub(crate) fn reopened(&self) -> Result<Self> {
+        Self::open(&self.options, self.env.clone())
+    }
+
+    /// Follows renames again, after a fetch.
+    pub(crate) fn settle_branches(&self, may_ask_origin: bool) -> Result<()> {
+        let Self { repo, store, settings, .. } = self;
+        Branches { repo, store, settings, may_ask_origin }.settle().map(drop)
+    }
+
+    /// Tells, once, what was mended as the project opened: a merged database, a renamed branch.
+    pub fn tell_news(&self, task: &Task) -> Result<()> {
+        news::take(&self.store)?.into_iter().for_each(|news| task.warn(news.text));
+        Ok(())
+    }
+
+    /// Whether `--db` named it.
+    pub(crate) fn has_named_database(&self) -> bool {
+        self.options.database.is_some()
     }
 
     pub fn root(&self) -> &Path {
@@ -123,12 +165,12 @@ impl Project {
     }
 
     pub fn is_offline(&self) -> bool {
-        self.offline
+        self.options.offline
     }
 
     /// The gate before anything that reaches a host, or runs a command, that settings may name.
     pub(crate) fn allow_network(&self) -> Result<()> {
-        if self.offline {
+        if self.is_offline() {
             return Err(Error::input("this needs the network, and Unskip is working offline"));
         }
         self.settings_file.require_trust()
@@ -137,18 +179,9 @@ impl Project {
 
 /// Where the project's database is, found without opening it.
 pub(crate) fn database_path(options: &OpenOptions, env: &Environment) -> Result<PathBuf> {
-    Ok(database_in(&data_dir(&Repository::discover(&options.dir)?, env), options))
+    Ok(database_in(&Home::find(&Repository::discover(&options.dir)?, env, false)?.dir, options))
 }
 
-fn database_in(data_dir: &Path, options: &OpenOptions) -> PathBuf {
-    options.database.clone().unwrap_or_else(|| data_dir.join("unskip.db"))
-}
-
-/// Its name is readable, and differs for two checkouts of the same name.
-fn data_dir(repo: &Repository, env: &Environment) -> PathBuf {
-    let root = repo.root();
-    let name = root.file_name().unwrap_or_default().to_string_lossy();
-    let hash = Sha256::digest(root.as_os_str().as_encoded_bytes());
-    let suffix = hex(&hash[..6]);
-    env.data_dir().join("projects").join(format!("{name}-{suffix}"))
+pub(crate) fn database_in(data_dir: &Path, options: &OpenOptions) -> PathBuf {
+    options.database.clone().unwrap_or_else(|| data_dir.join(DATABASE))
 }

@@ -1,0 +1,128 @@
+use rusqlite::Connection;
+
+use super::*;
+
+#[test]
+fn an_older_backup_is_given_the_failures_and_rulings_that_it_lacks() {
+    let (repo, user) = (repository("gpu"), User::new());
+    let (dir, backup) = (repo.path(), user.file("backup.db"));
+    user.see_fail(dir, "Unit_B", &[]);
+    user.ok(dir, &["backup", &backup]);
+    user.see_fail(dir, "Unit_A", &[]);
+    user.see_fail(dir, "Unit_C", &[]);
+    let sql = "SELECT key FROM job ORDER BY id DESC";
+    let job: String =
+        Connection::open(user.database(dir)).unwrap().query_row(sql, [], |row| row.get(0)).unwrap();
+    user.ok(dir, &["overrule", &job, "--set-aside", "--reason", "No power"]);
+    let before = ["list", "set-aside"].map(|command| user.rows(dir, &[command]));
+
+    for _ in 0..2 {
+        let told = user.ok(dir, &["restore", &backup]).stdout;
+        assert!(told.contains("2 jobs, 1 ruling and 0 decisions carried over"), "{told}");
+        assert_eq!(["list", "set-aside"].map(|command| user.rows(dir, &[command])), before);
+    }
+    assert!(user.failing(dir).contains(&"Unit_A".to_owned()));
+}
+
+#[test]
+fn a_database_that_is_open_elsewhere_is_not_replaced() {
+    let (repo, user) = (repository("gpu"), User::new());
+    user.ok(repo.path(), &["sync"]);
+    let window = Connection::open(user.database(repo.path())).unwrap();
+    window.execute("DELETE FROM source", []).unwrap();
+    assert_eq!(user.run(repo.path(), &["restore"]).code, 1);
+    drop(window);
+    user.ok(repo.path(), &["restore"]);
+}
+
+#[test]
+fn a_shallow_clone_tells_its_own_backup_from_another_repository_s() {
+    let (repo, other, user, teammate) =
+        (repository("gpu"), repository("other"), User::new(), User::new());
+    let (origin, ours, theirs) = (repo.publish(), user.file("ours.db"), user.file("theirs.db"));
+    user.ok(repo.path(), &["backup", &ours]);
+    user.ok(other.path(), &["backup", &theirs]);
+    let shallow = origin.clone_with(&["--depth=1"]);
+    assert_eq!(teammate.run(shallow.path(), &["restore", &theirs]).code, 2);
+    teammate.ok(shallow.path(), &["restore", &ours]);
+}
+
+#[test]
+fn a_database_that_is_deleted_or_emptied_is_refilled_from_its_backup() {
+    let accidents: [fn(&Path); 2] =
+        [|it| fs::remove_file(it).unwrap(), |it| fs::write(it, "").unwrap()];
+    for accident in accidents {
+        let (repo, user) = (repository("gpu"), User::new());
+        user.ok(repo.path(), &["keep", "Unit_A"]);
+        user.see_fail(repo.path(), "Unit_B", &[]);
+        user.ok(repo.path(), &["sync"]);
+        let database = user.database(repo.path());
+
+        accident(&database);
+        assert_eq!(user.check(repo.path(), "backups")["health"], "fault");
+        accident(&database);
+        assert!(user.ok(repo.path(), &["sync"]).stderr.contains("had lost 1 decision and 1 job"));
+        assert_eq!(
+            (user.kept(repo.path()), user.failing(repo.path())),
+            (vec!["Unit_A".into()], vec!["Unit_B".into()])
+        );
+        assert_eq!(user.check(repo.path(), "backups")["health"], "ok");
+    }
+}
+
+#[test]
+fn five_generations_are_kept_and_none_loses_a_decision() {
+    let (repo, mut user) = (repository("gpu"), User::new());
+    user.ok(repo.path(), &["sync"]);
+    let database = user.database(repo.path());
+    let outdated = fs::read(&database).unwrap();
+    user.ok(repo.path(), &["keep", "Unit_A"]);
+    for day in 3..=9 {
+        user = user.at(&format!("2026-12-0{day}"));
+        user.ok(repo.path(), &["sync"]);
+        fs::write(&database, &outdated).unwrap();
+    }
+    let check = user.check(repo.path(), "backups");
+    assert!(check["finding"].as_str().unwrap().contains("holds decisions that the database lacks"));
+
+    fs::write(database.with_extension("db.backup"), "damaged").unwrap();
+    assert!(user.ok(repo.path(), &["restore"]).stdout.contains("unskip.db.backup.1."));
+    assert_eq!(user.kept(repo.path()), ["Unit_A"]);
+    assert_eq!(
+        [4, 5].map(|age| database.with_extension(format!("db.backup.{age}")).exists()),
+        [true, false]
+    );
+}
+
+#[test]
+fn no_output_file_replaces_a_database() {
+    let (repo, other, user) = (repository("gpu"), repository("other"), User::new());
+    let (dir, foreign, fuller) = (repo.path(), user.file("foreign.db"), user.file("fuller.db"));
+    for checkout in [dir, other.path()] {
+        user.ok(checkout, &["keep", "Unit_A"]);
+        user.ok(checkout, &["sync"]);
+    }
+    user.ok(other.path(), &["backup", &fuller]);
+    Connection::open(&foreign).unwrap().execute("CREATE TABLE theirs (x)", []).unwrap();
+    let own = user.database(dir);
+    let beside = ["db.backup", "db-wal"].map(|ending| own.with_extension(ending));
+
+    for file in [own.clone(), user.database(other.path()), foreign.into(), fuller.into()]
+        .iter()
+        .chain(&beside)
+    {
+        let (before, name) = (fs::read(file).ok(), file.to_str().unwrap());
+        for args in [&["backup", name][..], &["review", "--format", "md", "-o", name]] {
+            assert_eq!(user.run(dir, args).code, 2, "{args:?}");
+        }
+        assert!(*file == own || fs::read(file).ok() == before, "{name}");
+    }
+    assert_eq!(user.kept(dir), ["Unit_A"]);
+
+    for args in
+        [&["backup", &user.file("weekly.db")][..], &["review", "-o", &user.file("weekly.md")]]
+    {
+        user.ok(dir, args);
+        user.ok(dir, args);
+    }
+}

@@ -1,0 +1,112 @@
+//! Decisions that no longer apply to anything, and why.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashSet},
+    fmt,
+};
+
+use serde::Serialize;
+use unskip_model::{Branch, Decision, DecisionId, Disable, End, EndCause, wording::count};
+use unskip_triage::standing;
+
+use super::{DecisionLog, is_running};
+use crate::{Project, Result, Task, history};
+
+/// The lapsed decisions that a sync has warned of.
+const TOLD: &str = "decisions/lapses-told";
+
+/// A decision that has not been undone.
+#[derive(Debug, Clone, Serialize)]
+pub struct ListedDecision {
+    #[serde(flatten)]
+    pub decision: Decision,
+    /// Why it no longer applies, if it does not.
+    pub lapsed: Option<Lapse>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(into = "String")]
+pub enum Lapse {
+    Ended(End),
+    BranchNotFollowed(Branch),
+    NoSuchDisable,
+}
+
+impl fmt::Display for Lapse {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Ended(End { commit, cause: EndCause::Reenabled }) => {
+                write!(f, "the test was re-enabled on {}", commit.at.date())
+            }
+            Self::Ended(End { commit, cause: EndCause::TestRemoved }) => {
+                write!(f, "the test was removed on {}", commit.at.date())
+            }
+            Self::BranchNotFollowed(branch) => write!(f, "its branch {branch} is not followed"),
+            Self::NoSuchDisable => write!(f, "its disable is not in this clone's history"),
+        }
+    }
+}
+
+impl From<Lapse> for String {
+    fn from(lapse: Lapse) -> Self {
+        lapse.to_string()
+    }
+}
+
+/// Every decision that has not been undone, oldest first.
+pub fn list(project: &Project) -> Result<Vec<ListedDecision>> {
+    let (log, branches) = (DecisionLog::load(project)?, history::branches(project));
+    let mut disables = Vec::new();
+    for branch in &branches {
+        disables.extend(history::disables(project, branch)?);
+    }
+    let lapse = lapses(&log, &branches, &disables);
+    let listed = |it: &Decision| ListedDecision { decision: it.clone(), lapsed: lapse(it) };
+    Ok(standing::in_force(&Vec::from_iter(&log.all)).into_iter().map(listed).collect())
+}
+
+/// Says why a decision is on none of `disables`, which are those of `branches`.
+pub(super) fn lapses<'a>(
+    log: &'a DecisionLog,
+    branches: &'a [Branch],
+    disables: &[Disable],
+) -> impl Fn(&Decision) -> Option<Lapse> + 'a {
+    let applying = disables.iter().flat_map(|disable| log.on(disable));
+    let applying: HashSet<_> = applying.map(|decision| decision.id.clone()).collect();
+    move |decision| {
+        let branch = log.placements.branch_now(&decision.disable.branch);
+        if applying.contains(&decision.id) {
+            None
+        } else if !branches.contains(branch) {
+            Some(Lapse::BranchNotFollowed(branch.clone()))
+        } else if is_running(&decision.disable) {
+            None
+        } else {
+            let end = log.placements.ended_stretch(decision).and_then(|it| it.end().cloned());
+            Some(end.map_or(Lapse::NoSuchDisable, Lapse::Ended))
+        }
+    }
+}
+
+/// Warns once of each decision that has lapsed. A re-enable is what decisions lead to, and no news.
+pub(crate) fn warn_of_lapses(project: &Project, task: &Task) -> Result<()> {
+    let told: BTreeSet<DecisionId> = project.store.document(TOLD)?.unwrap_or_default();
+    let (mut lapsed, mut new) = (BTreeSet::new(), BTreeMap::<_, usize>::new());
+    for ListedDecision { decision, lapsed: why } in list(project)? {
+        let is_usual =
+            |why: &Lapse| matches!(why, Lapse::Ended(end) if end.cause == EndCause::Reenabled);
+        let Some(why) = why.filter(|why| !is_usual(why)) else { continue };
+        if !told.contains(&decision.id) {
+            *new.entry(why.to_string()).or_default() += 1;
+        }
+        lapsed.insert(decision.id);
+    }
+    for (why, number) in new {
+        let decisions = count(number, "decision");
+        task.warn(format!("{decisions} stopped applying: {why}; see `unskip decisions --lapsed`"));
+    }
+    if lapsed != told {
+        project.store.save_document(TOLD, &lapsed)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! Merges a second folder of one repository into its home.
+
+use std::{fs, path::Path};
+
+use unskip_store::{Prefer, Store, beside};
+
+use super::{
+    DATABASE,
+    news::{self, News},
+};
+use crate::{Error, Result};
+
+/// Where a folder is kept once it has been merged.
+const MERGED: &str = "merged";
+
+/// False if it has to wait, because a database is damaged, too new or in use. `doctor` then names it.
+pub(super) fn adopt(folder: &Path, home: &Path) -> Result<bool> {
+    let mut kept = home.join(MERGED).join(folder.file_name().unwrap_or_default());
+    while kept.exists() {
+        kept = beside(&kept, "+");
+    }
+    if folder.join(DATABASE).exists() && !merge(folder, home, &kept)? {
+        return Ok(false);
+    }
+    move_in(folder, home, &kept).map_err(|error| Error::writing(&kept, &error))?;
+    Ok(true)
+}
+
+fn merge(folder: &Path, home: &Path, kept: &Path) -> Result<bool> {
+    let [Ok(other), Ok(store)] = [folder, home].map(|dir| Store::open(&dir.join(DATABASE))) else {
+        return Ok(false);
+    };
+    let merged = store.merge(&other, Prefer::This)?;
+    if let Some(gained) = news::gained(&merged) {
+        let kept = kept.display();
+        let text = format!(
+            "a second database of this repository was merged into this one, with {gained}; it is kept in {kept}"
+        );
+        News { text, is_loss: false }.keep(&store)?;
+    }
+    // Whoever has it open may write more, so it is merged again until they have done.
+    Ok(!merged.is_partial && other.alone().is_ok())
+}
+
+/// Settings and approvals that the home lacks become its own.
+fn move_in(folder: &Path, home: &Path, kept: &Path) -> std::io::Result<()> {
+    fs::create_dir_all(home.join(MERGED))?;
+    for entry in fs::read_dir(folder)? {
+        let name = entry?.file_name();
+        if !name.to_string_lossy().starts_with(DATABASE) && !home.join(&name).exists() {
+            fs::rename(folder.join(&name), home.join(&name))?;
+        }
+    }
+    fs::rename(folder, kept)
+}

@@ -1,0 +1,52 @@
+//! What a project is recognised by. Each is a digest, so that it can travel in a backup.
+
+use std::{fs, io::Write, path::Path};
+
+use sha2::{Digest, Sha256};
+use unskip_git::{Origin, Repository};
+
+use crate::digest::hex;
+
+/// A random name in git's folder. It outlives a move and any rewrite, and is not cloned.
+const CLONE_ID: &str = "unskip-id";
+
+pub(super) struct Marks {
+    pub clone: String,
+    pub origin: Option<String>,
+}
+
+impl Marks {
+    pub fn of(repo: &Repository) -> Self {
+        let own = repo.common_dir();
+        if !own.join(CLONE_ID).exists() {
+            // A clone that cannot be written to goes by its place.
+            let _ = give_id(own);
+        }
+        let origin = repo.origin().map(|origin| match origin {
+            Origin::Hosted(address) => digest(address.as_bytes()),
+            Origin::Folder(common_dir) => of_clone(&common_dir),
+        });
+        Self { clone: of_clone(own), origin }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &String> {
+        self.origin.iter().chain([&self.clone])
+    }
+}
+
+fn give_id(common_dir: &Path) -> std::io::Result<()> {
+    // With the usual permissions, and not a temporary file's: others may use this clone too.
+    let mut file =
+        tempfile::Builder::new().make_in(common_dir, |path| fs::File::create_new(path))?;
+    writeln!(file, "{}", uuid::Uuid::new_v4())?;
+    Ok(file.persist_noclobber(common_dir.join(CLONE_ID)).map(drop)?)
+}
+
+fn of_clone(common_dir: &Path) -> String {
+    let id = fs::read(common_dir.join(CLONE_ID));
+    digest(id.as_deref().unwrap_or(common_dir.as_os_str().as_encoded_bytes()))
+}
+
+fn digest(bytes: &[u8]) -> String {
+    hex(&Sha256::digest(bytes)[..16])
+}

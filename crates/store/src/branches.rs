@@ -1,0 +1,61 @@
+//! The branches that decisions and jobs name, and what became of each.
+
+use rusqlite::params;
+use unskip_model::Branch;
+
+use crate::{Result, Store};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct BranchRecord {
+    pub name: Branch,
+    /// It is or was the repository's default branch, here or for a teammate.
+    pub was_default: bool,
+    pub renamed_to: Option<Branch>,
+}
+
+impl Store {
+    pub fn branches(&self) -> Result<Vec<BranchRecord>> {
+        self.query("SELECT name, was_default, renamed_to FROM branch ORDER BY name", [], |row| {
+            let (name, was_default, renamed_to) = row.try_into()?;
+            Ok(BranchRecord { name, was_default, renamed_to })
+        })
+    }
+
+    /// Notes a branch that is in use under this name.
+    pub fn save_branch(&self, name: &Branch, is_default: bool) -> Result<()> {
+        self.execute("REPLACE INTO branch VALUES (?, ?, NULL)", params![name, is_default]).map(drop)
+    }
+
+    /// Moves jobs and trials to the new name. Decisions keep the old one, which teammates have too.
+    pub fn rename_branch(&self, from: &Branch, to: &Branch) -> Result<()> {
+        self.transaction(|| {
+            self.execute("UPDATE branch SET renamed_to = NULL WHERE name = ?", [to])?;
+            let sql = "UPDATE branch SET renamed_to = ?2 WHERE ?1 IN (name, renamed_to)";
+            self.execute(sql, [from, to])?;
+            // Its history moves too, as what its decisions were made on. The next reading goes on from there.
+            if self.history_checkpoint(from)?.is_some() {
+                self.forget_history(to)?;
+                self.db.pragma_update(None, "defer_foreign_keys", true)?;
+                for table in ["history_branch", "history_catalog", "history_stretch"] {
+                    self.execute(
+                        &format!("UPDATE {table} SET branch = ?2 WHERE branch = ?1"),
+                        [from, to],
+                    )?;
+                }
+            }
+            self.execute("UPDATE job SET branch = ?2 WHERE branch = ?1", [from, to])?;
+            // A trial names its branch once more in the key of each disable.
+            self.execute(
+                r#"UPDATE trial SET body =
+                   replace(body, '"branch":' || json_quote(?1), '"branch":' || json_quote(?2))"#,
+                [from, to],
+            )?;
+            self.execute(
+                "UPDATE OR IGNORE document SET name = 'review/held ' || ?2
+                 WHERE name = 'review/held ' || ?1",
+                [from, to],
+            )?;
+            self.unsettle_all()
+        })
+    }
+}
