@@ -73,7 +73,7 @@ const TABLES: &[(&str, Way)] = &[
     ("history_catalog", Way::Rebuilt),
     ("history_commit", Way::Rebuilt),
     ("history_stretch", Way::Rebuilt),
-    ("commit_order", Way::Rebuilt),
+    ("branch_commit", Way::Rebuilt),
     ("job_excuses", Way::Rebuilt),
     ("set_aside", Way::Rebuilt),
     ("summary", Way::Rebuilt),
