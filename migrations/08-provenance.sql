@@ -5,9 +5,16 @@ ALTER TABLE job ADD COLUMN device TEXT NOT NULL DEFAULT 'stated';
 ALTER TABLE job ADD COLUMN runtime TEXT;
 ALTER TABLE job ADD COLUMN test_order TEXT NOT NULL DEFAULT 'in_suite';
 ALTER TABLE job ADD COLUMN cancelled INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE job ADD COLUMN digest TEXT;
+
+CREATE INDEX job_by_digest ON job (digest) WHERE digest IS NOT NULL;
 
 -- Local runs did not record how their tests were started, but did record their GPUs.
-UPDATE job SET test_order = 'alone', device = iif(gpus = '[]', 'unknown', 'found')
+UPDATE job SET test_order = 'alone', device = CASE
+    WHEN gpus != '[]' THEN 'found'
+    WHEN (SELECT family FROM lane WHERE lane.id = job.lane) IS NOT NULL THEN 'stated'
+    ELSE 'unknown'
+END
 WHERE origin = 'local';
 
 UPDATE job SET device = 'overridden'
@@ -24,6 +31,9 @@ WHERE origin = 'local';
 -- A commit can join its branch later, so being off it is no longer final.
 UPDATE job SET code = 'other', disqualified = NULL
 WHERE origin = 'local' AND disqualified LIKE 'commit % is not on %';
+
+-- An unknown commit earns nothing, but excuses no failure.
+UPDATE job SET disqualified = NULL WHERE disqualified = 'the commit of its binaries is unknown';
 
 -- The reader that last saw a download, so that a better one reads it again.
 ALTER TABLE ci_download ADD COLUMN reader_version INTEGER NOT NULL DEFAULT 0;

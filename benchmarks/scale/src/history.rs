@@ -4,9 +4,7 @@ use std::{fmt::Write, path::Path};
 
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng, seq::SliceRandom};
 use unskip_git::{FileEdit, Repository, ScriptedCommit};
-use unskip_model::{
-    Attempt, Code, CommitId, Failure, Job, JobOrigin, Lane, Outcome, TestName, Time,
-};
+use unskip_model::{Attempt, CommitId, Failure, Job, JobOrigin, Lane, Outcome, TestName, Time};
 
 const TESTS: usize = 10_000;
 const TARGETS: [&str; 3] = ["amd_linux", "amd_windows", "asan"];
@@ -122,28 +120,20 @@ impl History {
     fn job(&self, round: usize, lane: usize, shard: usize, random: &mut ChaCha8Rng) -> Job {
         let (target, family) = (TARGETS[lane / FAMILIES.len()], FAMILIES[lane % FAMILIES.len()]);
         let id = (round * LANES + lane) * self.shards + shard;
+        let started_at = self.time(round).plus_seconds(random.random_range(600..3_600));
         Job {
-            key: format!("github:example/hip:{id}").into(),
-            origin: JobOrigin::Ci,
             name: format!(
                 "{target} / Test hip-tests (shard {}/{}) ({family})",
                 shard + 1,
                 self.shards
             ),
             lane: Some(Lane { target: target.into(), family: Some(family.into()), backend: None }),
-            started_at: self.time(round).plus_seconds(random.random_range(600..3_600)),
-            branch: "main".into(),
             commit: Some(self.commits[round].clone()),
-            code: Code::Branch,
-            pull_request: None,
-            base_commit: None,
             url: Some(format!("https://github.example/example/hip/actions/runs/{round}/job/{id}")),
             runner: Some(format!("{family}-runner-{}", random.random_range(0..20))),
             labels: vec![format!("{family}-pool-{}", random.random_range(0..2))],
             gpus: vec![family.to_owned()],
-            exclusions: Vec::new(),
-            disqualified: None,
-            reader_version: 1,
+            ..Job::new(format!("github:example/hip:{id}"), JobOrigin::Ci, "main".into(), started_at)
         }
     }
 

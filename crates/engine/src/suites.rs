@@ -50,7 +50,7 @@ impl Suites {
             if let Some(config) = config {
                 suites
                     .roots
-                    .push(config.path[..config.path.rfind('/').map_or(0, |at| at + 1)].into());
+                    .push(config.path()[..config.path().rfind('/').map_or(0, |at| at + 1)].into());
                 suites.named.push((catalog, name_in(&config).map(|it| SuiteNames::spelling(&it))));
             }
         }

@@ -46,6 +46,8 @@ pub struct Job {
     /// Why the job cannot speak for its target, such as a host that contradicts it.
     pub disqualified: Option<String>,
     pub reader_version: u32,
+    /// Of its log or report, if that has a time of its own and so belongs to one execution.
+    pub digest: Option<String>,
 }
 
 impl Job {
@@ -83,6 +85,7 @@ impl Job {
             exclusions: Vec::new(),
             disqualified: None,
             reader_version: 0,
+            digest: None,
         }
     }
 

@@ -36,7 +36,7 @@ impl Default for RunSettings {
 }
 
 impl RunSettings {
-    /// Whether a test failed for want of a library or a device. One that failed of something else
+    /// Whether a test failed because a library or a device is missing. One that failed of something else
     /// may name such an error too, or take the device down.
     pub fn shows_infrastructure(&self, output: &str) -> bool {
         let text = symptoms::first_trouble(output).map_or(output, |trouble| &output[trouble]);

@@ -27,7 +27,7 @@ pub async fn inspect_file(
     notices: Channel<Notice>,
     path: PathBuf,
 ) -> Result<Inspection> {
-    let own = session.with_observer(|project| Ok(project.settings.clone())).await;
+    let own = session.with_observer(|project| Ok(project.settings().clone())).await;
     let settings = own.or_else(|_| unskip_engine::settings::without_checkout(None))?;
     session
         .run_without_project(notices, move |_, task| {

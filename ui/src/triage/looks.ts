@@ -147,7 +147,7 @@ export const STEPS: Record<Step, string> = {
   'link-ticket': 'Link a ticket',
   'tell-ticket': 'Tell the ticket',
   'correct-label': 'Fix the label',
-  'weigh-minutes': 'Weigh its time',
+  'weigh-minutes': 'Compare its run time',
   wait: 'Wait',
   none: 'None',
 };

@@ -17,3 +17,4 @@ mod support;
 mod tickets;
 mod triage;
 mod trials;
+mod verdicts;

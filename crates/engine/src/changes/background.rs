@@ -15,7 +15,7 @@ use crate::{
     blockers::Elsewhere,
     ci,
     decisions::DecisionLog,
-    evidence::{self, Evidence},
+    evidence::{self, Coverage, Evidence},
     history,
     tickets::{self, TicketBook},
 };
@@ -33,6 +33,7 @@ pub(super) struct Background {
 pub(super) struct Known {
     pub disable: Disable,
     pub proof: Proof,
+    pub coverage: Coverage,
     /// When its newest run was, if that failed.
     pub failed_at: Option<Time>,
     /// Its links as decisions have left them.
@@ -106,7 +107,8 @@ fn known(
             .collect();
         let pair = (disable.entry.test.clone(), disable.entry.target.clone());
         let failed_at = evidence.newest.filter(|newest| newest.failed).map(|newest| newest.at);
-        (pair, Known { disable, proof: evidence.proof, failed_at, links })
+        let Evidence { proof, coverage, .. } = evidence;
+        (pair, Known { disable, proof, coverage, failed_at, links })
     };
     Ok(disables.into_iter().zip(evidence).map(know).collect())
 }

@@ -1,16 +1,34 @@
 //! Reads the reports that a run uploaded.
 //!
-//! An artifact does not say which job made it, and often repeats that job's log. A pass counted
-//! twice would be false proof, so it gives only the tests that no possible uploader's log has.
+//! An artifact does not say which job made it, and often repeats that job's log or another artifact.
+//! A pass counted twice would be false proof, so it gives only what none of those has.
 
-use std::collections::HashSet;
-
-use unskip_model::{Lane, TestName};
+use unskip_model::{JobKey, Lane};
 use unskip_remote::github::{Artifact, Download, RunJob};
 use unskip_reports::Report;
 
 use super::{reading::RunReader, sync::Step};
-use crate::results;
+use crate::ingest::Earlier;
+
+/// An artifact, and where it may have come from.
+struct Upload<'a> {
+    artifact: &'a Artifact,
+    key: JobKey,
+    /// By its name.
+    lane: Option<Lane>,
+    uploaders: Vec<&'a RunJob>,
+}
+
+impl Upload<'_> {
+    fn may_repeat(&self, other: &Self) -> bool {
+        let lanes = self.lane.as_ref().zip(other.lane.as_ref());
+        let is_shared = |job: &&RunJob| other.uploaders.iter().any(|it| it.id == job.id);
+        lanes.is_none_or(|(one, other)| {
+            one.target == other.target
+                && one.family.as_ref().zip(other.family.as_ref()).is_none_or(|(a, b)| a == b)
+        }) && (self.uploaders.is_empty() || self.uploaders.iter().any(is_shared))
+    }
+}
 
 impl RunReader<'_> {
     /// Says whether all of them are settled. The run's logs must have been read.
@@ -20,24 +38,32 @@ impl RunReader<'_> {
             Err(error) if matches!(error.status(), Some(404 | 410)) => return Ok(true),
             artifacts => artifacts?,
         };
+        let wanted = artifacts.iter().filter(|artifact| names.is_match(&artifact.name));
+        let mut uploads: Vec<_> = wanted.map(|artifact| self.upload(artifact, jobs)).collect();
+        uploads.sort_by_key(|upload| upload.artifact.id);
         let mut is_done = true;
-        for artifact in artifacts.iter().filter(|artifact| names.is_match(&artifact.name)) {
-            is_done &= self.round.attempted(self.read_artifact(artifact, jobs).await);
+        for (at, upload) in uploads.iter().enumerate() {
+            // Each is compared with those before it, so none may be read ahead of its turn.
+            is_done &= self.read_artifact(upload, &uploads[..at]).await?;
         }
         Ok(is_done)
     }
 
-    async fn read_artifact(&self, artifact: &Artifact, jobs: &[RunJob]) -> Step<bool> {
+    fn upload<'b>(&self, artifact: &'b Artifact, jobs: &'b [RunJob]) -> Upload<'b> {
         let lane = self.round.lanes.lane(self.facts(&artifact.name, &[]));
         let uploaders = self.possible_uploaders(artifact, lane.as_ref(), jobs);
+        Upload { artifact, key: self.key(&format!("artifact/{}", artifact.id)), lane, uploaders }
+    }
+
+    async fn read_artifact(&self, upload: &Upload<'_>, before: &[Upload<'_>]) -> Step<bool> {
+        let Upload { artifact, key, lane, uploaders } = upload;
         let uploader = uploaders.first().copied().filter(|_| uploaders.len() == 1);
         let name = uploader.filter(|_| lane.is_none()).map_or(&artifact.name, |job| &job.name);
-        let Some(wanted) =
-            self.wanted(self.key(&format!("artifact/{}", artifact.id)), name, uploader)?
-        else {
-            return Ok(true);
-        };
-        let logged = self.tests_logged_by(&uploaders)?;
+        let Some(mut wanted) = self.wanted(key.clone(), name, uploader)? else { return Ok(true) };
+        wanted.cancelled = uploaders.iter().any(|job| job.was_cancelled());
+        let logs = uploaders.iter().map(|job| self.key(&job.identity()));
+        let others = before.iter().filter(|it| upload.may_repeat(it)).map(|it| it.key.clone());
+        let earlier = Earlier::load(self.round.project, logs.chain(others))?;
         let file = self.prepare().await?;
         let download = if artifact.expired {
             Download::Expired
@@ -47,9 +73,14 @@ impl RunReader<'_> {
                 .artifact(&self.source.repo, artifact.id, self.destination(&file))
                 .await?
         };
-        let drop_repeats = |report: &mut Report| {
-            report.job_errors = vec!["it adds nothing to the run's logs".to_owned()];
-            report.attempts.retain(|attempt| !logged.contains(&attempt.test));
+        let drop_repeats = async |report: &mut Report| {
+            if uploader.is_some() {
+                earlier.take_back_passes(self.round.project, &report.attempts)?;
+            }
+            report.job_errors =
+                vec!["it adds nothing to the run's other logs and reports".to_owned()];
+            report.attempts = earlier.news_in(&report.attempts);
+            Ok(())
         };
         self.keep(wanted, download, file, drop_repeats).await
     }
@@ -71,14 +102,5 @@ impl RunReader<'_> {
             own.as_ref().zip(lane).is_none_or(|(own, lane)| own.target == lane.target)
         };
         jobs.iter().filter(|job| (!is_timed || was_running(job)) && may_be_of_lane(job)).collect()
-    }
-
-    fn tests_logged_by(&self, jobs: &[&RunJob]) -> Step<HashSet<TestName>> {
-        let mut tests = HashSet::new();
-        for job in jobs {
-            let attempts = results::attempts(self.round.project, &self.key(&job.identity()))?;
-            tests.extend(attempts.into_iter().map(|attempt| attempt.test));
-        }
-        Ok(tests)
     }
 }

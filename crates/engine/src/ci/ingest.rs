@@ -6,8 +6,8 @@ use std::{
     io::{Read, Seek},
 };
 
-use unskip_model::{Job, Outcome};
-use unskip_reports::{READER_VERSION, Reader, Report, SkipMarkers, is_zip};
+use unskip_model::Job;
+use unskip_reports::{Reader, Report, SkipMarkers, is_zip};
 
 use super::{JobFacts, lane_of};
 use crate::{
@@ -22,33 +22,11 @@ pub fn ingest_log(project: &Project, mut job: Job, log: impl Read) -> Result<Rec
     if job.lane.is_none() {
         job.lane = lane_of(project, JobFacts { name: &job.name, title: "", labels: &job.labels })?;
     }
-    record(project, job, report)
+    record(project, job, &report)
 }
 
-/// Stores the job with what only its report knows.
-pub(super) fn record(project: &Project, job: Job, report: Report) -> Result<Recorded> {
-    let Report { attempts, gpus, exclusions, runner, .. } = report;
-    let job = Job {
-        gpus: if gpus.is_empty() { job.gpus } else { gpus },
-        runner: job.runner.or(runner),
-        exclusions,
-        reader_version: READER_VERSION,
-        ..job
-    };
-    ingest::record(project, &job, &attempts)
-}
-
-/// The test under way when a person or a newer push cancels a job has not failed. GitHub also
-/// calls a job cancelled when it outlasts its limit, and then that test did hang.
-pub(super) fn excuse_cancelled(report: &mut Report) {
-    let is_timeout =
-        |error: &String| error.contains("maximum execution time") || error.contains("timed out");
-    if report.job_errors.iter().any(is_timeout) {
-        return;
-    }
-    for attempt in report.attempts.iter_mut().filter(|it| it.outcome == Outcome::Unfinished) {
-        (attempt.outcome, attempt.failure) = (Outcome::NotRun, None);
-    }
+pub(super) fn record(project: &Project, job: Job, report: &Report) -> Result<Recorded> {
+    ingest::record(project, &ingest::with_report(job, report), &report.attempts)
 }
 
 /// Reads a file as one report, whether or not it is an archive of several.
@@ -64,6 +42,11 @@ pub(super) fn read_file(
     }
     let mut all = Report::default();
     reader.read_zip(file, |name, report| match report {
+        Ok(report) if all.attempts.is_empty() => {
+            // An import of the same archive knows its first report by these.
+            (all.digest, all.started_at) = (report.digest, report.started_at);
+            all.attempts = report.attempts;
+        }
         Ok(report) => all.attempts.extend(report.attempts),
         Err(error) => all.warnings.push(format!("{name}: {error}")),
     })?;

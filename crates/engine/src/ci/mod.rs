@@ -4,6 +4,7 @@
 //! stored together with the note that it was read, so stopping at any point loses nothing.
 
 mod artifacts;
+mod cancelled;
 mod chosen;
 mod connection;
 mod coverage;

@@ -34,6 +34,7 @@ pub(super) struct RunReader<'a> {
 pub(super) struct Wanted {
     pub record: Record,
     pub runner: Option<String>,
+    pub cancelled: bool,
 }
 
 impl<'a> RunReader<'a> {
@@ -87,10 +88,8 @@ impl<'a> RunReader<'a> {
         let file = self.prepare().await?;
         let download =
             self.round.github.log(&self.source.repo, job.id, self.destination(&file)).await?;
-        let adjust = |report: &mut Report| {
-            if job.was_cancelled() {
-                ingest::excuse_cancelled(report);
-            }
+        let adjust = async |report: &mut Report| {
+            if job.was_cancelled() { self.excuse_interrupted(job, report).await } else { Ok(()) }
         };
         self.keep(wanted, download, file, adjust).await
     }
@@ -115,7 +114,8 @@ impl<'a> RunReader<'a> {
             tries: earlier.map_or(0, |earlier| earlier.tries) + 1,
             reader_version: READER_VERSION,
         };
-        Ok(Some(Wanted { record, runner: job.and_then(|job| job.runner_name.clone()) }))
+        let runner = job.and_then(|job| job.runner_name.clone());
+        Ok(Some(Wanted { record, runner, cancelled: job.is_some_and(RunJob::was_cancelled) }))
     }
 
     /// A log can appear some time after its job has ended, and a better reader reads it again.
@@ -157,9 +157,9 @@ impl<'a> RunReader<'a> {
         wanted: Wanted,
         download: Download,
         file: File,
-        adjust: impl FnOnce(&mut Report),
+        adjust: impl AsyncFnOnce(&mut Report) -> Step<()>,
     ) -> Step<bool> {
-        let Wanted { mut record, runner } = wanted;
+        let Wanted { mut record, runner, cancelled } = wanted;
         let project = self.round.project;
         let was_read = project.store.job_id(&record.key)?.is_some();
         let mut results = None;
@@ -173,12 +173,13 @@ impl<'a> RunReader<'a> {
             Download::Complete => match self.parse(file).await? {
                 Err(error) => (CiJobState::Unreadable, Some(error.to_string())),
                 Ok(mut report) => {
-                    adjust(&mut report);
+                    adjust(&mut report).await?;
                     if report.attempts.is_empty() && !was_read {
                         (CiJobState::NoResults, report.job_errors.into_iter().next())
                     } else {
                         let warning = report.warnings.first().cloned();
-                        results = Some((self.job(&record, runner, &report).await?, report));
+                        let job = self.job(&record, &report).await?;
+                        results = Some((Job { runner, cancelled, ..job }, report));
                         (CiJobState::Read, warning)
                     }
                 }
@@ -191,7 +192,7 @@ impl<'a> RunReader<'a> {
         let lacks_lane = results.as_ref().is_some_and(|(job, _)| job.lane.is_none());
         project.store.transaction(|| {
             if let Some((job, report)) = results {
-                ingest::record(project, job, report)?;
+                ingest::record(project, job, &report)?;
             }
             Ok::<_, Error>(project.store.save_ci_download(&record)?)
         })?;
@@ -224,7 +225,7 @@ impl<'a> RunReader<'a> {
         })
     }
 
-    async fn job(&self, record: &Record, runner: Option<String>, report: &Report) -> Step<Job> {
+    async fn job(&self, record: &Record, report: &Report) -> Step<Job> {
         let lane = self.round.lanes.lane(self.facts(&record.name, &record.labels));
         let Provenance { branch, commit, code, pull_request, base_commit } =
             self.tested_code(lane.as_ref(), report).await?;
@@ -236,9 +237,7 @@ impl<'a> RunReader<'a> {
             pull_request,
             base_commit,
             url: record.url.clone(),
-            runner,
             labels: record.labels.clone(),
-            reader_version: READER_VERSION,
             ..Job::new(record.key.clone(), JobOrigin::Ci, branch, record.started_at)
         })
     }

@@ -1,6 +1,6 @@
 //! The story's CI logs and lab runs, sent through the same readers as real ones.
 
-use unskip_model::{Commit, Job, JobOrigin, Target, TestName, Time};
+use unskip_model::{Commit, Device, Job, JobOrigin, Target, TestName, Time};
 
 use super::{
     console::{self, Run},
@@ -76,6 +76,8 @@ impl Jobs<'_> {
         let family = Some(LAB_GPU.to_owned());
         let job = Job {
             origin: JobOrigin::Local,
+            gpus: vec![LAB_GPU.to_owned()],
+            device: Device::Found,
             lane: Some(unskip_model::Lane { family, ..trial.target.clone().into() }),
             ..self.job(&name, &trial.target, day, Some(format!("lab-{}", day % 2 + 1)))
         };
@@ -100,7 +102,6 @@ impl Jobs<'_> {
             name: name.to_owned(),
             commit: commit.map(|commit| commit.id.clone()),
             runner,
-            reader_version: unskip_reports::READER_VERSION,
             ..Job::new(
                 format!("demo/{day}/{target}/{name}"),
                 JobOrigin::Ci,

@@ -1,6 +1,6 @@
 //! The demo's trial by pull request, part of the way through its re-runs.
 
-use unskip_model::{Code, CommitId, Job, JobOrigin, TestName, Time};
+use unskip_model::{Code, CommitId, DisableKey, Job, JobOrigin, LiftedEntry, TestName, Time};
 
 use super::{
     console::{self, Run},
@@ -30,6 +30,8 @@ pub(super) fn record(project: &Project, story: &Story, base: &CommitId, now: Tim
     let start_of = |attempt: u32| now.plus_seconds(-JOB_SECONDS * i64::from(JOBS + 1 - attempt));
     let names: Vec<_> = MENDED.into_iter().chain([FLAKY]).map(str::to_owned).collect();
     let disables = board::select(project, None, &names, std::slice::from_ref(&lane.target))?;
+    let entry = |DisableKey { catalog, test, target, .. }| LiftedEntry { catalog, test, target };
+    let lifted: Vec<_> = disables.iter().cloned().map(entry).collect();
     let request = TrialRequest { disables, ..TrialRequest::default() };
     let mut trial = Trial {
         id: 1,
@@ -50,7 +52,7 @@ pub(super) fn record(project: &Project, story: &Story, base: &CommitId, now: Tim
             pull_request: Some(PULL_REQUEST),
             base_commit: Some(base.clone()),
             runner: Some(runner.clone()),
-            reader_version: unskip_reports::READER_VERSION,
+            lifted: Some(lifted.clone()),
             ..Job::new(
                 format!("github/{RUN}/{attempt}"),
                 JobOrigin::Ci,

@@ -15,9 +15,13 @@ mod timeline;
 
 use serde::Serialize;
 use ts_rs::TS;
-use unskip_model::{Disable, DisableKey, Kind, Proof};
+use unskip_model::{Disable, DisableKey, Job, JobOrigin, Kind, Proof, wording::count};
+use unskip_reports::READER_VERSION;
 pub use unskip_triage::proof::{Assessment, Coverage, FailedJobs, JobCredit, Newest, Progress};
-use unskip_triage::{judgement::Claim, proof};
+use unskip_triage::{
+    judgement::{Claim, Run},
+    proof,
+};
 
 pub(crate) use self::{
     changes::Changes,
@@ -107,7 +111,21 @@ fn assess_each<T>(
             assessment.proof.context = context.of(subject, &assessment.coverage)?;
             assessment.explanation.extend(assessment.proof.context.iter().cloned());
         }
+        assessment.explanation.extend(older_reader_note(&during, &assessment.credits));
         Ok(conclude(assessment))
     };
     project.store.snapshot(|| disables.iter().zip(subjects).enumerate().map(assess).collect())
+}
+
+fn older_reader_note(runs: &[Run], credits: &[JobCredit]) -> Option<String> {
+    let counted = runs.iter().zip(credits).filter(|(_, it)| !it.reset && it.set_aside.is_none());
+    let is_older =
+        |job: &Job| job.origin != JobOrigin::Local && job.reader_version < READER_VERSION;
+    let older = counted.filter(|(run, _)| is_older(run.job)).count();
+    (older > 0).then(|| {
+        format!(
+            "An older release read {}. To read them again, sync or import their files again.",
+            count(older, "job")
+        )
+    })
 }

@@ -26,6 +26,7 @@ pub use unskip_store::history::Fault;
 use unskip_store::history::StretchRecord;
 
 pub(crate) use self::bounces::relapse_count;
+pub(crate) use self::default_branch::follow_default_branch;
 pub(crate) use self::scope::{Catalogs, by_catalog, catalogs_at};
 pub use self::{
     bounces::{Bounce, bounces},
@@ -35,7 +36,6 @@ pub use self::{
     sync::{sync, warn_of_unpushed_commits},
     timeline::{timeline, timeline_on},
 };
-pub(crate) use self::{default_branch::follow_default_branch, scope::files_at};
 use crate::{Project, Result};
 
 /// Every followed branch, the catalog's own first.

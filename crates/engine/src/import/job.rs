@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use sha2::{Digest, Sha256};
 use unskip_model::{Branch, Code, CommitId, Job, JobKey, JobOrigin, Time, wording::list};
-use unskip_reports::{READER_VERSION, Report, System};
+use unskip_reports::{Report, System};
 use unskip_runner::{Demands, Platform, Vendor};
 
 use super::ImportOptions;
-use crate::{Error, Project, Result, Task, digest::hex, results};
+use crate::{Error, Project, Result, Task, digest::hex, ingest, results};
 
 /// Makes the jobs of one import.
 pub(super) struct Jobs<'a> {
@@ -40,19 +40,17 @@ impl<'a> Jobs<'a> {
         let time = self.options.at.or(report.started_at);
         let key = self.key(report, tested.commit.as_ref(), time)?;
         let started_at = self.start(name, time, file_time);
-        Ok(Job {
+        let job = Job {
             name: name.to_owned(),
             lane: Some(self.options.target.clone().into()),
             commit: tested.commit,
             code: tested.code,
             base_commit: tested.base_commit,
-            runner: self.options.runner.clone().or_else(|| report.runner.clone()),
-            gpus: report.gpus.clone(),
-            exclusions: report.exclusions.clone(),
+            runner: self.options.runner.clone(),
             disqualified: contradiction(&self.options.target, report),
-            reader_version: READER_VERSION,
             ..Job::new(key, JobOrigin::Import, self.branch.clone(), started_at)
-        })
+        };
+        Ok(ingest::with_report(job, report))
     }
 
     /// Passes that are dated ahead would outlive the failures that follow them.

@@ -4,15 +4,18 @@
 
 mod catalog_edits;
 mod code;
+mod repeats;
 
 use unskip_model::{Attempt, Job, JobOrigin};
+use unskip_reports::{READER_VERSION, Report};
 
 use self::code::Codes;
 pub(crate) use self::{
     catalog_edits::{only_entries_differ, read_missing_edits},
     code::refresh,
+    repeats::Earlier,
 };
-use crate::{Project, Result};
+use crate::{Project, Result, digest::hex};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Recorded {
@@ -34,6 +37,20 @@ pub fn record(project: &Project, job: &Job, attempts: &[Attempt]) -> Result<Reco
     Ingest::new(project).store(&mut job.clone(), attempts)
 }
 
+/// The job with what only its report knows.
+pub(crate) fn with_report(job: Job, report: &Report) -> Job {
+    let says_cancelled = report.job_errors.iter().any(|it| it.contains("operation was canceled"));
+    Job {
+        gpus: if report.gpus.is_empty() { job.gpus } else { report.gpus.clone() },
+        runner: job.runner.or_else(|| report.runner.clone()),
+        exclusions: report.exclusions.clone(),
+        cancelled: job.cancelled || says_cancelled,
+        reader_version: READER_VERSION,
+        digest: report.started_at.map(|_| hex(&report.digest[..16])),
+        ..job
+    }
+}
+
 impl<'a> Ingest<'a> {
     pub fn new(project: &'a Project) -> Self {
         Self { project, codes: Codes::new(project) }
@@ -51,6 +68,14 @@ impl<'a> Ingest<'a> {
         let store = &self.project.store;
         store.transaction(|| {
             let Some(id) = store.job_id(&job.key)? else {
+                if let Some(copy) = repeats::copy_of(store, job)? {
+                    if job.origin != JobOrigin::Ci {
+                        *job = copy.job;
+                        return Ok(Recorded::Known);
+                    }
+                    // GitHub knows more of a job than whoever imported its log.
+                    store.set_job_key(copy.id, &job.key)?;
+                }
                 store.add_job(job, attempts)?;
                 return Ok(Recorded::New);
             };

@@ -39,7 +39,7 @@ pub struct EvidenceFile {
     pub started_at: Time,
     pub circumstances: Circumstances,
     pub attempts: Vec<Attempt>,
-    /// The page of the workflow's run that it came from, once GitHub has been asked about its commit.
+    /// The page of the workflow's run that it came from.
     #[serde(skip)]
     pub url: Option<String>,
 }

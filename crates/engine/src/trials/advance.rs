@@ -56,7 +56,7 @@ impl Driver<'_> {
 
     fn repeat(&mut self, Repeat { account, job, how }: Repeat) -> Result<()> {
         let (run, attempt) = match how {
-            How::Dispatch(launch) => return self.dispatch(account, launch, Some(job)),
+            How::Dispatch(launch) => return self.dispatch(account, launch, Some(job.key)),
             How::Rerun { run, attempt } => (run, attempt),
         };
         let repo = self.remotes.repo.clone();

@@ -1,7 +1,10 @@
 //! What a trial should do next, given what was observed.
 
-use unskip_model::{Job, JobKey, wording};
+use std::collections::{BTreeMap, HashMap};
+
+use unskip_model::{Job, Time, wording};
 use unskip_remote::github::{NoRerun, PullState, Run};
+use unskip_triage::proof::next_sitting;
 
 use super::{
     Launch, TrialState, TrialVerdict, TrialWay, driver::Driver, launch, observe::Scene,
@@ -25,7 +28,7 @@ pub(super) enum Step {
 
 pub(super) struct Repeat {
     pub account: String,
-    pub job: JobKey,
+    pub job: Job,
     pub how: How,
 }
 
@@ -178,13 +181,21 @@ impl Driver<'_> {
         }
         let orders = |repeat: &Repeat, fate| self.trial.orders_for(&repeat.account, fate);
         repeats.retain(|repeat| orders(repeat, Fate::Started) + 1 < self.trial.budget);
+        let too_early = too_early(&repeats, self.project.now());
+        repeats.retain(|repeat| !too_early.contains_key(&repeat.account));
         Ok(match repeats.into_iter().min_by_key(|repeat| orders(repeat, Fate::Started)) {
             Some(repeat) if self.keeps_losing(&repeat.account) => Step::stuck(format!(
                 "{} was asked for {MAX_LOST} times, and did not start.",
                 repeat.account
             )),
             Some(repeat) => Step::Repeat(repeat),
-            None => self.conclusion(limit),
+            None => match too_early.values().min() {
+                Some(due) => Step::waiting(format!(
+                    "Its next job is due at {}: jobs on one machine must start an hour apart.",
+                    due.minute()
+                )),
+                None => self.conclusion(limit),
+            },
         })
     }
 
@@ -201,12 +212,12 @@ impl Driver<'_> {
             Some((launch, lane)) => Ok(Repeat {
                 account: format!("{} on {lane}", launch.workflow),
                 how: How::Dispatch(launch::repeating(launch, &job, run.id)),
-                job: job.key,
+                job: job.clone(),
             }),
             None => run.reruns_left(self.project.now()).map(|_| Repeat {
                 how: How::Rerun { run: run.id, attempt: run.run_attempt.unwrap_or(1) },
-                account: job.name,
-                job: job.key,
+                account: job.name.clone(),
+                job: job.clone(),
             }),
         })
     }
@@ -231,4 +242,17 @@ impl Driver<'_> {
             format!("{why} Finishing it keeps the tests that passed."),
         )
     }
+}
+
+/// The accounts whose next job would earn little if it started now, each with its time.
+fn too_early(repeats: &[Repeat], now: Time) -> HashMap<String, Time> {
+    let mut jobs = HashMap::<_, BTreeMap<_, _>>::new();
+    for Repeat { account, job, .. } in repeats {
+        jobs.entry(account).or_default().insert((job.started_at, &job.key), job);
+    }
+    let due = |(account, jobs): (&String, BTreeMap<_, &Job>)| {
+        let due = next_sitting(&Vec::from_iter(jobs.into_values()))?;
+        (due > now).then(|| (account.clone(), due))
+    };
+    jobs.into_iter().filter_map(due).collect()
 }

@@ -179,6 +179,10 @@ impl Driver<'_> {
             return Ok(());
         }
         seen.is_read &= if seen.workflow == self.project.settings.trials.prebuilt.workflow {
+            // The binaries may be of a commit that is newer than the trial.
+            if seen.is_read {
+                self.fetch_base()?;
+            }
             let collector = workflow::Collector::new(self.project, &self.github, self.task)?;
             self.trial.evidence.extend(collector.read(run)?.jobs);
             true

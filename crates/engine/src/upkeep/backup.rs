@@ -14,7 +14,10 @@ use super::{
     files::{draft_beside, refuse_database},
     generations::generations,
 };
-use crate::{Error, Project, Result, Task, privacy::{self, Audience}};
+use crate::{
+    Error, Project, Result, Task,
+    privacy::{self, Audience},
+};
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[ts(export)]

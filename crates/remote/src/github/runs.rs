@@ -72,6 +72,7 @@ pub struct RunJob {
     #[serde(default)]
     pub labels: Vec<String>,
     pub html_url: Option<String>,
+    pub check_run_url: Option<String>,
     /// Tells apart jobs of one attempt that have the same name and started in the same second.
     #[serde(skip)]
     pub twin: u32,
@@ -159,6 +160,19 @@ impl GitHub {
             *earlier += 1;
         }
         Ok(jobs)
+    }
+
+    /// The messages that GitHub shows above a job. Some are in no log.
+    pub async fn annotations(&self, repo: &RepoName, job: &RunJob) -> Result<Vec<String>> {
+        #[derive(Deserialize)]
+        struct Annotation {
+            message: Option<String>,
+        }
+        let check =
+            job.check_run_url.as_deref().and_then(|url| url.rsplit('/').next()?.parse().ok());
+        let route = Route::repo(repo).join("check-runs").join(check.unwrap_or(job.id));
+        let pages = self.get_pages::<Vec<Annotation>>(route.join("annotations")).await?;
+        Ok(pages.into_iter().flatten().filter_map(|annotation| annotation.message).collect())
     }
 
     pub async fn artifacts(&self, repo: &RepoName, run: u64) -> Result<Vec<Artifact>> {

@@ -23,7 +23,7 @@ pub struct LaneRecord {
 const SELECT_JOBS: &str = "
     SELECT job.id, target, family, backend, key, origin, name, started_at, branch, commit_id, code,
            pull_request, base_commit, url, runner, labels, gpus, exclusions, disqualified,
-           reader_version, lifted, device, runtime, test_order, cancelled
+           reader_version, lifted, device, runtime, test_order, cancelled, digest
     FROM job LEFT JOIN lane ON lane.id = job.lane";
 
 impl Store {
@@ -50,6 +50,14 @@ impl Store {
 
     pub fn jobs_without_lane(&self) -> Result<Vec<StoredJob>> {
         self.jobs_where("job.lane IS NULL", [])
+    }
+
+    pub fn jobs_with_digest(&self, digest: &str) -> Result<Vec<StoredJob>> {
+        self.jobs_where("digest = ?", [digest])
+    }
+
+    pub fn set_job_key(&self, job: JobId, key: &JobKey) -> Result<()> {
+        self.execute("UPDATE job SET key = ? WHERE id = ?", params![key, job]).map(drop)
     }
 
     /// Those whose commit a user named, and was not the branch's own when it was last looked up.
@@ -117,9 +125,9 @@ impl Store {
     pub(super) fn write_job(&self, job: &Job, lane: Option<LaneId>) -> Result<JobId> {
         const COLUMNS: &str = "key, origin, name, lane, started_at, branch, commit_id, code,
             pull_request, base_commit, url, runner, labels, gpus, exclusions, disqualified,
-            reader_version, lifted, device, runtime, test_order, cancelled";
+            reader_version, lifted, device, runtime, test_order, cancelled, digest";
         const VALUES: &str = "?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15,
-            ?16, ?17, ?18, ?19, ?20, ?21, ?22";
+            ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23";
         let sql = format!(
             "INSERT INTO job ({COLUMNS}) VALUES ({VALUES})
              ON CONFLICT (key) DO UPDATE SET ({COLUMNS}) = ({VALUES}) RETURNING id"
@@ -147,6 +155,7 @@ impl Store {
             job.runtime,
             job.order,
             job.cancelled,
+            job.digest,
         ];
         Ok(self.db.prepare_cached(&sql)?.query_row(values, |row| row.get(0))?)
     }
@@ -177,6 +186,7 @@ fn read_job(row: &Row<'_>) -> rusqlite::Result<StoredJob> {
         runtime: row.get(22)?,
         order: row.get(23)?,
         cancelled: row.get(24)?,
+        digest: row.get(25)?,
     };
     Ok(StoredJob { id: row.get(0)?, job })
 }

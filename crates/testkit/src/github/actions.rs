@@ -33,6 +33,18 @@ pub(super) fn route(call: &mut Call<'_>, path: &[&str]) -> Answer {
     }
 }
 
+/// A job's check run has the job's id.
+pub(super) fn annotations(call: &Call<'_>, id: u64) -> Answer {
+    let mut jobs = call.repo().runs.iter().flat_map(|run| &run.jobs);
+    let job = jobs.find(|job| job.id == id).ok_or_else(Reply::not_found)?;
+    let render = |message: &String| {
+        json!({ "path": ".github", "blob_href": "", "annotation_level": "failure", "message": message })
+            .pad("start_line end_line", 1)
+            .pad("start_column end_column title raw_details", Value::Null)
+    };
+    Ok(call.page(&job.annotations, |page| page.iter().map(render).collect()))
+}
+
 /// Like the real storage, it refuses a request that has a token as well as a signature.
 pub(super) fn storage(state: &State, request: &Request, id: &str) -> Answer {
     if request.header("authorization").is_some() || request.param("sig") != Some(SIGNATURE) {
@@ -232,8 +244,10 @@ impl Call<'_> {
     }
 
     fn render_job(&self, run: &Run, job: &Job) -> Value {
+        let (api, repo) = (&self.state.site.api, &self.repo().name);
         self.resource("jobs", job.id)
-            .links("run check_run")
+            .links("run")
+            .pad("check_run_url", format!("{api}/repos/{repo}/check-runs/{}", job.id))
             .pad(
                 "workflow_name head_branch runner_id runner_group_id runner_group_name",
                 Value::Null,

@@ -105,6 +105,7 @@ impl Call<'_> {
                 Ok(Reply::json(202, &self.describe(&fork)))
             }
             (_, ["actions", rest @ ..]) => actions::route(self, rest),
+            ("GET", ["check-runs", id, "annotations"]) => actions::annotations(self, number(id)?),
             ("GET", ["compare", range]) => commits::compare(self, range),
             ("GET", ["commits", sha, "pulls"]) => Ok(pulls::of_commit(self, sha)),
             ("GET", ["contents", path @ ..]) => commits::submodule(self, &path.join("/")),

@@ -47,6 +47,8 @@ pub struct Job {
     pub labels: Vec<String>,
     /// With none, GitHub answers 404.
     pub log: Option<String>,
+    /// The messages of its check run.
+    pub annotations: Vec<String>,
     pub expired: bool,
 }
 

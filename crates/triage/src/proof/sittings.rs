@@ -1,6 +1,6 @@
 //! Jobs that follow each other on one machine are no more independent than the repeats of one job.
 
-use unskip_model::Job;
+use unskip_model::{Job, Time};
 
 const APART_SECONDS: i64 = 3600;
 
@@ -23,6 +23,13 @@ pub(super) fn number(jobs: &[&Job]) -> Vec<usize> {
         }
     }
     (0..jobs.len()).map(|at| first(&earlier, at)).collect()
+}
+
+/// When to repeat a CI job, given its repeats so far, oldest first. If it keeps getting one machine,
+/// an earlier start would only add to the last one's sitting.
+pub fn next_sitting(repeats: &[&Job]) -> Option<Time> {
+    let [.., before, last] = repeats else { return None };
+    may_share_machine(before, last).then(|| last.started_at.plus_seconds(APART_SECONDS))
 }
 
 /// An unknown machine may be any.

@@ -57,7 +57,8 @@ pub struct Placement {
 #[ts(export)]
 pub enum NextStep {
     CorrectLabel,
-    WeighMinutes,
+    #[serde(rename = "weigh-minutes")]
+    CompareRunTime,
     Reenable,
     Wait,
     TellTicket,
@@ -72,7 +73,7 @@ impl NextStep {
     pub fn for_queue(queue: Queue, has_lane: bool) -> Self {
         match queue {
             Queue::Inert => Self::CorrectLabel,
-            Queue::TimeBudget => Self::WeighMinutes,
+            Queue::TimeBudget => Self::CompareRunTime,
             Queue::Ready => Self::Reenable,
             Queue::InTrial => Self::Wait,
             Queue::StillFailing => Self::TellTicket,
@@ -86,7 +87,7 @@ impl NextStep {
     pub fn describe(self) -> &'static str {
         match self {
             Self::CorrectLabel => "Delete or correct the label",
-            Self::WeighMinutes => "Too slow: compare its run time",
+            Self::CompareRunTime => "Too slow: compare its run time",
             Self::Reenable => "Re-enable it",
             Self::Wait => "Wait for the trial",
             Self::TellTicket => "Tell the ticket",

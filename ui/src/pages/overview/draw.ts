@@ -38,7 +38,7 @@ export interface Series {
 export interface Drawing {
   kind: 'line' | 'bar';
   labels: string[];
-  /** The labels are names, not dates, so none may be left out for want of room. */
+  /** The labels are names, not dates, so none may be left out to make room. */
   named?: boolean;
   series: Series[];
   /** Opens the rows of one mark. */

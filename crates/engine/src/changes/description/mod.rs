@@ -3,6 +3,7 @@
 //! They are public, so they draw on the catalog, git and results alone. Of a ticket, only the key appears.
 
 mod closing;
+mod evidence;
 mod sections;
 mod template;
 mod tickets;
@@ -57,7 +58,7 @@ impl Description {
                     (Topic::Details, sections::details(draft, background)),
                     (Topic::Tickets, citations.clone()),
                     (Topic::Plan, sections::plan(project, draft)?),
-                    (Topic::Evidence, sections::evidence(draft, background)),
+                    (Topic::Evidence, evidence::evidence(draft, background)),
                 ],
             )),
         };

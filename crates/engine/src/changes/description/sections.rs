@@ -13,7 +13,7 @@ use super::title::{by_verb, capital, count_tests};
 use crate::{
     Project, Result,
     changes::{
-        background::{Background, Known},
+        background::Background,
         draft::{Draft, Item},
     },
     results,
@@ -88,35 +88,12 @@ pub(super) fn plan(project: &Project, draft: &Draft) -> Result<String> {
     ]))
 }
 
-pub(super) fn evidence(draft: &Draft, background: &Background) -> String {
-    if enabled(draft).next().is_none() {
-        return "No test is turned on, so there is no result to report.".to_owned();
-    }
-    let finding = |item: &Item| background.of(item).and_then(finding);
-    if enabled(draft).all(|item| finding(item).is_none()) {
-        return "There is no evidence yet: no recent run on record shows these tests passing or failing on these targets."
-            .to_owned();
-    }
-    let cell =
-        |item| finding(item).map_or_else(|| "No evidence.".to_owned(), |it| markdown::text(&it));
-    table(["Evidence"], enabled(draft).map(|item| (item, [cell(item)])))
-}
-
-fn finding(Known { proof, failed_at, .. }: &Known) -> Option<String> {
-    match failed_at {
-        Some(at) => Some(format!("Failed in its newest run, on {}.", at.date())),
-        None if proof.passes == 0 => None,
-        None if proof.complete => Some(format!("Proof complete: {}.", proof.summary)),
-        None => Some(format!("Proof incomplete: {}.", proof.summary)),
-    }
-}
-
-fn enabled(draft: &Draft) -> impl Iterator<Item = &Item> {
+pub(super) fn enabled(draft: &Draft) -> impl Iterator<Item = &Item> {
     draft.items.iter().filter(|item| item.edit.action.enables())
 }
 
 /// A row for each test, with the targets of which the same is said.
-fn table<'a, const N: usize>(
+pub(super) fn table<'a, const N: usize>(
     header: [&str; N],
     cells: impl Iterator<Item = (&'a Item, [String; N])>,
 ) -> String {

@@ -124,7 +124,7 @@ impl<'a> Collector<'a> {
         };
         for (member, file) in import::evidence_in(download, name) {
             match file {
-                Ok(file) => files.push(self.checked(file).await?),
+                Ok(file) => files.push(file),
                 Err(error) => self.task.warn(format!("{member}: {error}")),
             }
         }
@@ -138,21 +138,6 @@ impl<'a> Collector<'a> {
         let to = Destination { file: &file, limit };
         let download = self.github.artifact(&self.repo, artifact.id, to).await?;
         Ok((download == Download::Complete).then_some(file))
-    }
-
-    /// GitHub is asked about the binaries' commit, since this clone may never have seen it.
-    async fn checked(&self, mut file: EvidenceFile) -> Result<EvidenceFile> {
-        let branch = file.branch.as_ref().unwrap_or(&self.project.branch);
-        let objection = match &file.commit {
-            None => Some("the commit of its binaries is unknown".to_owned()),
-            Some(commit) => {
-                let comparison = self.github.compare(&self.repo, branch, commit).await?;
-                let is_on_branch = comparison.is_some_and(|it| it.merge_base == *commit);
-                (!is_on_branch).then(|| format!("commit {} is not on {branch}", commit.short()))
-            }
-        };
-        file.circumstances.contradiction = file.circumstances.contradiction.take().or(objection);
-        Ok(file)
     }
 }
 

@@ -1,3 +1,4 @@
+mod arrival;
 mod dialects;
 mod proofs;
 mod scene;

@@ -1,0 +1,118 @@
+//! Imported logs.
+
+use super::*;
+
+#[test]
+fn passes_without_a_commit_count_once_they_are_imported_again_with_it() {
+    let scene = Scene::new();
+    scene.passes_on(EIGHT_DAYS, &[]);
+    assert_eq!(scene.row(&["list"])["proof"]["jobs"], 0);
+    assert_has(&scene.import(&PASS.repeat(20), "20", &[]), "Give --commit");
+    assert_has(&scene.proof(), "unskip run Unit_Copy --target amd_linux --ctest-dir BUILD");
+
+    scene.passes_on(EIGHT_DAYS, &["--commit=HEAD"]);
+    assert_eq!(scene.queue(), "ready");
+    assert_eq!(scene.row(&["proof", "Unit_Copy"])["credits"].as_array().unwrap().len(), 8);
+}
+
+#[test]
+fn code_from_before_the_disable_is_history_on_a_release_too() {
+    let scene = Scene::with_it_on("follow: [release/1]\n");
+    scene.repo.git(&["checkout", "-b", "release/1"]);
+    scene.repo.write(CATALOG, OFF).commit("2026-10-02", "Disable");
+    scene.repo.git(&["checkout", "main"]);
+    let row = || scene.row(&["list", "--branch=release/1"]);
+
+    scene.passes_on(10..18, &["--branch=release/1", "--commit=release/1~"]);
+    scene.import(&fail(), "19", &["--branch=release/1", "--commit=release/1~"]);
+    assert!(row()["queue"] == "no-ticket" && row()["proof"]["jobs"] == 0, "{}", row());
+    scene.passes_on(EIGHT_DAYS, &["--branch=release/1", "--commit=release/1"]);
+    assert_eq!(row()["queue"], "ready");
+}
+
+#[test]
+fn jobs_of_one_machine_within_an_hour_are_one_sitting() {
+    let queue = |machine: fn(u32) -> Option<String>| {
+        let scene = Scene::new();
+        for job in 0..8 {
+            let runner = machine(job).map(|name| format!("--runner={name}"));
+            let more = Vec::from_iter(runner.as_deref().into_iter().chain(["--commit=HEAD"]));
+            scene.import(&PASS.repeat(20), &format!("20T08:0{job}:00Z"), &more);
+        }
+        scene.queue()
+    };
+    assert_eq!(queue(|_| Some("lab".into())), "no-ticket");
+    assert_eq!(queue(|_| None), "no-ticket");
+    assert_eq!(queue(|job| Some(format!("lab-{job}"))), "ready");
+}
+
+#[test]
+fn one_pass_does_not_hide_a_flake() {
+    let scene = Scene::new();
+    scene.import(&(fail().repeat(5) + &PASS.repeat(15)), "10", &["--commit=HEAD"]);
+    scene.import(PASS, "11", &["--commit=HEAD"]);
+    let row = scene.row(&["list"]);
+    assert_eq!(row["queue"], "still-failing");
+    assert_has(row["why"].as_str().unwrap(), "5 of 20");
+
+    scene.commit_on(12);
+    scene.passes_on(13..23, &["--commit=HEAD"]);
+    assert_eq!(scene.queue(), "ready");
+}
+
+#[test]
+fn passes_of_the_commit_that_failed_prove_nothing_until_a_fix_is_said_to_have_landed() {
+    let scene = Scene::new();
+    scene.import(&fail(), "10", &["--commit=HEAD"]);
+    scene.passes_on(11..25, &["--commit=HEAD"]);
+    assert_eq!(scene.queue(), "still-failing");
+    assert_has(&scene.proof(), "unskip correct Unit_Copy --target amd_linux --fix-landed");
+
+    let mut correct = scene.unskip.command(&["correct", "Unit_Copy", "--fix-landed"]);
+    assert!(correct.env("UNSKIP_NOW", "2026-11-10T20:00:00Z").output().unwrap().status.success());
+    assert_eq!(scene.queue(), "ready");
+}
+
+#[test]
+fn a_sweep_of_three_jobs_is_one_trial() {
+    let after_sweeps_of = |jobs: u32| {
+        let scene = Scene::new();
+        for day in [10, 17] {
+            scene.commit_on(day - 1);
+            for job in 0..jobs {
+                scene.import(&fail(), &format!("{day}T0{job}:00:00Z"), &["--commit=HEAD"]);
+            }
+        }
+        let row = scene.row(&["proof", "Unit_Copy"]);
+        (row["failed_trials"].clone(), row["proof"]["jobs_needed"].clone())
+    };
+    assert_eq!(after_sweeps_of(3), (2.into(), 12.into()));
+    assert_eq!(after_sweeps_of(1), (2.into(), 12.into()));
+}
+
+#[test]
+fn a_cancelled_job_is_no_clean_pass() {
+    let scene = Scene::new();
+    let cancelled = format!("{PASS}##[error]The operation was canceled.\n");
+    assert_has(&scene.import(&cancelled, "20", &["--commit=HEAD"]), "the job was cancelled");
+    scene.import(PASS, "21", &["--commit=HEAD"]);
+    assert_eq!(scene.row(&["list"])["proof"]["jobs"], 1);
+}
+
+#[test]
+fn a_job_that_an_older_reader_read_is_read_again_when_its_file_is_imported_again() {
+    let scene = Scene::new();
+    scene.import(&fail(), "20", &["--commit=HEAD"]);
+    let database = scene.unskip.home.path().join("old.db");
+    let db = format!("--db={}", database.display());
+    scene.import(&fail(), "20", &["--commit=HEAD", &db]);
+    // As if that reader had taken the failure for a pass.
+    let misread = "UPDATE job SET reader_version = 0; DELETE FROM attempt;
+                   UPDATE job_tests SET passed = failed, failed = passed, detailed = passed";
+    rusqlite::Connection::open(&database).unwrap().execute_batch(misread).unwrap();
+    let proof = || scene.row(&["proof", "Unit_Copy", &db]);
+    assert_has(&proof()["explanation"].to_string(), "An older release read 1 job");
+
+    scene.import(&fail(), "20", &["--commit=HEAD", &db]);
+    assert_eq!(proof(), scene.row(&["proof", "Unit_Copy"]));
+}
