@@ -53,3 +53,48 @@ CREATE UNIQUE INDEX first_parent ON branch_commit (branch, joined) WHERE base = 
 
 -- Few jobs wait for their commit to be fetched or to join the branch, and each new head looks for them.
 CREATE INDEX job_off_branch ON job (branch) WHERE origin != 'ci' AND code != 'branch';
+
+-- Each imported report, so that a run which comes in two formats counts once.
+CREATE TABLE import_file (
+    tests   TEXT NOT NULL, -- a digest of its tests, target, branch and commit
+    job     TEXT NOT NULL, -- its key, even if it was not stored
+    run     TEXT NOT NULL, -- the key of its run's first file
+    name    TEXT NOT NULL,
+    at      INTEGER NOT NULL,
+    formats TEXT,          -- JSON: those of all the run's files. Only its first has them
+    PRIMARY KEY (tests, job)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX import_run ON import_file (tests, formats, at) WHERE formats IS NOT NULL;
+
+INSERT OR IGNORE INTO import_file
+SELECT replace(document.name, 'import/runs/', ''), file.value ->> 'job',
+    run.value ->> '$.files[0].job', file.value ->> 'name', unixepoch(run.value ->> 'at'),
+    iif(file.key = 0, (
+        SELECT json_group_array(other.value ->> 'format') FROM json_each(run.value, '$.files') AS other
+    ), NULL)
+FROM document CROSS JOIN json_each(document.body) AS run CROSS JOIN json_each(run.value, '$.files') AS file
+WHERE document.name GLOB 'import/runs/*';
+
+DELETE FROM document WHERE name GLOB 'import/runs/*';
+
+-- In pages of 250 tests, so that a small job does not rewrite the totals of every test.
+ALTER TABLE lane_durations RENAME TO whole_durations;
+
+CREATE TABLE lane_durations (
+    lane   INTEGER NOT NULL REFERENCES lane,
+    page   INTEGER NOT NULL,
+    totals BLOB NOT NULL,
+    UNIQUE (lane, page)
+) STRICT;
+
+WITH RECURSIVE pages (lane, page) AS (
+    SELECT lane, 0 FROM whole_durations WHERE length(totals) > 0
+    UNION ALL
+    SELECT lane, page + 1 FROM pages JOIN whole_durations USING (lane)
+    WHERE (page + 1) * 4000 < length(totals)
+)
+INSERT INTO lane_durations
+SELECT lane, page, substr(totals, page * 4000 + 1, 4000) FROM pages JOIN whole_durations USING (lane);
+
+DROP TABLE whole_durations;

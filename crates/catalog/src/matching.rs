@@ -1,9 +1,12 @@
 //! Which names in results an entry covers, as each upstream decides it.
 
+use std::sync::OnceLock;
+
 use regex::{Regex, RegexBuilder};
 use unskip_model::{Entry, Matching, TestName};
 
 use crate::limits::COMPILED_BYTES;
+use crate::overlap::is_regex;
 
 /// Whether an entry covers a test. To try many names, make a [`Pattern`] once.
 pub fn matches(entry: &Entry, test: &TestName) -> bool {
@@ -38,52 +41,81 @@ pub fn full_name<'a>(
     }
 }
 
-/// An entry's test or pattern, ready to be compared with names.
+/// An entry's test or pattern, ready to be compared with names. For many, use [`crate::Patterns`].
 #[derive(Debug, Clone)]
-pub struct Pattern(Comparison);
+pub struct Pattern {
+    pub(crate) spelling: TestName,
+    pub(crate) matching: Matching,
+    /// Compiling is what costs, and most patterns never meet a name that has their words.
+    compiled: OnceLock<Option<Compiled>>,
+}
 
 #[derive(Debug, Clone)]
-enum Comparison {
-    Name(TestName),
-    Case(TestName),
+enum Compiled {
     Regex(Regex),
     /// Python reads these upstream, and they do use look-ahead.
     Backtracking(fancy_regex::Regex),
 }
 
 impl Pattern {
-    /// An expression that cannot be compiled matches only its own spelling.
     pub fn new(pattern: &TestName, matching: Matching) -> Self {
-        let expression =
-            match matching {
-                Matching::Exact => return Self(Comparison::Name(pattern.clone())),
-                Matching::Case => return Self(Comparison::Case(pattern.clone())),
-                Matching::Glob => {
-                    let escaped = regex::escape(pattern);
-                    format!("^{}$", escaped.replace(r"\*", ".*").replace(r"\?", "."))
-                }
-                Matching::Regex => {
-                    let mut builder = fancy_regex::RegexBuilder::new(&format!("^(?:{pattern})$"));
-                    let compiled = builder.delegate_size_limit(COMPILED_BYTES).build();
-                    return Self(compiled.map_or_else(
-                        |_| Comparison::Name(pattern.clone()),
-                        Comparison::Backtracking,
-                    ));
-                }
-                // Upstream appends the anchor as text, so it binds to the last alternative alone.
-                Matching::Suffix => format!("{pattern}$"),
-                Matching::Substring => pattern.to_string(),
-            };
-        let compiled = RegexBuilder::new(&expression).size_limit(COMPILED_BYTES).build();
-        Self(compiled.map_or_else(|_| Comparison::Name(pattern.clone()), Comparison::Regex))
+        Self { spelling: pattern.clone(), matching, compiled: OnceLock::new() }
     }
 
+    /// An expression that cannot be compiled matches only its own spelling.
     pub fn matches(&self, test: &TestName) -> bool {
-        match &self.0 {
-            Comparison::Name(name) => name == test,
-            Comparison::Case(case) => case == test || *case == test.case(),
-            Comparison::Regex(regex) => regex.is_match(test),
-            Comparison::Backtracking(regex) => regex.is_match(test.as_str()).unwrap_or(false),
+        let spelling = self.spelling.as_str();
+        match self.matching {
+            Matching::Exact => spelling == test.as_str(),
+            Matching::Case => spelling == test.as_str() || spelling == test.case(),
+            Matching::Glob => glob_matches(spelling, test),
+            Matching::Suffix if !is_regex(spelling) => test.ends_with(spelling),
+            Matching::Substring if !is_regex(spelling) => test.contains(spelling),
+            _ => match self.compiled.get_or_init(|| self.compile()) {
+                Some(Compiled::Regex(regex)) => regex.is_match(test),
+                Some(Compiled::Backtracking(it)) => it.is_match(test.as_str()).unwrap_or(false),
+                None => spelling == test.as_str(),
+            },
+        }
+    }
+
+    /// For those that are regular expressions.
+    pub(crate) fn expression(&self) -> String {
+        match self.matching {
+            Matching::Regex => format!("^(?:{})$", self.spelling),
+            // Upstream appends the anchor as text, so it binds to the last alternative alone.
+            Matching::Suffix => format!("{}$", self.spelling),
+            _ => self.spelling.to_string(),
+        }
+    }
+
+    fn compile(&self) -> Option<Compiled> {
+        let expression = self.expression();
+        if self.matching == Matching::Regex {
+            let mut builder = fancy_regex::RegexBuilder::new(&expression);
+            let compiled = builder.delegate_size_limit(COMPILED_BYTES).build();
+            return compiled.ok().map(Compiled::Backtracking);
+        }
+        RegexBuilder::new(&expression).size_limit(COMPILED_BYTES).build().ok().map(Compiled::Regex)
+    }
+}
+
+/// GoogleTest's globs have only `*` and `?`, and need no compiling.
+fn glob_matches(glob: &str, name: &str) -> bool {
+    let (mut glob, mut name, mut last_star) = (glob.chars(), name.chars(), None);
+    loop {
+        match (glob.next(), name.clone().next()) {
+            (Some('*'), _) => last_star = Some((glob.clone(), name.clone())),
+            (None, None) => return true,
+            (Some(wanted), Some(letter)) if wanted == letter || wanted == '?' => _ = name.next(),
+            // The last star takes one more letter.
+            _ => {
+                let Some((after_star, rest)) = &mut last_star else { return false };
+                if rest.next().is_none() {
+                    return false;
+                }
+                (glob, name) = (after_star.clone(), rest.clone());
+            }
         }
     }
 }

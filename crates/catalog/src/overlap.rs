@@ -2,14 +2,13 @@
 //!
 //! One entry covers another if it matches the other's spelling: `*Graph*` covers `Smoke/Graph.*`.
 
-use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use regex::RegexBuilder;
 use unskip_model::{Blocker, Entry, Matching, Target, TestName, wording};
 
 use crate::limits::COMPILED_BYTES;
-use crate::{Edit, EditAction, File, Pattern, Problem};
+use crate::{Edit, EditAction, File, Pattern, Patterns, Problem};
 
 const MAX_ENTRIES: usize = 10_000;
 const MAX_PATTERNS: usize = 1_000;
@@ -18,60 +17,41 @@ const MAX_NAMED: usize = 50;
 /// Finds the entries that match a name without trying each of them.
 pub(crate) struct Index<'a> {
     by_spelling: HashMap<&'a str, Vec<&'a Entry>>,
-    patterns: Vec<LazyPattern<'a>>,
+    /// One for each of `patterns`.
+    with_patterns: Vec<&'a Entry>,
+    patterns: Patterns,
     /// The lengths of the plain names that match as suffixes.
     suffix_lengths: BTreeSet<usize>,
 }
 
 impl<'a> Index<'a> {
     pub fn new(entries: impl IntoIterator<Item = &'a Entry>) -> Self {
-        let (mut by_spelling, mut patterns) = (HashMap::<_, Vec<_>>::new(), Vec::new());
+        let (mut by_spelling, mut with_patterns) = (HashMap::<_, Vec<_>>::new(), Vec::new());
         let mut suffix_lengths = BTreeSet::new();
         for entry in entries.into_iter().filter(|entry| entry.inert.is_none()) {
             let same = by_spelling.entry(entry.test.as_str()).or_default();
             if same.is_empty() && is_pattern(entry) {
-                patterns.push(LazyPattern::new(entry));
+                with_patterns.push(entry);
             } else if same.is_empty() && entry.matching == Matching::Suffix {
                 suffix_lengths.insert(entry.test.len());
             }
             same.push(entry);
         }
-        Self { by_spelling, patterns, suffix_lengths }
+        let patterns = Patterns::of(with_patterns.iter().copied());
+        Self { by_spelling, with_patterns, patterns, suffix_lengths }
     }
 
     /// On any target, in the order of the file.
     pub fn covering(&self, test: &TestName) -> Vec<&'a Entry> {
         let lengths = self.suffix_lengths.range(..test.len());
         let suffixes = lengths.filter_map(|length| test.get(test.len() - length..));
-        let patterns = self.patterns.iter().filter(|pattern| pattern.matches(test));
-        let spellings =
-            suffixes.chain([test.as_str()]).chain(patterns.map(|it| it.entry.test.as_str()));
+        let patterns = self.patterns.matching(test).into_iter().map(|at| self.with_patterns[at]);
+        let spellings = suffixes.chain([test.as_str()]).chain(patterns.map(|it| it.test.as_str()));
         let mut entries: Vec<&Entry> =
             spellings.filter_map(|name| self.by_spelling.get(name)).flatten().copied().collect();
         entries.sort_by_key(|entry| (entry.line, &entry.test, &entry.target));
         entries.dedup_by_key(|entry| (&entry.test, &entry.target));
         entries
-    }
-}
-
-/// Compiling is what costs, and most globs never meet another name that has their longest word.
-struct LazyPattern<'a> {
-    entry: &'a Entry,
-    word: &'a str,
-    compiled: OnceCell<Pattern>,
-}
-
-impl<'a> LazyPattern<'a> {
-    fn new(entry: &'a Entry) -> Self {
-        let words = entry.test.split(['*', '?']).filter(|_| entry.matching == Matching::Glob);
-        let word = words.max_by_key(|word| word.len()).unwrap_or_default();
-        Self { entry, word, compiled: OnceCell::new() }
-    }
-
-    fn matches(&self, name: &TestName) -> bool {
-        let Entry { test, matching, .. } = self.entry;
-        let compiled = || self.compiled.get_or_init(|| Pattern::new(test, *matching));
-        name == test || (name.contains(self.word) && compiled().matches(name))
     }
 }
 
@@ -95,7 +75,7 @@ pub(crate) fn regex_fault(pattern: &str) -> Option<String> {
     Some(message.rsplit("error: ").next().unwrap_or_default().to_owned())
 }
 
-/// Every pattern is compared with every entry, so their numbers are bounded.
+/// Every pattern could cover every entry, so their numbers are bounded.
 pub(crate) fn check_size(file: &File, entries: usize, patterns: usize) -> Result<(), Problem> {
     match (entries > MAX_ENTRIES, patterns > MAX_PATTERNS) {
         (true, _) => Err(file.problem(1, format!("more than {MAX_ENTRIES} entries"))),
@@ -156,7 +136,7 @@ pub(crate) fn still_off(
             notes.push(format!("In part of {target}, {test} stays off through {others}."));
         }
         if is_pattern(lifted) {
-            let pattern = LazyPattern::new(lifted);
+            let pattern = Pattern::new(test, lifted.matching);
             let within = |other: &&Entry| other.test != *test && pattern.matches(&other.test);
             if let Some(others) = named(after.iter().filter(within).filter(is_news)) {
                 notes.push(format!("Some tests of {test} have entries that stay: {others}."));

@@ -5,7 +5,7 @@
 
 use std::{borrow::Cow, collections::BTreeSet};
 
-use unskip_catalog::{DIALECTS, File, Pattern, Suite};
+use unskip_catalog::{DIALECTS, File, Patterns, Suite};
 use unskip_model::{Attempt, CatalogId, Disable, Outcome, TestName, wording::list};
 use unskip_reports::{DottedFolders, Reader, SkipMarkers, SuiteNames};
 
@@ -19,6 +19,9 @@ pub(crate) struct Suites {
     /// The folders that hold the named suites, each with a slash after it.
     roots: Vec<String>,
 }
+
+/// What each test program's catalog excludes, of the patterns that could mean another program's tests.
+pub(crate) struct Programs(Vec<(CatalogId, Patterns)>);
 
 /// Whose results a job has.
 pub(crate) enum Program {
@@ -123,27 +126,29 @@ impl Suites {
         ))
     }
 
+    pub fn programs(&self, disables: &[Disable]) -> Programs {
+        let excluded = |catalog: &CatalogId| {
+            let entries = disables.iter().filter(|it| it.catalog == *catalog).map(|it| &it.entry);
+            let entries = entries
+                .filter(|it| it.by_design.is_none() && !self.takes_unnamed(catalog, &it.test))
+                .filter(|it| !is_catch_all(&it.test));
+            (catalog.clone(), Patterns::of(entries))
+        };
+        Programs(self.programs.iter().map(excluded).collect())
+    }
+}
+
+impl Programs {
     /// Unless one is `given`, a job that ran nothing but what one catalog's patterns exclude is taken
     /// for a trial of those.
-    pub fn program_of(
-        &self,
-        given: Option<&CatalogId>,
-        disables: &[Disable],
-        attempts: &[Attempt],
-    ) -> Program {
+    pub fn of(&self, given: Option<&CatalogId>, attempts: &[Attempt]) -> Program {
         if let Some(catalog) = given {
             return Program::Known(catalog.clone());
         }
         let ran = || attempts.iter().filter(|it| it.outcome != Outcome::NotRun).map(|it| &it.test);
         let (mut whole, mut partial) = (Vec::new(), BTreeSet::new());
-        for catalog in &self.programs {
-            let entries = disables.iter().filter(|it| it.catalog == *catalog).map(|it| &it.entry);
-            let patterns: Vec<_> = entries
-                .filter(|it| it.by_design.is_none() && !self.takes_unnamed(catalog, &it.test))
-                .filter(|it| !is_catch_all(&it.test))
-                .map(|it| Pattern::new(&it.test, it.matching))
-                .collect();
-            let is_excluded = |test| patterns.iter().any(|pattern| pattern.matches(test));
+        for (catalog, patterns) in &self.0 {
+            let is_excluded = |test| patterns.any_matches(test);
             if ran().any(is_excluded) {
                 partial.insert(catalog.clone());
                 whole.extend(ran().all(is_excluded).then_some(catalog));

@@ -95,6 +95,34 @@ mod tests {
     }
 
     #[test]
+    fn the_runs_and_durations_of_format_7_are_carried_over() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("unskip.db");
+        let db = open(&path, &MIGRATIONS[..7]).unwrap();
+        let file = |job, format| serde_json::json!({ "name": job, "format": format, "job": job });
+        let runs = serde_json::json!([
+            { "at": "1970-01-01T00:10:00Z", "files": [file("a", "log"), file("b", "xml")] },
+            { "at": "1970-01-01T00:20:00Z", "files": [file("c", "log")] },
+        ]);
+        db.execute("INSERT INTO document VALUES ('import/runs/t', ?)", [runs.to_string()]).unwrap();
+        let totals = (0..600_u64).flat_map(|test| [2, 2 * test]).flat_map(u64::to_le_bytes);
+        db.execute("INSERT INTO lane (id, target) VALUES (1, 'asan')", []).unwrap();
+        db.execute("INSERT INTO lane_durations VALUES (1, ?)", [Vec::from_iter(totals)]).unwrap();
+        drop(db);
+
+        let store = crate::Store::open(&path).unwrap();
+        let first = |job: &str, format| {
+            let (job, at) = (&job.into(), unskip_model::Time::from_unix(600));
+            let file = crate::results::ImportFile { tests: "t", job, name: job, format, at };
+            store.place_import(&file, 600).unwrap().1
+        };
+        let files = [("b", "xml"), ("d", "xml"), ("e", "xml"), ("f", "log"), ("g", "log")];
+        assert_eq!(files.map(|(job, format)| first(job, format)), ["a", "c", "e", "e", "g"]);
+        let means = store.mean_durations(&"asan".into()).unwrap();
+        assert_eq!(means, (0..600).map(|test| (test, test)).collect());
+    }
+
+    #[test]
     fn a_newer_database_and_another_programs_are_refused_untouched() {
         let folder = tempfile::tempdir().unwrap();
         let (newer, foreign) = (folder.path().join("newer.db"), folder.path().join("foreign.db"));

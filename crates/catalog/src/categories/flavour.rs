@@ -4,8 +4,8 @@
 
 use unskip_model::Matching;
 
+use crate::overlap;
 use crate::yaml::{Node, Pair};
-use crate::{Pattern, overlap};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Flavour {
@@ -70,34 +70,6 @@ impl Flavour {
             _ => None,
         }
     }
-
-    /// Whether some name could match both. Where that cannot be told, it could.
-    pub fn may_meet(self, selector: &str, excluded: &str) -> bool {
-        let matches = |pattern: &str, name: &str| {
-            Pattern::new(&pattern.into(), self.matching(pattern)).matches(&name.into())
-        };
-        match (self, ends(selector), ends(excluded)) {
-            (Self::CTest, ..) => overlap::is_regex(excluded) || matches(selector, excluded),
-            (_, Some((start, end)), Some((other_start, other_end))) => {
-                (start.starts_with(other_start) || other_start.starts_with(start))
-                    && (end.ends_with(other_end) || other_end.ends_with(end))
-            }
-            (_, Some((start, end)), None) => {
-                excluded.starts_with(start)
-                    && excluded.ends_with(end)
-                    && matches(selector, excluded)
-            }
-            (_, None, Some((start, _))) => {
-                selector.starts_with(start) && matches(excluded, selector)
-            }
-            (_, None, None) => selector == excluded,
-        }
-    }
-}
-
-/// What stands before a glob's first star and after its last. Between them, any two globs can agree.
-fn ends(glob: &str) -> Option<(&str, &str)> {
-    Some((glob.split_once('*')?.0, glob.rsplit_once('*')?.1))
 }
 
 fn is_filter(pattern: &str) -> bool {

@@ -6,6 +6,7 @@ mod layout;
 mod lint;
 mod read;
 mod scope;
+mod selection;
 mod tiers;
 
 use unskip_model::{CatalogId, Target};

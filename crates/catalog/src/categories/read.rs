@@ -1,17 +1,21 @@
 //! Turns listings into entries, with whatever else keeps their tests from running.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use unskip_model::{Blocker, Entry, Kind, Target, wording};
 
 use super::layout::{GPU_LABEL, Layout, Listing, gpu_target, texts, with_layout};
 use super::scope::Scope;
+use super::selection::Selection;
 use crate::limits::Budget;
 use crate::overlap::{self, Index};
 use crate::yaml::Pair;
 use crate::yaml::remarks::Remark;
 use crate::{File, Part, Problem};
+
+/// By category. One that something besides its patterns may bring tests into has none.
+type Selections<'a> = HashMap<&'a str, Selection>;
 
 pub(super) fn part(file: &File) -> Arc<Part> {
     file.memo(&[], || {
@@ -36,9 +40,13 @@ impl Layout<'_> {
         overlap::check_size(self.file, entries.len(), overlap::count_patterns(&entries))?;
 
         let index = Index::new(entries.iter().filter(|entry| !is_idle(entry)));
+        let selections = self.categories.iter().filter_map(|category| {
+            Some((category.name(), Selection::new(self.flavour, &self.selectors(category)?)))
+        });
+        let selections = selections.collect();
         let blockers = |entry: &Entry| match is_idle(entry) || entry.inert.is_some() {
             true => Vec::new(),
-            false => self.blockers(entry, &index),
+            false => self.blockers(entry, &index, &selections),
         };
         let blockers: Vec<_> = entries.iter().map(blockers).collect();
         entries.iter_mut().zip(blockers).for_each(|(entry, blockers)| entry.blockers = blockers);
@@ -92,16 +100,14 @@ impl Layout<'_> {
             .then(|| format!("`{name}` needs the labels `{GPU_LABEL}{gpu}` and a category."))
     }
 
-    fn blockers(&self, entry: &Entry, index: &Index) -> Vec<Blocker> {
+    fn blockers(&self, entry: &Entry, index: &Index, selections: &Selections) -> Vec<Blocker> {
         let scope = Scope::of(&entry.target);
         let categories = match scope.category {
             Some(name) => Vec::from_iter(self.category(name)),
             None => self.suites(scope),
         };
         let selects = |category: &&&Pair| {
-            self.selectors(category).is_none_or(|selectors| {
-                selectors.iter().any(|selector| self.flavour.may_meet(selector, &entry.test))
-            })
+            selections.get(category.name()).is_none_or(|it| it.may_meet(&entry.test))
         };
         let selecting: Vec<_> = categories.iter().filter(selects).collect();
         let unselected = (selecting.is_empty() && !categories.is_empty()).then(|| {

@@ -7,7 +7,7 @@ use unskip_model::{Blocker, Entry, Kind, SourceLines};
 use super::script::{Item, List, Script};
 use super::{JOBS, SYSTEMS, component, scripts};
 use crate::limits::Budget;
-use crate::{EVERYWHERE, Evaluation, File, Part, Pattern, Problem};
+use crate::{EVERYWHERE, Evaluation, File, Part, Patterns, Problem};
 
 pub(super) fn evaluate(files: &[&File]) -> Evaluation {
     let jobs = files.iter().copied().find(|file| file.path() == JOBS);
@@ -70,13 +70,12 @@ pub(super) fn unknown_system(list: &List) -> Option<String> {
 
 /// Patterns are not anchored, so a short one covers a longer one beside it.
 fn add_blockers(entries: &mut [Entry]) {
-    let patterns: Vec<_> = (entries.iter())
-        .map(|it| (Pattern::new(&it.test, it.matching), it.test.clone(), it.target.clone()))
-        .collect();
+    let patterns = Patterns::of(&*entries);
+    let pairs: Vec<_> = entries.iter().map(|it| (it.test.clone(), it.target.clone())).collect();
     for (own, entry) in entries.iter_mut().enumerate() {
-        for (other, (pattern, test, target)) in patterns.iter().enumerate() {
-            let applies = *target == entry.target || *target == EVERYWHERE;
-            if other != own && applies && pattern.matches(&entry.test) {
+        for other in patterns.matching(&entry.test) {
+            let (test, target) = &pairs[other];
+            if other != own && (*target == entry.target || *target == EVERYWHERE) {
                 let place = if *target == EVERYWHERE { "every target" } else { target };
                 let why = format!("The list for {place} also has `{test}`, which matches it.");
                 entry.blockers.push(Blocker { why, lift: Some((test.clone(), target.clone())) });

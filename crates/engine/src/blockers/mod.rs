@@ -5,7 +5,9 @@
 mod repository;
 pub mod settings;
 
-use unskip_catalog::{EVERYWHERE, Pattern};
+use std::collections::{BTreeSet, HashMap};
+
+use unskip_catalog::{EVERYWHERE, Patterns, matches};
 use unskip_model::{Blocker, Disable, Entry, Lane, RepoName, Target, TestName};
 use unskip_triage::judgement::may_serve;
 
@@ -21,6 +23,10 @@ use crate::{
 #[derive(Default)]
 pub struct Elsewhere {
     exclusions: Vec<Exclusion>,
+    /// One for each of them.
+    patterns: Patterns,
+    /// An entry here stands for every template instance, and one there may name just one.
+    by_case: HashMap<String, Vec<usize>>,
     /// Why a repository could not be read. It may exclude anything.
     pub problems: Vec<String>,
 }
@@ -28,7 +34,6 @@ pub struct Elsewhere {
 struct Exclusion {
     repo: RepoName,
     disable: Disable,
-    pattern: Pattern,
     /// This project's lanes that it holds on.
     lanes: Vec<Lane>,
 }
@@ -50,11 +55,15 @@ impl Elsewhere {
             let live = disables.into_iter().filter(|disable| disable.entry.inert.is_none());
             elsewhere.exclusions.extend(live.map(|disable| Exclusion {
                 repo: source.repo.clone(),
-                pattern: Pattern::new(&disable.entry.test, disable.entry.matching),
                 lanes: lanes(project, &disable.entry.target),
                 disable,
             }));
         }
+        let entries = || elsewhere.exclusions.iter().map(|it| &it.disable.entry);
+        for (at, entry) in entries().enumerate() {
+            elsewhere.by_case.entry(entry.test.case().to_owned()).or_default().push(at);
+        }
+        elsewhere.patterns = Patterns::of(entries());
         elsewhere
     }
 
@@ -86,8 +95,10 @@ impl Elsewhere {
     fn over<'a>(&'a self, project: &Project, entry: &Entry) -> Vec<&'a Exclusion> {
         let (target, rules) = (&entry.target, &project.settings.rules.proof);
         let serves = |lane: &Lane| may_serve(lane, target, rules);
-        let holds = |it: &&'a Exclusion| it.covers(&entry.test) && it.lanes.iter().any(serves);
-        self.exclusions.iter().filter(holds).collect()
+        let mut covering = BTreeSet::from_iter(self.patterns.matching(&entry.test));
+        covering.extend(self.by_case.get(entry.test.as_str()).into_iter().flatten());
+        let covering = covering.into_iter().map(|at| &self.exclusions[at]);
+        covering.filter(|it| it.lanes.iter().any(serves)).collect()
     }
 }
 
@@ -101,15 +112,10 @@ fn lanes(project: &Project, target: &Target) -> Vec<Lane> {
 }
 
 impl Exclusion {
-    /// An entry here stands for every template instance, and one there may name just one.
-    fn covers(&self, test: &TestName) -> bool {
-        let theirs = &self.disable.entry.test;
-        self.pattern.matches(test) || *test == theirs.case()
-    }
-
     fn sentence(&self, test: &TestName) -> String {
         let Entry { test: pattern, target, file, line, .. } = &self.disable.entry;
-        let subject = if self.pattern.matches(test) { "It".into() } else { format!("`{pattern}`") };
+        let subject =
+            if matches(&self.disable.entry, test) { "It".into() } else { format!("`{pattern}`") };
         let name = self.repo.rsplit('/').next().unwrap_or(&self.repo);
         let file = file.rsplit('/').next().unwrap_or(file);
         format!("{subject} is still excluded on {} by {name} ({file}:{line}).", in_words(target))

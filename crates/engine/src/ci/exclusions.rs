@@ -1,6 +1,7 @@
 //! Tests that CI's own command keeps from running, whatever the catalog says.
 
 use regex::Regex;
+use unskip_catalog::Patterns;
 use unskip_model::{Blocker, Lane, Matching, Target, TestName, Time};
 use unskip_triage::{judgement::lane_serves, proof::ProofRules};
 
@@ -16,7 +17,8 @@ pub struct Exclusions {
 #[derive(Debug)]
 struct Excluded {
     lane: Lane,
-    patterns: Vec<Regex>,
+    expressions: Vec<TestName>,
+    patterns: Patterns,
     at: Time,
 }
 
@@ -26,10 +28,13 @@ impl Exclusions {
         let since = project.now().plus_days(-i64::from(settings.exclusion_days));
         let lanes = project.store.latest_exclusions(since)?.into_iter().map(|found| {
             // What is no regular expression here may be a plain name to CTest.
-            let compile =
-                |text: &String| Regex::new(text).or_else(|_| Regex::new(&regex::escape(text))).ok();
-            let patterns = found.patterns.iter().filter_map(compile).collect();
-            Excluded { lane: found.lane, patterns, at: found.at }
+            let expression = |text: &String| match Regex::new(text) {
+                Ok(_) => TestName::from(text.as_str()),
+                Err(_) => regex::escape(text).into(),
+            };
+            let expressions: Vec<_> = found.patterns.iter().map(expression).collect();
+            let patterns = Patterns::new(expressions.iter().map(|it| (it, Matching::Substring)));
+            Excluded { lane: found.lane, expressions, patterns, at: found.at }
         });
         Ok(Self { lanes: lanes.collect(), rules: project.settings.rules.proof.clone() })
     }
@@ -37,12 +42,13 @@ impl Exclusions {
     /// One for each of the target's lanes that excludes the test. Patterns are unanchored.
     pub fn blockers(&self, test: &TestName, matching: Matching, target: &Target) -> Vec<Blocker> {
         // TheRock's and chipStar's entries are themselves handed to ctest.
-        let is_the_entry = |pattern: &Regex| {
+        let is_the_entry = |pattern: &TestName| {
             matches!(matching, Matching::Substring | Matching::Suffix)
-                && pattern.as_str().trim_end_matches('$') == test.trim_end_matches('$')
+                && pattern.trim_end_matches('$') == test.trim_end_matches('$')
         };
-        let blocker = |Excluded { lane, patterns, at, .. }: &Excluded| {
-            let pattern = patterns.iter().find(|it| it.is_match(test) && !is_the_entry(it))?;
+        let blocker = |Excluded { lane, expressions, patterns, at }: &Excluded| {
+            let mut excluding = patterns.matching(test).into_iter().map(|at| &expressions[at]);
+            let pattern = excluding.find(|it| !is_the_entry(it))?;
             let why = format!(
                 "On {lane}, CI's own ctest command excludes `{pattern}` (as of {}). No catalog edit lifts that.",
                 at.date()

@@ -26,7 +26,7 @@ use unskip_triage::{
 pub(crate) use self::{
     changes::Changes,
     ledger::Ledger,
-    names::{Names, Reported},
+    names::{Listed, Names, Reported},
     planned::{why_no_credit, why_no_credit_anywhere},
     subject::Subject,
 };
@@ -88,8 +88,8 @@ pub fn explain(project: &Project, disables: &[Disable]) -> Result<Vec<ProofDetai
 }
 
 fn subjects<'a>(project: &Project, disables: &'a [Disable]) -> Result<Vec<Subject<'a>>> {
-    let names = Names::load(project)?;
-    Ok(disables.iter().map(|disable| Subject::of_disable(disable, &names)).collect())
+    let covered = Names::load(project)?.covered(disables);
+    Ok(disables.iter().zip(covered).map(|(it, ids)| Subject::of_disable(it, ids)).collect())
 }
 
 fn assess_each<T>(
@@ -97,14 +97,14 @@ fn assess_each<T>(
     disables: &[Disable],
     subjects: &[Subject],
     log: &DecisionLog,
-    mut changes: Changes,
+    changes: Changes,
     conclude: impl Fn(Assessment) -> T,
 ) -> Result<Vec<T>> {
     let (now, rules) = (project.now(), &project.settings.rules.proof);
     let (ledger, mut context) = (Ledger::load(project, subjects)?, context::Context::new(project));
     let assess = |(index, (disable, subject)): (usize, (&Disable, &Subject))| {
         let (standing, (before, during)) = (log.standing(disable), ledger.runs(index, subject));
-        let since = changes.of_disable(&disable.branch, &disable.since)?;
+        let since = changes.of_disable(disable)?;
         let claim = Claim::disable(disable, since, &standing);
         let mut assessment = proof::assess(&claim, &before, &during, now, rules);
         if assessment.proof.complete {

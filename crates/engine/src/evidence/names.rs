@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use roaring::RoaringBitmap;
-use unskip_catalog::Pattern;
+use unskip_catalog::{Pattern, Patterns};
 use unskip_model::{CatalogId, Disable, Matching, TestName};
 use unskip_store::results::TestId;
 
@@ -15,6 +15,21 @@ use crate::{
 pub(crate) struct Names {
     suites: Suites,
     reported: Arc<Reported>,
+}
+
+/// A test or pattern of a catalog, with the other names that it has had.
+#[derive(Clone, Copy)]
+pub(crate) struct Listed<'a> {
+    pub catalog: &'a CatalogId,
+    pub test: &'a TestName,
+    pub aliases: &'a [TestName],
+    pub matching: Matching,
+}
+
+impl<'a> From<&'a Disable> for Listed<'a> {
+    fn from(Disable { catalog, entry, aliases, .. }: &'a Disable) -> Self {
+        Self { catalog, test: &entry.test, aliases, matching: entry.matching }
+    }
 }
 
 /// Every test that has results. A project keeps it, since one answer may need it many times.
@@ -40,25 +55,29 @@ impl Names {
         Ok(Self { suites: Suites::load(project)?, reported: reported.clone() })
     }
 
-    /// Under any of the names that it has had.
-    pub fn of_disable(&self, Disable { catalog, entry, aliases, .. }: &Disable) -> RoaringBitmap {
-        let spellings = aliases.iter().chain([&entry.test]);
-        spellings.flat_map(|name| self.covered(catalog, name, entry.matching)).collect()
-    }
-
-    pub fn covered(
+    /// One answer for each, in the same order. All their patterns cost one pass over the tests.
+    pub fn covered<'a>(
         &self,
-        catalog: &CatalogId,
-        test: &TestName,
-        matching: Matching,
-    ) -> RoaringBitmap {
-        if is_catch_all(test) {
-            return RoaringBitmap::new();
+        all: impl IntoIterator<Item = impl Into<Listed<'a>>>,
+    ) -> Vec<RoaringBitmap> {
+        let (mut covered, mut by_suite) = (Vec::new(), HashMap::<_, Vec<_>>::new());
+        for Listed { catalog, test, aliases, matching } in all.into_iter().map(Into::into) {
+            for name in aliases.iter().chain([test]).filter(|name| !is_catch_all(name)) {
+                let own = self.suites.name_of(catalog).map(Some);
+                let unnamed = self.suites.takes_unnamed(catalog, name).then_some(None);
+                for suite in own.into_iter().chain(unnamed) {
+                    by_suite.entry(suite).or_default().push((covered.len(), name, matching));
+                }
+            }
+            covered.push(RoaringBitmap::new());
         }
-        let Reported { unnamed, by_suite, .. } = &*self.reported;
-        let own = self.suites.name_of(catalog).and_then(|suite| by_suite.get(suite));
-        let unnamed = self.suites.takes_unnamed(catalog, test).then_some(unnamed);
-        own.into_iter().chain(unnamed).flat_map(|index| index.covered(test, matching)).collect()
+        for (suite, spellings) in by_suite {
+            let Reported { unnamed, by_suite, .. } = &*self.reported;
+            if let Some(index) = suite.map_or(Some(unnamed), |suite| by_suite.get(suite)) {
+                index.cover(spellings, &mut covered);
+            }
+        }
+        covered
     }
 
     /// A test and its template instances: in the suite that it names, or else in any.
@@ -67,15 +86,19 @@ impl Names {
         let Reported { unnamed, by_suite, .. } = &*self.reported;
         let named = by_suite.iter().filter(|(name, _)| suite.is_none_or(|it| it == *name));
         let indexes = named.map(|(_, index)| index).chain(suite.is_none().then_some(unnamed));
-        indexes.flat_map(|index| index.covered(&test, Matching::Case)).collect()
+        indexes.flat_map(|index| index.of_case(&test, Matching::Case)).collect()
     }
 
-    /// For a name whose entry is gone: the first way of matching that finds anything.
-    pub fn likely_matching(&self, catalog: &CatalogId, test: &TestName) -> Matching {
-        [Matching::Case, Matching::Glob, Matching::Regex, Matching::Substring]
-            .into_iter()
-            .find(|&matching| test.is_plain() || !self.covered(catalog, test, matching).is_empty())
-            .unwrap_or(Matching::Case)
+    /// For names whose entries are gone: gives each the first way of matching that finds anything.
+    pub fn guess_matching(&self, all: &mut [Listed]) {
+        let mut open: Vec<_> = all.iter_mut().filter(|it| !it.test.is_plain()).collect();
+        for matching in [Matching::Case, Matching::Glob, Matching::Regex, Matching::Substring] {
+            let covered =
+                self.covered(open.iter().map(|it| Listed { matching, aliases: &[], ..**it }));
+            let mut covered = covered.iter();
+            let is_found = |_: &mut &mut Listed| covered.next().is_some_and(|it| !it.is_empty());
+            open.extract_if(.., is_found).for_each(|it| it.matching = matching);
+        }
     }
 }
 
@@ -99,16 +122,27 @@ impl Index {
         self.0.entry(name.case().to_owned()).or_default().push((id, name));
     }
 
-    fn covered(&self, test: &TestName, matching: Matching) -> RoaringBitmap {
-        let candidates: Vec<_> = match matching {
-            Matching::Exact | Matching::Case => self.0.get(test.case()).into_iter().collect(),
-            _ => self.0.values().collect(),
-        };
-        if candidates.is_empty() {
-            return RoaringBitmap::new();
+    /// Adds each spelling's tests to the set at its position.
+    fn cover(&self, spellings: Vec<(usize, &TestName, Matching)>, sets: &mut [RoaringBitmap]) {
+        let (names, wide): (Vec<_>, Vec<_>) =
+            spellings.into_iter().partition(|it| matches!(it.2, Matching::Exact | Matching::Case));
+        for (at, test, matching) in names {
+            sets[at] |= self.of_case(test, matching);
         }
-        let pattern = Pattern::new(test, matching);
-        let matching = candidates.into_iter().flatten().filter(|(_, name)| pattern.matches(name));
+        if wide.is_empty() {
+            return;
+        }
+        let patterns = Patterns::new(wide.iter().map(|&(_, test, matching)| (test, matching)));
+        for (id, name) in self.0.values().flatten() {
+            for pattern in patterns.matching(name) {
+                sets[wide[pattern].0].insert(*id);
+            }
+        }
+    }
+
+    fn of_case(&self, test: &TestName, matching: Matching) -> RoaringBitmap {
+        let (pattern, instances) = (Pattern::new(test, matching), self.0.get(test.case()));
+        let matching = instances.into_iter().flatten().filter(|(_, name)| pattern.matches(name));
         matching.map(|(id, _)| *id).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Says why a job's passes earn nothing, before it runs or as it is imported.
 
-use unskip_catalog::Pattern;
+use unskip_catalog::Patterns;
 use unskip_model::{Attempt, CommitPlace, Job, Outcome, TestName};
 use unskip_triage::{
     judgement::{Change, Claim, Finding, Reason, Run, Scope, judge, speaks_for},
@@ -20,19 +20,20 @@ pub(crate) fn why_no_credit(
     let (mut job, rules) = (job.clone(), &project.settings.rules.proof);
     Ingest::new(project).complete(&mut job)?;
     let Some(lane) = &job.lane else { return Ok(Vec::new()) };
-    let mut changes = Changes::on(project, [&job.branch])?;
+    let changes = Changes::on(project, [&job.branch])?;
     let place = changes.index(&job.branch).place_of(&job)?;
     let finding = |claim: &Claim, outcome| {
         judge(claim, &Run { place, ..Run::new(&job, vec![Attempt::new("", outcome)]) }, rules)
     };
 
     let mut findings = Vec::new();
-    for disable in history::disables(project, &job.branch)? {
-        let (entry, standing) = (&disable.entry, Standing::default());
-        let pattern = || Pattern::new(&entry.test, entry.matching);
-        if speaks_for(&job, &entry.target, rules) && matches_any(&pattern(), tests) {
-            let since = changes.of_disable(&job.branch, &disable.since)?;
-            let claim = Claim::disable(&disable, since, &standing);
+    let disables = history::disables(project, &job.branch)?;
+    let tests: Vec<_> = tests.iter().map(TestName::without_suite).collect();
+    for at in Patterns::of(disables.iter().map(|it| &it.entry)).matching_any(&tests) {
+        let (disable, standing) = (&disables[at], Standing::default());
+        if speaks_for(&job, &disable.entry.target, rules) {
+            let since = changes.of_disable(&disable)?;
+            let claim = Claim::disable(disable, since, &standing);
             findings.push(finding(&claim, claim.passing_outcome()));
         }
     }
@@ -72,8 +73,4 @@ pub(crate) fn why_no_credit_anywhere(
 fn with_advice(reason: &Reason) -> Missing {
     let (advice, command) = remedy(reason).map(|it| (it.what, it.command)).unwrap_or_default();
     Missing { what: format!("{reason}. {advice}").trim_end().to_owned(), command }
-}
-
-fn matches_any(pattern: &Pattern, tests: &[TestName]) -> bool {
-    tests.iter().any(|test| pattern.matches(&test.without_suite()))
 }

@@ -1,9 +1,7 @@
 //! What evidence is gathered about.
 
 use roaring::RoaringBitmap;
-use unskip_model::{Branch, Commit, Disable, Matching, Target, TestName, Time};
-
-use super::Names;
+use unskip_model::{Branch, Disable, Matching, Target, TestName, Time};
 
 /// A test or pattern that has been off on a target since a commit.
 pub(crate) struct Subject<'a> {
@@ -14,9 +12,9 @@ pub(crate) struct Subject<'a> {
     pub aliases: &'a [TestName],
     /// The tests with results that it covers, under any of its names.
     pub ids: RoaringBitmap,
-    pub since: &'a Commit,
-    /// It may have been off before that.
-    pub since_at_least: bool,
+    pub since: Time,
+    /// It may have been off for any time before that, so no failure is too old to count.
+    pub is_undated: bool,
     /// Jobs before this belong to an earlier stretch.
     pub history_from: Option<Time>,
     /// For a watch, which has no use for earlier passes, and whose own do not lapse.
@@ -26,7 +24,7 @@ pub(crate) struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn of_disable(disable: &'a Disable, names: &Names) -> Self {
+    pub fn of_disable(disable: &'a Disable, ids: RoaringBitmap) -> Self {
         let entry = &disable.entry;
         Self {
             branch: &disable.branch,
@@ -34,10 +32,10 @@ impl<'a> Subject<'a> {
             test: &entry.test,
             matching: entry.matching,
             aliases: &disable.aliases,
-            ids: names.of_disable(disable),
-            since: &disable.since.commit,
+            ids,
+            since: disable.off_since.unwrap_or(disable.since.commit.at),
             history_from: disable.last_reenabled,
-            since_at_least: disable.since.at_least,
+            is_undated: disable.off_since.is_none(),
             reenabled_at: None,
             until: None,
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use unskip_catalog::{Pattern, matches};
+use unskip_catalog::{Patterns, matches};
 use unskip_model::{Branch, Disable, Matching, TestName};
 use unskip_store::history::StretchState;
 
@@ -34,14 +34,11 @@ pub fn covered_tests(
     if disables.is_empty() {
         return Ok(Vec::new());
     }
-    let patterns: Vec<_> =
-        disables.iter().map(|it| Pattern::new(&it.entry.test, it.entry.matching)).collect();
-    let is_covered =
-        |name: &TestName| name.is_plain() && patterns.iter().any(|it| it.matches(name));
+    let patterns = Patterns::of(disables.iter().map(|it| &it.entry));
+    let is_covered = |name: &TestName| name.is_plain() && patterns.any_matches(name);
     let mut known: BTreeSet<_> =
         super::known_tests(project, branch)?.into_iter().filter(is_covered).collect();
-    let names = Names::load(project)?;
-    for test in disables.iter().flat_map(|disable| names.of_disable(disable)) {
+    for test in Names::load(project)?.covered(disables).into_iter().flatten() {
         known.insert(project.store.test_name(test)?.without_suite());
     }
     Ok(known.into_iter().collect())

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::{
-    Attempt, Disable, Job, JobKey, Time,
+    Attempt, Job, JobKey, Time,
     wording::{count, list},
 };
 use unskip_reports::Report;
@@ -22,7 +22,7 @@ use crate::{
     ingest::{Ingest, Recorded},
     local_run::{self, EvidenceFile},
     results,
-    suites::Suites,
+    suites::{Programs, Suites},
 };
 
 /// What became of one file, or of one member of an archive.
@@ -69,7 +69,7 @@ pub fn import(
     let suites = Suites::load(project)?;
     options.catalog.as_ref().map(|catalog| suites.require_program(catalog)).transpose()?;
     let reader = suites.reader(project)?;
-    let disables = history::disables(project, &project.branch)?;
+    let programs = suites.programs(&history::disables(project, &project.branch)?);
     let jobs = Jobs::new(project, options, task)?;
     let (ingest, files) = (Ingest::new(project), Vec::new());
     let mut import = Import {
@@ -78,8 +78,7 @@ pub fn import(
         task,
         ingest,
         jobs,
-        suites,
-        disables,
+        programs,
         files,
         undated: 0,
         no_credit: NoCredit::default(),
@@ -104,8 +103,7 @@ struct Import<'a> {
     task: &'a Task,
     ingest: Ingest<'a>,
     jobs: Jobs<'a>,
-    suites: Suites,
-    disables: Vec<Disable>,
+    programs: Programs,
     files: Vec<ImportedFile>,
     undated: usize,
     no_credit: NoCredit,
@@ -169,8 +167,7 @@ impl Import<'_> {
         let Self { project, options, task, .. } = *self;
         let name = job.name.clone();
         let format = report.format.map(|it| it.to_string()).unwrap_or_default();
-        let program =
-            self.suites.program_of(options.catalog.as_ref(), &self.disables, &report.attempts);
+        let program = self.programs.of(options.catalog.as_ref(), &report.attempts);
         let attempts = program.named(&report.attempts);
         program.warning().into_iter().for_each(|warning| task.warn(format!("{name}: {warning}")));
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use unskip_catalog::Pattern;
+use unskip_catalog::Patterns;
 use unskip_model::{
     Attempt, Branch, CatalogId, CommitId, Disable, Job, JobOrigin, Target, TestName, TestOrder,
     Time,
@@ -162,7 +162,7 @@ pub(crate) fn record_evidence(
     let ingest = Ingest::new(project);
     ingest.complete(&mut job)?;
     let disables = history::disables(project, &job.branch)?;
-    let program = Suites::load(project)?.program_of(catalog, &disables, &file.attempts);
+    let program = Suites::load(project)?.programs(&disables).of(catalog, &file.attempts);
     program.warning().into_iter().for_each(|warning| task.warn(warning));
 
     let mut circumstances = file.circumstances.clone();
@@ -189,9 +189,7 @@ fn keep_left_out_that_matter(
 ) {
     let tried: BTreeSet<_> = tried.iter().map(|attempt| &attempt.test).collect();
     let cases: BTreeSet<_> = tried.iter().map(|test| test.case()).collect();
-    let patterns = disables.iter().map(|it| Pattern::new(&it.entry.test, it.entry.matching));
-    let patterns: Vec<_> =
-        patterns.filter(|it| tried.iter().any(|test| it.matches(test))).collect();
-    left_out
-        .retain(|test| cases.contains(test.case()) || patterns.iter().any(|it| it.matches(test)));
+    let covering = Patterns::of(disables.iter().map(|it| &it.entry)).matching_any(tried);
+    let patterns = Patterns::of(covering.into_iter().map(|at| &disables[at].entry));
+    left_out.retain(|test| cases.contains(test.case()) || patterns.any_matches(test));
 }

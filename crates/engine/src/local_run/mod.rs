@@ -16,14 +16,17 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use unskip_catalog::Pattern;
+use unskip_catalog::Patterns;
 use unskip_git::Repository;
 use unskip_model::{Attempt, Branch, CatalogId, CommitId, Disable, JobKey, Outcome};
 use unskip_runner::Update;
 pub use unskip_runner::{Circumstances, Request, RunSettings, Source, Stop};
 
 pub use self::file::{EvidenceFile, is_evidence, read_evidence};
-pub(crate) use self::{file::record_evidence, keeper::store_waiting_jobs};
+pub(crate) use self::{
+    file::record_evidence,
+    keeper::{store_waiting_jobs, waiting_folder},
+};
 use self::{
     keeper::{Keeper, Place, Waiting},
     neighbours::Neighbours,
@@ -105,7 +108,7 @@ pub fn run(project: &Project, options: &RunOptions, task: &Task) -> Result<RunRe
     let mut planned = Planned::new(machine, &options.request, commit, multi_gpu_cases)?;
     planned.file.branch = Some(branch.clone());
     let passes = planned.passes();
-    let program = suites.program_of(catalog, &disables, &passes);
+    let program = suites.programs(&disables).of(catalog, &passes);
     let is_its_program = |disable: &Disable| {
         matches!(&program, Program::Known(own) if *own == disable.catalog)
             || suites.takes_unnamed(&disable.catalog, &disable.entry.test)
@@ -201,11 +204,8 @@ fn any_started(file: &EvidenceFile) -> bool {
 /// The disables, on any target, whose entries match one of these tests.
 fn covering(disables: &[Disable], attempts: &[Attempt]) -> Vec<Disable> {
     let tests: BTreeSet<_> = attempts.iter().map(|attempt| &attempt.test).collect();
-    let covers = |disable: &&Disable| {
-        let pattern = Pattern::new(&disable.entry.test, disable.entry.matching);
-        tests.iter().any(|test| pattern.matches(test))
-    };
-    disables.iter().filter(covers).cloned().collect()
+    let covering = Patterns::of(disables.iter().map(|it| &it.entry)).matching_any(tests);
+    covering.into_iter().map(|at| disables[at].clone()).collect()
 }
 
 pub(crate) fn commit_in(project: &Project, revision: &str) -> Result<CommitId> {

@@ -1,11 +1,11 @@
 //! Which of a program's tests the catalog keeps off while another is tried in suite.
 
-use unskip_catalog::Pattern;
+use unskip_catalog::Patterns;
 use unskip_model::{Disable, Job, Kind, TestName};
 use unskip_triage::{judgement::speaks_for, proof::ProofRules};
 
 #[derive(Default)]
-pub(super) struct Neighbours(Vec<Pattern>);
+pub(super) struct Neighbours(Patterns);
 
 impl Neighbours {
     /// Only entries that surely hold in this job count, since a neighbour that is wrongly left out
@@ -26,11 +26,11 @@ impl Neighbours {
                 && (speaks_for(job, &entry.target, rules) || sole_lane == Some(&entry.target))
         };
         let entries = disables.iter().filter(holds).map(|disable| &disable.entry);
-        Self(entries.map(|entry| Pattern::new(&entry.test, entry.matching)).collect())
+        Self(Patterns::of(entries))
     }
 
     /// An entry that covers the tried test goes with it, and so frees its other tests too.
     pub fn stays_off(&self, neighbour: &TestName, tried: &TestName) -> bool {
-        self.0.iter().any(|entry| entry.matches(neighbour) && !entry.matches(tried))
+        self.0.matching(neighbour).iter().any(|entry| !self.0.matching(tried).contains(entry))
     }
 }

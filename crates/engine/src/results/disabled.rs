@@ -11,7 +11,11 @@ use unskip_triage::{
 };
 
 use super::{TestRow, summaries::Summary};
-use crate::{Project, Result, commit_index::CommitIndex, evidence::Names};
+use crate::{
+    Project, Result,
+    commit_index::CommitIndex,
+    evidence::{Listed, Names},
+};
 
 /// The disables that cover each test.
 pub(super) struct Disables<'a> {
@@ -27,10 +31,10 @@ impl<'a> Disables<'a> {
             // A test that is expected to fail, or that needs a feature, is meant to run.
             let is_off =
                 |it: &&Disable| matches!(it.entry.kind, Kind::Disabled | Kind::Unsupported);
-            for disable in disables.iter().filter(is_off) {
-                for test in
-                    names.covered(&disable.catalog, &disable.entry.test, disable.entry.matching)
-                {
+            let off = || disables.iter().filter(is_off);
+            let covered = names.covered(off().map(|it| Listed { aliases: &[], ..it.into() }));
+            for (disable, tests) in off().zip(covered) {
+                for test in tests {
                     by_test.entry(test).or_default().push(disable);
                 }
             }

@@ -1,5 +1,6 @@
 //! The latest results of disabled tests, for the board. It reads summaries, never jobs.
 
+use roaring::RoaringBitmap;
 use unskip_model::{Disable, Outcome, Time};
 use unskip_triage::{judgement::lane_serves, states::Mark};
 
@@ -29,8 +30,7 @@ fn from_summaries(project: &Project, disables: &[Disable]) -> Result<Vec<Recent>
     let (names, lanes) = (Names::load(project)?, project.store.result_lanes()?);
     let rules = &project.settings.rules.proof;
 
-    let of_disable = |disable: &Disable| {
-        let tests = names.of_disable(disable);
+    let of_disable = |(disable, tests): (&Disable, RoaringBitmap)| {
         if tests.is_empty() || disable.branch != project.branch {
             return Ok(Recent::default());
         }
@@ -41,7 +41,7 @@ fn from_summaries(project: &Project, disables: &[Disable]) -> Result<Vec<Recent>
         let worst = summaries.iter().max_by_key(|it| (it.failures, it.last_run));
         worst.map_or_else(|| Ok(Recent::default()), |worst| from_summary(project, worst))
     };
-    disables.iter().map(of_disable).collect()
+    disables.iter().zip(names.covered(disables)).map(of_disable).collect()
 }
 
 fn from_summary(project: &Project, summary: &Summary) -> Result<Recent> {

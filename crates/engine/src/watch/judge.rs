@@ -24,7 +24,7 @@ pub(super) fn judge(
     if landed.is_empty() {
         return Ok(Vec::new());
     }
-    let mut judge = Judge {
+    let judge = Judge {
         project,
         branch,
         names: Names::load(project)?,
@@ -53,18 +53,16 @@ type Runs<'a> = (Vec<Run<'a>>, Vec<Run<'a>>);
 
 impl Judge<'_> {
     /// Most re-enables hold through the shortest watch, and the months since then need no reading.
-    fn held_from_the_start(&mut self, landed: &[Landed]) -> Result<Vec<Option<Verdict>>> {
+    fn held_from_the_start(&self, landed: &[Landed]) -> Result<Vec<Option<Verdict>>> {
         let days = i64::from(self.project.settings.rules.watch.days) + 1;
         let end_of = |it: &Landed| it.reenabled.at.plus_days(days);
-        let subject = |it| {
-            let mut subject = Landed::subject(it, self.branch, &self.names);
+        let mut subjects = Landed::subjects(&Vec::from_iter(landed), self.branch, &self.names);
+        for (it, subject) in landed.iter().zip(&mut subjects) {
             subject.until = Some(it.until.map_or(end_of(it), |until| until.min(end_of(it))));
             if end_of(it) > self.project.now() {
                 subject.ids.clear();
             }
-            subject
-        };
-        let subjects: Vec<_> = landed.iter().map(subject).collect();
+        }
         let ledger = Ledger::load(self.project, &subjects)?;
         let held = |(index, landed)| {
             let runs = ledger.runs(index, &subjects[index]);
@@ -74,9 +72,8 @@ impl Judge<'_> {
         landed.iter().enumerate().map(held).collect()
     }
 
-    fn in_full(&mut self, landed: &[&Landed]) -> Result<Vec<Verdict>> {
-        let subjects: Vec<_> =
-            landed.iter().map(|it| it.subject(self.branch, &self.names)).collect();
+    fn in_full(&self, landed: &[&Landed]) -> Result<Vec<Verdict>> {
+        let subjects = Landed::subjects(landed, self.branch, &self.names);
         let (ledger, now) = (Ledger::load(self.project, &subjects)?, self.project.now());
         let runs = |index| ledger.runs(index, &subjects[index]);
         let mut verdicts = Vec::new();
@@ -111,7 +108,7 @@ impl Judge<'_> {
     }
 
     fn verdict(
-        &mut self,
+        &self,
         landed: &Landed,
         (before, since): &Runs,
         lane_jobs: &[Run],

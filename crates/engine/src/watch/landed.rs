@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use unskip_model::{Branch, Commit, EndCause, TestName, Time};
+use roaring::RoaringBitmap;
+use unskip_model::{Branch, Commit, EndCause, Matching, TestName, Time};
 use unskip_store::history::StretchRecord;
 
-use crate::evidence::{Names, Subject};
+use crate::evidence::{Listed, Names, Subject};
 
 pub(super) struct Landed {
     pub stretch: StretchRecord,
@@ -32,20 +33,38 @@ impl Landed {
         landed
     }
 
-    pub fn subject<'a>(&'a self, branch: &'a Branch, names: &Names) -> Subject<'a> {
-        let StretchRecord { catalog, test, target, since, .. } = &self.stretch;
-        let matching = names.likely_matching(catalog, test);
-        let spellings = self.aliases.iter().chain([test]);
+    /// One for each, in the same order.
+    pub fn subjects<'a>(all: &[&'a Self], branch: &'a Branch, names: &Names) -> Vec<Subject<'a>> {
+        let listed = all.iter().map(|&Self { stretch, aliases, .. }| Listed {
+            catalog: &stretch.catalog,
+            test: &stretch.test,
+            aliases,
+            matching: Matching::Case,
+        });
+        let mut listed: Vec<_> = listed.collect();
+        names.guess_matching(&mut listed);
+        let covered = names.covered(listed.iter().copied());
+        let each = all.iter().zip(listed).zip(covered);
+        each.map(|((it, listed), ids)| it.subject(branch, listed.matching, ids)).collect()
+    }
+
+    fn subject<'a>(
+        &'a self,
+        branch: &'a Branch,
+        matching: Matching,
+        ids: RoaringBitmap,
+    ) -> Subject<'a> {
+        let StretchRecord { test, target, since, .. } = &self.stretch;
         Subject {
             branch,
             target,
             test,
             matching,
             aliases: &self.aliases,
-            ids: spellings.flat_map(|name| names.covered(catalog, name, matching)).collect(),
-            since: &since.commit,
+            ids,
+            since: since.commit.at,
             history_from: None,
-            since_at_least: since.at_least,
+            is_undated: false,
             reenabled_at: Some(self.reenabled.at),
             until: self.until,
         }

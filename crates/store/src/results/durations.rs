@@ -1,12 +1,15 @@
-//! How long passes take. A lane's totals are one value, since every job changes most of them.
+//! How long passes take. A lane's totals are kept in pages, since a large job changes most of them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use rusqlite::params;
+use rusqlite::{Params, params};
 use unskip_model::{Attempt, Outcome, Target};
 
 use super::{LaneId, TestId};
 use crate::{Result, Store};
+
+/// It is part of the format.
+const TESTS_PER_PAGE: TestId = 250;
 
 #[derive(Clone, Copy, Default)]
 struct Total {
@@ -14,16 +17,20 @@ struct Total {
     milliseconds: u64,
 }
 
+impl Total {
+    fn plus(self, other: Self) -> Self {
+        let milliseconds = self.milliseconds + other.milliseconds;
+        Self { passes: self.passes + other.passes, milliseconds }
+    }
+}
+
 impl Store {
     /// The mean milliseconds of each test's timed passes on a target's lanes.
     pub fn mean_durations(&self, target: &Target) -> Result<HashMap<TestId, u32>> {
-        let sql = "SELECT totals FROM lane_durations JOIN lane ON id = lane WHERE target = ?";
-        let lanes = self.query(sql, [target], |row| Ok(decode(row.get_ref(0)?.as_blob()?)))?;
         let mut sums = HashMap::<TestId, Total>::new();
-        for (test, total) in lanes.iter().flat_map(|totals| (0..).zip(totals)) {
+        for (test, total) in self.totals_where("target = ?", [target])? {
             let sum = sums.entry(test).or_default();
-            sum.passes += total.passes;
-            sum.milliseconds += total.milliseconds;
+            *sum = sum.plus(total);
         }
         let mean = |sum: Total| u32::try_from(sum.milliseconds.checked_div(sum.passes)?).ok();
         Ok(sums.into_iter().filter_map(|(test, sum)| Some((test, mean(sum)?))).collect())
@@ -35,17 +42,11 @@ impl Store {
         let lanes = self.result_lanes()?;
         for theirs in other.result_lanes()? {
             let Some(ours) = lanes.iter().find(|ours| ours.lane == theirs.lane) else { continue };
-            let mut totals = self.totals(ours.id)?;
-            for (test, total) in (0..).zip(other.totals(theirs.id)?).filter(|(_, it)| it.passes > 0)
-            {
-                let Some(test) = self.test_id(&other.test_name(test)?)? else { continue };
-                let test = test as usize;
-                totals.resize(totals.len().max(test + 1), Total::default());
-                if totals[test].passes == 0 {
-                    totals[test] = total;
-                }
+            let mut totals = Vec::new();
+            for (test, total) in other.totals_where("lane = ?", [theirs.id])? {
+                totals.extend(self.test_id(&other.test_name(test)?)?.map(|test| (test, total)));
             }
-            self.save_totals(ours.id, &totals)?;
+            self.change_totals(ours.id, totals, |old, new| if old.passes > 0 { old } else { new })?;
         }
         Ok(())
     }
@@ -55,29 +56,51 @@ impl Store {
         lane: LaneId,
         attempts: impl Iterator<Item = (TestId, &'a Attempt)>,
     ) -> Result<()> {
-        let mut totals = self.totals(lane)?;
-        for (test, attempt) in attempts {
-            if let (Outcome::Pass, Some(milliseconds)) = (attempt.outcome, attempt.duration_ms) {
-                let test = test as usize;
-                totals.resize(totals.len().max(test + 1), Total::default());
-                totals[test].passes += 1;
-                totals[test].milliseconds += u64::from(milliseconds);
-            }
+        let passes = attempts.filter(|(_, attempt)| attempt.outcome == Outcome::Pass);
+        let timed = passes.filter_map(|(test, attempt)| {
+            Some((test, Total { passes: 1, milliseconds: attempt.duration_ms?.into() }))
+        });
+        self.change_totals(lane, timed, Total::plus)
+    }
+
+    /// Of the tests that have a timed pass.
+    fn totals_where(&self, condition: &str, params: impl Params) -> Result<Vec<(TestId, Total)>> {
+        let sql = format!(
+            "SELECT page, totals FROM lane_durations JOIN lane ON id = lane WHERE {condition}"
+        );
+        let pages = self.query(&sql, params, |row| {
+            let first = row.get::<_, TestId>(0)? * TESTS_PER_PAGE;
+            Ok((first..).zip(decode(row.get_ref(1)?.as_blob()?)))
+        })?;
+        Ok(pages.into_iter().flatten().filter(|(_, total)| total.passes > 0).collect())
+    }
+
+    fn change_totals(
+        &self,
+        lane: LaneId,
+        new: impl IntoIterator<Item = (TestId, Total)>,
+        combine: impl Fn(Total, Total) -> Total,
+    ) -> Result<()> {
+        let mut pages = BTreeMap::<_, Vec<_>>::new();
+        for (test, total) in new {
+            let slot = (test % TESTS_PER_PAGE) as usize;
+            pages.entry(test / TESTS_PER_PAGE).or_default().push((slot, total));
         }
-        self.save_totals(lane, &totals)
-    }
-
-    fn totals(&self, lane: LaneId) -> Result<Vec<Total>> {
-        let sql = "SELECT totals FROM lane_durations WHERE lane = ?";
-        let stored = self.query_one(sql, [lane], |row| Ok(decode(row.get_ref(0)?.as_blob()?)))?;
-        Ok(stored.unwrap_or_default())
-    }
-
-    fn save_totals(&self, lane: LaneId, totals: &[Total]) -> Result<()> {
-        self.execute(
-            "INSERT INTO lane_durations VALUES (?1, ?2) ON CONFLICT DO UPDATE SET totals = ?2",
-            params![lane, encode(totals)],
-        )?;
+        for (page, new) in pages {
+            let sql = "SELECT totals FROM lane_durations WHERE lane = ? AND page = ?";
+            let stored = self.query_one(sql, params![lane, page], |row| {
+                Ok(decode(row.get_ref(0)?.as_blob()?))
+            })?;
+            let mut totals = stored.unwrap_or_default();
+            for (slot, total) in new {
+                totals.resize(totals.len().max(slot + 1), Total::default());
+                totals[slot] = combine(totals[slot], total);
+            }
+            self.execute(
+                "INSERT INTO lane_durations VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET totals = ?3",
+                params![lane, page, encode(&totals)],
+            )?;
+        }
         Ok(())
     }
 }

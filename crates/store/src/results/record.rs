@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use roaring::RoaringBitmap;
 use rusqlite::params;
 use unskip_model::{Attempt, Job, JobOrigin, Outcome};
+use unskip_secrets::scrub_name;
 
 use super::{JobId, JobTests, TestId, encoding::Set, sets::SET_COLUMNS};
 use crate::{Result, Store};
@@ -49,16 +50,28 @@ impl Store {
         Ok(())
     }
 
-    /// The id of each attempt's test. One scan costs far less than thousands of look-ups.
+    /// The id of each attempt's test.
     fn register_tests(&self, attempts: &[Attempt]) -> Result<Vec<TestId>> {
+        /// A look-up costs about as much as scanning so many rows.
+        const ROWS_PER_LOOKUP: usize = 8;
+
         let mut known: HashMap<&str, Option<(TestId, bool)>> =
             attempts.iter().map(|attempt| (attempt.test.as_str(), None)).collect();
-        self.query("SELECT name, id, reported FROM test", [], |row| {
-            if let Some(slot) = known.get_mut(row.get_ref(0)?.as_str()?) {
-                *slot = Some((row.get(1)?, row.get(2)?));
+        let sql = "SELECT coalesce(max(id), 0) FROM test";
+        let stored: TestId = self.query_one(sql, [], |row| row.get(0))?.unwrap_or(0);
+        if stored as usize > known.len() * ROWS_PER_LOOKUP {
+            for (name, slot) in &mut known {
+                let sql = "SELECT id, reported FROM test WHERE name = ?";
+                *slot = self.query_one(sql, [name], |row| row.try_into())?;
             }
-            Ok(())
-        })?;
+        } else {
+            self.query("SELECT name, id, reported FROM test", [], |row| {
+                if let Some(slot) = known.get_mut(row.get_ref(0)?.as_str()?) {
+                    *slot = Some((row.get(1)?, row.get(2)?));
+                }
+                Ok(())
+            })?;
+        }
 
         let mut upsert = self.db.prepare_cached(
             "INSERT INTO test (name, reported) VALUES (?, ?)
@@ -72,7 +85,8 @@ impl Store {
             {
                 return Ok(id);
             }
-            let id = upsert.query_row(params![attempt.test, reported], |row| row.get(0))?;
+            let id =
+                upsert.query_row(params![scrub_name(&attempt.test), reported], |row| row.get(0))?;
             if let Some(slot) = slot {
                 *slot = Some((id, reported));
             }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 use ts_rs::TS;
-use unskip_catalog::Pattern;
+use unskip_catalog::Patterns;
 use unskip_model::{Disable, DisableKey, Target, wording};
 
 use self::forecast::Forecast;
@@ -191,10 +191,15 @@ fn added_time(project: &Project, disables: &[Disable]) -> Result<Vec<AddedTime>>
     let of_target = |target: &Target| {
         let durations = results::mean_durations(project, target)?;
         let mut added = AddedTime { target: target.clone(), minutes: 0.0, unmeasured: 0 };
-        for Disable { entry, .. } in disables.iter().filter(|it| it.entry.target == *target) {
-            let pattern = Pattern::new(&entry.test, entry.matching);
-            let own = durations.iter().filter(|(test, _)| pattern.matches(&test.without_suite()));
-            match own.map(|(_, ms)| f64::from(*ms)).reduce(|sum, ms| sum + ms) {
+        let entries = || disables.iter().map(|it| &it.entry).filter(|it| it.target == *target);
+        let (patterns, mut sums) = (Patterns::of(entries()), vec![None; entries().count()]);
+        for (test, ms) in &durations {
+            for at in patterns.matching(&test.without_suite()) {
+                *sums[at].get_or_insert(0.0) += f64::from(*ms);
+            }
+        }
+        for sum in sums {
+            match sum {
                 Some(ms) => added.minutes += ms / 60_000.0,
                 None => added.unmeasured += 1,
             }
