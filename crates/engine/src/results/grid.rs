@@ -11,8 +11,9 @@ use unskip_triage::states::{Cause, Mark, Role, sort_by_commit};
 
 use super::{
     JobLink,
+    counting::counted,
     jobs::attempts_of,
-    settle::{read_settled, role},
+    settle::read_settled,
     summaries::{self, Summary},
 };
 use crate::{Project, Result, commit_index::CommitIndex};
@@ -112,11 +113,14 @@ impl Found {
         let Some(until) = newest(project, &summaries)? else { return Ok(()) };
         let mut wanted: Vec<_> =
             summaries.iter().map(|it| (it.test, it.runs + it.set_aside)).collect();
-        Ok(project.store.visit_jobs_reporting(tests, lane, until, |id, sets| {
+        Ok(project.store.visit_jobs_reporting(tests, lane, until, |id, mut sets| {
             let job = project.store.job(id)?;
-            let speaks = job.branch == project.branch && job.disqualified.is_none();
+            let counted = counted(project, &job).filter(|_| job.branch == project.branch);
+            if counted.is_some_and(|it| !it.passes) {
+                sets.passed.clear();
+            }
             let failed = (&sets.failed | &sets.mixed) & tests;
-            match role(job.origin, job.code, job.pull_request).filter(|_| speaks) {
+            match counted.map(|it| it.role) {
                 Some(Role::Pull(_)) if !failed.is_empty() => {
                     self.pull_requests.push(grid_job(project, id, job, &sets, tests)?.0);
                 }

@@ -12,12 +12,7 @@ use unskip_model::{Lane, TestName, Time};
 use unskip_store::results::{StoredJob, TestId};
 use unskip_triage::states::{Cause, MachineBias, Role, machine_bias};
 
-use super::{
-    JobLink,
-    jobs::attempts_of,
-    lane::pool,
-    settle::{read_settled, role},
-};
+use super::{JobLink, counting::counted, jobs::attempts_of, lane::pool, settle::read_settled};
 use crate::{Project, Result};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -63,7 +58,7 @@ fn largest_groups(project: &Project, days: Option<u32>, limit: usize) -> Result<
     let days = days.unwrap_or(project.settings.results.recent_days);
     let mut jobs = project.store.jobs_since(newest.plus_days(-i64::from(days)))?;
     jobs.retain(|StoredJob { job, .. }| {
-        let role = role(job.origin, job.code, job.pull_request);
+        let role = counted(project, job).map(|it| it.role);
         job.branch == project.branch && matches!(role, Some(Role::Branch | Role::Trial))
     });
 

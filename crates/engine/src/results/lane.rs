@@ -8,7 +8,7 @@ use unskip_model::{Branch, Outcome};
 use unskip_store::results::{JobId, LaneId, StoredRuling, TestId};
 use unskip_triage::states::{Attempts, Bits, Excuse, Excuser, LaneJob, Ruling, Unstarted};
 
-use super::settle::role;
+use super::counting::{Counted, counted};
 use crate::{Project, Result};
 
 /// The jobs that bear on a lane's states, and every test that it has reported.
@@ -22,10 +22,13 @@ pub(super) fn load_lane(
     let (mut jobs, mut reported) = (Vec::new(), RoaringBitmap::new());
     let mut ever_passed = Bits::default();
     for stored in project.store.timeline::<Digest>(lane, branch)? {
-        let passed = Bits::from(stored.passed);
-        ever_passed.add_all(&passed);
-        reported |= &stored.failed | &stored.mixed | &stored.skipped | stored.not_run;
-        let Some(role) = role(stored.origin, stored.code, stored.pull_request) else { continue };
+        let (job, passed) = (project.store.job(stored.id)?, Bits::from(stored.passed));
+        // The wrong machine does not even show which tests the lane has.
+        if job.disqualified.is_none() {
+            ever_passed.add_all(&passed);
+            reported |= &stored.failed | &stored.mixed | &stored.skipped | stored.not_run;
+        }
+        let Some(Counted { role, passes }) = counted(project, &job) else { continue };
         let Digest { excuses, unstarted, repeats } = match stored.digest {
             Some(digest) => digest,
             None if stored.detailed.is_subset(&stored.skipped) => Digest::default(),
@@ -38,12 +41,12 @@ pub(super) fn load_lane(
         jobs.push(LaneJob {
             id: stored.id,
             role,
-            started_at: stored.started_at,
-            commit: stored.commit,
+            started_at: job.started_at,
+            commit: job.commit,
             position: stored.position,
-            runner: stored.runner,
-            pool: pool(&stored.labels),
-            passed,
+            runner: job.runner,
+            pool: pool(&job.labels),
+            passed: if passes { passed } else { Bits::default() },
             failed: stored.failed,
             mixed: stored.mixed,
             skipped: stored.skipped,

@@ -1,6 +1,7 @@
 //! Stored jobs, and the states of running tests.
 
 mod branch;
+mod counting;
 mod disabled;
 mod grid;
 mod groups;

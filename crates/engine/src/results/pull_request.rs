@@ -5,11 +5,21 @@ use std::collections::BTreeMap;
 use roaring::RoaringBitmap;
 use serde::Serialize;
 use ts_rs::TS;
-use unskip_model::{CommitId, Job, Lane, State, TestName};
-use unskip_store::results::{LaneId, StoredJob, TestId};
-use unskip_triage::states::{Cause, LaneJob, Mark, Role, Run, Timeline};
+use unskip_model::{Code, CommitId, Job, Lane, Outcome, State, TestName};
+use unskip_store::results::{LaneId, SetAsideRecord, StoredJob, TestId};
+use unskip_triage::{
+    judgement::{self, Claim, Counts, Finding, Reason, job_counts, judge},
+    states::{Cause, Idle, LaneJob, Mark, Role, Run, Timeline},
+};
 
-use super::{JobLink, lane::load_lane, settle::settle_if_behind, summaries::signature_in};
+use super::{
+    JobLink,
+    counting::target_of,
+    jobs::attempts_of,
+    lane::load_lane,
+    settle::settle_if_behind,
+    summaries::{last_words, signature_in},
+};
 use crate::{Error, Project, Result, commit_index::CommitIndex};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -41,12 +51,21 @@ pub struct PullFailure {
 pub enum Blame {
     /// Its base passed it.
     New,
+    /// It has no result of its own, so it may be hiding any failure.
+    DidNotRun,
     /// Its base has no result to compare with.
     Unknown,
     Flaky,
     /// Its base failed it too.
     OnBase,
     SetAside,
+}
+
+impl Blame {
+    /// Nothing shows that the pull request is not at fault.
+    pub fn is_unexplained(self) -> bool {
+        matches!(self, Self::New | Self::DidNotRun | Self::Unknown)
+    }
 }
 
 pub fn compare_pull_request(project: &Project, number: u64) -> Result<PullResults> {
@@ -73,47 +92,95 @@ pub fn compare_pull_request(project: &Project, number: u64) -> Result<PullResult
     Ok(PullResults { number, commit, base_commit, jobs: jobs.len() as u32, failures })
 }
 
+/// What the pull request's jobs on one lane made of each test, each with the latest such job.
+#[derive(Default)]
+struct Seen<'a> {
+    passed: RoaringBitmap,
+    failed: BTreeMap<TestId, Failed<'a>>,
+    /// Listed, with no pass or failure that counts.
+    idle: BTreeMap<TestId, &'a StoredJob>,
+}
+
+struct Failed<'a> {
+    job: &'a StoredJob,
+    /// The cause, and the words for it.
+    set_aside: Option<(Cause, String)>,
+    /// The machine kept most of the job's tests from running.
+    in_lost_job: bool,
+}
+
+impl<'a> Seen<'a> {
+    fn add(&mut self, project: &Project, job: &'a StoredJob) -> Result<()> {
+        let (sets, target) = (project.store.job_tests(job.id)?, target_of(&job.job));
+        let Counts { passes, failures } =
+            job_counts(&Claim::pull_request(&target), &job.job, &project.settings.rules.proof);
+        let mut idle = sets.all_reported();
+        if passes {
+            self.passed |= &sets.passed | &sets.mixed;
+            idle -= &self.passed;
+        }
+        if failures {
+            let records: Vec<SetAsideRecord<Cause>> = project.store.set_aside_in(job.id)?;
+            let lost = records.iter().filter(|it| it.cause == Cause::Infrastructure);
+            let (lost, failed) =
+                (lost.map(|it| it.tests.len()).sum::<u64>(), sets.failed | sets.mixed);
+            let in_lost_job = 2 * lost > sets.passed.len() + failed.len();
+            for test in failed {
+                let record = records.iter().find(|record| record.tests.contains(test));
+                let set_aside = record.map(|record| (record.cause, record.why.clone()));
+                // A rerun on a bad machine does not take back a failure of the test's own.
+                let has_own = self.failed.get(&test).is_some_and(|it| it.set_aside.is_none());
+                if set_aside.is_none() || !has_own {
+                    self.failed.insert(test, Failed { job, set_aside, in_lost_job });
+                }
+            }
+        }
+        self.idle.extend(idle.iter().map(|test| (test, job)));
+        Ok(())
+    }
+}
+
 fn compare_lane(
     project: &Project,
     lane: Option<LaneId>,
     jobs: &[&StoredJob],
 ) -> Result<Vec<PullFailure>> {
-    let (mut failed_in, mut passed) = (BTreeMap::<TestId, &StoredJob>::new(), RoaringBitmap::new());
-    for &stored in jobs {
-        let sets = project.store.job_tests(stored.id)?;
-        failed_in.extend((sets.failed | &sets.mixed).iter().map(|test| (test, stored)));
-        passed |= sets.passed | sets.mixed;
-    }
-    if failed_in.is_empty() {
+    let mut seen = Seen::default();
+    jobs.iter().try_for_each(|job| seen.add(project, job))?;
+    let Seen { passed, failed, idle } = seen;
+    let tests = (idle.keys().collect::<RoaringBitmap>() - &passed)
+        | failed.keys().collect::<RoaringBitmap>();
+    if tests.is_empty() {
         return Ok(Vec::new());
     }
+    let rules = &project.settings.rules.states;
     let base = lane.map(|lane| base_jobs(project, lane, &jobs[0].job)).transpose()?;
-    let base = Timeline::new(base.unwrap_or_default(), &project.settings.rules.states);
+    let base = base.unwrap_or_default();
+    let latest = base.iter().rev().take(rules.window as usize);
+    let ever_skipped = latest.fold(RoaringBitmap::new(), |all, job| all | &job.skipped);
+    let base = Timeline::new(base, rules);
 
-    let compare = |(test, window): (TestId, Vec<Run>)| {
-        let stored = failed_in[&test];
-        let signature = signature_in(project, stored.id, test)?;
-        let records = project.store.set_aside_in::<Cause>(stored.id)?;
-        let (blame, why) = match records.iter().find(|record| record.tests.contains(test)) {
-            // A change that breaks many tests looks just like an outage, until a rerun passes.
-            Some(record) if record.cause != Cause::Outage || passed.contains(test) => {
-                (Blame::SetAside, format!("Set aside because {}.", record.why))
-            }
-            _ if passed.contains(test) => {
-                (Blame::Flaky, "It also passed on the same code.".to_owned())
-            }
-            _ => against_base(project, &base, test, &window, signature.as_deref())?,
+    let mut found = Vec::new();
+    for (test, window) in base.windows(&tests) {
+        let on_base = OnBase { project, base: &base, test, window: &window };
+        let (stored, verdict) = match failed.get(&test) {
+            Some(failure) => (failure.job, Some(on_base.blame(failure, passed.contains(test))?)),
+            None => (idle[&test], on_base.blame_idle(idle[&test], ever_skipped.contains(test))?),
         };
-        let job = stored.job.clone().into();
-        Ok(PullFailure { test: project.store.test_name(test)?, blame, why, signature, job })
-    };
-    base.windows(&failed_in.keys().collect()).map(compare).collect()
+        let Some((blame, why)) = verdict else { continue };
+        let signature = signature_in(project, stored.id, test)?;
+        let (test, job) = (project.store.test_name(test)?, stored.job.clone().into());
+        found.push(PullFailure { test, blame, why, signature, job });
+    }
+    Ok(found)
 }
 
 /// The branch's jobs up to the pull request's base commit; or, failing that, up to its time.
 fn base_jobs(project: &Project, lane: LaneId, pull: &Job) -> Result<Vec<LaneJob>> {
     let (mut jobs, _) = load_lane(project, lane, &pull.branch)?;
-    jobs.retain(|job| !matches!(job.role, Role::Pull(_)));
+    // A trial's jobs count for the branch, but are no base for themselves.
+    let is_own = |job: &LaneJob| pull.commit.is_some() && job.commit == pull.commit;
+    jobs.retain(|job| !matches!(job.role, Role::Pull(_)) && !is_own(job));
     let base = pull.base_commit.as_ref();
     let commits = CommitIndex::stored(&project.store, &pull.branch);
     let position = base.map(|commit| commits.position(commit)).transpose()?.flatten();
@@ -126,38 +193,95 @@ fn base_jobs(project: &Project, lane: LaneId, pull: &Job) -> Result<Vec<LaneJob>
     Ok(jobs)
 }
 
-fn against_base(
-    project: &Project,
-    base: &Timeline<'_>,
+/// One test's jobs on the base.
+struct OnBase<'a> {
+    project: &'a Project,
+    base: &'a Timeline<'a>,
     test: TestId,
-    window: &[Run],
-    signature: Option<&str>,
-) -> Result<(Blame, String)> {
-    let Some(last) = window.iter().rfind(|run| run.mark != Mark::SetAside) else {
-        return Ok((
-            Blame::Unknown,
-            "Its base has no pass or failure of it on this lane.".to_owned(),
-        ));
-    };
-    let job = base.job(last.job);
-    let place = match &job.commit {
-        Some(commit) => format!("at {}", commit.short()),
-        None => format!("on {}", job.started_at.date()),
-    };
-    let verdict = base.verdict(test, window);
-    Ok(if verdict.state == State::Flaky {
-        (
-            Blame::Flaky,
-            format!(
-                "It is flaky on the base. {}",
-                verdict.sentence(&project.settings.rules.states)
-            ),
-        )
-    } else if last.mark.is_failure() {
-        let alike = signature_in(project, job.id, test)?.as_deref() == signature;
-        let manner = if alike { "" } else { ", but with another signature" };
-        (Blame::OnBase, format!("Its base failed it too, {place}{manner}."))
-    } else {
-        (Blame::New, format!("Its base passed it {place}."))
-    })
+    window: &'a [Run],
+}
+
+impl OnBase<'_> {
+    fn blame(&self, failure: &Failed<'_>, also_passed: bool) -> Result<(Blame, String)> {
+        Ok(match &failure.set_aside {
+            Some((Cause::Infrastructure, why)) if failure.in_lost_job && !also_passed => {
+                self.did_not_run(why)
+            }
+            // A change that breaks many tests looks just like an outage, until a rerun passes.
+            Some((cause, why)) if *cause != Cause::Outage || also_passed => {
+                (Blame::SetAside, format!("Set aside because {why}."))
+            }
+            _ if also_passed => (Blame::Flaky, "It also passed on the same code.".to_owned()),
+            _ => self.blame_own_failure(failure.job)?,
+        })
+    }
+
+    fn blame_own_failure(&self, stored: &StoredJob) -> Result<(Blame, String)> {
+        let Self { project, base, test, window } = *self;
+        let Some(last) = self.last() else {
+            let why = "Its base has no pass or failure of it on this lane.";
+            return Ok((Blame::Unknown, why.to_owned()));
+        };
+        let (verdict, place) = (base.verdict(test, window), self.place(last));
+        Ok(if verdict.state == State::Flaky {
+            let sentence = verdict.sentence(&project.settings.rules.states);
+            (Blame::Flaky, format!("It is flaky on the base. {sentence}"))
+        } else if last.mark.is_failure() {
+            let signature = |job| signature_in(project, job, test);
+            let alike = signature(base.job(last.job).id)? == signature(stored.id)?;
+            let manner = if alike { "" } else { ", but with another signature" };
+            (Blame::OnBase, format!("Its base failed it too, {place}{manner}."))
+        } else {
+            (Blame::New, format!("Its base passed it {place}."))
+        })
+    }
+
+    /// Nothing for a test that is not meant to pass here.
+    fn blame_idle(&self, stored: &StoredJob, base_skips: bool) -> Result<Option<(Blame, String)>> {
+        let (project, job) = (self.project, &stored.job);
+        let attempts = attempts_of(project, stored.id, &[self.test].into())?;
+        let has = |outcome| attempts.iter().any(|attempt| attempt.outcome == outcome);
+        // An edit of the catalog turns tests off on purpose.
+        let may_skip = base_skips || self.last().is_none() || job.code == Code::CatalogEdits;
+        if has(Outcome::Xfail) || has(Outcome::Xpass) || (has(Outcome::Skip) && may_skip) {
+            return Ok(None);
+        }
+        let (target, run) = (target_of(job), judgement::Run::new(job, attempts));
+        let words = || last_words(project, stored.id, self.test);
+        let reason = match judge(&Claim::pull_request(&target), &run, &project.settings.rules.proof)
+        {
+            // A signature masks the name of the library.
+            Finding::Nothing(Reason::DidNotRun(Some(_))) => Reason::DidNotRun(words()?),
+            Finding::Nothing(Reason::Skipped(Some(_))) => Reason::Skipped(words()?),
+            Finding::Nothing(reason) => reason,
+            Finding::Passed | Finding::Failed => return Ok(None),
+        };
+        Ok(Some(self.did_not_run(&reason.to_string())))
+    }
+
+    fn did_not_run(&self, why: &str) -> (Blame, String) {
+        let why = format!("No result: {why}.");
+        let lull = self.base.verdict(self.test, self.window).finding.lull;
+        match self.last() {
+            _ if lull.is_some_and(|lull| lull.latest == Idle::CannotStart) => {
+                (Blame::OnBase, format!("{why} Its base could not start it either."))
+            }
+            Some(last) if last.mark == Mark::Pass => {
+                (Blame::DidNotRun, format!("{why} Its base passed it {}.", self.place(last)))
+            }
+            _ => (Blame::DidNotRun, why),
+        }
+    }
+
+    fn last(&self) -> Option<&Run> {
+        self.window.iter().rfind(|run| run.mark != Mark::SetAside)
+    }
+
+    fn place(&self, run: &Run) -> String {
+        let job = self.base.job(run.job);
+        match &job.commit {
+            Some(commit) => format!("at {}", commit.short()),
+            None => format!("on {}", job.started_at.date()),
+        }
+    }
 }

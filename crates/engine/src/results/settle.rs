@@ -2,10 +2,11 @@
 //! each test whose window changed gets a new verdict.
 
 use serde::Serialize;
-use unskip_model::{Branch, Code, JobOrigin};
+use unskip_model::Branch;
 use unskip_store::results::{LaneId, SetAsideRecord};
-use unskip_triage::states::{
-    BadSignature, Excuser, InfrastructureSignature, Role, SetAside, StateRules, Timeline,
+use unskip_triage::{
+    proof::ProofRules,
+    states::{BadSignature, Excuser, InfrastructureSignature, SetAside, StateRules, Timeline},
 };
 
 use super::{lane::load_lane, summaries::summarize};
@@ -23,6 +24,7 @@ struct Basis {
     rules_version: u32,
     branch: Branch,
     rules: StateRules,
+    proof_rules: ProofRules,
     infrastructure: Vec<InfrastructureSignature>,
     strip_jobs: u32,
 }
@@ -64,6 +66,7 @@ fn new_basis(project: &Project) -> Result<Option<serde_json::Value>> {
         rules_version: RULES_VERSION,
         branch: project.branch.clone(),
         rules: project.settings.rules.states.clone(),
+        proof_rules: project.settings.rules.proof.clone(),
         infrastructure: project.settings.results.infrastructure.clone(),
         strip_jobs: project.settings.results.strip_jobs,
     });
@@ -97,16 +100,6 @@ fn settle_lane(project: &Project, lane: LaneId) -> Result<()> {
     });
     let gone = stored.keys().copied().filter(|&test| !tests.contains(test));
     Ok(project.store.update_summaries(lane, changed, gone)?)
-}
-
-/// A trial's pull request only edits the catalog, so what it runs is the branch's code.
-pub(super) fn role(origin: JobOrigin, code: Code, pull_request: Option<u64>) -> Option<Role> {
-    match (code, pull_request) {
-        (Code::Branch | Code::Other, Some(number)) => Some(Role::Pull(number)),
-        (Code::Other, None) => None,
-        _ if origin == JobOrigin::Local => Some(Role::Trial),
-        _ => Some(Role::Branch),
-    }
 }
 
 impl From<BadSignature> for Error {

@@ -3,7 +3,7 @@
 use roaring::RoaringBitmap;
 use rusqlite::params;
 use serde::{Serialize, de::DeserializeOwned};
-use unskip_model::{Branch, Code, CommitId, JobOrigin, Time};
+use unskip_model::Branch;
 
 use super::{JobId, LaneId, encoding::Set};
 use crate::{Result, Store, json::Json};
@@ -11,15 +11,8 @@ use crate::{Result, Store, json::Json};
 /// `D` is what the caller saved with [`Store::save_digest`].
 pub struct TimelineJob<D> {
     pub id: JobId,
-    pub origin: JobOrigin,
-    pub started_at: Time,
-    pub commit: Option<CommitId>,
     /// Its commit's place on the branch.
     pub position: Option<u32>,
-    pub code: Code,
-    pub pull_request: Option<u64>,
-    pub runner: Option<String>,
-    pub labels: Vec<String>,
     pub digest: Option<D>,
     /// A bit for each test id, the lowest first.
     pub passed: Vec<u64>,
@@ -33,42 +26,34 @@ pub struct TimelineJob<D> {
 }
 
 impl Store {
-    /// The jobs that can speak for a lane on a branch, oldest first.
+    /// A lane's jobs on a branch, oldest first.
     pub fn timeline<D: DeserializeOwned>(
         &self,
         lane: LaneId,
         branch: &Branch,
     ) -> Result<Vec<TimelineJob<D>>> {
         let sql =
-            "SELECT id, origin, started_at, commit_id, iif(base = joined, joined, NULL), code,
-                    pull_request, runner, labels, excuses, passed, failed, mixed, skipped, not_run,
-                    disabled, detailed
+            "SELECT id, iif(base = joined, joined, NULL), excuses, passed, failed, mixed, skipped,
+                    not_run, disabled, detailed
              FROM job
              JOIN job_tests ON job_tests.job = id
              LEFT JOIN job_excuses ON job_excuses.job = id
              LEFT JOIN branch_commit USING (branch, commit_id)
-             WHERE lane = ? AND branch = ? AND disqualified IS NULL
+             WHERE lane = ? AND branch = ?
              ORDER BY started_at, name, key";
         self.query(sql, params![lane, branch], |row| {
             let set = |column: usize| row.get(column).map(|Set::<RoaringBitmap>(set)| set);
-            let disabled = set(15)?;
+            let disabled = set(8)?;
             Ok(TimelineJob {
                 id: row.get(0)?,
-                origin: row.get(1)?,
-                started_at: row.get(2)?,
-                commit: row.get(3)?,
-                position: row.get(4)?,
-                code: row.get(5)?,
-                pull_request: row.get::<_, Option<i64>>(6)?.map(i64::cast_unsigned),
-                runner: row.get(7)?,
-                labels: row.get::<_, Json<_>>(8)?.0,
-                digest: row.get::<_, Option<Json<D>>>(9)?.map(|digest| digest.0),
-                passed: row.get::<_, Set<_>>(10)?.0,
-                failed: set(11)?,
-                mixed: set(12)?,
-                skipped: set(13)? - &disabled,
-                not_run: set(14)? - &disabled,
-                detailed: set(16)? - disabled,
+                position: row.get(1)?,
+                digest: row.get::<_, Option<Json<D>>>(2)?.map(|digest| digest.0),
+                passed: row.get::<_, Set<_>>(3)?.0,
+                failed: set(4)?,
+                mixed: set(5)?,
+                skipped: set(6)? - &disabled,
+                not_run: set(7)? - &disabled,
+                detailed: set(9)? - disabled,
             })
         })
     }

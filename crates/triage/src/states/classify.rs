@@ -96,6 +96,12 @@ impl Finding {
 pub(super) fn classify(timeline: &Timeline<'_>, test: TestId, window: &[Run]) -> Verdict {
     let mut verdict = by_results(timeline, test, window);
     let Verdict { state, runs, finding, .. } = &mut verdict;
+    // A test that always hangs behind another is never blamed, but it is not doing well either.
+    if matches!(state, State::Healthy | State::Fixed)
+        && finding.latest_set_aside >= timeline.rules.break_commits
+    {
+        *state = State::Unknown;
+    }
     finding.lull = timeline.lulls.get(&test).cloned();
     if let Some(lull) = &finding.lull {
         *state = during(lull, *state, *runs, timeline.rules);

@@ -78,11 +78,9 @@ impl Verdict {
         let jobs = count(self.runs, "job");
         let attempts = self.finding.attempts.map(|it| format!(" ({} attempts)", it.total));
         let attempts = attempts.unwrap_or_default();
-        match self.state {
-            _ if self.runs == 0 => {
-                "No job of the branch has a pass or a failure of its own.".to_owned()
-            }
-            State::Unknown => {
+        match self.runs {
+            0 => "No job of the branch has a pass or a failure of its own.".to_owned(),
+            runs if runs < rules.min_jobs => {
                 format!("Passed {jobs}{attempts}; it takes {} jobs to tell.", rules.min_jobs)
             }
             _ if self.set_aside > 0 || self.finding.lull.is_some() => {
@@ -105,7 +103,9 @@ impl Verdict {
             (State::Fixed, _) if finding.looks_flaky(rules) => {
                 format!("It was flaky, but has passed {clean} since: too many for luck.")
             }
-            (State::Healthy, _) => format!("{tally}, and has passed {clean} since."),
+            (State::Healthy, _) | (State::Unknown, None) => {
+                format!("{tally}, and has passed {clean} since.")
+            }
             (_, Some(past)) => format!(
                 "Failed {} in a row from {}, and has passed {clean} since it last failed.",
                 past.extent(),

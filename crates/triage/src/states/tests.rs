@@ -119,7 +119,7 @@ fn sentences_give_the_evidence() {
     let patterns = ["...", "F....F....F.", "..m..m", "....FFF", "FFF", "..FFF.....", "....F"];
     let sentences = patterns.map(|it| verdict(jobs(it)).sentence(&StateRules::default()));
     insta::assert_snapshot!(sentences.join("\n"), @r"
-    Passed 3 jobs; it takes 10 to tell.
+    Passed 3 jobs; it takes 10 jobs to tell.
     Failed 3 of 12 jobs (25%, likely 8% to 54%), at 3 separate times. Inferred: it never passed and failed on the same code.
     Failed 2 of 6 jobs (33%, likely 9% to 71%). It passed and failed on the same code in 2 commits.
     Failed its last 3 jobs, since 1970-01-05. The cause is in c3..c4.
@@ -236,6 +236,22 @@ fn a_test_has_stopped_only_once_it_is_long_overdue() {
 }
 
 #[test]
+fn a_list_goes_by_state_and_then_by_how_often_and_how_lately_a_test_failed() {
+    let in_order = [
+        clean(20) + "FFF",
+        "F..".repeat(4),
+        clean(30) + &"F..".repeat(4),
+        "F..".to_owned() + &clean(30) + &"F..".repeat(3),
+        clean(20) + "F.",
+        clean(20) + "F" + &clean(20),
+        clean(20) + "DD.",
+        clean(20) + "FFF" + &"_".repeat(20),
+    ];
+    let places = in_order.map(|pattern| verdict(jobs(&pattern)).place());
+    assert_eq!(places.windows(2).position(|pair| pair[0] >= pair[1]), None);
+}
+
+#[test]
 fn a_commit_gives_one_verdict_however_often_it_ran() {
     let mut reruns = jobs(&(clean(10) + "FFF"));
     reruns[11].commit = reruns[10].commit.clone();
@@ -279,6 +295,21 @@ fn an_outage_is_set_aside_but_nine_failures_are_not_one() {
     let found = verdict(among_clean_jobs(&[60]));
     assert_eq!((found.state, found.runs, found.set_aside), (State::Healthy, 30, 1));
     assert_eq!(verdict(among_clean_jobs(&[9])).state, State::Suspect);
+}
+
+#[test]
+fn a_test_whose_latest_jobs_are_all_set_aside_is_not_healthy() {
+    let behind_a_hang = |pattern: String| {
+        let mut history = jobs(&pattern);
+        history
+            .iter_mut()
+            .flat_map(|job| &mut job.excuses)
+            .for_each(|it| it.cause = Cause::Cascade);
+        verdict(history).state
+    };
+    assert_eq!(behind_a_hang(clean(20) + "DD"), State::Healthy);
+    assert_eq!(behind_a_hang(clean(20) + "DDD"), State::Unknown);
+    assert_eq!(behind_a_hang(clean(20) + "DDD."), State::Healthy);
 }
 
 #[test]

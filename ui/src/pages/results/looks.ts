@@ -34,6 +34,7 @@ export const STATES: Record<State, Look> = {
 
 export const BLAMES: Record<Blame, Look> = {
   new: { title: 'New', icon: CircleX, tone: 'bad' },
+  'did-not-run': { title: 'Did not run', icon: PowerOff, tone: 'bad' },
   unknown: { title: 'Unknown', icon: CircleQuestionMark, tone: 'warn' },
   flaky: { title: 'Flaky already', icon: Activity, tone: 'warn' },
   'on-base': { title: 'On its base too', icon: GitBranch, tone: 'info' },

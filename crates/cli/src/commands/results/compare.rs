@@ -1,7 +1,7 @@
 use clap::Args;
 use unskip_engine::{
     Result,
-    results::{self, Blame, PullFailure, PullResults},
+    results::{self, PullFailure, PullResults},
 };
 use unskip_model::wording::{count, list};
 
@@ -10,7 +10,7 @@ use crate::{commands::Answer, output, session::Session};
 
 /// Tell a pull request's new failures from those that its base already had
 ///
-/// Exits 1 if a failure is new, or if the base has no result to compare it with.
+/// Exits 1 if a failure is new, if a test did not run, or if the base has no result to compare with.
 #[derive(Args)]
 pub struct Compare {
     /// The pull request's number
@@ -22,7 +22,7 @@ impl Compare {
     pub fn run(self, session: &Session) -> Result<Answer> {
         let results = results::compare_pull_request(&session.project()?, self.number)?;
         session.report(&results.failures, |_| print(&results));
-        let to_blame = |failure: &PullFailure| matches!(failure.blame, Blame::New | Blame::Unknown);
+        let to_blame = |failure: &PullFailure| failure.blame.is_unexplained();
         Ok(if results.failures.iter().any(to_blame) { Answer::No } else { Answer::Yes })
     }
 }

@@ -1,3 +1,4 @@
+mod compare;
 mod verdicts;
 
 use std::fs;

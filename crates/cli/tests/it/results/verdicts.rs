@@ -8,9 +8,9 @@ use unskip_testkit::repo::Repo;
 use super::{CATALOG, fields};
 use crate::support::Unskip;
 
-const PASSED: &str = "   Passed";
-const FAILED: &str = "***Failed";
-const MISSING_DLL: &str = "Exit code 0xc0000135***Exception:";
+pub(super) const PASSED: &str = "   Passed";
+pub(super) const FAILED: &str = "***Failed";
+pub(super) const MISSING_DLL: &str = "Exit code 0xc0000135***Exception:";
 
 struct Lab {
     repo: Repo,
@@ -43,7 +43,7 @@ impl Lab {
     }
 }
 
-fn ctest(test: &str, status: &str, output: &str) -> String {
+pub(super) fn ctest(test: &str, status: &str, output: &str) -> String {
     format!(
         "Test project /build\n    Start 1: {test}\n1/1 Test #1: {test} ......{status}    0.31 sec\n\
          {output}100% tests passed, 0 tests failed out of 1\n"
@@ -149,6 +149,40 @@ fn a_test_that_its_lane_goes_on_without_is_listed_apart() {
     let text = lab.unskip.ok(&["tests"]);
     let (running, stopped) = text.split_once("No longer run").unwrap();
     assert!(running.contains("Unit_Other") && stopped.contains("Unit_Copy"), "{text}");
+}
+
+#[test]
+fn a_test_that_broke_is_fixed_after_14_clean_jobs() {
+    let lab = Lab::new();
+    lab.import(1..4, "ctest.log", &copy(PASSED));
+    lab.import(4..8, "ctest.log", &copy(FAILED));
+    assert_eq!(lab.row()["state"], "regressed");
+    lab.import(8..21, "ctest.log", &copy(PASSED));
+    assert_says(&lab.row(), "suspect", "has passed 13 jobs since");
+    lab.import(21..22, "ctest.log", &copy(PASSED));
+    assert_says(&lab.row(), "fixed", "has passed 14 jobs since");
+}
+
+#[test]
+fn one_blip_is_forgiven_after_20_clean_jobs() {
+    let lab = Lab::new();
+    lab.import(1..2, "ctest.log", &copy(FAILED));
+    lab.import(2..21, "ctest.log", &copy(PASSED));
+    assert_says(&lab.row(), "suspect", "Failed 1 of 20 jobs");
+    lab.import(21..22, "ctest.log", &copy(PASSED));
+    assert_says(&lab.row(), "healthy", "has passed 20 jobs since");
+}
+
+#[test]
+fn a_test_that_says_it_skips_and_exits_with_0_is_always_skipped() {
+    for (words, state) in
+        [("Skipping test: needs 2 GPUs", "always-skipped"), ("skipped 3 padding rows", "healthy")]
+    {
+        let lab = Lab::new();
+        let verbose = copy(PASSED).replace("1/1 Test", &format!("1: {words}\n1/1 Test"));
+        lab.import(1..11, "ctest.log", &verbose);
+        assert_says(&lab.row(), state, if state == "healthy" { "10 jobs" } else { words });
+    }
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use unskip_engine::results::{self, Blame, Mark};
-use unskip_model::{Code, Job, Target};
+use unskip_model::{Code, Device, Job, Target};
 
 use super::ci::{Ci, fail, job, pass, suite};
 
@@ -117,4 +117,57 @@ fn a_disable_is_offered_on_the_affected_targets_only() {
         offer.reason.contains("Failed 3 of 10 jobs") && offer.reason.ends_with("/jobs/2"),
         "{offer:?}"
     );
+}
+
+#[test]
+fn states_the_grid_and_failures_count_what_the_judgement_counts() {
+    let check = |change: fn(&mut Job), passes: u32, failures: u32| {
+        let ci = Ci::new();
+        ci.record(&job(9), &[pass("T")]);
+        ci.history("T", ".F", |job, _| change(job));
+        let row = ci.row("T");
+        assert_eq!((row.runs - row.failures - 1, row.failures), (passes, failures));
+        let grid = results::grid(&ci.project, &"T".into()).unwrap();
+        let cells = |mark| grid.lanes[0].cells.iter().filter(|it| it.mark == Some(mark)).count();
+        assert_eq!(
+            [cells(Mark::Pass) - 1, cells(Mark::Fail)].map(|it| it as u32),
+            [passes, failures]
+        );
+        assert_eq!(results::failure_groups(&ci.project, None, 9).unwrap().len() as u32, failures);
+    };
+    check(|_| {}, 1, 1);
+    check(|job| job.cancelled = true, 0, 1);
+    check(|job| job.device = Device::Unknown, 0, 1);
+    check(|job| job.device = Device::Overridden, 0, 1);
+    check(|job| job.device = Device::Missing, 0, 0);
+    check(|job| job.device = Device::Emulated, 0, 0);
+    check(|job| job.code = Code::Other, 0, 0);
+    check(|job| job.disqualified = Some("it ran on Windows".into()), 0, 0);
+}
+
+#[test]
+fn a_pull_requests_job_that_does_not_count_clears_no_test() {
+    let blames = |change: fn(&mut Job)| {
+        let ci = Ci::new();
+        ci.record(&job(0), &suite(0, ""));
+        let pull = |hour| Job { pull_request: Some(5), code: Code::Other, ..job(hour) };
+        ci.record(&pull(1), &[fail("T00", "1 != 2")]);
+        let mut rerun = pull(2);
+        change(&mut rerun);
+        ci.record(&rerun, &[pass("T00"), pass("T01")]);
+        let found = results::compare_pull_request(&ci.project, 5).unwrap().failures;
+        Vec::from_iter(found.iter().map(|it| it.blame))
+    };
+    assert_eq!(blames(|_| {}), [Blame::Flaky]);
+    assert_eq!(blames(|job| job.cancelled = true), [Blame::New, Blame::DidNotRun]);
+    assert_eq!(blames(|job| job.device = Device::NoDriver), [Blame::New, Blame::DidNotRun]);
+}
+
+#[test]
+fn a_trial_is_not_its_own_base() {
+    let ci = Ci::new();
+    let (commit, code) = (Some("edit".into()), Code::CatalogEdits);
+    ci.record(&Job { pull_request: Some(5), commit, code, ..job(1) }, &[fail("T", "1 != 2")]);
+    let found = results::compare_pull_request(&ci.project, 5).unwrap().failures;
+    assert_eq!(found[0].blame, Blame::Unknown);
 }
