@@ -46,7 +46,11 @@ pub(crate) fn says_skipped(line: &str) -> bool {
 fn is_done_to_the_test(before: &str, after: &str) -> bool {
     let object = pattern!(concat!(
         r"(?i-u)^ +(?:(?:the|this|current|entire|whole|rest of|remaining|all|unit) +)*",
-        r"(?:test(?:[- ]?cases?|s|ing)?|case|(?:the|this)$)\b"
+        r"(?:test(?:[- ]?cases?|s|ing)?|case|(?:the|this)$)\b|",
+        // `Skipping peer copy test`, `Skipping Unit_Copy`, `Skipping Peer.Copy`
+        r"^ +(?:the +)?(?:[a-z][-\w]{2,} +){1,2}test(?:[- ]?case)?\b|",
+        r"^ +(?-i:(?:Unit|[Tt]est)_\w+|[A-Z]\w+\.[A-Z][a-z]\w*)|",
+        r"^ +(?:the +)?(?:remaining|rest of the) +(?:checks|assertions)\b"
     ));
     let its_data = pattern!(
         r"(?i-u)^[- ](?:data|vector|input|file|pattern|image|set-?up|clean-?up|iteration|size)s?\b"

@@ -3,7 +3,7 @@
 //! A result counts only if it names a test that is running: any other is that test's output. Ranks
 //! and shards that write to one log each run a test of their own at the same time.
 
-use unskip_model::Outcome;
+use unskip_model::{Attempt, Outcome};
 
 use super::{Tool, ctest_line, gtest_line::Marker, process::Process};
 use crate::{
@@ -56,6 +56,14 @@ struct Running {
     /// Another program began a run. It is this test's child, unless this test died unseen.
     saw_other_run: bool,
     saw_damage: bool,
+    others: Others,
+}
+
+/// The tests of other programs in a test's output. If it died unseen, their failures are real.
+#[derive(Default)]
+struct Others {
+    running: Option<(String, Output)>,
+    failed: Vec<Attempt>,
 }
 
 impl Tool for Gtest {
@@ -79,7 +87,10 @@ impl Tool for Gtest {
         let run = self.run.get_or_insert_default();
         run.process.goes_on();
         if !run.take(&marker, text, &mut self.stray, sink) {
-            run.running.iter_mut().for_each(|test| test.line(text));
+            for test in &mut run.running {
+                test.others.marker(&marker);
+                test.line(text);
+            }
         }
     }
 
@@ -308,12 +319,17 @@ impl Run {
             let name = &test.name;
             if test.saw_other_run {
                 sink.warn(format!(
-                    "{name} never ends, so the runs after it were taken as its output"
+                    "{name} never ends, so the passes after it were taken as its output"
                 ));
             }
             let outcome = if test.killed { Outcome::Crash } else { Outcome::Unfinished };
             let duration_ms = sink.clock.ms_since(test.since).filter(|_| !test.killed);
             self.process.push(attempt(name, outcome, duration_ms, &test.output, ""), sink);
+            let Others { running, failed } = test.others;
+            let killed = running.filter(|_| test.killed);
+            let killed =
+                killed.map(|(name, output)| attempt(&name, Outcome::Crash, None, &output, ""));
+            failed.into_iter().chain(killed).for_each(|other| self.process.push(other, sink));
         }
     }
 }
@@ -328,12 +344,32 @@ impl Running {
             killed: false,
             saw_other_run: false,
             saw_damage: false,
+            others: Others::default(),
         }
     }
 
     fn line(&mut self, text: &str) {
         self.saw_damage |= is_damaged(text);
         self.output.line(text);
+        self.others.running.iter_mut().for_each(|(_, output)| output.line(text));
         self.killed |= self.output.has_fault() && is_death(text);
+    }
+}
+
+impl Others {
+    fn marker(&mut self, marker: &Marker) {
+        match *marker {
+            Marker::Run(name) => self.running = Some((name.to_owned(), Output::default())),
+            Marker::Result { name, outcome, duration_ms } => {
+                let output = self.running.take_if(|(own, _)| own == name).map(|it| it.1);
+                // The summary names a failed test again, with no time.
+                let is_result = output.is_some() || duration_ms.is_some();
+                if is_result && outcome == Outcome::Fail && self.failed.len() < limits::OUTPUTS {
+                    let output = output.unwrap_or_default();
+                    self.failed.push(attempt(name, outcome, duration_ms, &output, ""));
+                }
+            }
+            _ => {}
+        }
     }
 }

@@ -8,6 +8,8 @@ use super::{ctest_line, line::Line};
 use crate::{output::without_colour, text::pattern};
 
 const MAX_BYTES: usize = 300;
+/// A counter, a date, a time of day, or a span such as `13ms` or `1m2.5s`.
+const NUMBER: &str = r" *[0-9]+(?:[-/.:,Thm][0-9]+)*(?:[mun]?s(?-u:\b))?";
 
 pub(super) struct Label(Regex);
 
@@ -28,8 +30,9 @@ impl Label {
         let following = without_colour(following);
         let mut following = following.lines().map(|line| Line::parse(line).text);
         // `ctest --verbose` numbers its tests from 1, and `srun --label` its ranks from 0.
+        let is_time = |rest: &str| pattern!("^[0-9]{2}").is_match(rest) && !prefix.contains(": ");
         let is_rank_zero = |text: &str| text.trim_start().starts_with("0: ");
-        if ctest_line::verbose(prefix.trim_start()).is_some()
+        if ctest_line::verbose(prefix.trim_start()).is_some_and(|(_, rest)| !is_time(rest))
             && !is_rank_zero(prefix)
             && !following.clone().any(is_rank_zero)
         {
@@ -50,12 +53,12 @@ impl Label {
 /// Times and counters change from line to line. Digits in a name, as in `gfx942`, tell labels apart.
 fn shape(prefix: &str) -> String {
     let has_words = prefix.contains(char::is_alphabetic);
-    let piece = pattern!(r"(?<number> *[0-9]+(?:[-/.:,T][0-9]+)*)|.");
+    let piece = pattern!(&format!("(?<number>{NUMBER})|."));
     let shape = piece.replace_all(prefix, |found: &Captures| {
         let text = found[0].trim_start_matches(' ');
         let is_time = text.len() > 5 || text.contains(|c: char| !c.is_ascii_digit());
         if found.name("number").is_some() && (is_time || !has_words) {
-            " *[0-9]+(?:[-/.:,T][0-9]+)*".to_owned()
+            NUMBER.to_owned()
         } else {
             regex::escape(&found[0])
         }

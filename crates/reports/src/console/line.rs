@@ -81,7 +81,7 @@ fn any_time(text: &str) -> Option<(&str, &str)> {
         let date = format!(
             r"\d{{1,4}}[-/.](?:\d\d?|{month})[-/.]\d{{1,4}}|(?:[A-Z][a-z][a-z],? )?(?:{month} +\d\d?,?|\d\d? {month})(?: \d{{4}})?"
         );
-        let zone = r"(?: ?(?:Z|UTC|GMT|[+-]\d\d:?\d\d)| [A-Z]{3,4} 20\d\d)?";
+        let zone = r"(?: [A-Z]{3,4} 20\d\d| ?(?:Z|UTC|GMT|[+-]\d\d:?\d\d))?";
         let clock = format!(r"\d\d?:\d\d:\d\d(?:[.,:]\d+)?(?: [AP]M)?{zone}");
         let time = format!(r"(?:(?:{date}),?[T _])?{clock}|\d{{10}}(?:\.\d+)?");
         format!(r"(?-u)^(?:[\[(] *(?:{time}|\+?\d+\.\d+s?) *[\])]:?[ \t]?|(?:{time}):?(?:[ \t]|$))")

@@ -53,6 +53,29 @@ fn a_child_run_is_output_even_of_the_same_test() {
 }
 
 #[test]
+fn failures_after_a_program_that_died_unseen_are_kept() {
+    let log = "\
+[==========] Running 1 test from 1 test suite.
+[ RUN      ] A.Quits
+[==========] Running 3 tests from 1 test suite.
+[ RUN      ] B.Fine
+[       OK ] B.Fine (0 ms)
+[ RUN      ] B.Wrong
+b.cc:4: Failure
+Value of: ready
+[  FAILED  ] B.Wrong (0 ms)
+[ RUN      ] B.Last
+";
+    let report = read(log);
+    assert_eq!(rows(&report), ["A.Quits unfinished", "B.Wrong fail"]);
+    assert!(report.attempts[1].failure.as_ref().unwrap().excerpt.contains("Value of: ready"));
+    let killed = read(format!("{log}Segmentation fault\n"));
+    assert_eq!(rows(&killed), ["A.Quits crash", "B.Wrong fail", "B.Last crash"]);
+    let child = read(format!("{log}[       OK ] A.Quits (1 ms)\n"));
+    assert_eq!(rows(&child), ["A.Quits pass"]);
+}
+
+#[test]
 fn a_test_that_prints_its_own_ok_still_fails() {
     let log = "[ RUN      ] A.B\n[       OK ] A.B (0 ms)\n[  FAILED  ] A.B (1 ms)\n";
     assert_eq!(rows(&read(log)), ["A.B fail"]);

@@ -52,6 +52,10 @@ fn a_test_that_says_it_is_skipped_is_no_pass() {
         "warning: skipping since modules are off",
         "Needs two GPUs, skipped!",
         "Images are not supported. Skipping...",
+        "INFO: Skipping hipMemcpyPeer test",
+        "Skipping Unit_hipMemcpyPeer: not supported",
+        "Skipping Peer.Copy on this device",
+        "warning: skipping remaining checks, no image support",
     ] {
         for file in in_every_format(line) {
             let report = read(&file);
@@ -67,6 +71,9 @@ fn a_test_that_skips_something_else_has_run() {
         "compared 9 tiles, skipped 2 empty tiles",
         "Skipping 5 warm-up launches",
         "Skipping the header row",
+        "Skipping Notes.TXT",
+        "Skipping large test vectors",
+        "Skipping rows of this test",
         "skipping test data that is cached",
         "The test skipped 4 blocks",
         "cache is warm, skipping",
