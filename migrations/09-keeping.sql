@@ -12,14 +12,28 @@ CREATE TABLE placement (
     PRIMARY KEY (decision, test, commit_id, subject, ended)
 ) STRICT, WITHOUT ROWID;
 
--- A stretch that seems to begin at this commit, but that an earlier reading showed to be older.
-CREATE TABLE earlier_start (
+-- A stretch that begins or ends at this commit, and that an earlier reading showed to do so earlier.
+CREATE TABLE earlier_date (
     catalog   TEXT NOT NULL,
     test      TEXT NOT NULL,
     target    TEXT NOT NULL,
     commit_id TEXT NOT NULL,
     at        INTEGER NOT NULL,
-    PRIMARY KEY (catalog, test, target, commit_id, at)
+    is_sure   INTEGER NOT NULL, -- Otherwise it may have been another stretch.
+    PRIMARY KEY (catalog, test, target, commit_id, at, is_sure)
+) STRICT, WITHOUT ROWID;
+
+-- It has only been seen as the oldest commit of a shallow clone.
+ALTER TABLE history_commit ADD COLUMN cut_off INTEGER NOT NULL DEFAULT 0;
+
+UPDATE history_commit SET cut_off = 1
+WHERE EXISTS (SELECT 1 FROM history_branch WHERE instr(reading, history_commit.id));
+
+-- Commits that a branch had before it was rewritten, or that a shallow clone lacks.
+CREATE TABLE former_commit (
+    branch    TEXT NOT NULL,
+    commit_id TEXT NOT NULL,
+    PRIMARY KEY (branch, commit_id)
 ) STRICT, WITHOUT ROWID;
 
 -- JSON: set if the stretch ended because its file was emptied or its test was removed.
@@ -54,12 +68,3 @@ BEGIN
     UPDATE job SET branch = renamed_to FROM branch AS b
     WHERE job.id = new.id AND b.name = new.branch AND renamed_to IS NOT NULL;
 END;
-
--- A copy for the public has no reasons, and gets them back from one that has.
-DROP TRIGGER decision_is_never_changed;
-
-CREATE TRIGGER decision_is_never_changed BEFORE UPDATE ON decision
-WHEN old.reason != ''
-    OR (old.id, old.at, old.author, old.branch, old.catalog, old.test, old.target, old.action, old.basis)
-    IS NOT (new.id, new.at, new.author, new.branch, new.catalog, new.test, new.target, new.action, new.basis)
-BEGIN SELECT RAISE(ABORT, 'decisions are append-only'); END;

@@ -50,7 +50,7 @@ impl Session {
 
     pub fn project(&self) -> Result<Project> {
         let project = Project::open(&self.open_options, self.env.clone())?;
-        project.tell_news(&self.task)?;
+        project.take_news()?.into_iter().for_each(|news| self.task.warn(news));
         Ok(project)
     }
 

@@ -71,6 +71,11 @@ impl<'a> CommitIndex<'a> {
         Ok(self.place(commit)?.is_some())
     }
 
+    /// Also true of a commit that was force-pushed away, or that only a deeper clone has.
+    pub fn ever_had(&self, commit: &CommitId) -> Result<bool> {
+        Ok(self.has(commit)? || self.store.is_former_commit(&self.branch, commit)?)
+    }
+
     /// Whether what was the oldest commit of a shallow clone has parents now.
     fn has_been_deepened(&self, repo: &Repository) -> Result<bool> {
         let Some(oldest) = self.store.oldest_indexed_commit(&self.branch)? else {

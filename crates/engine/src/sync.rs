@@ -42,9 +42,13 @@ pub fn sync(project: &Project, task: &Task) -> Result<Vec<SourceOutcome>> {
         outcomes.extend(online_sources(project, task)?);
     }
     upkeep::keep_backup(project)?;
-    project.tell_news(task)?;
-    decisions::warn_of_lapses(project, task)?;
+    news(project)?.into_iter().for_each(|news| task.warn(news));
     Ok(outcomes)
+}
+
+/// What was mended, and which decisions have stopped applying, since anyone was last told.
+pub fn news(project: &Project) -> Result<Vec<String>> {
+    Ok([project.take_news()?, decisions::new_lapses(project)?].concat())
 }
 
 /// Decisions come before tickets because they can link more, and CI last because it takes longest.

@@ -12,8 +12,9 @@ pub struct Disable {
     pub catalog: CatalogId,
     pub entry: Entry,
     pub since: Since,
-    /// The date of `since`, or the earlier one that it had before history was rewritten or cut off.
-    pub off_since: Time,
+    /// From when its failures count: the date of `since`, or an earlier one at which it was off before
+    /// history was rewritten. Absent where a shallow clone hides when it began.
+    pub off_since: Option<Time>,
     /// Tickets named on the entry, on a heading, or by the commit or pull request that began it.
     pub links: Vec<TicketLink>,
     /// The names that the test had earlier in this stretch.

@@ -21,6 +21,10 @@ impl Store {
         })
     }
 
+    pub fn former_names(&self, branch: &Branch) -> Result<Vec<Branch>> {
+        self.query("SELECT name FROM branch WHERE renamed_to = ?", [branch], |row| row.get(0))
+    }
+
     /// Notes a branch that is in use under this name.
     pub fn save_branch(&self, name: &Branch, is_default: bool) -> Result<()> {
         self.execute("REPLACE INTO branch VALUES (?, ?, NULL)", params![name, is_default]).map(drop)
@@ -43,6 +47,12 @@ impl Store {
                     )?;
                 }
             }
+            if self.indexed_head(from)?.is_some() {
+                self.index_commits(to, 0, &[])?;
+                self.execute("UPDATE branch_commit SET branch = ?2 WHERE branch = ?1", [from, to])?;
+            }
+            let sql = "UPDATE OR REPLACE former_commit SET branch = ?2 WHERE branch = ?1";
+            self.execute(sql, [from, to])?;
             self.execute("UPDATE job SET branch = ?2 WHERE branch = ?1", [from, to])?;
             // A trial names its branch once more in the key of each disable.
             self.execute(

@@ -1,13 +1,14 @@
 //! The append-only log of decisions.
 
 use rusqlite::params;
+use serde::{Deserialize, Serialize};
 use unskip_model::{Decision, DecisionId, DisableKey, Landmark, TestName};
 use unskip_secrets::scrub;
 
 use crate::{Result, Store, json::Json};
 
 /// The stretch that a decision was on, in a history that has since been read again.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Placement {
     pub decision: DecisionId,
     /// As it was named there.
@@ -28,9 +29,6 @@ impl Store {
     fn add_decision(&self, decision: &Decision) -> Result<usize> {
         let Decision { id, at, author, disable, action, reason, basis } = decision;
         let DisableKey { branch, catalog, test, target } = disable;
-        // It may be here from a copy that was made for the public.
-        let sql = "UPDATE decision SET reason = ?2 WHERE id = ?1 AND reason = '' AND ?2 != ''";
-        self.execute(sql, params![id, scrub(reason)])?;
         let basis = basis.as_ref().map(Json);
         self.execute(
             "INSERT INTO decision (id, at, author, branch, catalog, test, target, action, reason, basis)
@@ -59,10 +57,6 @@ impl Store {
         })?;
         decisions.sort_by(|one, other| one.order().cmp(&other.order()));
         Ok(decisions)
-    }
-
-    pub fn has_decision(&self, id: &DecisionId) -> Result<bool> {
-        Ok(self.query_one("SELECT 1 FROM decision WHERE id = ?", [id], |_| Ok(()))?.is_some())
     }
 
     pub fn add_placement(&self, placement: &Placement) -> Result<()> {

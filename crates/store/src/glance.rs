@@ -1,14 +1,43 @@
 //! A look at a database that is not this project's own, or not yet.
 
-use std::path::Path;
+use std::{
+    collections::{HashMap, HashSet},
+    path::Path,
+};
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, types::FromSql};
-use unskip_model::{CommitId, DecisionId, JobKey};
+use unskip_model::CommitId;
 
 use crate::{Error, Result, database::BUSY_TIMEOUT, schema};
 
 /// It neither upgrades nor changes the file, so it asks only what every format can answer.
 pub struct Glance(Connection);
+
+/// What a database holds that git cannot give again.
+pub struct Contents {
+    decisions_and_rulings: HashSet<String>,
+    ci_jobs: HashSet<String>,
+    ci_digests: HashSet<String>,
+    /// By key, with the digest of the report.
+    other_jobs: HashMap<String, Option<String>>,
+}
+
+impl Contents {
+    pub fn has_all_of(&self, other: &Self) -> bool {
+        self.has_work_of(other) && self.ci_jobs.is_superset(&other.ci_jobs)
+    }
+
+    /// Leaves out CI's jobs, which a sync can fetch again for a while.
+    pub fn has_work_of(&self, other: &Self) -> bool {
+        // An imported log becomes CI's job once a sync has found it.
+        let has = |(key, digest): (&String, &Option<String>)| {
+            self.other_jobs.contains_key(key)
+                || digest.as_ref().is_some_and(|it| self.ci_digests.contains(it))
+        };
+        self.decisions_and_rulings.is_superset(&other.decisions_and_rulings)
+            && other.other_jobs.iter().all(has)
+    }
+}
 
 impl Glance {
     pub fn at(path: &Path) -> Result<Self> {
@@ -34,12 +63,23 @@ impl Glance {
         )
     }
 
-    pub fn decisions(&self) -> Result<Vec<DecisionId>> {
-        self.column("SELECT id FROM decision")
-    }
-
-    pub fn jobs(&self) -> Result<Vec<JobKey>> {
-        self.column("SELECT key FROM job")
+    pub fn contents(&self) -> Result<Contents> {
+        let set = |sql: &str| self.column(sql).map(HashSet::from_iter);
+        let has_digests = self.0.column_exists(None::<&str>, "job", "digest")?;
+        let digest = if has_digests { "digest" } else { "NULL" };
+        let mut others =
+            self.0.prepare(&format!("SELECT key, {digest} FROM job WHERE origin != 'ci'"))?;
+        let other_jobs = others.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        Ok(Contents {
+            decisions_and_rulings: set(
+                "SELECT id FROM decision UNION SELECT concat(at, author, set_aside) FROM ruling",
+            )?,
+            ci_jobs: set("SELECT key FROM job WHERE origin = 'ci'")?,
+            ci_digests: set(&format!(
+                "SELECT {digest} FROM job WHERE origin = 'ci' AND {digest} IS NOT NULL"
+            ))?,
+            other_jobs: other_jobs.collect::<rusqlite::Result<_>>()?,
+        })
     }
 
     pub fn has_document(&self, name: &str) -> Result<bool> {

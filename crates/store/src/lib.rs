@@ -25,5 +25,5 @@ pub use copies::beside;
 pub use database::Store;
 pub use decisions::Placement;
 pub use error::{Error, Result};
-pub use glance::{Glance, is_database};
+pub use glance::{Contents, Glance, is_database};
 pub use merge::{Merged, Prefer};

@@ -94,8 +94,13 @@ pub async fn revision(session: Open<'_>) -> Result<i64> {
 }
 
 #[tauri::command]
-pub async fn read_git(session: Open<'_>, notices: Channel<Notice>) -> Result<()> {
-    session.run(notices, history::refresh).await
+pub async fn read_git(session: Open<'_>, notices: Channel<Notice>) -> Result<Vec<String>> {
+    session
+        .run(notices, |project, task| {
+            history::refresh(project, task)?;
+            unskip_engine::sync::news(project)
+        })
+        .await
 }
 
 #[tauri::command]

@@ -77,6 +77,7 @@ macro_rules! handler_with {
             crate::pages::trials::write_trial_workflow,
             crate::pages::upkeep::preview_share,
             crate::pages::upkeep::share_decisions,
+            crate::pages::upkeep::lapsed_decisions,
             crate::pages::upkeep::back_up,
             crate::pages::upkeep::restore,
             crate::pages::upkeep::doctor,

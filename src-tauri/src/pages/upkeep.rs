@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use tauri::ipc::Channel;
 use unskip_engine::{
     Notice, Result,
-    decisions::{self, Shared},
+    decisions::{self, ListedDecision, Shared},
     privacy::Audience,
     upkeep::{self, Backup, Check, Restored},
 };
@@ -31,6 +31,12 @@ pub async fn share_decisions(
             decisions::share(project, task)
         })
         .await
+}
+
+#[tauri::command]
+pub async fn lapsed_decisions(session: Open<'_>) -> Result<Vec<ListedDecision>> {
+    let all = session.with_project(decisions::list).await?;
+    Ok(all.into_iter().rev().filter(|listed| listed.lapsed.is_some()).collect())
 }
 
 #[tauri::command]

@@ -24,7 +24,8 @@ export const projectSettings = () => call<Settings>('project_settings');
 /** Refused if the settings that await approval are no longer those that were `shown`. */
 export const trustProject = (shown: string[]) => call<void>('trust_project', { shown });
 export const revision = () => call<number>('revision');
-export const readGit = (watcher: Watcher) => callWatched<void>('read_git', watcher);
+/** Gives the news: a merged database, a renamed branch, decisions that stopped applying. */
+export const readGit = (watcher: Watcher) => callWatched<string[]>('read_git', watcher);
 export const sync = (watcher: Watcher) => callWatched<SourceOutcome[]>('sync', watcher);
 
 export const readDocument = (name: string) => call<string | null>('read_document', { name });

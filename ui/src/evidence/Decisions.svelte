@@ -1,8 +1,8 @@
 <script lang="ts">
-  import type { Action } from '$/bindings/Action';
   import type { Decision } from '$/bindings/Decision';
   import { groupBy } from '$/collections';
   import { takeBack } from '$/decide/decide';
+  import { describe } from '$/decide/describe';
   import Button from '$/design/Button.svelte';
   import { date } from '$/design/format';
 
@@ -12,33 +12,6 @@
   const together = $derived(
     groupBy(decisions, ({ at, author, action }) => `${describe(action)}\n${author}, ${at}`),
   );
-
-  function describe(action: Action): string {
-    switch (action.kind) {
-      case 'keep':
-        return 'Kept off on purpose';
-      case 'snooze':
-        return `Snoozed until ${date(action.until)}`;
-      case 'link':
-        return `Linked to ${action.ticket}`;
-      case 'unlink':
-        return `Unlinked from ${action.ticket}`;
-      case 'assign':
-        return `Assigned to ${action.owner}`;
-      case 'note':
-        return 'A note';
-      case 'debt':
-        return 'Marked as debt';
-      case 'certain_failure':
-        return 'It failed every time';
-      case 'fix_landed':
-        return 'A fix has landed';
-      case 'excuse':
-        return 'A failure was excused';
-      case 'undo':
-        return 'A decision was undone';
-    }
-  }
 </script>
 
 <ul class="stack">

@@ -7,7 +7,9 @@ import { asProblem } from '$/backend/transport';
 import type { Board } from '$/bindings/Board';
 import type { Problem } from '$/bindings/Problem';
 import { groupBy } from '$/collections';
+import { sentence } from '$/design/format';
 import { Task } from '$/shell/tasks.svelte';
+import { toasts } from '$/shell/toasts.svelte';
 import type { Item } from '$/triage/item';
 import { loadRunning } from '$/triage/running';
 
@@ -54,7 +56,9 @@ class Project {
   async readGit() {
     if (this.reading.running) return;
     const finished = await this.reading.run(async (watcher) => {
-      await readGit(watcher);
+      for (const news of await readGit(watcher)) {
+        toasts.show({ tone: 'warn', text: sentence(news) });
+      }
       await (this.problem || this.items.length === 0 ? this.reload() : this.#reloadIfChanged());
       return true;
     });

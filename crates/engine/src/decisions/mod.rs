@@ -8,7 +8,7 @@ mod share;
 mod timeline;
 
 pub use decide::{decide, describe, undo, undo_latest};
-pub(crate) use lapses::warn_of_lapses;
+pub(crate) use lapses::new_lapses;
 pub use lapses::{Lapse, ListedDecision, list};
 pub use log::DecisionLog;
 pub(crate) use running::is_running;

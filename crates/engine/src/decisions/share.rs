@@ -3,7 +3,7 @@
 //! Each push adds one file that is named after its content, and a merge is the union of all files
 //! by decision id. So nothing can conflict, and the order of pushes and syncs does not matter.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -11,10 +11,14 @@ use ts_rs::TS;
 use unskip_git::{FileEdit, Lease, NewCommit};
 use unskip_model::{Branch, CommitId, Decision, wording::count};
 use unskip_secrets::scrub;
+use unskip_store::Placement;
 
+use super::lapses;
 use crate::{Error, ErrorKind, Project, Result, Task, digest::hex, privacy::remote::Exposure};
 
 const FOLDER: &str = "decisions";
+/// Which decisions have lapsed, for teammates whose shallow or squashed history cannot show it.
+const ENDINGS: &str = "endings";
 /// How often a push starts again because a teammate's got there first.
 const PUSH_TRIES: usize = 5;
 
@@ -73,9 +77,15 @@ pub fn share(project: &Project, task: &Task) -> Result<Shared> {
             return Ok(shared);
         }
         exposure.as_ref().map_or(Ok(()), Exposure::require_accepted)?;
+        let mut edits = vec![file_of(FOLDER, &shared.sent)?];
+        let (told, mut endings) = (endings_at(project, head.as_ref())?, lapses::endings(project)?);
+        endings.retain(|ending| !told.contains(ending));
+        if !endings.is_empty() {
+            edits.push(file_of(ENDINGS, &endings)?);
+        }
         let commit = project.repo.commit(&NewCommit {
             parents: head.as_slice(),
-            edits: &[file_of(&shared.sent)?],
+            edits: &edits,
             message: &format!("Share {}", count(shared.sent.len(), "decision")),
             at: None,
         })?;
@@ -100,9 +110,11 @@ fn compare(project: &Project, task: &Task) -> Result<(Option<CommitId>, Shared, 
     let remote = remote(project)?;
     let (head, theirs) = fetch(project, remote, task)?;
     let received = project.store.add_decisions(&theirs)?;
-    let known: HashSet<_> = theirs.iter().map(|decision| &decision.id).collect();
+    // One who started from a copy for the public may have sent a decision without its reason.
+    let mut has_reason = HashMap::<_, bool>::new();
+    theirs.iter().for_each(|it| *has_reason.entry(&it.id).or_default() |= !it.reason.is_empty());
     let mut sent = project.store.decisions()?;
-    sent.retain(|decision| !known.contains(&decision.id));
+    sent.retain(|it| has_reason.get(&it.id).is_none_or(|has| !has && !it.reason.is_empty()));
     sent.iter_mut().for_each(|decision| decision.reason = scrub(&decision.reason).into_owned());
     let exposure = Exposure::of(project, remote, task)?;
     let shared = Shared {
@@ -144,15 +156,25 @@ fn fetch(
             task.warn(format!("{lines} of {path} on {branch} could not be read; a newer Unskip may have written them"));
         }
     }
+    let endings = endings_at(project, Some(&head))?;
+    project
+        .store
+        .transaction(|| endings.iter().try_for_each(|it| project.store.add_placement(it)))?;
     Ok((Some(head), decisions))
 }
 
-fn file_of(decisions: &[Decision]) -> Result<FileEdit> {
-    let lines =
-        decisions.iter().map(|decision| serde_json::to_string(decision).map(|line| line + "\n"));
+fn endings_at(project: &Project, head: Option<&CommitId>) -> Result<Vec<Placement>> {
+    let files = head.map(|head| project.repo.read_files(head, &[ENDINGS])).transpose()?;
+    let files = Vec::from_iter(files.into_iter().flatten());
+    let lines = files.iter().flat_map(|(_, content)| content.split(|&byte| byte == b'\n'));
+    Ok(lines.filter_map(|line| serde_json::from_slice(line).ok()).collect())
+}
+
+fn file_of(folder: &str, records: &[impl Serialize]) -> Result<FileEdit> {
+    let lines = records.iter().map(|record| serde_json::to_string(record).map(|line| line + "\n"));
     let text: String = lines
         .collect::<serde_json::Result<_>>()
         .map_err(|error| Error::caused_by(ErrorKind::Source, &error))?;
     let name = hex(&Sha256::digest(&text)[..12]);
-    Ok(FileEdit::write(format!("{FOLDER}/{name}.jsonl"), text))
+    Ok(FileEdit::write(format!("{folder}/{name}.jsonl"), text))
 }

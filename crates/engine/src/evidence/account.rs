@@ -50,8 +50,9 @@ impl Account {
 
     /// Whether [`Self::wants`] could want any job of a span of time.
     pub fn may_want(&self, subject: &Subject, span: &Range<Time>, eventful: bool) -> bool {
-        let since = span.end > subject.since.at && (eventful || span.end > self.passes_from);
-        let before = span.start < subject.since.at && self.lacks_history(subject, span.end);
+        let since = span.end > subject.since && (eventful || span.end > self.passes_from);
+        let before = span.start < subject.since
+            && ((eventful && subject.is_undated) || self.lacks_history(subject, span.end));
         subject.until.is_none_or(|until| span.start < until) && (since || before)
     }
 
@@ -59,9 +60,10 @@ impl Account {
         let (at, own_code) = (outline.job.started_at, outline.job.code != Code::Other);
         if subject.until.is_some_and(|until| at >= until) {
             None
-        } else if at < subject.since.at {
+        } else if at < subject.since {
             let is_lacked = self.lacks_history(subject, at.plus_seconds(1));
-            (is_lacked && own_code && !outline.set_aside).then_some(Side::Before)
+            let may_count = outline.eventful && subject.is_undated;
+            (own_code && (may_count || (is_lacked && !outline.set_aside))).then_some(Side::Before)
         } else {
             (at >= self.passes_from || (outline.eventful && own_code)).then_some(Side::Since)
         }

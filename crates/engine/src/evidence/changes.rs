@@ -2,15 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use unskip_model::{Branch, Commit, CommitId, CommitPlace, Since};
+use unskip_model::{Branch, Commit, CommitPlace, Disable};
 use unskip_triage::judgement::Change;
 
-use crate::{Project, Result, commit_index::CommitIndex, ingest};
+use crate::{Project, Result, commit_index::CommitIndex, history, ingest};
 
 pub(crate) struct Changes<'a> {
     project: &'a Project,
     indexes: HashMap<Branch, CommitIndex<'a>>,
-    shallow_boundary: Option<HashSet<CommitId>>,
 }
 
 impl<'a> Changes<'a> {
@@ -23,31 +22,27 @@ impl<'a> Changes<'a> {
         for branch in HashSet::<&Branch>::from_iter(branches) {
             indexes.insert(branch.clone(), ingest::refresh(project, branch)?);
         }
-        Ok(Self { project, indexes, shallow_boundary: None })
+        Ok(Self { project, indexes })
     }
 
     pub fn index(&self, branch: &Branch) -> &CommitIndex<'a> {
         &self.indexes[branch]
     }
 
-    pub fn of(&mut self, branch: &Branch, commit: &Commit) -> Result<Change> {
-        let mut place = self.index(branch).place(&commit.id)?;
-        if place.is_none() && !self.shallow_boundary()?.is_empty() {
-            // History remembers it from a deeper clone, so all that this one has came after it.
+    pub fn of(&self, branch: &Branch, commit: &Commit) -> Result<Change> {
+        let index = self.index(branch);
+        let mut place = index.place(&commit.id)?;
+        if place.is_none()
+            && let Some(head) = history::head(self.project, branch)?
+            && index.has(&head)?
+        {
+            // History remembers it from before a cut or a squash, so all that is left came after it.
             place = Some(CommitPlace::first_parent(0));
         }
         Ok(Change { place, at: Some(commit.at) })
     }
 
-    pub fn of_disable(&mut self, branch: &Branch, since: &Since) -> Result<Change> {
-        let change = self.of(branch, &since.commit)?;
-        let is_cut_off = since.at_least && self.shallow_boundary()?.contains(&since.commit.id);
-        Ok(Change { at: change.at.filter(|_| !is_cut_off), ..change })
-    }
-
-    fn shallow_boundary(&mut self) -> Result<&HashSet<CommitId>> {
-        let known = self.shallow_boundary.take();
-        let boundary = known.map_or_else(|| self.project.repo.shallow_boundary(), Ok)?;
-        Ok(self.shallow_boundary.insert(boundary))
+    pub fn of_disable(&self, disable: &Disable) -> Result<Change> {
+        Ok(Change { at: disable.off_since, ..self.of(&disable.branch, &disable.since.commit)? })
     }
 }

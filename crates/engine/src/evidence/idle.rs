@@ -17,9 +17,9 @@ pub(super) fn forget_results(project: &Project, subjects: Vec<&mut Subject>) -> 
         return Ok(());
     }
     let (lanes, unsummarised) = (project.store.result_lanes()?, unsummarised(project, &all)?);
-    for subject in subjects.into_iter().filter(|it| !it.ids.is_empty() && !it.since_at_least) {
+    for subject in subjects.into_iter().filter(|it| !it.ids.is_empty() && !it.is_undated) {
         let is_left_out = |(job, tests): &(Job, RoaringBitmap)| {
-            job.started_at >= subject.since.at
+            job.started_at >= subject.since
                 && !tests.is_disjoint(&subject.ids)
                 && speaks_for(job, subject.target, &project.settings.rules.proof)
         };
@@ -50,7 +50,7 @@ fn may_have_run(project: &Project, subject: &Subject, lanes: &[LaneRecord]) -> R
     let rules = &project.settings.rules.proof;
     for lane in lanes.iter().filter(|it| may_serve(&it.lane, subject.target, rules)) {
         let summaries = project.store.summaries::<IgnoredAny>(lane.id, &subject.ids)?;
-        if !lane.settled || summaries.iter().any(|it| it.last_run >= Some(subject.since.at)) {
+        if !lane.settled || summaries.iter().any(|it| it.last_run >= Some(subject.since)) {
             return Ok(true);
         }
     }

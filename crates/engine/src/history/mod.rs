@@ -4,6 +4,7 @@
 //! [`refresh`] and [`sync`] write what they find to the database, and the rest only read it.
 
 mod bounces;
+mod continuity;
 mod default_branch;
 mod disables;
 mod moves;

@@ -65,18 +65,6 @@ impl Placements {
     /// Whether it is on the present stretch of `key`, which began at `since`. It is unless something
     /// shows that its own stretch has ended.
     pub fn is_on(&self, decision: &Decision, key: &DisableKey, since: &Since) -> bool {
-        self.is_known_to_be_on(decision, key, since).unwrap_or_else(|| {
-            decision.at >= since.commit.at
-                || !(self.ended.contains_key(key) || self.vacated.contains(key))
-        })
-    }
-
-    pub(super) fn is_known_to_be_on(
-        &self,
-        decision: &Decision,
-        key: &DisableKey,
-        since: &Since,
-    ) -> Option<bool> {
         let has_id =
             |since: &Since| self.landmarks(decision).any(|it| it.commit == since.commit.id);
         let has_subject = |since: &Since| {
@@ -85,12 +73,14 @@ impl Placements {
         };
         let earlier = || self.ended.get(key).into_iter().flatten().map(|stretch| &stretch.since);
         if has_id(since) {
-            Some(true)
-        } else if earlier().any(has_id) || self.noted(decision).iter().any(|it| it.has_ended) {
-            Some(false)
-        } else {
-            Some(has_subject(since)).filter(|&present| present != earlier().any(has_subject))
+            return true;
         }
+        if earlier().any(has_id) || self.noted(decision).iter().any(|it| it.has_ended) {
+            return false;
+        }
+        decision.at >= since.commit.at
+            || (has_subject(since) && !earlier().any(has_subject))
+            || !(self.ended.contains_key(key) || self.vacated.contains(key))
     }
 
     /// For a decision that is on no present stretch, the one that it was on.
@@ -106,6 +96,13 @@ impl Placements {
             .copied()
     }
 
+    /// For a decision that is on no present stretch, what shows that its own has ended for good.
+    pub fn ending(&self, decision: &Decision) -> Option<Placement> {
+        let seen = self.ended_stretch(decision).filter(|stretch| stretch.wiped.is_none());
+        seen.map(|stretch| placement(decision, stretch))
+            .or_else(|| self.noted(decision).iter().find(|noted| noted.has_ended).cloned())
+    }
+
     fn noted(&self, decision: &Decision) -> &[Placement] {
         self.noted.get(&decision.id).map_or(&[], Vec::as_slice)
     }
@@ -116,6 +113,15 @@ impl Placements {
     ) -> impl Iterator<Item = &'a Landmark> {
         let own = decision.basis.iter().flat_map(|basis| &basis.began);
         own.chain(self.noted(decision).iter().map(|noted| &noted.began))
+    }
+}
+
+pub(super) fn placement(decision: &Decision, stretch: &StretchRecord) -> Placement {
+    Placement {
+        decision: decision.id.clone(),
+        test: stretch.test.clone(),
+        began: landmark(&stretch.since.commit),
+        has_ended: stretch.end().is_some(),
     }
 }
 

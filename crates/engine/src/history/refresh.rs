@@ -1,16 +1,22 @@
 //! Brings the stored history of a branch up to date with local git.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use unskip_catalog::catalog_of;
 use unskip_git::TreeFile;
 use unskip_model::{Branch, CatalogId, CommitId, wording::count};
-use unskip_store::history::{CatalogHistory, Checkpoint, Fault};
+use unskip_store::{
+    Store,
+    history::{CatalogHistory, Checkpoint, Fault},
+};
 
 use super::{
+    continuity::Reach,
     replay::{self, Backlog},
     reread::Memory,
-    scope, versions, walk,
+    scope,
+    versions::{self, Version},
+    walk,
 };
 use crate::{Error, Project, Result, Task};
 
@@ -45,7 +51,8 @@ pub fn refresh_branch(project: &Project, branch: &Branch, task: &Task) -> Result
 }
 
 fn refresh_to(project: &Project, branch: &Branch, head: CommitId, task: &Task) -> Result<()> {
-    let goal = Checkpoint { head, reading: reading(project)? };
+    let boundary = project.repo.shallow_boundary()?;
+    let goal = Checkpoint { head, reading: reading(&boundary) };
     let stored = project.store.history_checkpoint(branch)?;
     if stored.as_ref() == Some(&goal) {
         return Ok(());
@@ -65,21 +72,32 @@ fn refresh_to(project: &Project, branch: &Branch, head: CommitId, task: &Task) -
     };
     let backlogs = backlogs(project, branch, after, &goal.head, task)?;
     let histories = replay::replay(&project.repo, &backlogs, task)?;
+    let is_read_again = after.is_none() && stored.is_some();
+    let reach = is_read_again.then(|| Reach::of(&project.repo, &goal.head, &boundary));
+    let reach = reach.transpose()?.flatten();
 
     // One transaction, so that a sync which is killed leaves the history as it was.
-    project.store.transaction(|| {
-        if project.store.history_checkpoint(branch)? != stored {
+    let store = &project.store;
+    store.transaction(|| {
+        if store.history_checkpoint(branch)? != stored {
             // Another process has read these commits in the meantime.
             return Ok(());
         }
-        let memory =
-            after.is_none().then(|| Memory::of(&project.store, branch, &goal)).transpose()?;
-        if after.is_none() {
-            project.store.forget_history(branch)?;
+        for Version { commit, body, imported, .. } in backlogs.iter().flat_map(|it| &it.versions) {
+            store.add_history_commit(commit, body, *imported, boundary.contains(&commit.id))?;
         }
-        project.store.save_history_checkpoint(branch, &goal)?;
-        for (backlog, history) in backlogs.iter().zip(&histories) {
-            save(project, branch, backlog, history)?;
+        let catalogs = backlogs.iter().map(|backlog| backlog.catalog.clone());
+        let mut all: BTreeMap<_, _> = catalogs.zip(histories.iter().cloned()).collect();
+        let memory = is_read_again.then(|| Memory::of(store, branch, &goal)).transpose()?;
+        if let Some(reach) = &reach {
+            carry_on(store, branch, reach, &mut all)?;
+        }
+        if after.is_none() {
+            store.forget_history(branch)?;
+        }
+        store.save_history_checkpoint(branch, &goal)?;
+        for (catalog, history) in &all {
+            store.save_catalog_history(branch, catalog, history)?;
         }
         memory.map_or(Ok(()), Memory::carry_over)
     })?;
@@ -95,12 +113,11 @@ fn refresh_to(project: &Project, branch: &Branch, head: CommitId, task: &Task) -
 
 /// What decides a reading besides the commits: the reader, its dialects, and where a shallow
 /// clone is cut off.
-fn reading(project: &Project) -> Result<String> {
-    let mut boundary: Vec<_> = project.repo.shallow_boundary()?.into_iter().collect();
-    boundary.sort();
-    let boundary: Vec<_> = boundary.iter().map(CommitId::as_str).collect();
+fn reading(boundary: &HashSet<CommitId>) -> String {
+    let mut boundary: Vec<_> = boundary.iter().map(CommitId::as_str).collect();
+    boundary.sort_unstable();
     let pathspecs = unskip_catalog::pathspecs();
-    Ok(format!("{READER_VERSION} {}", [pathspecs, boundary].concat().join(" ")))
+    format!("{READER_VERSION} {}", [pathspecs, boundary].concat().join(" "))
 }
 
 /// What there is to read of each catalog that changed.
@@ -146,16 +163,26 @@ fn by_catalog(files: Vec<TreeFile>) -> BTreeMap<CatalogId, Vec<TreeFile>> {
     catalogs
 }
 
-fn save(
-    project: &Project,
+/// Adds to a new reading what only the stored one knows.
+fn carry_on(
+    store: &Store,
     branch: &Branch,
-    backlog: &Backlog,
-    history: &CatalogHistory,
+    reach: &Reach,
+    histories: &mut BTreeMap<CatalogId, CatalogHistory>,
 ) -> Result<()> {
-    for version in &backlog.versions {
-        project.store.add_history_commit(&version.commit, &version.body, version.imported)?;
+    for catalog in store.catalogs(branch)? {
+        let old = store.catalog_history(branch, &catalog)?.unwrap_or_default();
+        let read = histories.remove(&catalog);
+        let (is_read, mut new) = (read.is_some(), read.unwrap_or_default());
+        reach.carry_on(old, &mut new);
+        if new.stretches.iter().filter_map(|it| it.end()).any(|it| it.commit.id == reach.root.id) {
+            store.add_history_commit(&reach.root, "", false, true)?;
+        }
+        if is_read || !new.stretches.is_empty() {
+            histories.insert(catalog, new);
+        }
     }
-    Ok(project.store.save_catalog_history(branch, &backlog.catalog, history)?)
+    Ok(())
 }
 
 fn tell_faults(faults: &[&Fault], task: &Task) {

@@ -1,15 +1,15 @@
-//! A history that is read again can have other commits, dates and names. Decisions and failures
-//! stay with their disables all the same.
+//! A history that is read again can have other commits, dates and names. Decisions stay with
+//! their disables all the same.
 
 use std::collections::HashMap;
 
-use unskip_model::{Branch, Decision, DisableKey};
+use unskip_model::{Branch, Commit, Decision, DisableKey};
 use unskip_store::{
-    Placement, Store,
+    Store,
     history::{Checkpoint, StretchRecord},
 };
 
-use super::placements::{Placements, key_of, landmark};
+use super::placements::{Placements, key_of, placement};
 use crate::Result;
 
 /// What a branch's stored history shows, taken before it is replaced.
@@ -18,8 +18,8 @@ pub(super) struct Memory<'a> {
     branch: &'a Branch,
     /// Otherwise the commits are the same, and only the reader or the clone's depth is not.
     is_rewritten: bool,
-    present: Vec<StretchRecord>,
-    in_force: Vec<(Decision, DisableKey)>,
+    /// Each with the commit that began its stretch.
+    in_force: Vec<(Decision, DisableKey, Commit)>,
 }
 
 impl<'a> Memory<'a> {
@@ -40,59 +40,39 @@ impl<'a> Memory<'a> {
             if let Some(stretch) = candidates.find(is_on) {
                 let is_placed = placements.landmarks(&decision).next().is_some();
                 if !is_placed || stretch.test != decision.disable.test {
-                    note(store, &decision, stretch)?;
+                    store.add_placement(&placement(&decision, stretch))?;
                 }
-                in_force.push((decision, key_of(branch, stretch)));
-            } else if let Some(stretch) =
-                placements.ended_stretch(&decision).filter(|it| it.wiped.is_none())
-            {
-                note(store, &decision, stretch)?;
+                in_force.push((decision, key_of(branch, stretch), stretch.since.commit.clone()));
+            } else if let Some(ending) = placements.ending(&decision) {
+                store.add_placement(&ending)?;
             }
         }
-        Ok(Self { store, branch, is_rewritten, present, in_force })
+        Ok(Self { store, branch, is_rewritten, in_force })
     }
 
     /// Call it once the new history is stored.
     pub fn carry_over(self) -> Result<()> {
-        let Self { store, branch, is_rewritten, present, in_force } = self;
+        let Self { store, branch, is_rewritten, in_force } = self;
         let (now, ended) = (store.present_stretches(branch)?, store.ended_stretches(branch)?);
         let (now, ended) = (by_any_name(branch, &now), by_any_name(branch, &ended));
-
-        for old in &present {
-            let key = key_of(branch, old);
-            let is_old = |it: &&StretchRecord| it.since.commit.id == old.since.commit.id;
-            if ended.get(&key).is_some_and(|stretches| stretches.iter().any(is_old)) {
+        let placements = Placements::load(store, &store.decisions()?)?;
+        for (decision, key, began) in in_force.iter().filter(|_| is_rewritten) {
+            // A commit that was replayed has kept its date.
+            let is_its_own = |it: &&StretchRecord| {
+                let commit = &it.since.commit;
+                commit.id == began.id || (commit.at, &commit.subject) == (began.at, &began.subject)
+            };
+            if ended.get(key).into_iter().flatten().any(is_its_own) {
                 continue;
             }
-            for new in
-                now.get(&key).into_iter().flatten().filter(|new| new.off_since() > old.off_since())
-            {
-                store.add_earlier_start(new, old.off_since())?;
-            }
-        }
-
-        let placements = Placements::load(store, &store.decisions()?)?;
-        for (decision, key) in in_force.iter().filter(|_| is_rewritten) {
             for new in now.get(key).into_iter().flatten() {
-                let (key, since) = (key_of(branch, new), &new.since);
-                let only_dates_deny_it = !placements.is_on(decision, &key, since)
-                    && placements.is_known_to_be_on(decision, &key, since).is_none();
-                if only_dates_deny_it {
-                    note(store, decision, new)?;
+                if !placements.is_on(decision, &key_of(branch, new), &new.since) {
+                    store.add_placement(&placement(decision, new))?;
                 }
             }
         }
         Ok(())
     }
-}
-
-fn note(store: &Store, decision: &Decision, stretch: &StretchRecord) -> Result<()> {
-    Ok(store.add_placement(&Placement {
-        decision: decision.id.clone(),
-        test: stretch.test.clone(),
-        began: landmark(&stretch.since.commit),
-        has_ended: stretch.end().is_some(),
-    })?)
 }
 
 fn by_any_name<'a>(

@@ -71,7 +71,24 @@ impl<'a> Jobs<'a> {
         commit: Option<&CommitId>,
         time: Option<Time>,
     ) -> Result<JobKey> {
-        let (plain, full) = (self.hash(report, None, time), self.hash(report, commit, time));
+        // It may have been imported before its branch was renamed.
+        for former in self.project.store.former_names(&self.branch)? {
+            let key = self.key_on(&former, report, commit, time)?;
+            if self.project.store.job_id(&key)?.is_some() {
+                return Ok(key);
+            }
+        }
+        self.key_on(&self.branch, report, commit, time)
+    }
+
+    fn key_on(
+        &self,
+        branch: &Branch,
+        report: &Report,
+        commit: Option<&CommitId>,
+        time: Option<Time>,
+    ) -> Result<JobKey> {
+        let [plain, full] = [None, commit].map(|commit| self.hash(branch, report, commit, time));
         let stored = results::job(self.project, &plain)?.and_then(|job| job.commit);
         let differs = |(one, other): (&CommitId, &CommitId)| {
             !one.starts_with(other.as_str()) && !other.starts_with(one.as_str())
@@ -81,10 +98,16 @@ impl<'a> Jobs<'a> {
     }
 
     /// A file's name and its own time change when it is copied, so neither is part of it.
-    fn hash(&self, report: &Report, commit: Option<&CommitId>, time: Option<Time>) -> JobKey {
+    fn hash(
+        &self,
+        branch: &Branch,
+        report: &Report,
+        commit: Option<&CommitId>,
+        time: Option<Time>,
+    ) -> JobKey {
         let commit = commit.map_or("", CommitId::as_str);
         let time = time.map(String::from).unwrap_or_default();
-        let mut facts = format!("{}\n{}\n{commit}\n{time}", self.options.target, self.branch);
+        let mut facts = format!("{}\n{branch}\n{commit}\n{time}", self.options.target);
         facts.extend(self.options.catalog.as_deref());
         let hash = Sha256::new_with_prefix(report.digest).chain_update(facts).finalize();
         let hash = hex(&hash[..16]);

@@ -95,13 +95,14 @@ impl<'a> Codes<'a> {
             base_commit: None,
             lifted: None,
         };
-        if index.has(named)? {
+        // A failure on the branch stays one, also if it is stored after a force-push.
+        if index.ever_had(named)? {
             return Ok(plain(named, Code::Branch));
         }
         let Some((commit, head)) = repo.resolve(named)?.zip(repo.branch_head(branch)?) else {
             return Ok(plain(named, Code::NotFetched));
         };
-        if index.has(&commit)? {
+        if index.ever_had(&commit)? {
             return Ok(plain(&commit, Code::Branch));
         }
         Ok(match repo.merge_base(&commit, &head)? {

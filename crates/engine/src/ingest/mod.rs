@@ -68,7 +68,7 @@ impl<'a> Ingest<'a> {
         let store = &self.project.store;
         store.transaction(|| {
             let Some(id) = store.job_id(&job.key)? else {
-                if let Some(copy) = repeats::copy_of(store, job)? {
+                if let Some(copy) = store.copy_of(job)? {
                     if job.origin != JobOrigin::Ci {
                         *job = copy.job;
                         return Ok(Recorded::Known);

@@ -2,28 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use unskip_model::{Attempt, Code, Job, JobKey, JobOrigin, Outcome, TestName};
-use unskip_store::{Store, results::StoredJob};
+use unskip_model::{Attempt, JobKey, Outcome, TestName};
 
 use crate::{Project, Result, results};
-
-const DAY_SECONDS: u64 = 24 * 60 * 60;
-
-/// The same text as a sync stored it, for an import, and the other way round.
-pub(super) fn copy_of(store: &Store, job: &Job) -> Result<Option<StoredJob>> {
-    let Some(digest) = &job.digest else { return Ok(None) };
-    let target = |job: &Job| job.lane.as_ref().map(|lane| lane.target.clone());
-    let is_copy = |StoredJob { job: other, .. }: &StoredJob| {
-        let (synced, imported) =
-            if job.origin == JobOrigin::Ci { (job, other) } else { (other, job) };
-        (synced.origin, imported.origin) == (JobOrigin::Ci, JobOrigin::Import)
-            && (target(synced), &synced.branch) == (target(imported), &imported.branch)
-            // `--at` can say that it is another job, and `--commit` can know what GitHub does not.
-            && synced.started_at.unix().abs_diff(imported.started_at.unix()) < DAY_SECONDS
-            && (synced.code != Code::Other || synced.commit.is_some())
-    };
-    Ok(store.jobs_with_digest(digest)?.into_iter().find(is_copy))
-}
 
 /// What stored jobs have said of an execution that another file reports too.
 pub(crate) struct Earlier {

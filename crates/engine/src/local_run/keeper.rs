@@ -119,7 +119,7 @@ impl Place {
 
 impl Waiting {
     pub fn new(project: &Project, catalog: Option<CatalogId>) -> Result<Self> {
-        let folder = waiting_folder(project);
+        let folder = waiting_folder(project.database());
         fs::create_dir_all(&folder).map_err(|error| Error::writing(&folder, &error))?;
         Ok(Self { place: Place::new(fresh_name(&folder))?, catalog })
     }
@@ -136,7 +136,7 @@ impl Waiting {
 
 /// Stores the failures of runs that are still going, were killed, or met a full disk.
 pub(crate) fn store_waiting_jobs(project: &Project) -> Result<()> {
-    let entries = fs::read_dir(waiting_folder(project)).into_iter().flatten().flatten();
+    let entries = fs::read_dir(waiting_folder(project.database())).into_iter().flatten().flatten();
     for path in
         entries.map(|entry| entry.path()).filter(|it| it.extension() == Some("json".as_ref()))
     {
@@ -156,10 +156,8 @@ pub(crate) fn store_waiting_jobs(project: &Project) -> Result<()> {
     Ok(())
 }
 
-fn waiting_folder(project: &Project) -> PathBuf {
-    let mut name = project.database().as_os_str().to_owned();
-    name.push("-runs");
-    name.into()
+pub(crate) fn waiting_folder(database: &Path) -> PathBuf {
+    unskip_store::beside(database, "-runs")
 }
 
 fn fresh_name(folder: &Path) -> PathBuf {

@@ -8,10 +8,14 @@ use super::{
     DATABASE,
     news::{self, News},
 };
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    local_run::waiting_folder,
+    upkeep::{self, WorkingCopy},
+};
 
 /// Where a folder is kept once it has been merged.
-const MERGED: &str = "merged";
+pub(crate) const MERGED: &str = "merged";
 
 /// False if it has to wait, because a database is damaged, too new or in use. `doctor` then names it.
 pub(super) fn adopt(folder: &Path, home: &Path) -> Result<bool> {
@@ -19,7 +23,9 @@ pub(super) fn adopt(folder: &Path, home: &Path) -> Result<bool> {
     while kept.exists() {
         kept = beside(&kept, "+");
     }
-    if folder.join(DATABASE).exists() && !merge(folder, home, &kept)? {
+    let database = folder.join(DATABASE);
+    let has_any = database.exists() || !upkeep::generations(&database).is_empty();
+    if has_any && !merge(folder, home, &kept)? {
         return Ok(false);
     }
     move_in(folder, home, &kept).map_err(|error| Error::writing(&kept, &error))?;
@@ -30,7 +36,12 @@ fn merge(folder: &Path, home: &Path, kept: &Path) -> Result<bool> {
     let [Ok(other), Ok(store)] = [folder, home].map(|dir| Store::open(&dir.join(DATABASE))) else {
         return Ok(false);
     };
-    let merged = store.merge(&other, Prefer::This)?;
+    let mut merged = store.merge(&other, Prefer::This)?;
+    // That database may itself have been deleted or emptied.
+    for backup in upkeep::fuller_generations(other.path(), &store)? {
+        let Ok(copy) = WorkingCopy::of(&backup, store.path()) else { return Ok(false) };
+        merged += store.merge(&copy.store, Prefer::This)?;
+    }
     if let Some(gained) = news::gained(&merged) {
         let kept = kept.display();
         let text = format!(
@@ -42,9 +53,15 @@ fn merge(folder: &Path, home: &Path, kept: &Path) -> Result<bool> {
     Ok(!merged.is_partial && other.alone().is_ok())
 }
 
-/// Settings and approvals that the home lacks become its own.
+/// Settings and approvals that the home lacks become its own, and so do jobs that wait to be stored.
 fn move_in(folder: &Path, home: &Path, kept: &Path) -> std::io::Result<()> {
     fs::create_dir_all(home.join(MERGED))?;
+    let [from, to] = [folder, home].map(|dir| waiting_folder(&dir.join(DATABASE)));
+    for job in fs::read_dir(from).into_iter().flatten() {
+        let job = job?;
+        fs::create_dir_all(&to)?;
+        fs::rename(job.path(), to.join(job.file_name()))?;
+    }
     for entry in fs::read_dir(folder)? {
         let name = entry?.file_name();
         if !name.to_string_lossy().starts_with(DATABASE) && !home.join(&name).exists() {

@@ -16,7 +16,7 @@ use unskip_model::CommitId;
 use unskip_store::Glance;
 
 use super::{DATABASE, adopt::adopt, marks::Marks};
-use crate::{Environment, Result, digest::hex};
+use crate::{Environment, Result, digest::hex, upkeep};
 
 const CLAIM: &str = "project.json";
 
@@ -140,10 +140,10 @@ impl<'a> Search<'a> {
 
     fn likeness(&self, folder: &Folder) -> Likeness {
         let known = commits(&folder.dir);
-        let heads = Glance::at(&folder.dir.join(DATABASE)).and_then(|it| it.heads());
+        let heads = ask(&folder.dir, Glance::heads);
         Likeness {
             // A common first commit is not enough: two repositories can start from one template.
-            continues_history: heads.unwrap_or_default().iter().any(|it| self.line.contains(it))
+            continues_history: heads.iter().any(|it| self.line.contains(it))
                 || self.head.as_ref().is_some_and(|head| known.contains(head)),
             same_origin: self.marks.origin.as_ref().is_some_and(|mark| folder.has(mark)),
             same_clone: folder.has(&self.marks.clone),
@@ -180,9 +180,17 @@ fn folders(projects: &Path) -> Vec<Folder> {
     BTreeSet::from_iter(dirs.filter(|dir| dir.is_dir())).into_iter().map(folder).collect()
 }
 
-/// None, if its database is missing or cannot be read.
 fn commits(dir: &Path) -> Vec<CommitId> {
-    Glance::at(&dir.join(DATABASE)).and_then(|database| database.commits()).unwrap_or_default()
+    ask(dir, Glance::commits)
+}
+
+/// The answer of a folder's database, or of a daily copy if that is missing, empty or damaged.
+fn ask(dir: &Path, question: fn(&Glance) -> unskip_store::Result<Vec<CommitId>>) -> Vec<CommitId> {
+    let database = dir.join(DATABASE);
+    let copies = upkeep::generations(&database);
+    let answer =
+        |file: PathBuf| question(&Glance::at(&file).ok()?).ok().filter(|it| !it.is_empty());
+    [database].into_iter().chain(copies).find_map(answer).unwrap_or_default()
 }
 
 fn could_be_one(one: &Path, other: &Path) -> bool {

@@ -18,9 +18,9 @@ use unskip_model::{Branch, RepoName, Time};
 use unskip_store::Store;
 
 use self::branches::{Branches, DefaultBranch};
-pub(crate) use self::home::Home;
+pub(crate) use self::{adopt::MERGED, home::Home};
 use crate::{
-    Environment, Error, Result, Task,
+    Environment, Error, Result,
     evidence::Reported,
     settings::{Settings, SettingsFile},
     upkeep,
@@ -106,10 +106,9 @@ impl Project {
         Branches { repo, store, settings, may_ask_origin }.settle().map(drop)
     }
 
-    /// Tells, once, what was mended as the project opened: a merged database, a renamed branch.
-    pub fn tell_news(&self, task: &Task) -> Result<()> {
-        news::take(&self.store)?.into_iter().for_each(|news| task.warn(news.text));
-        Ok(())
+    /// Gives, once, what was mended as the project opened: a merged database, a renamed branch.
+    pub fn take_news(&self) -> Result<Vec<String>> {
+        Ok(news::take(&self.store)?.into_iter().map(|news| news.text).collect())
     }
 
     /// Whether `--db` named it.

@@ -12,7 +12,7 @@ use unskip_store::{Glance, beside};
 use super::{
     copy::{ORIGIN, note_origin},
     files::{draft_beside, refuse_database},
-    generations::generations,
+    generations::{contents, generations},
 };
 use crate::{
     Error, Project, Result, Task,
@@ -58,13 +58,8 @@ fn require_replaceable(project: &Project, file: &Path) -> Result<()> {
     let Some(earlier) = Glance::at(file).ok().filter(|it| !is_in_use && is_backup(it)) else {
         return Err(refusal);
     };
-    let Project { store, .. } = project;
-    let (Ok(decisions), Ok(jobs)) = (earlier.decisions(), earlier.jobs()) else {
-        return Err(refusal);
-    };
-    if decisions.iter().all(|id| store.has_decision(id).unwrap_or(false))
-        && jobs.iter().all(|key| store.job_id(key).is_ok_and(|id| id.is_some()))
-    {
+    let Ok(earlier) = earlier.contents() else { return Err(refusal) };
+    if contents(project.database())?.has_all_of(&earlier) {
         return Ok(());
     }
     Err(Error::input(format!(

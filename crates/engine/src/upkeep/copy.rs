@@ -3,6 +3,7 @@
 use std::{
     collections::BTreeSet,
     fs,
+    io::Read,
     path::{Path, PathBuf},
 };
 
@@ -18,7 +19,7 @@ use crate::{Error, Project, Result};
 pub(super) const ORIGIN: &str = "backup/origin";
 const MARKS: &str = "backup/marks";
 
-pub(super) struct WorkingCopy {
+pub(crate) struct WorkingCopy {
     pub store: Store,
     original: PathBuf,
     _folder: TempDir,
@@ -38,6 +39,12 @@ pub(super) fn note_origin(Project { store, repo, branch, marks, .. }: &Project) 
 
 impl WorkingCopy {
     pub fn of(original: &Path, database: &Path) -> Result<Self> {
+        // Before a file of any size is copied.
+        let mut start = Vec::new();
+        let read = fs::File::open(original).and_then(|it| it.take(16).read_to_end(&mut start));
+        if read.is_ok() && start != b"SQLite format 3\0" {
+            return Err(unusable(original, "it is damaged, or it is not a database"));
+        }
         let (folder, draft) = draft_beside(database)?;
         // The latest writes to a database that is in use, or whose program was killed, are in its journal.
         for suffix in ["", "-wal"].into_iter().filter(|it| beside(original, it).exists()) {

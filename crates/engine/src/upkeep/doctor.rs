@@ -3,10 +3,9 @@
 use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::wording::{count, list};
-use unskip_store::Glance;
 
 use super::{
-    generations::{generations, lacks_decisions_of},
+    generations::{contents, fuller_generations, generations},
     log_file,
 };
 use crate::{
@@ -84,11 +83,12 @@ fn backups(project: &Project, task: &Task) -> Result<String> {
     }
     let backups = generations(project.database());
     let Some(newest) = backups.first() else { return Ok("none yet; `sync` makes them".to_owned()) };
-    if let Some(fuller) = backups.iter().find(|it| lacks_decisions_of(&project.store, it)) {
-        let message = format!("{} holds decisions that the database lacks", fuller.display());
+    if let Some(fuller) = fuller_generations(project.database(), &project.store)?.first() {
+        let message =
+            format!("{} holds decisions or jobs that the database lacks", fuller.display());
         return Err(Error::unavailable(message).with_hint("`unskip sync` takes them back."));
     }
-    if let Err(error) = Glance::at(newest).and_then(|backup| backup.decisions()) {
+    if let Err(error) = contents(newest) {
         return Err(Error::unavailable(format!("{}: {error}", newest.display()))
             .with_hint("Make a copy now with `unskip backup`."));
     }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use unskip_model::Time;
-use unskip_store::{Glance, Prefer, Store, beside};
+use unskip_store::{Contents, Glance, Prefer, Store, beside};
 
 use super::copy::{WorkingCopy, note_origin, set_aside};
 use crate::{
@@ -25,22 +25,22 @@ fn places(database: &Path) -> Vec<PathBuf> {
 }
 
 /// Those that exist, newest first.
-pub(super) fn generations(database: &Path) -> Vec<PathBuf> {
+pub(crate) fn generations(database: &Path) -> Vec<PathBuf> {
     let has_content = |path: &PathBuf| path.metadata().is_ok_and(|file| file.len() > 0);
     places(database).into_iter().filter(has_content).collect()
 }
 
-/// Adds a generation, at most once a day.
+/// Adds a generation once a day. In between, it renews the newest if that lacks anyone's work.
 pub(crate) fn keep_backup(project: &Project) -> Result<()> {
     let Project { store, .. } = project;
-    for backup in
-        generations(store.path()).iter().filter(|backup| lacks_decisions_of(store, backup))
-    {
-        take_back(project, backup)?;
-    }
-    let last: Option<Time> = store.document(LAST)?;
+    fuller_generations(store.path(), store)?.iter().try_for_each(|it| take_back(project, it))?;
+    let newest = &places(store.path())[0];
     // A time in the future is from a clock that was wrong.
-    if last.is_some_and(|last| project.now().days_since(last) == 0) {
+    let is_today_s = last(store)?.is_some_and(|last| project.now().days_since(last) == 0);
+    if is_today_s && let Ok(held) = contents(newest) {
+        if !held.has_work_of(&contents(store.path())?) {
+            store.copy_to(newest)?;
+        }
         return Ok(());
     }
     note_origin(project)?;
@@ -55,20 +55,38 @@ pub(crate) fn keep_backup(project: &Project) -> Result<()> {
     Ok(store.save_document(LAST, &project.now())?)
 }
 
+fn last(store: &Store) -> Result<Option<Time>> {
+    Ok(store.document::<Option<Time>>(LAST)?.flatten())
+}
+
+/// Has the next command compare a database with the daily copies, which may be newer than it is.
+pub(super) fn mark_replaced(store: &Store) -> Result<()> {
+    Ok(store.save_document(LAST, &None::<Time>)?)
+}
+
 /// Refills a database that was deleted, emptied or replaced. Says whether it had to.
 pub(crate) fn recover(project: &Project) -> Result<bool> {
-    let backups = generations(project.database());
-    if backups.is_empty() || project.store.document::<Time>(LAST)?.is_some() {
+    let Project { store, .. } = project;
+    let backups = generations(store.path());
+    let Some(newest) = backups.first() else { return Ok(false) };
+    if last(store)?.is_some() {
         return Ok(false);
     }
-    backups.iter().try_for_each(|backup| take_back(project, backup))?;
-    project.store.save_document(LAST, &Time::from_unix(0))?;
+    take_back(project, newest)?;
+    fuller_generations(store.path(), store)?.iter().try_for_each(|it| take_back(project, it))?;
+    store.save_document(LAST, &Time::from_unix(0))?;
     Ok(true)
 }
 
-pub(super) fn lacks_decisions_of(store: &Store, backup: &Path) -> bool {
-    let decisions = Glance::at(backup).and_then(|backup| backup.decisions()).unwrap_or_default();
-    decisions.iter().any(|id| !store.has_decision(id).unwrap_or(false))
+pub(super) fn contents(database: &Path) -> Result<Contents> {
+    Ok(Glance::at(database)?.contents()?)
+}
+
+/// The daily copies of `database` that hold a decision, a ruling or a job which `store` lacks.
+pub(crate) fn fuller_generations(database: &Path, store: &Store) -> Result<Vec<PathBuf>> {
+    let (mut backups, held) = (generations(database), contents(store.path())?);
+    backups.retain(|backup| contents(backup).is_ok_and(|theirs| !held.has_all_of(&theirs)));
+    Ok(backups)
 }
 
 /// One that is damaged, too new or another repository's leaves the rotation, and so is kept for good.
@@ -85,7 +103,7 @@ fn take_back(project: &Project, backup: &Path) -> Result<()> {
     );
     let text = match copy {
         Ok(copy) => news::gained(&store.merge(&copy.store, Prefer::This)?).map(|gained| {
-            format!("the database had lost {gained}, now taken back from {}; anything newer than that copy is gone", backup.display())
+            format!("the database had lost {gained}, now taken back from {}", backup.display())
         }),
         Err(error) if error.kind == ErrorKind::Input => {
             Some(format!("{error}; it is kept as {}", set_aside(backup, project.now())?.display()))

@@ -7,7 +7,10 @@ use ts_rs::TS;
 use unskip_git::Repository;
 use unskip_store::{Merged, Prefer, Store};
 
-use super::{copy::WorkingCopy, generations::generations};
+use super::{
+    copy::WorkingCopy,
+    generations::{generations, mark_replaced},
+};
 use crate::{
     Environment, Error, OpenOptions, Result, Task,
     project::{self, Home},
@@ -51,6 +54,7 @@ pub fn restore(
     task.progress("Carrying over what the backup lacks", 0, None);
     let Merged { decisions, jobs, rulings, trials, is_partial } =
         carry_over(&database, &restored.store)?;
+    mark_replaced(&restored.store)?;
     Ok(Restored {
         from,
         set_aside: restored.put_in_place(&database, env.now())?,

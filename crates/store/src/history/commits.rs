@@ -32,13 +32,20 @@ const SELECT: &str = "SELECT id, at, author, subject, body, imported, pull FROM 
     WHERE id IN (SELECT began FROM history_stretch WHERE branch = ? AND ended IS NULL)";
 
 impl Store {
-    /// One that is here already keeps its pull request.
-    pub fn add_history_commit(&self, commit: &Commit, body: &str, imported: bool) -> Result<()> {
+    /// One that is here already keeps its pull request. `cut_off` says that this clone lacks its parents.
+    pub fn add_history_commit(
+        &self,
+        commit: &Commit,
+        body: &str,
+        imported: bool,
+        cut_off: bool,
+    ) -> Result<()> {
         let Commit { id, at, author, subject } = commit;
         self.execute(
-            "INSERT INTO history_commit (id, at, author, subject, body, imported)
-             VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING",
-            params![id, at, author, scrub(subject), scrub(body), imported],
+            "INSERT INTO history_commit (id, at, author, subject, body, imported, cut_off)
+             VALUES (?, ?, ?, ?, ?, ?, ?)
+             ON CONFLICT (id) DO UPDATE SET cut_off = min(cut_off, excluded.cut_off)",
+            params![id, at, author, scrub(subject), scrub(body), imported, cut_off],
         )?;
         Ok(())
     }

@@ -111,6 +111,7 @@ impl Store {
                  VALUES (?, ?, ?, ?, ?)",
                 params![branch, catalog, Json(tests), Json(unreadable), Json(faults)],
             )?;
+            self.add_earlier_dates(stretches)?;
             stretches.iter().try_for_each(|stretch| self.add_stretch(branch, stretch))
         })
     }

@@ -1,9 +1,12 @@
 //! The stretches in which a test was off on a target.
 
+use std::collections::HashMap;
+
 use rusqlite::{Params, Row, params};
 use serde::{Deserialize, Serialize};
 use unskip_model::{
-    Branch, CatalogId, Commit, DisableKey, End, Entry, Kind, Since, Target, TestName, Time,
+    Branch, CatalogId, Commit, CommitId, DisableKey, End, Entry, Kind, Since, Target, TestName,
+    Time,
 };
 
 use super::commits::read_commit;
@@ -15,9 +18,12 @@ pub struct StretchRecord {
     pub test: TestName,
     pub target: Target,
     pub kind: Kind,
+    /// A commit that was rewritten has the date that it had before, here and at the end.
     pub since: Since,
-    /// Set if an earlier reading showed it to be older than `since`.
+    /// Set if the test was off before `since` in a history that has been replaced.
     pub earlier_start: Option<Time>,
+    /// A shallow clone hides when it began.
+    pub is_cut_off: bool,
     /// Oldest first.
     pub renames: Vec<Rename>,
     pub state: StretchState,
@@ -54,8 +60,9 @@ pub struct Rename {
 }
 
 impl StretchRecord {
-    pub fn off_since(&self) -> Time {
-        self.earlier_start.unwrap_or(self.since.commit.at)
+    /// From when a failure may be this stretch's. Absent if any may be.
+    pub fn off_since(&self) -> Option<Time> {
+        (!self.is_cut_off).then(|| self.earlier_start.unwrap_or(self.since.commit.at))
     }
 
     pub fn end(&self) -> Option<&End> {
@@ -102,10 +109,23 @@ impl Store {
         )
     }
 
-    pub fn add_earlier_start(&self, stretch: &StretchRecord, at: Time) -> Result<()> {
-        let StretchRecord { catalog, test, target, since, .. } = stretch;
-        let sql = "INSERT OR IGNORE INTO earlier_start VALUES (?, ?, ?, ?, ?)";
-        self.execute(sql, params![catalog, test, target, since.commit.id, at]).map(drop)
+    /// Notes each date that is earlier than its commit's own. These outlive the history.
+    pub(super) fn add_earlier_dates(&self, stretches: &[StretchRecord]) -> Result<()> {
+        let dates = self.query("SELECT id, at FROM history_commit", [], |row| row.try_into())?;
+        let dates: HashMap<CommitId, Time> = dates.into_iter().collect();
+        for stretch in stretches {
+            let StretchRecord { catalog, test, target, since, earlier_start, .. } = stretch;
+            let commits = stretch.end().map(|end| &end.commit).into_iter().chain([&since.commit]);
+            let sure = commits.map(|commit| (&commit.id, commit.at, true));
+            let unsure = earlier_start.map(|at| (&since.commit.id, at, false));
+            for (commit, at, is_sure) in sure.chain(unsure) {
+                if dates.get(commit).is_some_and(|own| at < *own) {
+                    let sql = "INSERT OR IGNORE INTO earlier_date VALUES (?, ?, ?, ?, ?, ?)";
+                    self.execute(sql, params![catalog, test, target, commit, at, is_sure])?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The keys that stretches had before their tests were renamed.
@@ -128,13 +148,21 @@ impl Store {
     }
 
     fn select_stretches(&self, filter: &str, params: impl Params) -> Result<Vec<StretchRecord>> {
+        let earliest = |commit: &str, is_sure: bool| {
+            format!(
+                "(SELECT min(at) FROM earlier_date AS d
+                  WHERE (d.catalog, d.test, d.target, d.commit_id, d.is_sure)
+                      = (s.catalog, s.test, s.target, {commit}, {is_sure}))"
+            )
+        };
+        let (began_at, ended_at) = (earliest("began", true), earliest("ended", true));
+        let earlier_start = earliest("began", false);
         let sql = format!(
             "SELECT catalog, test, target, kind, at_least, renames,
                     entry, former_heading, held_by, last_reenabled, end_cause,
-                    b.id, b.at, b.author, b.subject, e.id, e.at, e.author, e.subject, wiped,
-                    (SELECT min(at) FROM earlier_start AS f
-                     WHERE (f.catalog, f.test, f.target, f.commit_id)
-                         = (s.catalog, s.test, s.target, began))
+                    b.id, coalesce({began_at}, b.at), b.author, b.subject,
+                    e.id, coalesce({ended_at}, e.at), e.author, e.subject,
+                    wiped, {earlier_start}, at_least AND b.cut_off
              FROM history_stretch AS s
              JOIN history_commit AS b ON b.id = began
              LEFT JOIN history_commit AS e ON e.id = ended
@@ -186,15 +214,17 @@ fn read_stretch(row: &Row<'_>) -> rusqlite::Result<StretchRecord> {
             last_reenabled: row.get(9)?,
         })),
     };
+    let since = Since { commit: read_commit(row, 11)?, at_least: row.get(4)? };
     Ok(StretchRecord {
         catalog: row.get(0)?,
         test: row.get(1)?,
         target: row.get(2)?,
         kind: row.get(3)?,
-        since: Since { commit: read_commit(row, 11)?, at_least: row.get(4)? },
+        earlier_start: row.get::<_, Option<Time>>(20)?.filter(|at| *at < since.commit.at),
+        is_cut_off: row.get(21)?,
+        since,
         renames: row.get::<_, Json<_>>(5)?.0,
         state,
-        earlier_start: row.get(20)?,
         wiped: row.get::<_, Option<Json<_>>>(19)?.map(|wiped| wiped.0),
     })
 }

@@ -1,10 +1,11 @@
 //! Takes into this database all that another holds and that cannot be fetched again.
 
+mod history;
 mod jobs;
 mod rows;
 mod trials;
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::AddAssign};
 
 use serde_json::Value;
 
@@ -29,6 +30,16 @@ pub struct Merged {
     pub is_partial: bool,
 }
 
+impl AddAssign for Merged {
+    fn add_assign(&mut self, more: Self) {
+        self.decisions += more.decisions;
+        self.jobs += more.jobs;
+        self.rulings += more.rulings;
+        self.trials += more.trials;
+        self.is_partial |= more.is_partial;
+    }
+}
+
 type Step = fn(&mut Merge<'_>) -> Result<()>;
 
 /// How a table's rows get from one database to another.
@@ -47,7 +58,12 @@ const TABLES: &[(&str, Way)] = &[
     ("branch", Way::Own(branches)),
     ("decision", Way::Own(decisions)),
     ("placement", Way::Union),
-    ("earlier_start", Way::Union),
+    ("earlier_date", Way::Union),
+    ("former_commit", Way::Union),
+    ("history_branch", Way::Own(history::fuller)),
+    ("history_commit", Way::Along),
+    ("history_catalog", Way::Along),
+    ("history_stretch", Way::Along),
     ("job", Way::Own(jobs::jobs)),
     ("job_tests", Way::Along),
     ("attempt", Way::Along),
@@ -61,6 +77,7 @@ const TABLES: &[(&str, Way)] = &[
     ("ruling", Way::Own(jobs::rulings)),
     ("trial", Way::Own(trials::trials)),
     ("ci_download", Way::Union),
+    ("import_file", Way::Union),
     ("ticket", Way::Own(tickets)),
     ("ticket_passage", Way::Along),
     ("ticket_search", Way::Along),
@@ -69,10 +86,6 @@ const TABLES: &[(&str, Way)] = &[
     ("document", Way::Own(documents)),
     ("ci_page", Way::Rebuilt),
     ("ci_run", Way::Rebuilt),
-    ("history_branch", Way::Rebuilt),
-    ("history_catalog", Way::Rebuilt),
-    ("history_commit", Way::Rebuilt),
-    ("history_stretch", Way::Rebuilt),
     ("branch_commit", Way::Rebuilt),
     ("job_excuses", Way::Rebuilt),
     ("set_aside", Way::Rebuilt),
@@ -80,7 +93,7 @@ const TABLES: &[(&str, Way)] = &[
 ];
 
 /// Documents whose names start so say how far their own database has got, and are untrue of another.
-const BOOKMARKS: [&str; 3] = ["ci/", "results.", "backup/"];
+const BOOKMARKS: [&str; 4] = ["ci/", "results.", "backup/", "privacy/"];
 
 struct Merge<'a> {
     this: &'a Store,
@@ -105,6 +118,10 @@ impl Store {
                     }
                     Way::Along | Way::Rebuilt => {}
                 }
+            }
+            // Some rows are copied as they are.
+            if !other.is_scrubbed().unwrap_or(false) {
+                self.set_scrubbed(false)?;
             }
             // Either may have stored things under a name that the other knows to have changed.
             for branch in self.branches()? {

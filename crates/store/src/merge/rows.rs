@@ -12,7 +12,7 @@ pub(super) enum Conflict {
 }
 
 impl Store {
-    pub(super) fn columns(&self, table: &str) -> Result<Vec<String>> {
+    fn columns(&self, table: &str) -> Result<Vec<String>> {
         self.query("SELECT name FROM pragma_table_info(?)", [table], |row| row.get(0))
     }
 

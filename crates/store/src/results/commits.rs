@@ -31,6 +31,12 @@ impl Store {
         })
     }
 
+    /// Whether the branch had it once, and this clone's copy of the branch does not.
+    pub fn is_former_commit(&self, branch: &Branch, commit: &CommitId) -> Result<bool> {
+        let sql = "SELECT 1 FROM former_commit WHERE branch = ? AND commit_id = ?";
+        Ok(self.query_one(sql, params![branch, commit], |_| Ok(()))?.is_some())
+    }
+
     /// Replaces the commits that joined at position `first` or later, and unsettles the lanes that
     /// this concerns.
     pub fn index_commits(
@@ -45,11 +51,17 @@ impl Store {
         let from_first = params![branch, first];
         self.transaction(|| {
             self.execute(unsettle, from_first)?;
+            let remember = "INSERT OR IGNORE INTO former_commit
+                SELECT branch, commit_id FROM branch_commit WHERE branch = ? AND joined >= ?";
+            self.execute(remember, from_first)?;
             self.execute("DELETE FROM branch_commit WHERE branch = ? AND joined >= ?", from_first)?;
             for (commit, CommitPlace { joined, base }) in commits {
                 let sql = "REPLACE INTO branch_commit VALUES (?, ?, ?, ?)";
                 self.execute(sql, params![branch, commit, joined, base])?;
             }
+            let still_here = "DELETE FROM former_commit WHERE (branch, commit_id) IN (
+                SELECT branch, commit_id FROM branch_commit WHERE branch = ? AND joined >= ?)";
+            self.execute(still_here, from_first)?;
             self.execute(unsettle, from_first).map(drop)
         })
     }

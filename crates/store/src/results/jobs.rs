@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use rusqlite::{Params, Row, params};
-use unskip_model::{Branch, Job, JobKey, Lane, Target, Time};
+use unskip_model::{Branch, Code, Job, JobKey, JobOrigin, Lane, Target, Time};
 
 use super::{JobId, LaneId};
 use crate::{Result, Store, json::Json};
@@ -19,6 +19,8 @@ pub struct LaneRecord {
     /// Its summaries reflect its jobs.
     pub settled: bool,
 }
+
+const DAY_SECONDS: u64 = 24 * 60 * 60;
 
 const SELECT_JOBS: &str = "
     SELECT job.id, target, family, backend, key, origin, name, started_at, branch, commit_id, code,
@@ -52,7 +54,23 @@ impl Store {
         self.jobs_where("job.lane IS NULL", [])
     }
 
-    pub fn jobs_with_digest(&self, digest: &str) -> Result<Vec<StoredJob>> {
+    /// The same text as a sync stored it, for an import, and the other way round.
+    pub fn copy_of(&self, job: &Job) -> Result<Option<StoredJob>> {
+        let Some(digest) = &job.digest else { return Ok(None) };
+        let target = |job: &Job| job.lane.as_ref().map(|lane| lane.target.clone());
+        let is_copy = |StoredJob { job: other, .. }: &StoredJob| {
+            let (synced, imported) =
+                if job.origin == JobOrigin::Ci { (job, other) } else { (other, job) };
+            (synced.origin, imported.origin) == (JobOrigin::Ci, JobOrigin::Import)
+            && (target(synced), &synced.branch) == (target(imported), &imported.branch)
+            // `--at` can say that it is another job, and `--commit` can know what GitHub does not.
+            && synced.started_at.unix().abs_diff(imported.started_at.unix()) < DAY_SECONDS
+            && (synced.code != Code::Other || synced.commit.is_some())
+        };
+        Ok(self.jobs_with_digest(digest)?.into_iter().find(is_copy))
+    }
+
+    fn jobs_with_digest(&self, digest: &str) -> Result<Vec<StoredJob>> {
         self.jobs_where("digest = ?", [digest])
     }
 

@@ -50,7 +50,7 @@ fn place(change: impl FnOnce(&mut Case)) -> Placement {
             catalog: "hip-tests".into(),
             entry,
             since: Since { commit, at_least: false },
-            off_since: at,
+            off_since: Some(at),
             links: Vec::new(),
             aliases: Vec::new(),
             last_reenabled: None,

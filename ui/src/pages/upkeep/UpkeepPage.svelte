@@ -2,6 +2,7 @@
   import PageFrame from '$/design/PageFrame.svelte';
   import Backups from './Backups.svelte';
   import Doctor from './Doctor.svelte';
+  import Lapsed from './Lapsed.svelte';
   import Sharing from './Sharing.svelte';
 </script>
 
@@ -10,6 +11,7 @@
   text="The team’s decisions, backups, and the health of this installation."
 >
   <Sharing />
+  <Lapsed />
   <Backups />
   <Doctor />
 </PageFrame>

@@ -83,7 +83,7 @@ fn five_generations_are_kept_and_none_loses_a_decision() {
         fs::write(&database, &outdated).unwrap();
     }
     let check = user.check(repo.path(), "backups");
-    assert!(check["finding"].as_str().unwrap().contains("holds decisions that the database lacks"));
+    assert!(check["finding"].as_str().unwrap().contains("holds decisions or jobs that"));
 
     fs::write(database.with_extension("db.backup"), "damaged").unwrap();
     assert!(user.ok(repo.path(), &["restore"]).stdout.contains("unskip.db.backup.1."));
@@ -125,4 +125,61 @@ fn no_output_file_replaces_a_database() {
         user.ok(dir, args);
         user.ok(dir, args);
     }
+}
+
+#[test]
+fn every_sync_backs_up_new_work_and_an_older_restore_does_not_lose_it() {
+    let (repo, user) = (repository("gpu"), User::new());
+    let (dir, older) = (repo.path(), user.file("older.db"));
+    user.ok(dir, &["sync"]);
+    user.ok(dir, &["backup", &older]);
+    user.ok(dir, &["keep", "Unit_A"]);
+    user.see_fail(dir, "Unit_B", &[]);
+    user.ok(dir, &["sync"]);
+
+    fs::remove_file(user.database(dir)).unwrap();
+    user.ok(dir, &["restore", &older]);
+    assert_eq!([user.kept(dir), user.failing(dir)], [["Unit_A"], ["Unit_B"]]);
+}
+
+#[test]
+fn a_failure_that_only_a_daily_copy_has_is_taken_back() {
+    let (repo, user) = (repository("gpu"), User::new());
+    user.ok(repo.path(), &["sync"]);
+    let database = user.database(repo.path());
+    let outdated = fs::read(&database).unwrap();
+    user.see_fail(repo.path(), "Unit_B", &[]);
+    user.ok(repo.path(), &["sync"]);
+    fs::write(&database, outdated).unwrap();
+    assert!(user.ok(repo.path(), &["sync"]).stderr.contains("had lost 1 job"));
+    assert_eq!(user.failing(repo.path()), ["Unit_B"]);
+}
+
+#[test]
+fn a_job_keeps_the_commit_that_only_one_database_knows() {
+    let (repo, one, two) = (repository("gpu"), User::new(), User::new());
+    let (dir, log) = (repo.path(), one.file("ctest.log"));
+    one.import(dir, &ctest_line("Unit_A", "   Passed"), "HEAD", "2026-11-30", &[]);
+    two.ok(dir, &["import", &log, "--target=amd_linux", "--at=2026-11-30"]);
+    for user in [&one, &two] {
+        user.ok(dir, &["backup", &user.file("backup.db")]);
+    }
+    for (user, other) in [(&one, &two), (&two, &one)] {
+        user.ok(dir, &["restore", &other.file("backup.db")]);
+        assert_eq!(user.proof(dir, "Unit_A")["proof"]["jobs"], 1);
+    }
+}
+
+#[test]
+fn a_ruling_that_overrules_one_from_a_fast_clock_still_does_after_a_merge() {
+    let (repo, ahead) = (repository("gpu"), User::new().at("2026-12-01T20:00:00Z"));
+    let (dir, backup, me) = (repo.path(), ahead.file("backup.db"), User::new());
+    ahead.see_fail(dir, "Unit_A", &[]);
+    let job = ahead.proof(dir, "Unit_A")["credits"][0]["job"].take();
+    ahead.ok(dir, &["overrule", job.as_str().unwrap(), "--set-aside", "--reason=No power"]);
+    ahead.ok(dir, &["backup", &backup]);
+    me.ok(dir, &["restore", &backup]);
+    me.ok(dir, &["overrule", job.as_str().unwrap(), "--count", "--reason=It had power"]);
+    me.ok(dir, &["restore", &backup]);
+    assert_eq!(me.failing(dir), ["Unit_A"]);
 }

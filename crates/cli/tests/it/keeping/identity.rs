@@ -148,3 +148,50 @@ fn doctor_names_a_database_that_could_not_be_merged() {
     fs::write(&stray, bytes).unwrap();
     assert_eq!(user.kept(repo.path()), ["Unit_A", "Unit_B"]);
 }
+
+#[test]
+fn a_folder_whose_database_was_deleted_is_adopted_by_its_backup() {
+    let (repo, user) = (repository("gpu"), User::new());
+    user.ok(repo.path(), &["keep", "Unit_A"]);
+    let clone = repo.clone_with(&[]);
+    let database = use_older_release(&user, clone.path(), "Unit_B", "Unit_C");
+    User::new().ok(clone.path(), &["--db", &database, "sync"]);
+    fs::remove_file(database).unwrap();
+    assert_eq!(user.kept(repo.path()), ["Unit_A", "Unit_B"]);
+    assert_eq!(user.failing(repo.path()), ["Unit_C"]);
+}
+
+#[test]
+fn secrets_in_a_merged_database_are_scrubbed_there_and_here() {
+    let (repo, user, secret) = (repository("gpu"), User::new(), "hunter2-hunter2");
+    user.ok(repo.path(), &["keep", "Unit_A"]);
+    let older = use_older_release(&user, &second_work_tree(&repo), "Unit_B", "Unit_C");
+    let leak = format!(
+        "DELETE FROM document WHERE name LIKE 'privacy/%';
+         INSERT INTO source (name, tried_at, problem) VALUES ('x', 0, 'https://me:{secret}@git.invalid/gpu')"
+    );
+    rusqlite::Connection::open(older).unwrap().execute_batch(&leak).unwrap();
+
+    assert_eq!(user.kept(repo.path()), ["Unit_A", "Unit_B"]);
+    let mut paths = vec![PathBuf::from(user.file("data"))];
+    while let Some(path) = paths.pop() {
+        match fs::read_dir(&path) {
+            Ok(entries) => paths.extend(entries.map(|entry| entry.unwrap().path())),
+            Err(_) => {
+                let bytes = fs::read(&path).unwrap();
+                assert!(!String::from_utf8_lossy(&bytes).contains(secret), "{}", path.display());
+            }
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_failure_of_a_killed_run_moves_with_its_database() {
+    let (repo, user) = (repository("gpu"), User::with_gpu());
+    user.ok(repo.path(), &["keep", "Unit_A"]);
+    let tree = second_work_tree(&repo);
+    let (older, database) = (User::with_gpu(), database_by_path(&user, &tree));
+    older.fail_and_die(&tree, "Unit_B", "HEAD", &["--db", &database]);
+    assert_eq!(user.failing(repo.path()), ["Unit_B"]);
+}

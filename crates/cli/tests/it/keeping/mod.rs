@@ -2,8 +2,10 @@
 
 mod backups;
 mod branches;
+mod failures;
 mod identity;
 mod rewrites;
+mod sequences;
 mod teammates;
 
 use std::{
@@ -29,6 +31,10 @@ fn catalog(off: &[&str]) -> String {
     format!("math:\n{}", TESTS.map(case).concat())
 }
 
+fn ctest_line(test: &str, status: &str) -> String {
+    format!("1/1 Test #1: {test} ...{status}    0.50 sec\n")
+}
+
 /// Repositories of different names have no commit in common.
 fn repository(name: &str) -> Repo {
     let repo = Repo::new();
@@ -43,6 +49,15 @@ fn squash(repo: &Repo, date: &str) {
     repo.git(&["reset", "--hard", &commit]);
     repo.git(&["reflog", "expire", "--expire=now", "--all"]);
     repo.git(&["gc", "--prune=now", "--quiet"]);
+}
+
+/// Gives every commit of the current branch a new hash and this date.
+fn rebase(repo: &Repo, date: &str) {
+    repo.git_at(date, &["rebase", "--root", "--force-rebase"]);
+}
+
+fn force_push(repo: &Repo) {
+    repo.git(&["push", "--force", "origin", "HEAD"]);
 }
 
 /// One person's machine, on which they work in any checkout.
@@ -101,10 +116,20 @@ impl User {
     /// Imports a failure of the test, at the checkout's commit.
     #[track_caller]
     fn see_fail(&self, dir: &Path, test: &str, more: &[&str]) {
+        self.import(dir, &ctest_line(test, "***Failed"), "HEAD", "2026-11-30", more);
+    }
+
+    #[track_caller]
+    fn import(&self, dir: &Path, text: &str, commit: &str, at: &str, more: &[&str]) {
         let log = self.file("ctest.log");
-        fs::write(&log, format!("1/1 Test #1: {test} ...***Failed    0.50 sec\n")).unwrap();
-        let import = ["import", &log, "--target", "amd_linux", "--commit", "HEAD"];
-        self.ok(dir, &[&import, more, &["--at", "2026-11-30"]].concat());
+        fs::write(&log, text).unwrap();
+        let import = ["import", &log, "--target", "amd_linux", "--commit", commit, "--at", at];
+        self.ok(dir, &[&import, more].concat());
+    }
+
+    #[track_caller]
+    fn proof(&self, dir: &Path, test: &str) -> Value {
+        self.rows(dir, &["proof", test]).remove(0)
     }
 
     fn check(&self, dir: &Path, subject: &str) -> Value {
@@ -116,5 +141,26 @@ impl User {
     fn database(&self, dir: &Path) -> PathBuf {
         let finding = self.check(dir, "database")["finding"].take();
         finding.as_str().unwrap().strip_suffix(" is whole").unwrap().into()
+    }
+}
+
+#[cfg(target_os = "linux")]
+impl User {
+    fn with_gpu() -> Self {
+        Self(crate::run::machine(&std::env::temp_dir()))
+    }
+
+    /// Starts a `run` whose first attempt fails, and whose second kills Unskip.
+    #[track_caller]
+    fn fail_and_die(&self, dir: &Path, test: &str, commit: &str, more: &[&str]) {
+        let build = tempfile::TempDir::new().unwrap();
+        let (folder, dir) = (build.path().to_str().unwrap(), dir.to_str().unwrap());
+        let script = format!("test -f {folder}/ran && kill -KILL $PPID; touch {folder}/ran; false");
+        let list = format!("add_test({test} sh -c [[{script}]])");
+        fs::write(build.path().join("CTestTestfile.cmake"), list).unwrap();
+        let run = ["-C", dir, "run", test, "--target=amd_linux", "--repeat=9", "--commit", commit];
+        let output = self.0.command(&[&run, more, &["--ctest-dir", folder]].concat()).output();
+        let output = output.unwrap();
+        assert_eq!(output.status.code(), None, "{output:?}");
     }
 }

@@ -35,7 +35,7 @@ fn checkout() -> Repo {
 }
 
 /// A machine with one gfx942, whose tests keep their notes in its home.
-fn machine(dir: &Path) -> Unskip {
+pub fn machine(dir: &Path) -> Unskip {
     let unskip = Unskip::in_dir(dir);
     let home = unskip.home.path().display().to_string();
     programs::gpu_tool(unskip.home.path(), "rocminfo", &programs::rocminfo(&["gfx942"]));
@@ -49,6 +49,11 @@ fn run(unskip: &Unskip, test: &str, target: &str, more: &[&str]) -> Output {
     unskip.run(&[&args, more].concat())
 }
 
+/// As [`run`], of the checkout's latest commit.
+fn run_head(unskip: &Unskip, test: &str, target: &str, more: &[&str]) -> Output {
+    run(unskip, test, target, &[more, &["--commit=HEAD"]].concat())
+}
+
 fn proof(unskip: &Unskip, test: &str, target: &str) -> Value {
     unskip.rows(&["proof", test, "--target", target]).remove(0)["proof"].take()
 }
@@ -56,9 +61,13 @@ fn proof(unskip: &Unskip, test: &str, target: &str) -> Value {
 #[test]
 fn clean_jobs_complete_a_proof() {
     let repo = checkout();
-    let unskip = machine(repo.path()).with_settings("rules: {proof: {default_rate: 0.5}}");
-    let outputs =
-        [0; 3].map(|_| run(&unskip, "Unit_Hidden", "amd_linux", &["--repeat=2", "--json"]));
+    let mut unskip = machine(repo.path()).with_settings("rules: {proof: {default_rate: 0.5}}");
+    let mut outputs = Vec::new();
+    for day in 27..30 {
+        unskip = unskip.with_variable("UNSKIP_NOW", &format!("2026-11-{day}"));
+        let more = ["--repeat=2", "--json", "--in-suite"];
+        outputs.push(run_head(&unskip, "Unit_Hidden", "amd_linux", &more));
+    }
     let rows: Value = serde_json::from_str(&outputs[0].stdout).unwrap();
     let fields = ["test", "attempt", "outcome"].map(|field| rows[1][field].clone());
     assert_eq!((outputs[0].code, json!(fields)), (0, json!(["Unit_Hidden", 2, "pass"])));
@@ -71,10 +80,10 @@ fn clean_jobs_complete_a_proof() {
 fn a_hung_test_leaves_no_process_and_resets_its_proof() {
     let repo = checkout();
     let unskip = machine(repo.path()).with_variable("HANG_AFTER", "2");
-    run(&unskip, "Unit_Hang", "amd_linux", &["--repeat=2"]);
+    run_head(&unskip, "Unit_Hang", "amd_linux", &["--repeat=2"]);
     assert_eq!(proof(&unskip, "Unit_Hang", "amd_linux")["passes"], 2);
 
-    assert_eq!(run(&unskip, "Unit_Hang", "amd_linux", &["--timeout=1.5"]).code, 1);
+    assert_eq!(run_head(&unskip, "Unit_Hang", "amd_linux", &["--timeout=1.5"]).code, 1);
     assert_eq!(proof(&unskip, "Unit_Hang", "amd_linux")["confidence"], 0.0);
     assert!(!programs::is_running(&unskip.home.path().join("child")));
 }
@@ -84,7 +93,11 @@ fn passes_before_a_hang_that_the_user_interrupts_earn_nothing() {
     let (repo, program) = (checkout(), programs::catch2_v2());
     let unskip = machine(repo.path()).with_variable("HANG_AFTER", "2");
     let mut command = unskip.command(&["run", "Unit_Hang", "--target=amd_linux", "--repeat=9"]);
-    command.arg("--bin").arg(program).stdout(Stdio::null()).stderr(Stdio::piped());
+    command
+        .args(["--commit=HEAD", "--bin"])
+        .arg(program)
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
     assert!(lines.any(|line| line.unwrap() == "Unit_Hang | hanging"));
@@ -97,9 +110,9 @@ fn passes_before_a_hang_that_the_user_interrupts_earn_nothing() {
 fn one_instance_does_not_prove_its_template() {
     let repo = checkout();
     let unskip = machine(repo.path());
-    run(&unskip, "Unit_Add - int", "amd_linux", &[]);
+    run_head(&unskip, "Unit_Add - int", "amd_linux", &[]);
     assert_eq!(proof(&unskip, "Unit_Add", "amd_linux")["jobs"], 0);
-    run(&unskip, "Unit_Add", "amd_linux", &[]);
+    run_head(&unskip, "Unit_Add", "amd_linux", &[]);
     assert_eq!(proof(&unskip, "Unit_Add", "amd_linux")["jobs"], 1);
 }
 
@@ -107,8 +120,8 @@ fn one_instance_does_not_prove_its_template() {
 fn a_host_that_contradicts_the_target_earns_nothing_and_is_told() {
     let repo = checkout();
     let unskip = machine(repo.path());
-    let output = run(&unskip, "Unit_Hidden", "amd_windows", &[]);
-    assert!(output.stderr.contains("this machine runs Linux, so this job earns no proof"));
+    let output = run_head(&unskip, "Unit_Hidden", "amd_windows", &[]);
+    assert!(output.stderr.contains("this job earns no proof: this machine runs Linux"));
     assert_eq!(proof(&unskip, "Unit_Hidden", "amd_windows")["jobs"], 0);
 }
 
@@ -143,7 +156,11 @@ fn evidence_from(lab: &TempDir) -> PathBuf {
 fn a_lab_machine_s_evidence_file_counts_once_and_for_its_own_target() {
     let (lab, repo) = (TempDir::new().unwrap(), checkout());
     let (file, unskip) = (evidence_from(&lab), Unskip::in_dir(repo.path()));
-    let import = |target| unskip.run(&["import", file.to_str().unwrap(), "--target", target]);
+    unskip.ok(&["import", file.to_str().unwrap(), "--target=amd_linux"]);
+    assert_eq!(proof(&unskip, "Unit_Hidden", "amd_linux")["jobs"], 0, "it has no commit yet");
+    let import = |target| {
+        unskip.run(&["import", file.to_str().unwrap(), "--target", target, "--commit=HEAD"])
+    };
     assert_eq!(["amd_linux", "amd_linux"].map(|target| import(target).code), [0, 0]);
     assert!(import("amd_windows").stderr.contains("it is evidence for amd_linux"));
     let found = proof(&unskip, "Unit_Hidden", "amd_linux");
@@ -177,7 +194,7 @@ fn gzipped_evidence_from_a_clock_that_is_ahead_does_not_outlive_a_later_failure(
     assert!(gzip.unwrap().success());
     let (unskip, file) = (machine(repo.path()), lab.path().join("job.json.gz"));
     assert_eq!(unskip.rows(&["inspect", file.to_str().unwrap()])[0]["outcome"], "pass");
-    unskip.ok(&["import", file.to_str().unwrap(), "--target", "amd_linux"]);
+    unskip.ok(&["import", file.to_str().unwrap(), "--target=amd_linux", "--commit=HEAD"]);
     assert_eq!(proof(&unskip, "Unit_Hidden", "amd_linux")["jobs"], 1);
 
     let log = "1/1 Test #1: Unit_Hidden ...***Failed    0.10 sec\n";
@@ -192,11 +209,16 @@ fn one_test_does_not_prove_a_pattern_that_covers_others_in_its_program() {
     let known = "TOTAL_TESTS: 9\nANY:\n  ALL:\n    'Unit_(Copy|Hidden)': ''\n";
     repo.write("tests/known_failures.yaml", known).commit("2026-06-01", "Disable");
     let (unskip, pattern) = (machine(repo.path()), "Unit_(Copy|Hidden)");
-    run(&machine(lab.path()), "Unit_Copy", "ANY/ALL", &["--evidence=job.json"]);
+    run(
+        &machine(lab.path()),
+        "Unit_Copy",
+        "ANY/ALL",
+        &["--evidence=job.json", "--commit", &repo.head()],
+    );
     unskip.ok(&["import", lab.path().join("job.json").to_str().unwrap(), "--target", "ANY/ALL"]);
     let summary = proof(&unskip, pattern, "ANY/ALL")["summary"].to_string();
     assert!(summary.contains("0 of") && summary.contains("held back by Unit_Hidden"), "{summary}");
 
-    assert_eq!(run(&unskip, pattern, "ANY/ALL", &[]).code, 0);
+    assert_eq!(run_head(&unskip, pattern, "ANY/ALL", &[]).code, 0);
     assert_eq!(proof(&unskip, pattern, "ANY/ALL")["jobs"], 1);
 }

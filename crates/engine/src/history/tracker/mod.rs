@@ -11,6 +11,7 @@ use unskip_catalog::{Dialect, EVERYWHERE, Evaluation, File};
 use unskip_model::{CatalogId, Commit, End, EndCause, Entry, Matching, Since, Target, TestName};
 use unskip_store::history::{CatalogHistory, StretchRecord, StretchState};
 
+pub(super) use self::wipes::is_soon_after;
 use self::{
     difference::{Difference, EntryRef},
     open::Open,
@@ -86,7 +87,8 @@ impl Tracker {
             };
             let key = (record.test, record.target);
             tracker.held.extend(present.held_by.is_some().then(|| key.clone()));
-            tracker.open.insert(key, Open::stored(record.since, record.renames, *present));
+            let open = Open::stored(record.since, record.earlier_start, record.renames, *present);
+            tracker.open.insert(key, open);
         }
         tracker
     }

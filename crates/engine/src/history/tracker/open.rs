@@ -11,18 +11,30 @@ pub(super) struct Open {
     /// The tracker's clock at the last version that listed it anew.
     pub seen_at: u32,
     pub held_by: Option<String>,
+    earlier_start: Option<Time>,
     renames: Vec<Rename>,
     former_heading: Option<String>,
 }
 
 impl Open {
     pub fn new(since: Since, entry: EntryRef, seen_at: u32) -> Self {
-        Self { since, entry, seen_at, held_by: None, renames: Vec::new(), former_heading: None }
+        let (held_by, earlier_start, renames, former_heading) = Default::default();
+        Self { since, entry, seen_at, held_by, earlier_start, renames, former_heading }
     }
 
-    pub fn stored(since: Since, renames: Vec<Rename>, present: Present) -> Self {
-        let Present { entry, former_heading, held_by, .. } = present;
-        Self { since, entry: entry.into(), seen_at: 0, held_by, renames, former_heading }
+    pub fn stored(
+        since: Since,
+        earlier_start: Option<Time>,
+        renames: Vec<Rename>,
+        Present { entry, former_heading, held_by, .. }: Present,
+    ) -> Self {
+        Self {
+            held_by,
+            earlier_start,
+            renames,
+            former_heading,
+            ..Self::new(since, entry.into(), 0)
+        }
     }
 
     /// A heading's ticket is often the only one, and a change of format leaves it behind.
@@ -52,14 +64,15 @@ impl Open {
 
     pub fn inherit_age(&mut self, other: &Self, commit: &Commit) {
         if self.since.commit.id == commit.id || other.since.commit.at < self.since.commit.at {
-            self.since = other.since.clone();
+            (self.since, self.earlier_start) = (other.since.clone(), other.earlier_start);
             self.former_heading = other.heading();
         }
     }
 
     /// Goes on with a stretch that was wiped out by accident.
-    pub fn resume(&mut self, StretchRecord { since, renames, wiped, .. }: StretchRecord) {
-        (self.since, self.renames) = (since, renames);
+    pub fn resume(&mut self, stretch: StretchRecord) {
+        let StretchRecord { since, earlier_start, renames, wiped, .. } = stretch;
+        (self.since, self.earlier_start, self.renames) = (since, earlier_start, renames);
         self.former_heading = wiped.and_then(|wiped| wiped.former_heading);
     }
 
@@ -80,7 +93,7 @@ impl Open {
 
     fn record(self, catalog: &CatalogId, state: StretchState) -> StretchRecord {
         let ((test, target), kind) = (self.entry.key(), self.entry.kind);
-        let Self { since, renames, .. } = self;
+        let Self { since, earlier_start, renames, .. } = self;
         let catalog = catalog.clone();
         StretchRecord {
             catalog,
@@ -90,7 +103,8 @@ impl Open {
             since,
             renames,
             state,
-            earlier_start: None,
+            earlier_start,
+            is_cut_off: false,
             wiped: None,
         }
     }

@@ -9,6 +9,11 @@ use super::{Difference, EntryRef, Open, Step, Tracker, holds};
 /// An accident on a Friday may not be mended until Monday.
 const DAYS_TO_MEND: i64 = 3;
 
+/// Whether `commit` comes in time to mend what `wipe` did.
+pub(crate) fn is_soon_after(wipe: &Commit, commit: &Commit) -> bool {
+    commit.at.days_since(wipe.at) < DAYS_TO_MEND
+}
+
 /// The files that lost their entries in a way that no re-enable would take them out.
 pub(super) fn emptied_files(
     step: &Step<'_>,
@@ -36,12 +41,11 @@ impl Tracker {
         if begun.is_empty() {
             return;
         }
-        let is_recent = |end: &Commit| commit.at.days_since(end.at) < DAYS_TO_MEND;
         // From the newest, so that one which was re-enabled since then hides an earlier wipe.
         let mut seen = HashSet::new();
         for place in (0..self.ended.len()).rev() {
             let stretch = &self.ended[place];
-            if !stretch.end().is_some_and(|end| is_recent(&end.commit)) {
+            if !stretch.end().is_some_and(|end| is_soon_after(&end.commit, commit)) {
                 continue;
             }
             let key = (stretch.test.clone(), stretch.target.clone());

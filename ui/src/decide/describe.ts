@@ -1,0 +1,29 @@
+import type { Action } from '$/bindings/Action';
+import { date } from '$/design/format';
+
+export function describe(action: Action): string {
+  switch (action.kind) {
+    case 'keep':
+      return 'Kept off on purpose';
+    case 'snooze':
+      return `Snoozed until ${date(action.until)}`;
+    case 'link':
+      return `Linked to ${action.ticket}`;
+    case 'unlink':
+      return `Unlinked from ${action.ticket}`;
+    case 'assign':
+      return `Assigned to ${action.owner}`;
+    case 'note':
+      return 'A note';
+    case 'debt':
+      return 'Marked as debt';
+    case 'certain_failure':
+      return 'It failed every time';
+    case 'fix_landed':
+      return 'A fix has landed';
+    case 'excuse':
+      return 'A failure was excused';
+    case 'undo':
+      return 'A decision was undone';
+  }
+}
