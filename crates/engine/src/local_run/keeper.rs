@@ -118,8 +118,8 @@ impl Place {
 }
 
 impl Waiting {
-    pub fn new(project: &Project, catalog: Option<CatalogId>) -> Result<Self> {
-        let folder = waiting_folder(project.database());
+    pub fn new(database: &Path, catalog: Option<CatalogId>) -> Result<Self> {
+        let folder = waiting_folder(database);
         fs::create_dir_all(&folder).map_err(|error| Error::writing(&folder, &error))?;
         Ok(Self { place: Place::new(fresh_name(&folder))?, catalog })
     }

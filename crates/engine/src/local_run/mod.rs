@@ -9,10 +9,7 @@ mod live;
 mod neighbours;
 mod planned;
 
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeSet, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -35,7 +32,10 @@ use self::{
 use crate::{
     Environment, Error, ErrorKind, OpenOptions, Project, Result, Task,
     evidence::{self, ProofDetail},
-    history, results, settings,
+    history,
+    project::{Home, database_in},
+    results,
+    settings::{self, Settings, SettingsFile},
     suites::{Program, Suites},
 };
 
@@ -83,10 +83,39 @@ pub fn run_anywhere(
     use unskip_git::Error::{NotARepository, Start};
     match Repository::discover(&open.dir) {
         Err(NotARepository(_) | Start(_)) if open.dir.is_dir() => {
-            run_in_lab(open.config.as_deref(), env, options, task)
+            let settings = settings::without_checkout(open.config.as_deref())?;
+            run_in_lab(&settings, None, env, options, task)
         }
-        _ => run(&Project::open(open, env.clone())?, options, task),
+        _ => match Project::open(open, env.clone()) {
+            Err(error) if error.kind == ErrorKind::Source && options.evidence_file.is_some() => {
+                run_without_database(error, open, env, options, task)
+            }
+            project => run(&project?, options, task),
+        },
     }
+}
+
+/// The evidence file is written even so. It ends with the database's fault.
+fn run_without_database(
+    fault: Error,
+    open: &OpenOptions,
+    env: &Environment,
+    options: &RunOptions,
+    task: &Task,
+) -> Result<RunReport> {
+    let repo = Repository::discover(&open.dir)?;
+    let data_dir = Home::find(&repo, env, false)?.dir;
+    let settings =
+        SettingsFile::find(repo.root(), open.config.as_deref(), &data_dir)?.settings()?;
+    let commit = options.commit.as_deref().map(|it| repo.resolve(it)).transpose()?.flatten();
+    let commit = commit.map(|it| it.to_string()).or_else(|| options.commit.clone());
+    let waiting = Waiting::new(&database_in(&data_dir, open), options.catalog.clone()).ok();
+    task.warn(format!(
+        "the database cannot be used, so the job goes to its evidence file: {fault}"
+    ));
+    let report =
+        run_in_lab(&settings, waiting, env, &RunOptions { commit, ..options.clone() }, task)?;
+    Err(not_stored(fault, false, &Ok(report.evidence_file)))
 }
 
 /// A cancelled trial still reports, and keeps what it had found.
@@ -122,7 +151,7 @@ pub fn run(project: &Project, options: &RunOptions, task: &Task) -> Result<RunRe
 
     // The failures so far would not show whose program it is.
     let known = if let Program::Known(own) = &program { Some(own.clone()) } else { None };
-    let waiting = Waiting::new(project, known.clone());
+    let waiting = Waiting::new(project.database(), known.clone());
     let waiting = if evidence.is_some() { waiting.ok() } else { Some(waiting?) };
     let mut keeper = Keeper::new(&planned.file, evidence, waiting);
     let (mut report, file) = planned.run(&neighbours, &mut keeper)?;
@@ -171,7 +200,8 @@ pub(crate) fn refresh_history(project: &Project, branch: &Branch, task: &Task) -
 }
 
 fn run_in_lab(
-    config: Option<&Path>,
+    settings: &Settings,
+    waiting: Option<Waiting>,
     env: &Environment,
     options: &RunOptions,
     task: &Task,
@@ -179,17 +209,17 @@ fn run_in_lab(
     if options.catalog.is_some() {
         task.warn("an evidence file names no catalog, so give --catalog to `unskip import`");
     }
-    let settings = settings::without_checkout(config)?;
     let commit = options.commit.as_deref().map(full_hash).transpose()?;
     let evidence = options.evidence_file.as_deref().map(Place::for_evidence).transpose()?;
     let listener = |update: Update| live::show(update, options.quiet, task);
-    let machine = Machine { settings: &settings, env, task, listener: &listener };
+    let machine = Machine { settings, env, task, listener: &listener };
     let mut planned = Planned::new(machine, &options.request, commit, BTreeSet::new())?;
     planned.file.branch.clone_from(&options.branch);
     forecast::in_lab(&planned, &settings.rules.proof, task);
 
     let by_default = || Place::for_evidence(planned.file.default_name().as_ref());
-    let mut keeper = Keeper::new(&planned.file, Some(evidence.map_or_else(by_default, Ok)?), None);
+    let mut keeper =
+        Keeper::new(&planned.file, Some(evidence.map_or_else(by_default, Ok)?), waiting);
     let (mut report, file) = planned.run(&Neighbours::default(), &mut keeper)?;
     if any_started(&file) {
         report.evidence_file = keeper.write_evidence(&file)?;

@@ -77,3 +77,15 @@ fn a_database_that_cannot_be_written_loses_neither_the_failure_nor_the_evidence_
     assert_eq!(outcomes_in(&scene.unskip, "job.json"), ["fail"]);
     assert_eq!(scene.queue(), "still-failing");
 }
+
+#[test]
+fn nor_does_one_that_cannot_even_be_opened() {
+    let scene = Scene::ready();
+    scene.test_does("false");
+    let args = [&["--offline"], &TRY[..], &["--commit=HEAD", "--evidence=job.json"]].concat();
+    // SQLite needs 32 KiB for the index of its log.
+    let output = run_limited(&scene.unskip, "trap '' XFSZ && ulimit -f 16", &args);
+    assert!(output.code == 3 && output.stderr.contains("cannot be used"), "{output:?}");
+    assert_eq!(outcomes_in(&scene.unskip, "job.json"), ["fail"]);
+    assert_eq!(scene.queue(), "still-failing");
+}
