@@ -7,7 +7,7 @@ mod session;
 use std::process::ExitCode;
 
 use clap::Parser;
-use unskip_engine::ErrorKind;
+use unskip_engine::{ErrorKind, privacy::plain};
 
 use crate::{
     commands::{Answer, Command},
@@ -25,7 +25,17 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // A complaint about an argument quotes it.
+        Err(error)
+            if error.use_stderr() && plain::text(&error.to_string()) != error.to_string() =>
+        {
+            output::note(error.to_string().trim_end());
+            return ExitCode::from(2);
+        }
+        Err(error) => error.exit(),
+    };
     match Session::start(cli.options).and_then(|session| cli.command.run(&session)) {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),

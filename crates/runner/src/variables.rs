@@ -118,6 +118,8 @@ impl Variables {
     }
 
     pub(crate) fn set(&mut self, name: &str, value: &str) {
+        // What a test is given, it may print.
+        unskip_secrets::remember_variable(name, value);
         if !STEERING.contains(&name) {
             self.0.insert(key(name), value.to_owned());
         }

@@ -7,12 +7,15 @@ use std::{
     sync::{PoisonError, RwLock},
 };
 
-use crate::names::{may_be_secret, names_a_secret};
+use crate::names::{Kind, may_be_secret, names_a_secret};
 
 /// This much of a value at the end of a line is taken for the value, cut short.
 const START_BYTES: usize = 10;
 /// A shorter line of a longer value, such as a key in JSON, may well be ordinary text.
 const LINE_BYTES: usize = 40;
+
+/// Many variables are called a key, and hold none.
+const KEY_BYTES: usize = 10;
 
 static VALUES: RwLock<Vec<String>> = RwLock::new(Vec::new());
 
@@ -35,7 +38,11 @@ pub fn remember(value: &str) {
 /// Remembers the value of a variable that is named like a secret, and the password in any address.
 pub fn remember_variable(name: &str, value: &str) {
     let is_file = value.starts_with(['/', '~']) && std::path::Path::new(value).exists();
-    if names_a_secret(name).is_some_and(|kind| kind.fits(value)) && !is_file {
+    // Without a digit it is more often a compiler's pass.
+    let is_password = name.ends_with("_PASS") && value.contains(char::is_numeric);
+    let is_ticket = value.split_once('-').is_some_and(|(_, number)| number.parse::<u32>().is_ok());
+    let fits = |kind| kind != Kind::Key || (value.len() >= KEY_BYTES && !is_ticket);
+    if names_a_secret(name).or(is_password.then_some(Kind::Key)).is_some_and(fits) && !is_file {
         remember(value);
     }
     let login = value.split_once("://").and_then(|(_, rest)| rest.rsplit_once('@'));

@@ -12,7 +12,6 @@ use std::{borrow::Cow, ops::Range};
 
 pub use json::scrub_json;
 pub use known::{remember, remember_variable};
-pub use names::names_a_secret;
 
 /// What stands in a secret's place.
 pub const REDACTED: &str = "[redacted]";
@@ -23,6 +22,16 @@ pub const VERSION: u32 = 1;
 /// The text without its secrets. It is borrowed if it has none.
 pub fn scrub(text: &str) -> Cow<'_, str> {
     replace(text, &find(text))
+}
+
+/// The same for a test's name, which has to go on matching its catalog. Only what is surely a secret
+/// goes: a token that says what it is, or a long value that this process holds.
+pub fn scrub_name(name: &str) -> Cow<'_, str> {
+    const KNOWN_BYTES: usize = 16;
+
+    let mut found = patterns::find_tokens(name);
+    found.extend(known::find(name).into_iter().filter(|value| value.len() >= KNOWN_BYTES));
+    replace(name, &merged(found))
 }
 
 /// The first `bytes` of a text, without any secret that the cut would leave a part of.

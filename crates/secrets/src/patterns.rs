@@ -12,7 +12,7 @@ use aho_corasick::AhoCorasick;
 use leakguard::{Kind as Vendor, Redactor};
 use regex::{Captures, Regex};
 
-use crate::names::{Kind, is_placeholder, may_be_secret, names_a_secret};
+use crate::names::{Kind, is_placeholder, looks_generated, may_be_secret, names_a_secret};
 
 const VENDORS: [Vendor; 8] = [
     Vendor::AwsAccessKey,
@@ -33,7 +33,14 @@ struct Rule {
     hints: &'static [&'static str],
     /// Its last group that matches is the secret.
     pattern: &'static str,
-    accepts: fn(&Captures, &str) -> bool,
+    accepts: fn(&Found) -> bool,
+}
+
+struct Found<'a> {
+    groups: &'a Captures<'a>,
+    value: &'a str,
+    /// The end of the text before the match.
+    before: &'a str,
 }
 
 const RULES: [Rule; 8] = [
@@ -65,7 +72,7 @@ const RULES: [Rule; 8] = [
             r"|AT[AC]TT3[A-Za-z0-9_=-]{8,}|(?:hf_|npm_|AKCp)[A-Za-z0-9]{30,}|hvs\.[A-Za-z0-9_-]{24,})",
             r"|hooks\.slack\.com/[a-z]+/([A-Za-z0-9/]{20,})",
         ),
-        accepts: |_, _| true,
+        accepts: is_token,
     },
     // A password in an address, a token in place of its user, or a password whose host was cut off.
     Rule {
@@ -75,13 +82,15 @@ const RULES: [Rule; 8] = [
             r#"|[A-Za-z0-9_.-]+:([0-9]*[A-Za-z][^\s/@"<>]*)@|[A-Za-z0-9_-]+:([0-9]*[A-Za-z][^\s/@"<>]{3,})$"#,
             r#"|[A-Za-z0-9_-]+:([0-9]*[A-Za-z+][A-Za-z0-9+/=]+)@)"#,
         ),
-        accepts: |_, password| !is_placeholder(password),
+        accepts: |it| {
+            !is_placeholder(it.value) && (may_be_secret(it.value) || !it.is_in_test_name())
+        },
     },
     // The signature of a signed address.
     Rule {
         hints: &["sig=", "signature=", "key="],
         pattern: r"(?i-u)[?&;](?:sig|key|(?:x-[a-z]+-)?signature)=([a-z0-9%+/=_-]{16,})",
-        accepts: |_, _| true,
+        accepts: |_| true,
     },
     // HTTP headers.
     Rule {
@@ -90,7 +99,7 @@ const RULES: [Rule; 8] = [
             r#"(?i-u:authorization)["']?[:=] *["']?(?:[A-Za-z]+ +)?([A-Za-z0-9._~+/=-]{8,})"#,
             r"|(?i-u:bearer) +([A-Za-z0-9._~+/=-]{12,})|(?i-u:cookie): *([^\s=]+=[^\r\n]+)",
         ),
-        accepts: |_, value| may_be_secret(value),
+        accepts: |it| may_be_secret(it.value),
     },
     // A value after its name: `GH_TOKEN=…`, `"password": "…"`, `--api-key …`.
     Rule {
@@ -108,7 +117,7 @@ const RULES: [Rule; 8] = [
             r#"--(?:[a-z]+-)*(?:token|secret|password|api-key) +["']?([^\s"'-][^\s"']*)"#,
             r#"|curl [^\r\n]*?(?:-u|--user) +["']?[^\s:]+:([^\s"']+)"#,
         ),
-        accepts: |_, value| may_be_secret(value),
+        accepts: |it| may_be_secret(it.value),
     },
     // A private key, or the part of one that an excerpt has.
     Rule {
@@ -118,65 +127,111 @@ const RULES: [Rule; 8] = [
             r"(?:(?:[^-]|-[^-])*-----END[A-Z0-9 ]* PRIVATE KEY[A-Z ]*-----|(?:(?:\s|\\n)*[A-Za-z0-9+/=]{16,})*)",
             r"|(?m:^[ \t]*[A-Za-z0-9+/=]+\r?\n)+[ \t]*-----END[A-Z0-9 ]* PRIVATE KEY[A-Z ]*-----)",
         ),
-        accepts: |_, _| true,
+        accepts: |_| true,
     },
     // One line of a key in PEM's or OpenSSH's width. Words and hashes have fewer capitals.
     Rule {
         hints: &[],
         pattern: r"(?m)(?:^|[ \t])([A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{6})?)\r?$",
-        accepts: |_, line| {
-            let count = |is: fn(&u8) -> bool| line.bytes().filter(is).count();
+        accepts: |it| {
+            let count = |is: fn(&u8) -> bool| it.value.bytes().filter(is).count();
             count(u8::is_ascii_uppercase) >= 14 && count(u8::is_ascii_lowercase) >= 4
         },
     },
 ];
 
-fn is_named_secret(found: &Captures, value: &str) -> bool {
-    match names_a_secret(&found["name"]) {
-        // After a colon or a space, a plain word is more often the start of a sentence.
-        Some(Kind::Password) if &found["sign"] == "=" || found[0].contains(['"', '\'']) => {
-            !is_placeholder(value)
-        }
-        Some(kind) => kind.fits(value),
-        None => false,
+impl Found<'_> {
+    /// As in pytest's `test_login[password=wrong]`.
+    fn is_in_test_name(&self) -> bool {
+        let word = self.before.rsplit(char::is_whitespace).next().unwrap_or_default();
+        word.split_once('[').is_some_and(|(name, _)| name.to_ascii_lowercase().contains("test"))
     }
+}
+
+/// A short prefix also turns up in names, such as `highs_objective` and `hf_BertForMaskedLM`.
+fn is_token(&Found { value, before, .. }: &Found) -> bool {
+    let is_glued = before.ends_with(|it: char| it.is_ascii_alphanumeric() || it == '_');
+    match value.split_once(['_', '-']) {
+        Some(("ghp" | "gho" | "ghu" | "ghs" | "ghr", body)) => {
+            !is_glued || looks_generated(body, 30)
+        }
+        Some(("hf" | "npm" | "nvapi", body)) => looks_generated(body, 16),
+        _ => true,
+    }
+}
+
+fn is_named_secret(found: &Found) -> bool {
+    let Found { groups, value, .. } = *found;
+    let (name, is_quoted) = (&groups["name"], groups[0].contains(['"', '\'']));
+    let is_long = |bytes| value.len() >= bytes && may_be_secret(value);
+    match names_a_secret(name) {
+        None => false,
+        Some(_) if found.is_in_test_name() => looks_generated(value, 16),
+        // After a colon or a space, a plain word is more often the start of a sentence.
+        Some(Kind::Password) if &groups["sign"] == "=" || is_quoted => !is_placeholder(value),
+        // So a parser complains: "unexpected token: float16".
+        Some(Kind::Token) if name.eq_ignore_ascii_case("token") && groups["sign"].contains(':') => {
+            is_long(20) || (is_long(12) && value.contains(char::is_numeric))
+        }
+        // In lower case it is most often a program's own: `kernel_key=gemm_f16_128x128`.
+        Some(Kind::Key) if name.contains(char::is_lowercase) => looks_generated(value, 16),
+        Some(Kind::Key) => is_long(10),
+        Some(_) => may_be_secret(value),
+    }
+}
+
+/// Only the tokens that say what they are.
+pub(crate) fn find_tokens(text: &str) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    if hinted(text)[0] {
+        search(0, text, &mut found);
+    }
+    found
 }
 
 pub(crate) fn find(text: &str) -> Vec<Range<usize>> {
     static LIBRARY: LazyLock<Redactor> = LazyLock::new(|| Redactor::only(&VENDORS));
-    static COMPILED: [OnceLock<Regex>; RULES.len()] = [const { OnceLock::new() }; RULES.len()];
 
     let is_break = |byte: &u8| !byte.is_ascii_alphanumeric() && !b"+/_.-".contains(byte);
     let longest_word = text.as_bytes().split(is_break).map(<[u8]>::len).max().unwrap_or(0);
     let mut found = Vec::new();
     if longest_word >= VENDOR_WORD_BYTES {
-        found.extend(LIBRARY.find(text).iter().map(|token| token.start..token.end));
+        for token in LIBRARY.find(text) {
+            // Names start with `sk-` too.
+            if token.kind != Vendor::OpenAiKey || looks_generated(&text[token.start..token.end], 12)
+            {
+                found.push(token.start..token.end);
+            }
+        }
     }
-    for ((rule, compiled), is_hinted) in RULES.iter().zip(&COMPILED).zip(hinted(text)) {
-        if is_hinted || (rule.hints.is_empty() && longest_word >= KEY_LINE_BYTES) {
-            let compile = || Regex::new(rule.pattern).expect("a built-in pattern is valid");
-            rule.search(compiled.get_or_init(compile), text, &mut found);
+    for (at, is_hinted) in hinted(text).into_iter().enumerate() {
+        if is_hinted || (RULES[at].hints.is_empty() && longest_word >= KEY_LINE_BYTES) {
+            search(at, text, &mut found);
         }
     }
     found
 }
 
-impl Rule {
-    fn search(&self, pattern: &Regex, text: &str, found: &mut Vec<Range<usize>>) {
-        /// A value that is no secret may hold one, as in `key=a,token=…`. It is searched again
-        /// only so often, which keeps the time linear.
-        const RETRIES: usize = 64;
+fn search(rule: usize, text: &str, found: &mut Vec<Range<usize>>) {
+    static COMPILED: [OnceLock<Regex>; RULES.len()] = [const { OnceLock::new() }; RULES.len()];
+    /// A value that is no secret may hold one, as in `key=a,token=…`. It is searched again only so
+    /// often, which keeps the time linear.
+    const RETRIES: usize = 64;
+    const NEAR_BYTES: usize = 256;
 
-        let (mut from, mut retries) = (0, 0..RETRIES);
-        while let Some(groups) = pattern.captures_at(text, from)
-            && let Some(value) = groups.iter().flatten().last()
-        {
-            from = value.end();
-            if (self.accepts)(&groups, value.as_str()) {
-                found.push(value.range());
-            } else if value.len() < 256 || retries.next().is_some() {
-                from = text.ceil_char_boundary(value.start().max(groups.get_match().start() + 1));
-            }
+    let Rule { pattern, accepts, .. } = RULES[rule];
+    let compile = || Regex::new(pattern).expect("a built-in pattern is valid");
+    let (pattern, mut from, mut retries) = (COMPILED[rule].get_or_init(compile), 0, 0..RETRIES);
+    while let Some(groups) = pattern.captures_at(text, from)
+        && let Some(value) = groups.iter().flatten().last()
+    {
+        let start = groups.get_match().start();
+        let before = &text[text.floor_char_boundary(start.saturating_sub(NEAR_BYTES))..start];
+        from = value.end();
+        if accepts(&Found { groups: &groups, value: value.as_str(), before }) {
+            found.push(value.range());
+        } else if value.len() < NEAR_BYTES || retries.next().is_some() {
+            from = text.ceil_char_boundary(value.start().max(start + 1));
         }
     }
 }

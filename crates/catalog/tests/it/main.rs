@@ -10,5 +10,6 @@ mod lit;
 mod one_file;
 mod properties;
 mod reading;
+mod reasons;
 mod support;
 mod therock;

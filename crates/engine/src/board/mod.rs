@@ -22,7 +22,11 @@ pub use view::{
     SourceExcerpt, TestDetail, TicketCell,
 };
 
-use crate::{Error, Project, Result, ci, history, privacy::Audience, settings, sync};
+use crate::{
+    Error, Project, Result, ci, history,
+    privacy::{Audience, WITHHELD_PROBLEM},
+    settings, sync,
+};
 
 /// The board of `branch`, or of the catalog's own.
 pub fn load(project: &Project, branch: Option<&Branch>) -> Result<Board> {
@@ -35,9 +39,8 @@ pub fn load_for(project: &Project, branch: Option<&Branch>, audience: Audience) 
     let disables = rows_for(project, &history::disables(project, branch)?, audience)?;
     let mut sources = sync::freshness(project)?;
     if !audience.reads_tickets() {
-        // A tracker's complaint may quote a ticket.
         let problems = sources.iter_mut().filter_map(|source| source.problem.as_mut());
-        problems.for_each(|problem| "`unskip sync` tells why".clone_into(problem));
+        problems.for_each(|problem| WITHHELD_PROBLEM.clone_into(problem));
     }
     let without_lane = disables.iter().filter(|row| row.flags.contains(&Flag::NoLane));
     let targets: BTreeSet<_> = without_lane.map(|row| row.target.clone()).collect();

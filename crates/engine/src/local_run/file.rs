@@ -9,6 +9,7 @@ use unskip_model::{
     Time,
 };
 use unskip_runner::Circumstances;
+use unskip_secrets::{scrub, scrub_derived};
 use uuid::Uuid;
 
 use super::build_record::{BuildRecord, Doubt};
@@ -148,7 +149,13 @@ pub fn read_evidence(bytes: &[u8]) -> Result<Option<EvidenceFile>> {
         ))
         .with_hint("Use the same release of Unskip on both machines."));
     }
-    serde_json::from_reader(text()).map(Some).map_err(damaged)
+    let mut file: EvidenceFile = serde_json::from_reader(text()).map_err(damaged)?;
+    // An older release wrote what the test printed.
+    for failure in file.attempts.iter_mut().filter_map(|attempt| attempt.failure.as_mut()) {
+        failure.signature = scrub_derived(&failure.signature, &failure.excerpt);
+        failure.excerpt = scrub(&failure.excerpt).into_owned();
+    }
+    Ok(Some(file))
 }
 
 /// Stores it as one job. States follow at the next [`crate::results::settle`].

@@ -1,4 +1,4 @@
-//! The minutes. They hold ticket keys but no tracker's text, so they can be posted anywhere.
+//! The minutes. They are for the team: they hold reasons and tickets' keys, but no tracker's text.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use unskip_remote::ticket::{Body, Facts};
 use unskip_store::{Store, tickets::TicketRecord};
 
-use super::Audience;
+use super::{Audience, WITHHELD_PROBLEM};
 use crate::Result;
 
 /// Takes out of the copy, without a trace, whatever its audience may not read.
@@ -23,6 +23,7 @@ pub fn prepare_copy(copy: &Path, audience: Audience) -> Result<()> {
 /// Even the name of a Jira status is a site's own word, so those tickets go whole.
 fn withhold_ticket_text(store: &Store) -> Result<()> {
     store.forget_jira_tickets()?;
+    store.withhold_problems(WITHHELD_PROBLEM)?;
     for record in store.tickets::<Facts>()? {
         let facts = Facts {
             summary: String::new(),

@@ -11,6 +11,9 @@ mod stored;
 pub use copy::prepare_copy;
 pub(crate) use stored::scrub_stored;
 
+/// What stands for the reason why a source failed. A tracker's complaint may quote a ticket.
+pub(crate) const WITHHELD_PROBLEM: &str = "`unskip sync` tells why";
+
 /// Who can read something once it has left. Each may read what those before it may.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Audience {

@@ -2,6 +2,7 @@
 
 use unskip_model::markdown::{self, code, code_in_cell};
 use unskip_remote::rich_text;
+use unskip_secrets::scrub;
 
 use super::{TrialTest, driver::Driver, record::Trial};
 use crate::{Result, changes::lines_within, tickets};
@@ -55,7 +56,7 @@ fn evidence(trial: &Trial) -> String {
          | Test | Target | Result | Clean jobs here | Evidence |\n|---|---|---|---|---|\n{}\n\n\
          Only a test's own passes on its target count: a green job does not show that it ran. \
          The budget is {} jobs of each shard.",
-        markdown::text(&trial.why.replace('`', "")),
+        markdown::text(&scrub(&trial.why).replace('`', "")),
         lines_within(MAX_TABLE_BYTES, trial.tests.iter().map(row)),
         trial.budget
     )
@@ -75,5 +76,5 @@ pub(super) fn dropped(trial: &Trial) -> String {
 
 fn why(test: &TrialTest) -> String {
     let link = test.url.as_ref().map(|url| format!(" [Job]({url})")).unwrap_or_default();
-    markdown::text(&test.why) + &link
+    markdown::text(&scrub(&test.why)) + &link
 }

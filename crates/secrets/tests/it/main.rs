@@ -1,7 +1,7 @@
 //! Every secret here is invented. Tokens are put together as the tests run, so that no scanner
 //! takes this file for a leak.
 
-use unskip_secrets::{remember_variable, scrub, scrub_derived, scrub_json, start_of};
+use unskip_secrets::{remember_variable, scrub, scrub_derived, scrub_json, scrub_name, start_of};
 
 const BODY: &str = "Zq7Lm2Xv9Rt4Bn6Kc1Wd8Hs3Fy5Gp0JaUe7Mo";
 
@@ -45,6 +45,9 @@ fn a_secret_is_known_by_the_words_around_it() {
         ("Cookie: session=abc; theme=dark", "Cookie: #"),
         ("error: LAB_TOKEN=q1w2e3r4 is old", "error: LAB_TOKEN=# is old"),
         ("key=a,token=q1w2e3r4", "key=a,token=#"),
+        ("sent token: q1w2e3r4t5y6", "sent token: #"),
+        ("SSH_KEY=q1w2e3r4t5 storage_key=0123456789abcdef0123", "SSH_KEY=# storage_key=#"),
+        ("test_db[postgres://ci:hunter22@lab.test]", "test_db[postgres://ci:#@lab.test]"),
         ("PGPASSWORD=plain psql", "PGPASSWORD=# psql"),
         (r#"{"password": "two words", "user": "ci"}"#, r##"{"password": "#", "user": "ci"}"##),
         ("AZURE_STORAGE_KEY: Ab3dEf6hIj9lMn2pQr5t==", "AZURE_STORAGE_KEY: #"),
@@ -68,6 +71,12 @@ fn ordinary_output_stays_as_it_is() {
         "GH_TOKEN: ${{ secrets.TOKEN }} password=*** PASSWORD=$PASSWORD",
         "wrong password: try again, dev-1@example.com",
         "sha256 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08",
+        "error: unexpected token: float16 and token: end_of_statement",
+        "test_highs_objective sk-learn-classifier-with-a-long-name nvapi-interface-test",
+        "hf_RobertaForSequenceClassification, Weighs_SolveLargeMixedIntegerProgramQuickly",
+        "kernel_key=gemm_f16_128x128x32 pad_token=<pad1> next_token=50257x",
+        "FAILED test_a.py::test_login[password=wrong1] test_url[http://user:pass@a.test]",
+        "test_attention[has_token=128-dtype=float16]",
         "task-scheduler-with-a-very-long-name hf_model_loader_for_the_big_test",
     ] {
         check(text, text);
@@ -88,12 +97,18 @@ fn any_part_of_a_private_key_goes() {
 fn a_value_that_the_process_holds_goes_in_any_form() {
     remember_variable("LAB_SSH_KEY", "correct horse/battery staple");
     remember_variable("HTTPS_PROXY", "http://ci:tr0ub4dor@proxy.test:3128");
+    for (at, name) in ["LAB_PASS", "CI_JOB_JWT", "BLOB_SAS", "SLACK_WEBHOOK_URL"].iter().enumerate()
+    {
+        remember_variable(name, &format!("{at}-of-the-lab"));
+        check(&format!("got {at}-of-the-lab"), "got #");
+    }
     remember_variable("SECRET_MODE", "disabled");
+    remember_variable("JIRA_KEY", "SWDEV-400123");
     remember_variable("CACHE_KEY", "linux-gfx942-release");
     check("said correct horse/battery staple, tr0ub4dor", "said #, #");
     check("q=correct%20horse%2Fbattery%20staple", "q=#");
     check("cut at correct horse/b\nnext", "cut at #\nnext");
-    let plain = "a correct horse is disabled on linux-gfx942-release";
+    let plain = "a correct horse is disabled on linux-gfx942-release for SWDEV-400123";
     check(plain, plain);
 }
 
@@ -130,4 +145,14 @@ fn json_stays_json() {
     let json = serde_json::json!({"token": 12345678, "a": ["x\npassword=\"p w\" é", "plain"]});
     let expected = json.to_string().replace("p w", "[redacted]");
     assert_eq!(scrub_json(&json.to_string()), expected);
+}
+
+#[test]
+fn a_test_s_name_loses_only_what_is_surely_a_secret() {
+    let name = "parses http://user:pass@a.test with password=wrong";
+    assert_eq!(scrub_name(name), name);
+    assert_eq!(scrub_name(&format!("test_sign_in[ghp_{BODY}]")), "test_sign_in[[redacted]]");
+
+    let json = serde_json::json!({"test": name, "tests": [name, name], "why": name}).to_string();
+    assert_eq!(scrub_json(&json).matches(name).count(), 3);
 }

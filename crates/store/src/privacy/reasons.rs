@@ -1,4 +1,4 @@
-//! What triagers typed, which a copy for the public leaves out.
+//! The private text that a copy leaves out.
 
 use std::collections::HashSet;
 
@@ -23,6 +23,11 @@ impl Store {
                  WHERE id IN (SELECT lane FROM job WHERE id IN (SELECT job FROM ruling));",
             )?)
         })
+    }
+
+    /// For a copy only. A tracker's complaint may quote a ticket.
+    pub fn withhold_problems(&self, instead: &str) -> Result<()> {
+        self.execute("UPDATE source SET problem = ? WHERE problem IS NOT NULL", [instead]).map(drop)
     }
 
     /// Puts back the reasons that were withheld from the copy that this database came from.

@@ -2,17 +2,23 @@
 //!
 //! It works on any released format, so that the copies kept for going back need no upgrade.
 
-use std::{borrow::Cow, collections::BTreeMap, fs, path::Path};
+use std::{
+    borrow::Cow,
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior, params};
-use unskip_secrets::{scrub, scrub_derived, scrub_json};
+use unskip_secrets::{VERSION, scrub, scrub_derived, scrub_json, scrub_name};
 
 use super::without_triggers;
 use crate::{Result, Store, copies, results::Deflated, schema::APPLICATION_ID};
 
-/// The columns with text from outside. Names of tests, targets and jobs are left alone, since
-/// they tie rows to each other and to the catalog.
+/// The version of the patterns that everything stored has been through.
+const SCRUBBED: &str = "privacy/scrubbed";
+/// The columns with text from outside. Names of targets and jobs are left alone, since they tie rows
+/// to each other and to the catalog.
 const TEXT: [(&str, &[&str]); 8] = [
     ("ci_download", &["title", "url", "note"]),
     ("decision", &["reason"]),
@@ -34,8 +40,6 @@ const JSON: [(&str, &[&str]); 9] = [
     ("ticket", &["facts", "body"]),
     ("trial", &["body"]),
 ];
-/// The copies that Unskip keeps beside a database.
-const COPIES: [&str; 3] = [".backup", ".before-", ".format-"];
 
 /// Each signature that held a part of a secret, and what it is now.
 type Rewritten = BTreeMap<String, String>;
@@ -47,20 +51,21 @@ impl Store {
         scrub_all(&self.db)
     }
 
-    /// The same for the copies beside the database. One that is damaged stays as it is.
-    pub fn scrub_copies(&self) -> Result<()> {
+    /// The same for other databases, of any released format. Any other file, or one that is damaged,
+    /// stays as it is.
+    pub fn scrub_copies(&self, files: &[PathBuf]) -> Result<()> {
         let _lock = copies::lock(self.path())?;
-        let name = self.path().file_name().unwrap_or_default().to_string_lossy();
-        let folder = self.path().with_file_name(".");
-        for file in fs::read_dir(folder).into_iter().flatten().flatten() {
-            let is_copy = |suffix: &str| COPIES.iter().any(|start| suffix.starts_with(start));
-            if file.file_name().to_string_lossy().strip_prefix(&*name).is_some_and(is_copy)
-                && let Ok(Some(copy)) = open_if_whole(&file.path())
-            {
-                scrub_all(&copy)?;
-            }
-        }
-        Ok(())
+        let mut copies = files.iter().filter_map(|file| open_if_whole(file).ok()?);
+        copies.try_for_each(|copy| scrub_all(&copy))
+    }
+
+    /// Whether all that it holds has been through today's patterns.
+    pub fn is_scrubbed(&self) -> Result<bool> {
+        Ok(self.document(SCRUBBED)? >= Some(VERSION))
+    }
+
+    pub fn set_scrubbed(&self, is_scrubbed: bool) -> Result<()> {
+        self.save_document(SCRUBBED, &if is_scrubbed { VERSION } else { 0 })
     }
 }
 
@@ -74,6 +79,7 @@ fn open_if_whole(path: &Path) -> rusqlite::Result<Option<Connection>> {
 fn scrub_all(db: &Connection) -> Result<()> {
     without_triggers(db, || {
         let transaction = Transaction::new_unchecked(db, TransactionBehavior::Immediate)?;
+        scrub_test_names(db)?;
         let signatures = scrub_failures(db)?;
         let quoted = |text: &str| serde_json::Value::from(text).to_string();
         let inside = |text: &str| quoted(text)[1..quoted(text).len() - 1].to_owned();
@@ -84,6 +90,21 @@ fn scrub_all(db: &Connection) -> Result<()> {
         Ok(transaction.commit()?)
     })?;
     Ok(db.execute_batch("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")?)
+}
+
+/// Sets of ids cannot be merged here, so names that come to be the same get their ids added.
+fn scrub_test_names(db: &Connection) -> Result<()> {
+    let mut select = db.prepare("SELECT id, name FROM test")?;
+    let tests = select.query_map([], |row| row.try_into())?;
+    for (id, name) in tests.collect::<rusqlite::Result<Vec<(i64, String)>>>()? {
+        if let Cow::Owned(name) = scrub_name(&name) {
+            let sql =
+                "UPDATE test SET name = ?2 || iif(?2 IN (SELECT name FROM test), ' ' || id, '')
+                       WHERE id = ?1";
+            db.execute(sql, params![id, name])?;
+        }
+    }
+    Ok(())
 }
 
 fn scrub_failures(db: &Connection) -> Result<Rewritten> {

@@ -133,14 +133,15 @@ impl Store {
 
     /// The ids of its signature and its excerpt.
     fn insert_failure(&self, failure: &Failure) -> Result<(i64, i64)> {
-        // An evidence file of an older release may still hold a secret.
-        let text = scrub_derived(&failure.signature, &failure.excerpt);
+        // A database of an older release, as it is merged, may still hold a secret.
+        let excerpt = scrub(&failure.excerpt);
+        let source = if excerpt == failure.excerpt { "" } else { &failure.excerpt };
+        let text = scrub_derived(&failure.signature, source);
         let select = "SELECT id FROM signature WHERE text = ?";
         let signature = match self.query_one(select, [&text], |row| row.get(0))? {
             Some(id) => id,
             None => self.insert("INSERT INTO signature (text) VALUES (?)", [&text])?,
         };
-        let excerpt = scrub(&failure.excerpt);
         let excerpt = Deflated(&*excerpt);
         Ok((signature, self.insert("INSERT INTO excerpt (deflated) VALUES (?)", [excerpt])?))
     }

@@ -43,7 +43,7 @@ impl Store {
                 params![
                     record.key,
                     record.status_changed_at,
-                    Json(&record.facts),
+                    ScrubbedJson(&record.facts),
                     ScrubbedJson(body)
                 ],
             )?;

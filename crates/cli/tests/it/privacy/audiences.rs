@@ -1,6 +1,6 @@
 use unskip_testkit::github::{Comment, Issue};
 
-use super::{REPO, Scene, assert_lacks, in_home, on_disk};
+use super::{REPO, Scene, assert_lacks, in_home, on_disk, secrets::import_failure};
 use crate::support::Unskip;
 
 const TICKET_TEXT: [&str; 3] = ["quasar", "pulsar", "nebula"];
@@ -55,13 +55,41 @@ fn nothing_that_is_uploaded_or_posted_has_private_text() {
     let scene = Scene::new();
     let unskip = triager(&scene);
     let private = [&TICKET_TEXT[..], &REASONS].concat();
+    let asked_for = unskip.ok(&["review", "--json", "--with-jira-text"]);
+    assert!(REASONS.iter().all(|it| asked_for.contains(it)));
+
+    // Every other kind of decision, and a ruling.
+    for output in ["error: wrong sum", "error: wrong product", "error: wrong root"] {
+        import_failure(&unskip, output);
+    }
+    let failures = unskip.rows(&["failures"]);
+    let job = |at: usize| failures[at]["latest"]["key"].as_str().unwrap();
+    for command in [
+        &["overrule", job(0), "--set-aside"][..],
+        &["correct", "Unit_Fill", "--excuse", job(1)],
+        &["correct", "Unit_Fill", "--fix-landed"],
+        &["assign", "Unit_Copy", "--owner", "dev-2"],
+        &["link", "Unit_Fill", "--ticket", "acme/inner#1"],
+        &["snooze", "Unit_Copy", "--days", "3"],
+    ] {
+        unskip.ok(&[command, &["--reason", REASONS[0]]].concat());
+    }
     for report in [&["review"][..], &["review", "--release", "main", "--against", "main"]] {
         for format in ["md", "html", "csv", "json"] {
             assert_lacks(&unskip.ok(&[report, &["--format", format]].concat()), &private);
         }
     }
-    let asked_for = unskip.ok(&["review", "--json", "--with-jira-text"]);
-    assert!(REASONS.iter().all(|it| asked_for.contains(it)));
+    // A workflow's log is as public as its uploads.
+    for command in [
+        "sync",
+        "ticket comment acme/inner#1",
+        "ticket file Unit_Fill --flaky --in acme/gpu",
+        "trial start Unit_Fill --target amd_linux --dry-run",
+    ] {
+        let output = unskip.run(&Vec::from_iter(command.split(' ')));
+        assert_eq!(output.code, 0, "{output:?}");
+        assert_lacks(&(output.stdout + &output.stderr), &private);
+    }
 
     unskip.ok(&["review", "--publish"]);
     unskip.ok(&["ticket", "file", "Unit_Copy", "Unit_Fill", "--in", REPO, "--post"]);
@@ -90,6 +118,7 @@ fn a_public_copy_keeps_the_decisions_and_costs_nobody_their_reasons() {
     let teammate = scene.user("sharing: {remote: origin}");
     teammate.ok(&["restore", &file]);
     assert!(queues(&teammate) == queues(&unskip) && !has_reasons(&teammate));
+    teammate.ok(&["share"]);
     unskip.ok(&["share"]);
     teammate.ok(&["sync"]);
     assert!(has_reasons(&teammate));

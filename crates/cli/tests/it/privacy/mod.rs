@@ -1,6 +1,9 @@
 //! Secrets and private text stay on this machine. Every secret here is invented.
 
 mod audiences;
+mod edits;
+#[cfg(target_os = "linux")]
+mod running;
 mod secrets;
 mod sharing;
 

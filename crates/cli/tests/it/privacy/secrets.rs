@@ -7,13 +7,13 @@ use unskip_testkit::repo::Repo;
 use super::{REPO, Scene, assert_lacks, in_home, on_disk};
 use crate::support::Unskip;
 
-const BODY: &str = "Zq7Lm2Xv9Rt4Bn6Kc1Wd8Hs3Fy5Gp0JaUe7M";
-const PASSWORD: &str = "7hunter.gatherer";
-const LAB_KEY: &str = "correct horse battery";
+pub const BODY: &str = "Zq7Lm2Xv9Rt4Bn6Kc1Wd8Hs3Fy5Gp0JaUe7M";
+pub const PASSWORD: &str = "7hunter.gatherer";
+pub const LAB_KEY: &str = "correct horse battery";
 /// Each in the parts that cutting or masking would leave.
-const SECRETS: [&str; 5] = ["Zq7Lm2", "JaUe7M", "hunter", "gatherer", "horse batt"];
+pub const SECRETS: [&str; 5] = ["Zq7Lm2", "JaUe7M", "hunter", "gatherer", "horse batt"];
 
-fn import_failure(unskip: &Unskip, output: &str) -> String {
+pub fn import_failure(unskip: &Unskip, output: &str) -> String {
     let log = in_home(unskip, "job.log");
     let result = "1/1 Test #1: Unit_Fill ....***Failed    0.10 sec";
     fs::write(&log, format!("    Start 1: Unit_Fill\n{result}\n{output}\n")).unwrap();
@@ -69,6 +69,8 @@ fn old_database(path: &Path) {
          UPDATE set_aside SET why = 'It printed ' || (SELECT max(text) FROM signature WHERE text LIKE '%hunter%');
          INSERT INTO decision VALUES ('a', 0, 'dev-1', 'b', 'c', 't', 'x', '{{\"kind\":\"note\"}}', 'ghp_{BODY}');
          INSERT INTO ticket_passage (ticket, is_comment, text) VALUES ('A-1', 0, 'ghp_{BODY}');
+         INSERT INTO test (name, reported) VALUES ('test_sign_in[ghp_{BODY}]', 1);
+         INSERT INTO source VALUES ('Lab', 0, 0, 'ghp_{BODY}');
          INSERT INTO document VALUES ('gone', '\"{}\"');
          DELETE FROM document WHERE name = 'gone';",
         PASSWORD.repeat(2000)
@@ -93,6 +95,50 @@ fn what_the_release_stored_is_scrubbed_with_its_copies_its_index_and_its_log() {
     assert!(failures.contains("cannot fetch"), "{failures}");
     assert_lacks(&(failures + &on_disk(unskip.home.path())), &SECRETS);
     unskip.ok(&["--offline", "--db", &database, "doctor"]);
+}
+
+#[test]
+fn so_is_what_comes_back_with_an_old_backup_or_an_old_checkout_s_database() {
+    let bundle = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/7/demo.bundle");
+    let repo = Repo::clone_of(bundle.as_ref());
+    let unskip = Unskip::in_dir(repo.path());
+    let (data, backup) = (in_home(&unskip, "data"), in_home(&unskip, "old.db"));
+    unskip.ok(&["--offline", "list"]);
+
+    fs::create_dir(format!("{data}/projects/gone-1")).unwrap();
+    for name in ["unskip.db", "unskip.db.backup"] {
+        old_database(format!("{data}/projects/gone-1/{name}").as_ref());
+    }
+    assert!(unskip.ok(&["--offline", "failures"]).contains("cannot fetch"));
+    assert_lacks(&on_disk(&data), &SECRETS);
+
+    old_database(backup.as_ref());
+    unskip.ok(&["--offline", "restore", &backup]);
+    unskip.ok(&["--offline", "list"]);
+    assert_lacks(&on_disk(&data), &SECRETS);
+}
+
+#[test]
+fn names_of_tests_stay_whole_but_for_a_token() {
+    let scene = Scene::new();
+    let unskip = scene.user("");
+    let names =
+        ["test_highs_objective", "test_login[password=wrong1]", "test_url[http://a:b@c.test]"];
+    let cases = names.iter().map(|&name| name.to_owned()).chain([format!("test_as[ghp_{BODY}]")]);
+    let cases: String = cases.map(|name| format!("<testcase name='{name}'/>")).collect();
+    scene.repo.write("report.xml", format!("<testsuite>{cases}</testsuite>"));
+    unskip.ok(&["import", "report.xml", "--target", "asan", "--at", "2026-11-30"]);
+    for shown in [unskip.ok(&["tests", "--json"]), unskip.ok(&["inspect", "report.xml"])] {
+        assert!(names.iter().all(|name| shown.contains(name)), "{shown}");
+        assert_lacks(&(shown + &on_disk(unskip.home.path())), &SECRETS);
+    }
+}
+
+#[test]
+fn a_complaint_about_an_argument_does_not_repeat_a_secret() {
+    let refused = Scene::new().user("").run(&["list", "--queue", &format!("ghp_{BODY}")]);
+    assert!(refused.code == 2 && refused.stderr.contains("[redacted]"), "{refused:?}");
+    assert_lacks(&refused.stderr, &SECRETS);
 }
 
 #[test]
