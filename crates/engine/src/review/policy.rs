@@ -18,6 +18,8 @@ pub struct PolicyCheck {
     pub breaches: Vec<Breach>,
     /// What could not be checked, each as a sentence.
     pub unknowns: Vec<String>,
+    /// Any breach could be in one of these, so the check does not pass.
+    pub unreadable_files: usize,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -52,7 +54,8 @@ pub fn check(project: &Project, branch: Option<&Branch>) -> Result<PolicyCheck> 
     let mut breaches: Vec<_> = rows.iter().flat_map(|row| judge.breaches(row)).collect();
     breaches.sort_by_key(|breach| breach.rule);
     let unreadable = board.problems.iter().map(|it| format!("a file was not checked: {it}"));
-    Ok(PolicyCheck { breaches, unknowns: unreadable.chain(judge.unread_tickets(&rows)).collect() })
+    let unknowns = unreadable.chain(judge.unread_tickets(&rows)).collect();
+    Ok(PolicyCheck { breaches, unknowns, unreadable_files: board.problems.len() })
 }
 
 struct Judge<'a> {

@@ -128,7 +128,8 @@ impl Driver<'_> {
                 .with_hint("Wait for its run, or cancel it."));
         }
         if trial.runs.iter().any(|run| run.conclusion.is_some() && !run.is_read) {
-            self.task.warn(format!("A log of {name} has not arrived, and could hold a failure."));
+            let why = format!("a log of {name} has not arrived, and could hold a failure");
+            return Err(Error::refused(why).with_hint("Try again in a few minutes."));
         }
         Ok(())
     }

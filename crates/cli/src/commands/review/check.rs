@@ -23,8 +23,12 @@ pub fn run(project: &Project, branch: &Branch, as_json: bool) -> Result<Answer> 
 }
 
 /// Counts the breaches of each rule.
-pub fn conclude(PolicyCheck { breaches, unknowns }: &PolicyCheck) -> Answer {
+pub fn conclude(PolicyCheck { breaches, unknowns, unreadable_files }: &PolicyCheck) -> Answer {
     unknowns.iter().for_each(|unknown| output::warning(unknown));
+    if breaches.is_empty() && *unreadable_files > 0 {
+        output::note("The check did not pass, since a part of the catalog cannot be read.");
+        return Answer::No;
+    }
     if breaches.is_empty() {
         output::note("No breach of the policy was found.");
         return Answer::Yes;

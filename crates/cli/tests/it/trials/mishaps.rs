@@ -20,7 +20,7 @@ fn head(scene: &Scene) -> String {
 fn the_budget_ends_the_repeats_and_the_pull_request_says_that_proof_is_incomplete() {
     let scene = started("trials: { budget: 2 }\n");
     let run = scene.ci_runs_pull(&[mended(PASS)]);
-    scene.wait(20);
+    scene.wait(60);
     scene.trial("advance");
     scene.ci_reruns(run, &mended(PASS));
     assert_state(&scene.trial("advance"), "concluded", "budget is spent");
@@ -35,6 +35,21 @@ fn the_budget_ends_the_repeats_and_the_pull_request_says_that_proof_is_incomplet
     assert_state(&scene.trial("advance"), "in-review", "Do not merge it: Unit_Mended failed");
     assert_eq!(scene.run("trial finish 1").code, 1);
     assert!(scene.only_pull().closed_at.is_some());
+}
+
+#[test]
+fn a_shard_that_keeps_getting_one_machine_is_repeated_an_hour_apart() {
+    let scene = started("");
+    let run = scene.ci_runs_pull(&[mended(PASS)]);
+    scene.wait(20);
+    scene.trial("advance");
+    scene.github.with_run(run, |run| run.finish("success", &mended(PASS)));
+    scene.wait(59);
+    assert_state(&scene.trial("advance"), "running", "must start an hour apart");
+    assert_eq!(scene.github.count("POST", "/rerun$"), 1);
+    scene.wait(1);
+    scene.trial("advance");
+    assert_eq!(scene.github.count("POST", "/rerun$"), 2);
 }
 
 #[test]
@@ -60,6 +75,8 @@ fn nothing_is_repeated_while_a_log_is_missing_or_beyond_githubs_limit() {
     let run = scene.ci_runs_pull(&[mended(PASS), mended(PASS)]);
     scene.github.with_run(run, |run| run.jobs[1].log = None);
     assert_state(&scene.trial("advance"), "running", "yet to give a log");
+    let refused = scene.run("trial finish 1");
+    assert!(refused.code == 1 && refused.stderr.contains("could hold a failure"), "{refused:?}");
     scene.wait(20);
     scene.github.with_run(run, |run| (run.jobs[1].log, run.attempt) = (Some(mended(PASS)), 51));
     assert_state(&scene.trial("advance"), "concluded", "50 re-runs");
