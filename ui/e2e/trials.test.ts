@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { smallCheckout } from './support/checkout';
 import { Desktop } from './support/desktop';
 import { REPO, startGitHub } from './support/github';
+import { installGpu } from './support/gpu';
 import { gtestCheckout } from './support/gtest';
 import { Sandbox } from './support/sandbox';
 import { PATIENCE, Window } from './support/window';
@@ -17,6 +18,7 @@ async function choose(window: Window, search: string, ...tests: string[]) {
 
 test('a local trial shows its output, can be stopped, and credits only passes', async () => {
   const sandbox = new Sandbox();
+  installGpu(sandbox);
   const { dir, program } = gtestCheckout(sandbox);
   const notifications = await (await Desktop.start(sandbox)).startNotifications();
   const window = await Window.open(sandbox, dir, '--offline');
@@ -39,6 +41,7 @@ test('a local trial shows its output, can be stopped, and credits only passes', 
   await window.run('run any test');
   await window.fill('Tests', 'Queue.Mended\nQueue.Wrong\nQueue.Skips');
   await window.fill('Repeats', '3');
+  await window.fill('Built from commit', 'HEAD');
   await window.press('ctrl+enter');
   await window.sees('3 of 9 attempts passed');
   await expect.poll(notifications, PATIENCE).toMatch(/has finished[^]*3 of 9 attempts passed/);

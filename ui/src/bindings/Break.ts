@@ -3,10 +3,22 @@ import type { CommitId } from "./CommitId";
 import type { Time } from "./Time";
 
 /**
- * Too many failing commits in a row for chance.
+ * Too many failures in a row for chance.
  */
-export type Break = { jobs: number, began_at: Time, 
+export type Break = { jobs: number, 
 /**
- * The cause lies after this commit, if the test passed before and the commit is known.
+ * In those jobs. Every one failed.
  */
-last_good: CommitId | null, first_bad: CommitId | null, passed_before: boolean, ongoing: boolean, };
+attempts: number, began_at: Time, 
+/**
+ * The cause lies after this commit, if the test passed steadily before and the commit is known.
+ */
+last_good: CommitId | null, first_bad: CommitId | null, passed_before: boolean, 
+/**
+ * It failed so often before that no commit can be blamed.
+ */
+often_failed_before: boolean, 
+/**
+ * It failed every one of many attempts on one commit.
+ */
+fails_every_attempt: boolean, ongoing: boolean, };

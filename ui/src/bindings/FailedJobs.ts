@@ -2,6 +2,6 @@
 import type { Time } from "./Time";
 
 /**
- * The latest job that failed, together with the other jobs of its commit.
+ * The latest job that failed, together with the jobs of its commit that ran before it or beside it.
  */
 export type FailedJobs = { at: Time, failures: number, attempts: number, };

@@ -9,7 +9,7 @@ model: string,
 /**
  * The name that it is sold under, where that differs.
  */
-product: string | null, driver: string | null, 
+product: string | null, driver: string | null, runtime: string | null, 
 /**
  * What selects it in its vendor's list of visible devices.
  */

@@ -5,6 +5,7 @@ import type { DisableRow } from "./DisableRow";
 import type { Freshness } from "./Freshness";
 import type { LiftedDisable } from "./LiftedDisable";
 import type { MendedDisable } from "./MendedDisable";
+import type { NotRunning } from "./NotRunning";
 import type { ProjectSummary } from "./ProjectSummary";
 import type { ReleaseTarget } from "./ReleaseTarget";
 import type { ReleaseTicket } from "./ReleaseTicket";
@@ -36,7 +37,7 @@ jobs: number,
 /**
  * Regressed, broken and flaky tests, a row for each lane.
  */
-failing: Array<TestRow>, 
+failing: Array<TestRow>, not_running: Array<NotRunning>, 
 /**
  * Those that are open or unread, behind any of the above.
  */

@@ -6,6 +6,10 @@ export type Restored = { from: string,
  */
 set_aside: string | null, 
 /**
- * Its decisions that the backup lacked, and that were carried over.
+ * What it held and the backup lacked, which was carried over.
  */
-decisions_kept: number, };
+decisions_kept: number, jobs_kept: number, rulings_kept: number, trials_kept: number, 
+/**
+ * It could not be read to the end, so some of what it held may be missing.
+ */
+is_partial: boolean, };

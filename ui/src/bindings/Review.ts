@@ -2,6 +2,7 @@
 import type { DisableRow } from "./DisableRow";
 import type { Freshness } from "./Freshness";
 import type { Movement } from "./Movement";
+import type { NotRunning } from "./NotRunning";
 import type { Overview } from "./Overview";
 import type { ProjectSummary } from "./ProjectSummary";
 import type { Queue } from "./Queue";
@@ -17,7 +18,11 @@ sections: Array<ReviewSection>,
 /**
  * How much of the debt needs no decision this week, by queue.
  */
-resting: Array<[Queue, number]>, period: ReviewPeriod, came_in: Array<Movement>, went_out: Array<Movement>, overview: Overview, holds_jira_text: boolean, project: ProjectSummary, disables: Array<DisableRow>, sources: Array<Freshness>, 
+resting: Array<[Queue, number]>, 
+/**
+ * Enabled tests that cannot start or always skip themselves. They are no part of the debt.
+ */
+not_running: Array<NotRunning>, period: ReviewPeriod, came_in: Array<Movement>, went_out: Array<Movement>, overview: Overview, holds_jira_text: boolean, project: ProjectSummary, disables: Array<DisableRow>, sources: Array<Freshness>, 
 /**
  * Targets that have disables and no CI lane.
  */

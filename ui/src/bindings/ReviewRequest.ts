@@ -9,6 +9,6 @@ export type ReviewRequest = { branch: Branch | null, group_by: ReviewGrouping,
  */
 since: Time | null, 
 /**
- * Keep tickets' summaries and assignees, for a review that stays on this machine.
+ * Keep tickets' summaries and assignees, notes and reasons, for a review that stays on this machine.
  */
 with_jira_text: boolean, };

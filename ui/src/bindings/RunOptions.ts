@@ -11,7 +11,7 @@ export type RunOptions = {
  */
 branch: Branch | null, 
 /**
- * The commit that they were built from, if that is known.
+ * The commit that they were built from. By default, the one that their build recorded.
  */
 commit: string | null, 
 /**
@@ -23,6 +23,10 @@ catalog?: CatalogId | null,
  */
 evidence_file: string | null, 
 /**
+ * Shows neither the tests' output nor each attempt.
+ */
+quiet: boolean, 
+/**
  * Names, globs or regular expressions. A template's name stands for all of its instances.
  */
 tests: Array<TestName>, target: Target, source: RunSource, repeat: number, timeout_seconds: number | null, 
@@ -33,4 +37,12 @@ stop_on_failure: boolean,
 /**
  * Positions among the visible GPUs. If empty, those that suit the target.
  */
-gpus: Array<number>, };
+gpus: Array<number>, 
+/**
+ * Each attempt runs the tests that precede its own first, in the same process.
+ */
+in_suite: boolean, 
+/**
+ * Given to the tests, on top of those that they inherit.
+ */
+variables: { [key in string]: string }, };

@@ -15,4 +15,12 @@ stop_on_failure: boolean,
 /**
  * Positions among the visible GPUs. If empty, those that suit the target.
  */
-gpus: Array<number>, };
+gpus: Array<number>, 
+/**
+ * Each attempt runs the tests that precede its own first, in the same process.
+ */
+in_suite: boolean, 
+/**
+ * Given to the tests, on top of those that they inherit.
+ */
+variables: { [key in string]: string }, };

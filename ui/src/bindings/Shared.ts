@@ -10,4 +10,8 @@ sent: Array<Decision>, received: number,
 /**
  * Set if anyone may be able to read the remote.
  */
-warning: string | null, };
+warning: string | null, 
+/**
+ * Nothing goes to such a remote until the user has accepted it.
+ */
+needs_accepting: boolean, };

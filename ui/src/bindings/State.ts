@@ -3,4 +3,4 @@
 /**
  * How a running test is doing, from the worst to the best.
  */
-export type State = "regressed" | "broken" | "flaky" | "suspect" | "fixed" | "unknown" | "healthy";
+export type State = "regressed" | "broken" | "flaky" | "cannot-start" | "suspect" | "always-skipped" | "fixed" | "unknown" | "healthy";

@@ -23,6 +23,10 @@ max_break_commits: number,
  */
 break_chance: number, 
 /**
+ * Attempts on one commit that make a test broken, if it fails every one.
+ */
+broken_attempts: number, 
+/**
  * A break that has lasted more jobs than this is broken, not regressed.
  */
 regression_jobs: number, 
@@ -31,7 +35,7 @@ regression_jobs: number,
  */
 flaky_events: number, 
 /**
- * Blips that make a test flaky with no mixed verdict.
+ * Blips that make a test flaky with no mixed verdict, or failed attempts in mixed verdicts.
  */
 flaky_blips: number, 
 /**
@@ -39,9 +43,21 @@ flaky_blips: number,
  */
 fixed_chance: number, 
 /**
- * Clean jobs after which a past break is fixed.
+ * Clean jobs after which a past break is fixed, and the fewest for a flaky test.
  */
 fixed_jobs: number, 
+/**
+ * Clean jobs for each blip, after which a suspect test is healthy.
+ */
+healthy_jobs: number, 
+/**
+ * Jobs in a row in which a test that used to run must skip itself, to be always skipped.
+ */
+skipped_jobs: number, 
+/**
+ * The fewest jobs that a lane must run without a test, for the test to have stopped.
+ */
+stopped_jobs: number, 
 /**
  * Failures needed before they can be said to follow a runner or pool.
  */

@@ -9,4 +9,8 @@ export type TestFilter = { states: Array<State>, targets: Array<Target>,
 /**
  * Part of the name, in either letter case.
  */
-text: string | null, };
+text: string | null, 
+/**
+ * Only those whose lanes have gone on without them, or only the others.
+ */
+stopped?: boolean, };

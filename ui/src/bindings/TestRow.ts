@@ -16,7 +16,15 @@ export type TestRow = { test: TestName, target: Target, state: State,
 /**
  * The jobs in its window, less those set aside.
  */
-runs: number, failures: number, why: string, lane: Lane, rate: FailureRate | null, 
+runs: number, failures: number, why: string, lane: Lane, 
+/**
+ * Its passes and failures in those jobs, with every repeat and retry.
+ */
+attempts: number, failed_attempts: number, 
+/**
+ * By attempt.
+ */
+rate: FailureRate | null, 
 /**
  * It is called flaky although it never passed and failed on the same code.
  */
@@ -25,6 +33,14 @@ inferred: boolean, set_aside: number,
  * Its latest jobs, oldest first.
  */
 strip: Array<Mark>, last_run: Time | null, 
+/**
+ * Its lane has gone on without it, so its state is unknown.
+ */
+stopped: boolean, 
+/**
+ * Why its latest job did not run it: what the machine lacked, or the test's own words.
+ */
+cause: string | null, 
 /**
  * Of its latest failure.
  */

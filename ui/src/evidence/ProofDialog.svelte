@@ -47,6 +47,17 @@
   <Loaded resource={details}>
     {#snippet children([detail])}
       <p>{detail?.explanation.join(' ')}</p>
+      {#if detail?.missing.length}
+        <h3>Still missing</h3>
+        <ul class="missing">
+          {#each detail.missing as { what, command } (what)}
+            <li>
+              {what}
+              {#if command}<code>{command}</code>{/if}
+            </li>
+          {/each}
+        </ul>
+      {/if}
       <ul>
         {#each detail?.credits.toReversed() ?? [] as credit (credit.job)}
           <li class="row">
@@ -66,7 +77,17 @@
 </Dialog>
 
 <style>
-  li {
+  .missing {
+    display: grid;
+    gap: 0.5rem;
+  }
+
+  code {
+    display: block;
+    user-select: all;
+  }
+
+  .row {
     min-height: 2.25rem;
     border-top: var(--border);
   }

@@ -179,7 +179,8 @@ impl Import<'_> {
             "{name} and {} name the same tests in two formats, so they count as one run",
             twin.name
         ));
-        match twin.news_in(&attempts).as_slice() {
+        twin.earlier.take_back_passes(project, &attempts)?;
+        match twin.earlier.news_in(&attempts).as_slice() {
             [] => Ok(Recorded::Known),
             news => self.ingest.store(job, news),
         }

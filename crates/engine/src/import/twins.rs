@@ -3,13 +3,11 @@
 //! Nothing in them says so. Two reports are taken for one run if they name the same tests in two
 //! formats, for one target and commit, within a day. A mistake costs a pass, and never a failure.
 
-use std::collections::BTreeSet;
-
 use sha2::{Digest, Sha256};
-use unskip_model::{Attempt, Job, TestName};
+use unskip_model::{Attempt, Job};
 use unskip_store::results::ImportFile;
 
-use crate::{Project, Result, digest::hex, results};
+use crate::{Project, Result, digest::hex, ingest::Earlier};
 
 /// A log has its file's time, and a report's own may be in any time zone.
 const APART_SECONDS: i64 = 24 * 60 * 60;
@@ -17,16 +15,7 @@ const APART_SECONDS: i64 = 24 * 60 * 60;
 /// The file that a report repeats.
 pub(super) struct Twin {
     pub name: String,
-    failed: BTreeSet<TestName>,
-}
-
-impl Twin {
-    /// The tests that failed only by this account, as when a log shows retries that JUnit drops.
-    pub fn news_in(&self, attempts: &[Attempt]) -> Vec<Attempt> {
-        let failed = failed_in(attempts);
-        let is_news = |it: &&Attempt| failed.contains(&it.test) && !self.failed.contains(&it.test);
-        attempts.iter().filter(is_news).cloned().collect()
-    }
+    pub earlier: Earlier,
 }
 
 /// Notes the report, and gives its twin if it has one. With `is_timed`, the user gave its time, and
@@ -45,11 +34,7 @@ pub(super) fn find(
     if first == job.key {
         return Ok(None);
     }
-    Ok(Some(Twin { name, failed: failed_in(&results::attempts(project, &first)?) }))
-}
-
-fn failed_in(attempts: &[Attempt]) -> BTreeSet<TestName> {
-    attempts.iter().filter(|it| it.outcome.is_failure()).map(|it| it.test.clone()).collect()
+    Ok(Some(Twin { name, earlier: Earlier::load(project, [first])? }))
 }
 
 /// Formats differ in whether they name disabled tests.

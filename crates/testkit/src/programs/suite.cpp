@@ -27,7 +27,7 @@ static void act(const char *variable) {
   if (what == "pollute") dirty = true;
   if (what == "fail") EXPECT(what.empty());
   if (what == "crash") std::abort();
-  if (what == "exit") std::exit(0);
+  if (what == "exit") std::fflush(stdout), _exit(0);
   if (what == "hang") sleep(300);
   if (what == "slow") usleep(1200000);
   if (what == "skip") std::puts("HIP_SKIP_THIS_TEST");

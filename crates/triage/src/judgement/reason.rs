@@ -75,7 +75,9 @@ impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::WrongMachine(why) => f.write_str(why),
-            Self::OtherCode => f.write_str("its code was not the branch plus catalog edits"),
+            Self::OtherCode => {
+                f.write_str("it tested a pull request or other code, not the branch")
+            }
             Self::OtherCommit(commit, branch) => {
                 write!(f, "commit {} is not on {branch}", commit.short())
             }
@@ -93,7 +95,7 @@ impl fmt::Display for Reason {
             Self::ThenCouldNotStart => {
                 f.write_str("it passed, but another attempt could not start")
             }
-            Self::Cancelled => f.write_str("the job was cancelled"),
+            Self::Cancelled => f.write_str("the job was cancelled, or a part of its run was lost"),
             Self::NoCommit => f.write_str("the tested commit is unknown"),
             Self::NotFetched(commit) => write!(f, "commit {} is not in this clone", commit.short()),
             Self::NotOnBranch(commit, branch) => {

@@ -4,7 +4,7 @@ use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::{CommitId, JobKey, JobOrigin, Proof, TestName, Time};
 
-use super::{Coverage, Progress, ProofRules, RateSource, Tally, summary};
+use super::{Coverage, Progress, ProofRules, RateSource, Tally, sittings::APART_SECONDS, summary};
 use crate::judgement::{Claim, Family, Finding, Reason, Run, judge};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -54,7 +54,7 @@ pub struct Newest {
     pub failed: bool,
 }
 
-/// The latest job that failed, together with the other jobs of its commit.
+/// The latest job that failed, together with the jobs of its commit that ran before it or beside it.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
 #[ts(export)]
 pub struct FailedJobs {
@@ -128,6 +128,7 @@ fn failed_jobs<'a>(
     let commit = &failed.job.commit;
     let is_alike = |run: &&Run| {
         (run.job.key == failed.job.key || (commit.is_some() && run.job.commit == *commit))
+            && run.job.started_at < failed.job.started_at.plus_seconds(APART_SECONDS)
             && matches!(judge(claim, run, rules), Finding::Passed | Finding::Failed)
     };
     let attempts = all.filter(is_alike).flat_map(|run| &run.attempts).filter(|it| claim.ran(it));

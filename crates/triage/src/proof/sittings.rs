@@ -2,7 +2,7 @@
 
 use unskip_model::{Job, Time};
 
-const APART_SECONDS: i64 = 3600;
+pub(super) const APART_SECONDS: i64 = 3600;
 
 /// A number for each job, which the jobs of one sitting share. They come oldest first.
 pub(super) fn number(jobs: &[&Job]) -> Vec<usize> {

@@ -55,8 +55,9 @@ fn a_relapse_says_whether_the_signature_is_the_old_one() {
 
 #[test]
 fn a_failure_of_other_code_or_after_the_watch_is_no_relapse() {
-    assert_eq!(state(3, &[failure().with(|job| job.code = Code::Other)]), WatchState::Watching);
-    assert_eq!(state(3, &[failure().at_commit(DISABLED + 4)]), WatchState::Watching);
+    for other in [failure().with(|job| job.code = Code::Other), failure().at_commit(DISABLED + 4)] {
+        assert_eq!(verdict(3, &[other], 0, true).state, WatchState::Watching);
+    }
     let late = [times(59, || passes(1).days_ago(10)), vec![failure()]].concat();
     assert_eq!(state(50, &late), WatchState::Held);
 }

@@ -72,6 +72,9 @@
       {@attach focusIfNext}
       bind:value={form.paths}></textarea>
   </div>
+  <Field label="Built from commit">
+    <input placeholder="Needed, unless the build records it" bind:value={form.commit} />
+  </Field>
   {#if !isCtest}
     <label class="row" title="A proof needs one pass in suite">
       <input type="checkbox" bind:checked={form.inSuite} /> In suite: run the earlier tests first
@@ -93,14 +96,9 @@
           />
         </Field>
       </Fields>
-      <Fields>
-        <Field label="Built from commit">
-          <input placeholder="From the build" bind:value={form.commit} />
-        </Field>
-        {#if isCtest}<Field label="Configuration">
-            <input bind:value={form.configuration} />
-          </Field>{/if}
-      </Fields>
+      {#if isCtest}
+        <Field label="Configuration"><input bind:value={form.configuration} /></Field>
+      {/if}
       <div class="row file">
         <div class="grow">
           <Field label="Evidence file">

@@ -25,7 +25,7 @@ impl Scene {
     /// Gives the warnings.
     fn import(&self, text: &str, target: &str, more: &[&str]) -> String {
         fs::write(self.repo.path().join("report"), text).unwrap();
-        let args = ["report", "--target", target, "--at", "2026-11-30"];
+        let args = ["report", "--target", target, "--at", "2026-11-30", "--commit=HEAD"];
         import_warnings(&self.unskip, &[&args, more].concat())
     }
 
@@ -196,5 +196,5 @@ fn the_skip_markers_of_the_settings_reach_inspect_and_import() {
     scene.import(&log, "linux", &[]);
     assert_eq!(scene.unskip.rows(&["inspect", "report"])[1]["outcome"], "skip");
     let shown = &scene.unskip.rows(&["show", "A.Idle"])[0];
-    assert!(shown.to_string().contains(r#""skip""#), "{shown}");
+    assert_eq!(shown["states"][0]["state"], "always-skipped");
 }

@@ -23,10 +23,11 @@ impl Scene {
         Self { unskip: Unskip::in_dir(repo.path()), repo }
     }
 
-    /// Gives the warnings.
+    /// Of the latest commit, unless `more` says anything. Gives the warnings.
     fn import(&self, text: &str, target: &str, more: &[&str]) -> String {
         fs::write(self.repo.path().join("report"), text).unwrap();
-        import_warnings(&self.unskip, &[&["report", "--target", target], more].concat())
+        let options = if more.is_empty() { &["--commit=HEAD"] } else { more };
+        import_warnings(&self.unskip, &[&["report", "--target", target], options].concat())
     }
 
     fn jobs(&self, target: &str) -> u64 {
@@ -86,13 +87,23 @@ fn a_failure_that_only_the_second_format_shows_still_counts() {
 }
 
 #[test]
+fn a_skip_that_only_one_format_shows_is_no_pass_whichever_comes_first() {
+    let skipped = junit("20T08:00").replace("/>", "><skipped/></testcase>");
+    for reports in [[&skipped, &log("20T08:01", PASSED)], [&log("20T08:01", PASSED), &skipped]] {
+        let scene = Scene::new();
+        reports.into_iter().for_each(|report| drop(scene.import(report, "amd_linux", &[])));
+        assert_eq!(scene.jobs("amd_linux"), 0);
+    }
+}
+
+#[test]
 fn passes_of_an_unknown_commit_wait_until_it_turns_out_to_be_the_branch_s() {
     let scene = Scene::new();
     let other = Repo::clone_of(scene.repo.path());
     let commit = other.write("README", "").commit("2026-11-01", "Work");
     let at = |time| ["--commit", &commit[..12], "--at", time];
     assert!(
-        scene.import(PASSED, "amd_linux", &at("2026-11-20")).contains("once it has been fetched")
+        scene.import(PASSED, "amd_linux", &at("2026-11-20")).contains("once the commit is fetched")
     );
     assert_eq!(scene.jobs("amd_linux"), 0);
     scene.repo.git(&["fetch", other.path().to_str().unwrap(), "main"]);

@@ -71,15 +71,14 @@ fn uploaded(scene: &Scene, test: &str, commit: &str) -> Artifact {
         ("REPEAT", "2"),
         ("COMMIT", commit),
         ("CTEST_DIR", ""),
+        ("JOB", "1"),
     ];
     run_step(scene, "Run the tests", temp.path(), &variables);
-    let files: Vec<_> = fs::read_dir(temp.path().join("evidence")).unwrap().collect();
-    assert_eq!(files.len(), 1, "{files:?}");
-    let file = fs::read_to_string(files[0].as_ref().unwrap().path()).unwrap();
-    Artifact::zipped(
-        "unskip-evidence-1-0",
-        &[("evidence.json", &file.replace(test, "Unit_Mended"))],
-    )
+    let files = fs::read_dir(temp.path().join("evidence")).unwrap();
+    let texts = files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap());
+    let texts: Vec<_> = texts.map(|text| text.replace(test, "Unit_Mended")).collect();
+    let [alone, in_suite] = &texts[..] else { panic!("{texts:?}") };
+    Artifact::zipped("unskip-evidence-1-0", &[("1.json", alone), ("2.json", in_suite)])
 }
 
 #[test]
@@ -140,8 +139,30 @@ fn a_sync_collects_evidence_once_and_only_of_the_branchs_own_code() {
     scene.ok("sync");
     scene.ok("sync");
     let row = scene.rows("list").into_iter().find(|row| row["test"] == "Unit_Mended").unwrap();
-    assert_eq!([&row["proof"]["jobs"], &row["proof"]["passes"]], [1, 2]);
+    assert_eq!(["jobs", "sittings", "passes"].map(|it| &row["proof"][it]), [2, 1, 3]);
+    assert!(!text(&row["proof"]["summary"]).contains("no pass in suite"), "{row}");
     assert_eq!(scene.github.count("GET", "/zip$"), 2);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn passes_do_not_count_beside_a_runner_that_left_no_evidence() {
+    let scene = with_workflow("");
+    let head = scene.repo.head();
+    let passes_after = |other_job: &str, more: Option<Artifact>| {
+        let failed = Job { conclusion: Some("failure".into()), ..Job::new(other_job, "") };
+        let run = Run::push(FILE, "main", &head, &scene.now()).on("schedule");
+        let run = run.with(Job::new("Try on amd_linux gfx94X (1)", "")).with(failed);
+        let artifacts = [uploaded(&scene, PASSING, &head)].into_iter().chain(more).collect();
+        scene.github.add_run(UPSTREAM, Run { artifacts, ..run });
+        scene.ok("sync");
+        let row = scene.rows("list").into_iter().find(|row| row["test"] == "Unit_Mended").unwrap();
+        row["proof"]["passes"].clone()
+    };
+    let damaged = Artifact::zipped("unskip-evidence-1-1", &[("1.json", "")]);
+    assert_eq!(passes_after("Try on amd_linux gfx94X (2)", None), 0);
+    assert_eq!(passes_after("Try on asan gfx94X (1)", Some(damaged)), 0);
+    assert_eq!(passes_after("Try on asan gfx94X (1)", None), 3);
 }
 
 #[cfg(target_os = "linux")]

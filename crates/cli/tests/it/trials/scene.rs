@@ -158,7 +158,7 @@ impl Scene {
             assert!(!run.is_completed(), "no re-run was asked for");
             run.finish("success", log);
         });
-        self.wait(20);
+        self.wait(60);
     }
 
     /// Gives the runs that have been dispatched, and have no jobs yet, one that has ended.

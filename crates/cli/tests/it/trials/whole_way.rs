@@ -39,7 +39,7 @@ fn repeat(scene: &Scene) {
     scene.kill_after("GET", "/logs$", "sync");
     scene.ok("sync");
     assert_eq!(scene.writes(), writes, "a sync only observes");
-    scene.wait(20);
+    scene.wait(60);
 
     scene.kill_after("POST", "/rerun$", "trial advance");
     let trial = scene.trial("advance");
@@ -85,8 +85,13 @@ fn finish(scene: &Scene) {
     assert_eq!((pull.draft, pull.head_sha, issue.comments.len()), (false, pushed, 1));
     assert_eq!(issue.title, "fix(hip-tests): re-enable Unit_Mended on amd_linux");
     assert_has(&body, "`Unit_Flaky` on `amd_linux`: It failed");
-    assert_has(&body, "`Unit_Never` on `amd_linux`: Its last job earned nothing: it skipped");
+    assert_has(
+        &body,
+        "`Unit_Never` on `amd_linux`: Its last job earned nothing: the test skipped itself",
+    );
     assert_has(&body, "Proof complete: 4 jobs");
+    let covered = format!("| `gfx94X` | `runner-1` | {} | 2026-12-01 |", &scene.repo.head()[..8]);
+    assert_has(&body, &covered);
     assert!(!body.contains("do not merge"));
     let mended = "    # SWDEV-100 hangs\n    disabled: [amd_linux]\n";
     assert_eq!(scene.catalog_on(&pull.head), CASES.replace(mended, "").trim_end());

@@ -70,6 +70,6 @@ fn the_offered_command_edits_the_branch_that_relapsed() {
             scene.import(&fail(), day, &["--commit=HEAD", "--branch", branch]);
         }
         let offer = format!("unskip disable Unit_Copy --target amd_linux{flag} --reason '");
-        assert_has(&scene.unskip.ok(&["--offline", "watch", "--branch", branch]), &offer);
+        assert_has(&scene.unskip.run(&["--offline", "watch", "--branch", branch]).stderr, &offer);
     }
 }

@@ -138,9 +138,11 @@ jobs:
           USUAL_REPEAT: <REPEAT>
           COMMIT: ${{ needs.plan.outputs.commit }}
           CTEST_DIR: <CTEST_DIR>
+          JOB: ${{ matrix.job }}
         # Each test gets its own file, so that a hang or an unknown name costs no other test its
         # evidence. A test that fails is a finding, and only a broken machine fails the job.
-        # A proof needs a pass in suite, which CTest's tests have already. It is slow, so it comes last.
+        # A proof needs a pass in suite, which CTest's tests have already. It is slow, so only the first
+        # job makes it, at its end.
         run: |
           source=("--bin=$RUNNER_TEMP/binaries")
           if [ -n "$CTEST_DIR" ]; then source=("--ctest-dir=$RUNNER_TEMP/binaries/$CTEST_DIR"); fi
@@ -155,7 +157,7 @@ jobs:
           passed=()
           for test in "${tests[@]}"; do
             try "--repeat=${REPEAT:-$USUAL_REPEAT}" --stop-on-failure -- "$test"
-            if [ "$status" -eq 0 ] && [ -z "$CTEST_DIR" ]; then passed+=("$test"); fi
+            if [ "$status" -eq 0 ] && [ -z "$CTEST_DIR" ] && [ "$JOB" = 1 ]; then passed+=("$test"); fi
           done
           for test in "${passed[@]}"; do try --in-suite -- "$test"; done
 

@@ -110,7 +110,8 @@ fn the_evidence_is_told_as_it_stands() {
         let job = Job {
             name: "trial".into(),
             lane: Some(Target::from("amd_linux").into()),
-            ..Job::new(day, JobOrigin::Local, "main".into(), day.parse().unwrap())
+            commit: Some(repo.head().into()),
+            ..Job::new(day, JobOrigin::Import, "main".into(), day.parse().unwrap())
         };
         ingest::record(&desk.open(repo.path()), &job, &[Attempt::new("Unit_Copy", outcome)])
             .unwrap();
