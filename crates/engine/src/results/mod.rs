@@ -15,6 +15,7 @@ mod recent;
 mod set_aside;
 pub mod settings;
 mod settle;
+mod silent;
 mod states;
 mod summaries;
 

@@ -18,6 +18,7 @@ use super::{
     jobs::attempts_of,
     lane::load_lane,
     settle::settle_if_behind,
+    silent::{self, Silent},
     summaries::{last_words, signature_in},
 };
 use crate::{Error, Project, Result, commit_index::CommitIndex};
@@ -73,19 +74,24 @@ pub fn compare_pull_request(project: &Project, number: u64) -> Result<PullResult
     let mut jobs = project.store.jobs_of_pull_request(number)?;
     let newest = jobs.last().map(|stored| stored.job.clone()).ok_or_else(|| {
         Error::input(format!("no job of pull request {number} is stored"))
-            .with_hint("Run `unskip sync`.")
+            .with_hint("Run `unskip sync`. `unskip jobs` shows the jobs whose logs named no test.")
     })?;
     jobs.retain(|stored| stored.job.commit == newest.commit);
 
-    let mut by_lane = BTreeMap::<Option<&Lane>, Vec<&StoredJob>>::new();
+    let silent = silent::beside(project, &jobs)?;
+    let mut by_lane = BTreeMap::<Option<&Lane>, (Vec<_>, Vec<_>)>::new();
     for stored in &jobs {
-        by_lane.entry(stored.job.lane.as_ref()).or_default().push(stored);
+        by_lane.entry(stored.job.lane.as_ref()).or_default().0.push(stored);
+    }
+    for silent in &silent {
+        by_lane.entry(silent.job.lane.as_ref()).or_default().1.push(silent);
     }
     let lanes = project.store.result_lanes()?;
     let mut failures = Vec::new();
-    for (lane, jobs) in by_lane {
+    for (lane, (jobs, silent)) in by_lane {
         let lane = lanes.iter().find(|record| Some(&record.lane) == lane).map(|record| record.id);
-        failures.extend(compare_lane(project, lane, &jobs)?);
+        let pull = jobs.first().map_or(&newest, |stored| &stored.job);
+        failures.extend(compare_lane(project, lane, pull, &jobs, &silent)?);
     }
     failures.sort_by(|one, other| (one.blame, &one.test).cmp(&(other.blame, &other.test)));
     let Job { commit, base_commit, .. } = newest;
@@ -143,19 +149,26 @@ impl<'a> Seen<'a> {
 fn compare_lane(
     project: &Project,
     lane: Option<LaneId>,
+    pull: &Job,
     jobs: &[&StoredJob],
+    silent: &[&Silent],
 ) -> Result<Vec<PullFailure>> {
     let mut seen = Seen::default();
     jobs.iter().try_for_each(|job| seen.add(project, job))?;
     let Seen { passed, failed, idle } = seen;
-    let tests = (idle.keys().collect::<RoaringBitmap>() - &passed)
-        | failed.keys().collect::<RoaringBitmap>();
-    if tests.is_empty() {
+    let mut tests = RoaringBitmap::from_iter(idle.keys()) - &passed;
+    tests.extend(failed.keys());
+    if tests.is_empty() && silent.is_empty() {
         return Ok(Vec::new());
     }
     let rules = &project.settings.rules.states;
-    let base = lane.map(|lane| base_jobs(project, lane, &jobs[0].job)).transpose()?;
-    let base = base.unwrap_or_default();
+    let base = lane.map(|lane| base_jobs(project, lane, pull)).transpose()?.unwrap_or_default();
+    let mut unnamed = BTreeMap::new();
+    for &silent in silent {
+        let missing = silent.tests(project, &base)? - &passed - &tests;
+        unnamed.extend(missing.iter().map(|test| (test, silent)));
+        tests |= missing;
+    }
     let latest = base.iter().rev().take(rules.window as usize);
     let ever_skipped = latest.fold(RoaringBitmap::new(), |all, job| all | &job.skipped);
     let base = Timeline::new(base, rules);
@@ -163,14 +176,21 @@ fn compare_lane(
     let mut found = Vec::new();
     for (test, window) in base.windows(&tests) {
         let on_base = OnBase { project, base: &base, test, window: &window };
-        let (stored, verdict) = match failed.get(&test) {
-            Some(failure) => (failure.job, Some(on_base.blame(failure, passed.contains(test))?)),
-            None => (idle[&test], on_base.blame_idle(idle[&test], ever_skipped.contains(test))?),
+        let (job, signature, verdict) = if let Some(silent) = unnamed.get(&test) {
+            (silent.job.clone(), None, Some(on_base.did_not_run(silent.why)))
+        } else {
+            let (stored, verdict) = match failed.get(&test) {
+                Some(it) => (it.job, Some(on_base.blame(it, passed.contains(test))?)),
+                None => {
+                    (idle[&test], on_base.blame_idle(idle[&test], ever_skipped.contains(test))?)
+                }
+            };
+            (stored.job.clone().into(), signature_in(project, stored.id, test)?, verdict)
         };
-        let Some((blame, why)) = verdict else { continue };
-        let signature = signature_in(project, stored.id, test)?;
-        let (test, job) = (project.store.test_name(test)?, stored.job.clone().into());
-        found.push(PullFailure { test, blame, why, signature, job });
+        if let Some((blame, why)) = verdict {
+            let test = project.store.test_name(test)?;
+            found.push(PullFailure { test, blame, why, signature, job });
+        }
     }
     Ok(found)
 }

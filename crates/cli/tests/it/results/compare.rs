@@ -13,7 +13,9 @@ use super::{
 use crate::support::Unskip;
 
 const REPO: &str = "ROCm/rocm-systems";
-const JOB: &str = "Linux::release / Test hip-tests (shard 1/1) (gfx950)";
+const JOB: &str = "Linux::release / Test hip-tests (shard #/2) (gfx950)";
+/// Parts a log into those of two jobs.
+const NEXT_SHARD: &str = "\u{c}";
 const NO_LIBRARY: &str = "./memory: error while loading shared libraries: libamdhip64.so.7: \
                           cannot open shared object file: No such file or directory\n";
 const NO_DEVICE: &str = "no ROCm-capable device is detected\n";
@@ -33,10 +35,10 @@ fn compare(base_log: &str, pull_logs: &[&str]) -> (i32, Vec<Value>) {
     let pull = Pull { base: "main".into(), ..Pull::default() };
     github.add_issue(REPO, Issue { pull: Some(pull), ..Issue::new(7, "Change") });
     let run = Run::push("ci.yml", "main", &base, "2026-11-20T10:00:00Z");
-    github.add_run(REPO, run.with(Job::new(JOB, base_log)));
+    github.add_run(REPO, with_shards(run, base_log));
     for (day, log) in (22..).zip(pull_logs) {
         let run = Run::push("ci.yml", "topic", &head, &format!("2026-11-{day}T10:00:00Z"));
-        github.add_run(REPO, run.on("pull_request").with(Job::new(JOB, log)));
+        github.add_run(REPO, with_shards(run.on("pull_request"), log));
     }
     let unskip = Unskip::in_dir(work.path())
         .with_settings(&(github.settings() + "ci: [{ workflows: [ci.yml] }]\n"))
@@ -44,6 +46,11 @@ fn compare(base_log: &str, pull_logs: &[&str]) -> (i32, Vec<Value>) {
     unskip.ok(&["sync"]);
     let output = unskip.run(&["compare", "7", "--json"]);
     (output.code, serde_json::from_str(&output.stdout).expect(&output.stderr))
+}
+
+fn with_shards(run: Run, logs: &str) -> Run {
+    let job = |(shard, log): (u32, _)| Job::new(&JOB.replace('#', &shard.to_string()), log);
+    (1..).zip(logs.split(NEXT_SHARD)).map(job).fold(run, Run::with)
 }
 
 fn both(status: &str, output: &str) -> String {
@@ -91,4 +98,13 @@ fn a_rerun_on_a_bad_machine_does_not_excuse_a_new_failure() {
     let (clean, no_device) = (both(PASSED, ""), with_a(NO_DEVICE));
     assert_eq!(blames(compare(&clean, &[&no_device])), (0, json!([["A", "set-aside"]])));
     assert_eq!(blames(compare(&clean, &[&with_a(""), &no_device])), (1, json!([["A", "new"]])));
+}
+
+#[test]
+fn a_job_that_names_no_test_did_not_run_those_that_it_runs_on_the_base() {
+    let shards = |second: &str| ctest("A", PASSED, "") + NEXT_SHARD + second;
+    let (clean, silent) = (shards(&ctest("B", PASSED, "")), shards(NO_LIBRARY));
+    assert_eq!(blames(compare(&clean, &[&silent])), (1, json!([["B", "did-not-run"]])));
+    assert_eq!(compare(&clean, &[&silent, &clean]), (0, Vec::new()));
+    assert_eq!(compare(&silent, &[&silent]), (0, Vec::new()));
 }
