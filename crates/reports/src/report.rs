@@ -14,6 +14,8 @@ pub struct Report {
     pub warnings: Vec<String>,
     /// Every run in the file reached its end.
     pub complete: bool,
+    /// The CI system or the scheduler says that it stopped the job.
+    pub cancelled: bool,
     pub started_at: Option<Time>,
     /// The machine's name.
     pub runner: Option<String>,

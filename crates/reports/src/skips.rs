@@ -28,7 +28,8 @@ pub(crate) fn is_told(line: &str) -> bool {
 
 /// Whether a line says that the test is skipped, and not that the test skipped some of its data.
 pub(crate) fn says_skipped(line: &str) -> bool {
-    pattern!(r"(?i-u)\bskip(?:ped|ping)?\b").find_iter(line).any(|word| {
+    // A message that is joined from two literals easily loses a space.
+    pattern!(r"(?i-u)\b(?:hence)?skip(?:ped|ping)?\b").find_iter(line).any(|word| {
         let (before, after) = (&line[..word.start()], &line[word.end()..]);
         let is_in_a_name = pattern!(r#"(?-u)(?:\w[./]|[-=\\"'])$"#).is_match(before)
             || pattern!(r"(?-u)^(?:[-./]\w|\(| ?=)").is_match(after);

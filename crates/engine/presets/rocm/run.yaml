@@ -7,6 +7,20 @@ run:
     - Machine does not seem to have P2P
     - Does not have P2P capability
     - Machine does not support Virtual Memory Management
+    - Does not support HostPinned Memory
+    - Not enough GPUs to run
+    - deviceCount less then 2
+    - P2P capability is not present
+    - No of devices are less than 2
+    - No of Devices < 2
+    - NumDevices <2
+    - NumDevices are less than 2
+    - need atleast two Gpus
+    - Cooperative group support not available
+    - Coherence memory allocation failed
+    - Assembly file does not exist
+    - Resources not available for thread creation
+    - Exiting test since
   infrastructure:
     - error while loading shared libraries
     - hipErrorNoDevice

@@ -39,12 +39,11 @@ pub fn record(project: &Project, job: &Job, attempts: &[Attempt]) -> Result<Reco
 
 /// The job with what only its report knows.
 pub(crate) fn with_report(job: Job, report: &Report) -> Job {
-    let says_cancelled = report.job_errors.iter().any(|it| it.contains("operation was canceled"));
     Job {
         gpus: if report.gpus.is_empty() { job.gpus } else { report.gpus.clone() },
         runner: job.runner.or_else(|| report.runner.clone()),
         exclusions: report.exclusions.clone(),
-        cancelled: job.cancelled || says_cancelled,
+        cancelled: job.cancelled || report.cancelled,
         reader_version: READER_VERSION,
         digest: report.started_at.map(|_| hex(&report.digest[..16])),
         ..job

@@ -35,6 +35,7 @@ impl<'a> JobFacts<'a> {
         if let Some(name) = text.strip_prefix("Runner name: ") {
             report.runner.get_or_insert_with(|| name.trim_matches('\'').to_owned());
         }
+        report.cancelled |= line.cancels_job();
         self.checkout(text, report);
         gpu(text, &mut report.gpus);
         match system(text) {

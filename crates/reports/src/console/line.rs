@@ -46,20 +46,28 @@ impl<'a> Line<'a> {
 
     /// The step failed, ran out of time or was cancelled.
     pub fn cuts_step_short(&self) -> bool {
-        const ERRORS: [&str; 6] = [
-            "Process completed with exit code",
+        const ERRORS: [&str; 3] = ["Process completed with exit code", "The action ", "The job "];
+        self.is_one_of(&ERRORS) || self.text.starts_with("ERROR: Job failed") || self.cancels_job()
+    }
+
+    /// A person, a newer push or a time limit stopped the job.
+    pub fn cancels_job(&self) -> bool {
+        const ERRORS: [&str; 3] = [
             "The operation was canceled",
             "The Operation will be canceled",
-            "The action ",
-            "The job ",
             "The runner has received a shutdown",
         ];
+        // Jenkins', GitLab's and Slurm's.
         let of_others = pattern!(concat!(
-            "^(?:Sending interrupt signal to process|ERROR: Job failed|",
+            "^(?:Sending interrupt signal to process|ERROR: Job failed: (?:canceled|execution took)|",
             r"slurmstepd\S*: error: \*\*\* (?:JOB|STEP) .* CANCELLED)"
         ));
-        (self.is_error && ERRORS.iter().any(|start| self.text.starts_with(start)))
+        self.is_one_of(&ERRORS)
             || (self.text.starts_with(['S', 'E', 's']) && of_others.is_match(self.text))
+    }
+
+    fn is_one_of(&self, errors: &[&str]) -> bool {
+        self.is_error && errors.iter().any(|start| self.text.starts_with(start))
     }
 }
 

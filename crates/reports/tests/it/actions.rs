@@ -81,3 +81,19 @@ fn a_watched_line_counts_against_the_job_only_outside_a_test() {
     let reader = Reader::default().watching(RegexSet::new(["/dev/kfd", "No devices"]).unwrap());
     assert_eq!(reader.read(log.as_bytes()).unwrap().job_errors, ["Unable to open /dev/kfd"]);
 }
+
+#[test]
+fn any_system_s_word_that_it_stopped_the_job_is_kept() {
+    let started = "Test project /b\n    Start 1: Copy\n";
+    for (last_line, cancelled) in [
+        ("##[error]The operation was canceled.", true),
+        ("Sending interrupt signal to process", true),
+        ("ERROR: Job failed: execution took longer than 1h0m0s seconds", true),
+        ("slurmstepd: error: *** JOB 12 ON gpu1 CANCELLED AT 2026-05-04T03:02:01 ***", true),
+        ("##[error]Process completed with exit code 8.", false),
+        ("ERROR: Job failed: exit code 1", false),
+        ("1: The operation was canceled.", false),
+    ] {
+        assert_eq!(read(format!("{started}{last_line}\n")).cancelled, cancelled, "{last_line}");
+    }
+}

@@ -52,6 +52,7 @@ fn a_test_that_says_it_is_skipped_is_no_pass() {
         "warning: skipping since modules are off",
         "Needs two GPUs, skipped!",
         "Images are not supported. Skipping...",
+        "Only for gfx90a, Henceskipping the testcase",
         "INFO: Skipping hipMemcpyPeer test",
         "Skipping Unit_hipMemcpyPeer: not supported",
         "Skipping Peer.Copy on this device",
