@@ -83,7 +83,7 @@ fn job(id: i64, started_at: Time, cycle: Option<String>, results: Results) -> La
 }
 
 impl Lane {
-    fn new(jobs: Vec<LaneJob>, rules: &StateRules) -> Self {
+    pub fn new(jobs: Vec<LaneJob>, rules: &StateRules) -> Self {
         let whole = StateRules { window: u32::MAX, ..rules.clone() };
         let timeline = Timeline::new(jobs.clone(), &whole);
         let mut runs = BTreeMap::new();

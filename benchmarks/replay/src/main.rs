@@ -4,6 +4,8 @@
 
 mod history;
 mod lists;
+mod patterns;
+mod proofs;
 mod ranking;
 
 use std::{
@@ -18,7 +20,7 @@ use clap::Parser;
 use unskip_triage::states::StateRules;
 
 use crate::{
-    history::HORIZON,
+    history::{HORIZON, Lane, Outcome},
     lists::Row,
     ranking::{ORDERS, Pairs},
 };
@@ -58,19 +60,34 @@ fn replay(file: &Path) -> Result<()> {
     let jobs: usize = lanes.iter().map(|lane| lane.jobs.len()).sum();
     println!("## {}: {jobs} jobs, {} lists", file.display(), lists.len());
     print_states(&lists);
+    print_patterns(&lists);
     print_ranking(&lists);
+    print_proofs(&lanes);
     Ok(())
 }
 
 fn print_states(lists: &[Vec<Row>]) {
     let mut states = BTreeMap::<_, Share>::new();
-    for Row { verdict, will_fail, .. } in lists.iter().flatten() {
-        let stopped = verdict.finding.stopped.is_some();
-        states.entry((stopped, verdict.state)).or_default().add(*will_fail);
+    for row in lists.iter().flatten() {
+        let Some(will_fail) = row.will_fail else { continue };
+        let key = (row.verdict.finding.stopped.is_some(), row.verdict.state, row.label());
+        states.entry(key).or_default().add(will_fail);
     }
     println!("\n| State | Fails in its next {HORIZON} runs |\n|---|--:|");
-    for ((stopped, state), share) in states {
-        println!("| {} | {share} |", if stopped { "no longer run" } else { state.as_str() });
+    for ((.., label), share) in states {
+        println!("| {label} | {share} |");
+    }
+}
+
+fn print_patterns(lists: &[Vec<Row>]) {
+    println!("\n| History | Its states | Fails in its next {HORIZON} runs |\n|---|---|--:|");
+    for (name, fits) in patterns::PATTERNS {
+        let rows = || lists.iter().flatten().filter(|row| fits(row));
+        let mut labels = BTreeMap::<_, u32>::new();
+        rows().for_each(|row| *labels.entry(row.label()).or_default() += 1);
+        let labels = Vec::from_iter(labels.iter().map(|(label, rows)| format!("{rows} {label}")));
+        let failing = Share::of(rows().filter_map(|row| row.will_fail));
+        println!("| {name} | {} | {failing} |", labels.join(", "));
     }
 }
 
@@ -79,15 +96,41 @@ fn print_ranking(lists: &[Vec<Row>]) {
     for (name, order) in ORDERS {
         let auc = |only_passing: bool| {
             let fits = |row: &&Row| {
-                row.verdict.failures > 0 && !(only_passing && row.window.ends_with(&[true]))
+                row.will_fail.is_some()
+                    && row.verdict.failures > 0
+                    && !(only_passing && row.window.ends_with(&[true]))
             };
             let mut pairs = Pairs::default();
             for list in lists {
-                pairs.add(&Vec::from_iter(list.iter().filter(fits)), |row| row.will_fail, order);
+                pairs.add(
+                    &Vec::from_iter(list.iter().filter(fits)),
+                    |row| row.will_fail == Some(true),
+                    order,
+                );
             }
             pairs.auc().map_or_else(|| "none".to_owned(), |auc| format!("{auc:.3}"))
         };
         println!("| {name} | {} | {} |", auc(false), auc(true));
+    }
+}
+
+fn print_proofs(lanes: &[Lane]) {
+    let later = "Fails 5 of its next 100 | And at 3 separate times";
+    println!("\n| Rule | Proofs | Fails in its next {HORIZON} runs | {later} |");
+    println!("|---|--:|--:|--:|--:|");
+    for (name, rule) in proofs::RULES {
+        let futures =
+            Vec::from_iter(lanes.iter().flat_map(|lane| proofs::after_proofs(lane, rule)));
+        let share = |runs: usize, failures: usize, times: usize| {
+            let fails = |next: &[Outcome]| {
+                let spells = next.chunk_by(|one, other| one.failed == other.failed);
+                next.iter().filter(|it| it.failed).count() >= failures
+                    && spells.filter(|spell| spell[0].failed).count() >= times
+            };
+            Share::of(futures.iter().filter_map(|future| future.get(..runs)).map(fails))
+        };
+        let (soon, often, flakes) = (share(HORIZON, 1, 1), share(100, 5, 1), share(100, 5, 3));
+        println!("| {name} | {} | {soon} | {often} | {flakes} |", futures.len());
     }
     println!();
 }
@@ -99,6 +142,12 @@ struct Share {
 }
 
 impl Share {
+    fn of(hits: impl Iterator<Item = bool>) -> Self {
+        let mut share = Self::default();
+        hits.for_each(|hit| share.add(hit));
+        share
+    }
+
     fn add(&mut self, hit: bool) {
         self.hits += u32::from(hit);
         self.all += 1;
