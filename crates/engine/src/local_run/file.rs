@@ -36,7 +36,7 @@ pub struct EvidenceFile {
     /// A lab machine has no repository in which to look its hashes up.
     pub(super) build: Option<BuildRecord>,
     #[serde(default)]
-    pub(super) cancelled: bool,
+    pub(crate) cancelled: bool,
     pub started_at: Time,
     pub circumstances: Circumstances,
     pub attempts: Vec<Attempt>,

@@ -1,9 +1,12 @@
 //! Stores the evidence files that the workflow's runs have uploaded.
 
-use std::fs::File;
+use std::{
+    collections::{BTreeMap, HashSet},
+    fs::File,
+};
 
 use serde::{Deserialize, Serialize};
-use unskip_model::{JobKey, RepoName};
+use unskip_model::{JobKey, RepoName, Target};
 use unskip_remote::github::{Artifact, Destination, Download, GitHub, Run};
 
 use super::is_committed;
@@ -14,6 +17,12 @@ use crate::{
 };
 
 const ARTIFACT_PREFIX: &str = "unskip-evidence-";
+
+/// What one job uploaded.
+struct Upload {
+    files: Vec<EvidenceFile>,
+    is_whole: bool,
+}
 
 /// What has been had from one run.
 #[derive(Default, Serialize, Deserialize)]
@@ -87,22 +96,21 @@ impl<'a> Collector<'a> {
             return Ok(collected);
         }
         self.task.progress("Collecting evidence", 0, None);
-        if let Some(how) = run.conclusion.as_deref().filter(|it| *it != "success") {
-            self.task.warn(format!(
-                "{} ended as {how}. A runner that a test took down uploads no evidence.",
-                run.html_url.as_deref().unwrap_or("A run")
-            ));
-        }
         let artifacts =
             self.task.wait_for(async { Ok(self.github.artifacts(&self.repo, run.id).await?) })?;
-        let mut files = Vec::new();
+        let mut uploads = Vec::new();
         for artifact in artifacts.iter().filter(|it| it.name.starts_with(ARTIFACT_PREFIX)) {
             if !collected.artifacts.contains(&artifact.id) {
-                files.extend(self.task.wait_for(self.files_of(artifact))?);
+                uploads.push(self.task.wait_for(self.upload_of(artifact))?);
                 collected.artifacts.push(artifact.id);
             }
         }
-        files.iter_mut().for_each(|file| file.url.clone_from(&run.html_url));
+        let incomplete = self.incomplete(run, collected.attempt, &uploads)?;
+        let mut files: Vec<_> = uploads.into_iter().flat_map(|upload| upload.files).collect();
+        for file in &mut files {
+            file.url.clone_from(&run.html_url);
+            file.cancelled |= incomplete.contains(&file.target);
+        }
         collected.attempt = Some(attempt);
         // All or none, so that no crash leaves the passes stored without the failures.
         self.project.store.transaction(|| {
@@ -116,19 +124,53 @@ impl<'a> Collector<'a> {
         Ok(collected)
     }
 
-    async fn files_of(&self, artifact: &Artifact) -> Result<Vec<EvidenceFile>> {
+    /// The targets of which a job's evidence is missing. A test that takes its runner down leaves
+    /// none, so the passes of the other runners would tell only the good half.
+    fn incomplete(&self, run: &Run, read: Option<u32>, uploads: &[Upload]) -> Result<Vec<Target>> {
+        let name = run.html_url.as_deref().unwrap_or("A run");
+        let mut jobs = Vec::new();
+        if let Some(how) = run.conclusion.as_deref().filter(|it| *it != "success") {
+            self.task.warn(format!("{name} ended as {how}."));
+            jobs = self.task.wait_for(async { Ok(self.github.jobs(&self.repo, run.id).await?) })?;
+        }
+        // A re-run lists copies of the jobs that it did not repeat.
+        let mut seen = HashSet::new();
+        jobs.retain(|job| {
+            seen.insert(job.identity()) && job.ran() && job.run_attempt.or(Some(1)) > read
+        });
+
+        let mut uploaded = BTreeMap::<_, usize>::new();
+        for file in uploads.iter().filter_map(|upload| upload.files.first()) {
+            *uploaded.entry(&file.target).or_default() += 1;
+        }
+        let are_whole = uploads.iter().all(|upload| upload.is_whole);
+        uploaded.retain(|target, uploaded| {
+            let own = format!("Try on {target} ");
+            !are_whole || jobs.iter().filter(|job| job.name.starts_with(&own)).count() > *uploaded
+        });
+        for target in uploaded.keys() {
+            self.task.warn(format!(
+                "Some evidence of {name} is missing, and could hold a failure. So its passes on {target} do not count."
+            ));
+        }
+        Ok(uploaded.into_keys().cloned().collect())
+    }
+
+    async fn upload_of(&self, artifact: &Artifact) -> Result<Upload> {
         let (name, mut files) = (&artifact.name, Vec::new());
         let Some(download) = self.download(artifact).await? else {
             self.task.warn(format!("The artifact {name} has expired or is too large."));
-            return Ok(files);
+            return Ok(Upload { files, is_whole: false });
         };
-        for (member, file) in import::evidence_in(download, name) {
+        let members = import::evidence_in(download, name);
+        let is_whole = !members.is_empty() && members.iter().all(|(_, file)| file.is_ok());
+        for (member, file) in members {
             match file {
                 Ok(file) => files.push(file),
                 Err(error) => self.task.warn(format!("{member}: {error}")),
             }
         }
-        Ok(files)
+        Ok(Upload { files, is_whole })
     }
 
     async fn download(&self, artifact: &Artifact) -> Result<Option<File>> {
