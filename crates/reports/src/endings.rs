@@ -11,7 +11,9 @@ const SANITIZER_REPORT: &str = concat!(
 /// What a runtime prints before it aborts the program.
 const LAST_WORDS: &str = concat!(
     r"Memory access fault by GPU|HW Exception by GPU|^terminate called |Fatal Python error: |",
-    r"Windows fatal exception: |^double free or corruption|^free\(\): "
+    r"Windows fatal exception: |^double free or corruption|^corrupted (?:double|size)|",
+    r"^(?:free|malloc|malloc_consolidate|realloc|munmap_chunk)\(\): (?:invalid|corrupted|double|una)|",
+    r"^\*\*\* (?:stack smashing|buffer overflow) detected"
 );
 /// From a shell, make, Slurm or a sanitizer.
 const DEATH_NOTICE: &str = concat!(
@@ -23,7 +25,7 @@ const DEATH_NOTICE: &str = concat!(
 const DEATH_BY_LAUNCHER: &str = concat!(
     r"(?:exited on|[Tt]erminated (?:by|with)|[Kk]illed by) signal:? (?:[1-9]|SIG)|",
     r"died with <Signals\.|the monitored command dumped core|\*\*\* Process received signal|",
-    r"BAD TERMINATION OF ONE OF|^zsh: (?:segmentation fault|abort|bus error|killed|illegal)"
+    r"BAD TERMINATION OF ONE OF|uncaught target signal|^zsh: (?:segmentation fault|abort|bus error|killed|illegal)"
 );
 const EXIT_CODE: &str = concat!(
     r"(?i-u:(?:\b(?:exit(?:ed with)?|return(?:ed)?)[ _]?(?:code|status)(?: was| is)?[ :=]+|",

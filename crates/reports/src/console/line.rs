@@ -102,12 +102,12 @@ fn any_time(text: &str) -> Option<(&str, &str)> {
 fn without_tag(text: &str, follows_time: bool) -> Option<&str> {
     let rank = pattern!(concat!(
         r"^(?:\[[^\]]+\]<std(?:out|err)>: ?|\[(?:rank|default)[0-9]+\]: ?|\[[0-9]+\](?: |$)|",
-        r"#[0-9]+ [0-9]+\.[0-9]+(?: |$))"
+        r"#[0-9]+ [0-9]+\.[0-9]+(?: |$)|(?:[Rr]ank ?[0-9]+:|\[[Rr]ank ?[0-9]+\]:?)(?: |$))"
     ));
     // GitLab's, Kubernetes' and TeamCity's.
     let stream = pattern!(
         r"^(?:[0-9]{2}[OE](?:[ +]|$)|std(?:out|err) [FP](?: |$)|(?:[iWEF]?:\t)? *\[Step [0-9]+/[0-9]+\] ?)"
     );
-    let tag = text.starts_with(['[', '#']).then(|| rank.find(text)).flatten();
+    let tag = text.starts_with(['[', '#', 'r', 'R']).then(|| rank.find(text)).flatten();
     Some(&text[tag.or_else(|| follows_time.then(|| stream.find(text))?)?.end()..])
 }

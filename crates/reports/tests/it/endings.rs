@@ -168,3 +168,20 @@ fn a_test_that_ran_has_failed_even_if_its_helper_could_not_start() {
         }
     }
 }
+
+#[test]
+fn the_c_library_s_last_words_and_a_rank_s_name_hide_no_failure() {
+    let passed = "[ RUN      ] A.B\n[       OK ] A.B (0 ms)\n";
+    for words in [
+        "malloc_consolidate(): invalid chunk size",
+        "free(): double free detected in tcache 2",
+        "*** stack smashing detected ***: terminated",
+        "qemu: uncaught target signal 11 (Segmentation fault) - core dumped",
+    ] {
+        assert_eq!(rows(&read(format!("{passed}{words}\n"))), ["A.B crash"], "{words}");
+    }
+    assert_eq!(rows(&read(format!("{passed}malloc(): 4096 bytes\n"))), ["A.B pass"]);
+    let ranks = "rank 0: [ RUN      ] A.B\nrank 1: [ RUN      ] A.B\n\
+                 rank 0: [       OK ] A.B (0 ms)\nrank 1: [  FAILED  ] A.B (0 ms)\n";
+    assert_eq!(rows(&read(ranks)), ["A.B fail"]);
+}
