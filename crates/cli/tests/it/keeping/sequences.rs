@@ -31,33 +31,37 @@ enum Step {
     Backup,
     Restore,
     DeleteDatabase,
+    Sync,
+    /// Compares Unskip's answers with the model.
+    Look,
 }
 
-/// Each sequence has all of these, in an order of its own.
-const STEPS: [Step; 21] = {
+/// Each sequence has all of these, in an order of its own. A sync or a day would hide what the second
+/// step of a pair does to the first.
+const EPISODES: [&[Step]; 21] = {
     use Step::*;
     [
-        Decide,
-        Decide,
-        TeammateDecides,
-        Undo,
-        Share,
-        Fail,
-        Fail,
-        Kill,
-        Move,
-        WorkTree,
-        NewBranch,
-        ShallowClone,
-        ShallowClone,
-        FullClone,
-        Rebase,
-        Squash,
-        Rename,
-        EmptyCatalog,
-        Backup,
-        Restore,
-        DeleteDatabase,
+        &[Decide],
+        &[TeammateDecides],
+        &[TeammateDecides, Decide],
+        &[Undo],
+        &[Share],
+        &[Fail],
+        &[Kill],
+        &[Move],
+        &[WorkTree],
+        &[NewBranch],
+        &[ShallowClone],
+        &[ShallowClone],
+        &[FullClone],
+        &[Rebase],
+        &[Squash],
+        &[Rename],
+        &[EmptyCatalog],
+        &[Backup],
+        &[Fail, Restore],
+        &[Sync, DeleteDatabase, Look],
+        &[Sync],
     ]
 };
 
@@ -79,29 +83,32 @@ struct World {
     teammate: User,
     now: Time,
     model: Model,
+    /// For the message of a failure.
+    story: String,
 }
 
 #[test]
 fn every_decision_and_failure_is_in_force_after_any_sequence_of_accidents() {
     let seeds = std::env::var("UNSKIP_SEEDS").map_or(2, |number| number.parse().unwrap());
     for seed in 0..seeds {
-        let (mut random, mut steps) = (ChaCha8Rng::seed_from_u64(seed), STEPS);
-        steps.shuffle(&mut random);
-        // So that there is something to lose from the start.
-        let steps = [&[Step::Decide, Step::Fail], &steps[..]].concat();
-        let mut world = World::new();
-        for (number, &step) in steps.iter().enumerate() {
-            world = world.later().take(step, number, TESTS[random.random_range(..2_usize)]);
+        let (mut random, mut episodes) = (ChaCha8Rng::seed_from_u64(seed), EPISODES);
+        episodes.shuffle(&mut random);
+        let (first, last) = ([Step::Decide, Step::Fail], [Step::Look, Step::Sync, Step::Look]);
+        let (mut world, mut number) = (World::new(seed), 0);
+        for episode in [&first[..]].into_iter().chain(episodes).chain([&last[..]]) {
+            let test = TESTS[random.random_range(..2_usize)];
             // A look lets Unskip catch up, so several accidents have to happen between two.
-            if random.random_ratio(1, 4) || number + 1 == steps.len() {
-                world.check(&format!("seed {seed}, after {:?}", &steps[..=number]));
+            let look = random.random_ratio(1, 4).then_some(Step::Look);
+            for step in episode.iter().copied().chain(look) {
+                number += 1;
+                world = world.later().take(step, number, test);
             }
         }
     }
 }
 
 impl World {
-    fn new() -> Self {
+    fn new(seed: u64) -> Self {
         let upstream = repository("gpu");
         let origin = upstream.publish();
         let clone = origin.clone_with(&[]);
@@ -116,6 +123,7 @@ impl World {
             teammate: User::sharing(),
             now: "2026-11-01T00:00:00Z".parse().unwrap(),
             model: Model::default(),
+            story: format!("seed {seed}:"),
         }
     }
 
@@ -128,6 +136,7 @@ impl World {
     }
 
     fn take(mut self, step: Step, number: usize, test: &'static str) -> Self {
+        self.story += &format!(" {step:?}");
         let (name, now) = (format!("n{number}"), String::from(self.now));
         let (me, dir, upstream) = (&self.me, &self.checkout.clone(), &self.upstream);
         let git = |args: &[&str]| upstream.git(&[&["-C", dir.to_str().unwrap()], args].concat());
@@ -149,7 +158,8 @@ impl World {
             }
             Step::Undo => {
                 let mine = owners.iter().rposition(|(_, is_mine)| *is_mine);
-                assert_eq!(me.run(dir, &["undo", test]).code, i32::from(mine.is_none()));
+                let code = me.run(dir, &["undo", test]).code;
+                assert_eq!(code, i32::from(mine.is_none()), "{}", self.story);
                 mine.map(|place| owners.remove(place));
             }
             Step::Share => drop(me.ok(dir, &["share"])),
@@ -201,17 +211,15 @@ impl World {
             }
             Step::Backup => drop(me.ok(dir, &["backup", &me.file("backup.db")])),
             Step::Restore => drop(me.ok(dir, &["restore", &me.file("backup.db")])),
-            Step::DeleteDatabase => {
-                me.ok(dir, &["sync"]);
-                fs::remove_file(me.database(dir)).unwrap();
-            }
+            Step::DeleteDatabase => fs::remove_file(me.database(dir)).unwrap(),
+            Step::Sync => drop(me.ok(dir, &["sync"])),
+            Step::Look => self.check(),
         }
         self
     }
 
-    fn check(&self, story: &str) {
-        let (me, dir, model) = (&self.me, &self.checkout, &self.model);
-        me.ok(dir, &["sync"]);
+    fn check(&self) {
+        let Self { me, checkout: dir, model, story, .. } = self;
         let rows = me.rows(dir, &["list"]);
         for test in &TESTS[..2] {
             let row = rows.iter().find(|row| row["test"] == *test).expect(story);
