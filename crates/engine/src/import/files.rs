@@ -7,7 +7,7 @@ use std::{
 };
 
 use unskip_model::{Attempt, Time};
-use unskip_reports::{Reader, Report};
+use unskip_reports::{Reader, Report, limits::UNRECOGNISED_BYTES, shows_no_format};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::{Error, Result, Task};
@@ -85,6 +85,7 @@ impl Source {
                     Err(error) => handled.map(|()| Err(error))?,
                 }
             }
+            Ok(_) if self.is_huge_junk() => Err(unskip_reports::Error::Unrecognised),
             Ok((file, false)) => match stream {
                 Some(stream) => reader.stream(Cancellable { file, task }, stream),
                 None => reader.read(Cancellable { file, task }),
@@ -93,6 +94,12 @@ impl Source {
         };
         task.check()?;
         each(Found { name: self.name(), was_named: self.was_named, report })
+    }
+
+    /// A pipe has no size, and so is not read twice.
+    fn is_huge_junk(&self) -> bool {
+        self.path.metadata().is_ok_and(|file| file.len() > UNRECOGNISED_BYTES)
+            && File::open(&self.path).is_ok_and(|file| shows_no_format(file, UNRECOGNISED_BYTES))
     }
 
     /// The file, and whether it is a zip archive. It does not seek, so that a pipe can be read.

@@ -11,7 +11,7 @@ use unskip_reports::{DottedFolders, Reader};
 
 use crate::support::{passes_invented_by_damage, read};
 
-fn corpus() -> PathBuf {
+pub fn corpus() -> PathBuf {
     let beside_checkout = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
     env::var_os("UNSKIP_CORPUS").map_or_else(beside_checkout, PathBuf::from).join("reports")
 }

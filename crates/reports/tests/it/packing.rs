@@ -149,6 +149,30 @@ fn endless_junk_is_given_up() {
 }
 
 #[test]
+fn skimming_finds_a_format_wherever_it_starts() {
+    let junk = |bytes| io::repeat(b'x').take(bytes);
+    assert!(unskip_reports::shows_no_format(io::repeat(b'x'), 1 << 20));
+    assert!(!unskip_reports::shows_no_format(junk(1 << 10), 1 << 20));
+    let astride_two_chunks = junk((256 << 10) - 4).chain(&b"\n[ RUN      ] A.b\n"[..]);
+    assert!(!unskip_reports::shows_no_format(astride_two_chunks.chain(junk(1 << 20)), 1 << 20));
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn skimming_refuses_no_real_report() {
+    let (mut paths, mut reports) = (vec![crate::corpus::corpus()], 0);
+    while let Some(path) = paths.pop() {
+        paths.extend(std::fs::read_dir(&path).into_iter().flatten().map(|it| it.unwrap().path()));
+        let bytes = std::fs::read(&path).unwrap_or_default();
+        if unskip_reports::read(&bytes[..]).is_ok_and(|report| report.format.is_some()) {
+            assert!(!unskip_reports::shows_no_format(&bytes[..], bytes.len() as u64), "{path:?}");
+            reports += 1;
+        }
+    }
+    assert!(reports > 0);
+}
+
+#[test]
 fn junk_after_a_result_is_read_to_its_end() {
     let junk = io::repeat(0).take(2 * limits::BINARY_BYTES);
     let last = format!("\n{LOG}");
