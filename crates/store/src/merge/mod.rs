@@ -5,7 +5,10 @@ mod jobs;
 mod rows;
 mod trials;
 
-use std::{collections::HashMap, ops::AddAssign};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::AddAssign,
+};
 
 use serde_json::Value;
 
@@ -179,13 +182,16 @@ fn tickets(Merge { this, other, .. }: &mut Merge<'_>) -> Result<()> {
     };
     let (ours, theirs) = (seen_at(this)?, seen_at(other)?);
     let held: Vec<_> = this.tickets::<Value>()?.into_iter().map(|ticket| ticket.key).collect();
+    let has_text: HashSet<_> = this.ticket_passages()?.into_iter().map(|it| it.ticket).collect();
     let mut passages = HashMap::<_, Vec<_>>::new();
     for passage in other.ticket_passages()? {
         passages.entry(passage.ticket.clone()).or_default().push(passage);
     }
     for ticket in other.tickets::<Value>()? {
         let key = &ticket.key;
-        if theirs.get(key) > ours.get(key) || !held.contains(key) {
+        // A backup has the same reading without its text.
+        let is_fuller = theirs.get(key) == ours.get(key) && !has_text.contains(key);
+        if theirs.get(key) > ours.get(key) || is_fuller || !held.contains(key) {
             let passages = passages.remove(key).unwrap_or_default();
             this.save_ticket(&ticket, &other.ticket_body::<Value>(key)?, &passages)?;
         }

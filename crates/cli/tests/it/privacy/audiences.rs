@@ -43,6 +43,9 @@ fn a_backup_has_the_reasons_and_no_ticket_s_text_unless_that_is_asked_for() {
     assert!(REASONS.iter().all(|it| on_disk(&file).contains(it)));
     assert_lacks(&on_disk(&file), &TICKET_TEXT);
 
+    unskip.ok(&["restore", &file]);
+    assert!(unskip.ok(&["--offline", "ticket", "show", "acme/inner#1"]).contains("nebula"));
+
     let teammate = scene.user("");
     teammate.ok(&["restore", &file]);
     assert_eq!(queues(&teammate), queues(&unskip));

@@ -246,7 +246,7 @@ fn an_export_fills_in_for_the_site_and_never_undoes_newer_news() {
 }
 
 #[test]
-fn a_copy_can_be_cleared_of_every_word_from_jira() {
+fn a_copy_can_be_cleared_of_every_word_of_a_ticket() {
     let scene = Scene::new(Kind::Cloud, &["GPU-1", "#7"]);
     scene.jira.add("GPU-1", Issue::open("zanzibar").with_comment("dev-1", "zanzibar again"));
     scene.github.add_issue(REPO, unskip_testkit::github::Issue::new(7, "timbuktu"));
@@ -257,8 +257,8 @@ fn a_copy_can_be_cleared_of_every_word_from_jira() {
         (scene.project.database().to_owned(), scene.desk.home.path().join("copy.db"));
     drop(scene.project);
     fs::copy(database, &copy).unwrap();
-    assert!(holds(&copy, "zanzibar"));
+    assert!(holds(&copy, "zanzibar") && holds(&copy, "timbuktu"));
 
     privacy::prepare_copy(&copy, Audience::Team).unwrap();
-    assert!(!holds(&copy, "anzibar") && holds(&copy, "timbuktu"));
+    assert!(!holds(&copy, "anzibar") && !holds(&copy, "imbuktu"));
 }
