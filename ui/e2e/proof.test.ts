@@ -37,20 +37,21 @@ test.skipIf(!hasCorpus)('of six disabled tests, only the mended one gets ready',
   const settings = sandbox.write('unskip.yaml', github.settings);
   const window = await Window.open(sandbox, checkout.dir, '--config', settings);
   await window.sees('Still failing 2', 'nav');
-  await window.sees('Ready 0', 'nav');
+  await window.sees('Ready Ticket closed', 'nav');
 
   await window.press('/');
   await window.type(TESTS.MENDED);
   await window.seesTests(TESTS.MENDED);
-  await window.click('Proof on amd_linux');
+  await window.press('enter');
+  await window.click('Proof');
   await window.sees('--bin PROGRAM --in-suite', 'dialog');
   await window.isAccessible();
-  await window.shot('proof');
   await window.press('escape');
 
-  await window.run('run any test');
+  await window.seesAll('dialog', []);
+  await window.press('r');
+  await window.answer('Which target', 'amd_linux');
   await window.fill('Tests', Object.values(TESTS).join('\n'));
-  await window.fill('Target', 'amd_linux');
   await window.fill('Repeats', '1');
   await window.fill('Test programs', programs);
   await window.fill('Built from commit', 'HEAD');
@@ -58,17 +59,14 @@ test.skipIf(!hasCorpus)('of six disabled tests, only the mended one gets ready',
   await window.press('ctrl+enter');
   await window.sees('Ready 1', 'nav');
   await window.sees('Still failing 3', 'nav');
-  await window.shot('run');
 
   await window.press('g', 'q');
   await window.click('Ready', 'nav');
   await window.seesTests(TESTS.MENDED);
-  await window.shot('ready');
   await window.press('e');
   await window.sees('Review 1 in the tray');
   await window.press('ctrl+enter');
   await window.sees('disabled:', '[aria-label=Diff]');
-  await window.shot('tray');
   await window.submit();
   await window.sees('is open', 'dialog');
 

@@ -2,7 +2,6 @@
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { Builder, By, Key, until, type WebDriver } from 'selenium-webdriver';
 import { expect, onTestFinished } from 'vitest';
@@ -94,13 +93,6 @@ export class Window {
   /** Ticks the box whose label holds these words. */
   async check(label: string) {
     await this.#driver.findElement(By.xpath(`//label[contains(., "${label}")]/input`)).click();
-  }
-
-  /** Saves a screenshot to look at, if `UNSKIP_E2E_SHOTS` names a folder. */
-  async shot(name: string) {
-    const folder = process.env.UNSKIP_E2E_SHOTS;
-    if (folder)
-      writeFileSync(`${folder}/${name}.png`, await this.#driver.takeScreenshot(), 'base64');
   }
 
   /** Waits for a dialog whose name holds `title`, types `text` and presses Enter. */
