@@ -58,7 +58,7 @@ impl Branches<'_> {
 
     /// That of `origin`; else the one that it has been, so that a new branch changes nothing; else
     /// the checkout's.
-    fn default(&self, records: &[BranchRecord]) -> Result<DefaultBranch> {
+    pub fn default(&self, records: &[BranchRecord]) -> Result<DefaultBranch> {
         let known = |name: &Branch| Ok(DefaultBranch { name: name.clone(), is_known: true });
         if let Some(name) = self.repo.origin_head() {
             // Another clone of the project may have heard of a rename first.
@@ -71,7 +71,10 @@ impl Branches<'_> {
         let current = self.repo.current_branch();
         let mut earlier: Vec<_> = records.iter().filter(|it| it.renamed_to.is_none()).collect();
         earlier.retain(|record| record.was_default || is_usual(&record.name));
-        earlier.sort_by_key(|record| (!record.was_default, !is_usual(&record.name)));
+        // A merge can bring a second one, which was guessed on a branch of someone's own work.
+        earlier.sort_by_cached_key(|BranchRecord { name, was_default, .. }| {
+            (!was_default, !self.repo.has_fetched(name).unwrap_or(false), !is_usual(name))
+        });
         for BranchRecord { name, was_default, .. } in earlier {
             // An older Unskip did not note the default branch, but has read it.
             let was_read = *was_default || self.store.history_checkpoint(name)?.is_some();

@@ -70,9 +70,11 @@ impl Project {
             let error = Error::from(error);
             Error { message: format!("{}: {error}", database.display()), ..error }
         })?;
-        let default_branch =
-            Branches { repo: &repo, store: &store, settings: &settings, may_ask_origin: false }
-                .settle()?;
+        let branches =
+            Branches { repo: &repo, store: &store, settings: &settings, may_ask_origin: false };
+        // A guess that was noted now would compete with the default branch that comes back.
+        let is_lost = upkeep::needs_recovery(&store)?;
+        let default_branch = if is_lost { branches.default(&[])? } else { branches.settle()? };
         let project = Self {
             branch: settings.branch.clone().unwrap_or_else(|| default_branch.name.clone()),
             default_branch,
@@ -87,8 +89,8 @@ impl Project {
             reported: RefCell::default(),
             options: options.clone(),
         };
-        // What came back may name another branch.
-        if upkeep::recover(&project)? {
+        if is_lost {
+            upkeep::recover(&project)?;
             return project.reopened();
         }
         crate::privacy::scrub_stored(&project);

@@ -64,18 +64,16 @@ pub(super) fn mark_replaced(store: &Store) -> Result<()> {
     Ok(store.save_document(LAST, &None::<Time>)?)
 }
 
-/// Refills a database that was deleted, emptied or replaced. Says whether it had to.
-pub(crate) fn recover(project: &Project) -> Result<bool> {
+/// Whether the database was deleted, emptied or replaced since its daily copies were made.
+pub(crate) fn needs_recovery(store: &Store) -> Result<bool> {
+    Ok(last(store)?.is_none() && !generations(store.path()).is_empty())
+}
+
+pub(crate) fn recover(project: &Project) -> Result<()> {
     let Project { store, .. } = project;
-    let backups = generations(store.path());
-    let Some(newest) = backups.first() else { return Ok(false) };
-    if last(store)?.is_some() {
-        return Ok(false);
-    }
-    take_back(project, newest)?;
+    generations(store.path()).first().map_or(Ok(()), |newest| take_back(project, newest))?;
     fuller_generations(store.path(), store)?.iter().try_for_each(|it| take_back(project, it))?;
-    store.save_document(LAST, &Time::from_unix(0))?;
-    Ok(true)
+    Ok(store.save_document(LAST, &Time::from_unix(0))?)
 }
 
 pub(super) fn contents(database: &Path) -> Result<Contents> {

@@ -12,7 +12,9 @@ pub use backup::{Backup, backup};
 pub(crate) use copy::{WorkingCopy, set_aside};
 pub use doctor::{Check, Health, doctor};
 pub use files::write_file;
-pub(crate) use generations::{fuller_generations, generations, keep_backup, recover};
+pub(crate) use generations::{
+    fuller_generations, generations, keep_backup, needs_recovery, recover,
+};
 pub(crate) use log::scrub_logs;
 pub use log::{log_file, start_log};
 pub use restore::{Restored, restore};

@@ -107,3 +107,23 @@ fn a_release_branch_is_not_taken_for_the_default() {
     let lapsed = user.rows(clone.path(), &["decisions", "--lapsed"]);
     assert_eq!(lapsed[0]["lapsed"], "its branch release/1 is not followed");
 }
+
+#[test]
+fn a_database_that_is_lost_on_a_new_branch_comes_back_with_its_default_branch() {
+    let (origin, user) = (repository("gpu").publish(), User::new());
+    origin.git(&["branch", "--move", "main", "staging"]);
+    let (clone, backup) = (origin.clone_with(&[]), user.file("backup.db"));
+    decided(&user, clone.path());
+    user.ok(clone.path(), &["sync"]);
+    user.ok(clone.path(), &["backup", &backup]);
+    clone.git(&["remote", "set-head", "origin", "--delete"]);
+    clone.git(&["checkout", "-b", "fix"]);
+
+    let teammate = User::new();
+    teammate.ok(clone.path(), &["list"]);
+    teammate.ok(clone.path(), &["restore", &backup]);
+    assert_in_force(&teammate, clone.path(), "staging");
+    clone.push();
+    fs::remove_file(user.database(clone.path())).unwrap();
+    assert_in_force(&user, clone.path(), "staging");
+}
