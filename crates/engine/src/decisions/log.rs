@@ -5,13 +5,17 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use unskip_model::{Action, Decision, Disable, DisableKey, TestName};
 use unskip_triage::standing::Standing;
 
-use super::is_running;
+use super::{
+    ahead::{self, DatedAhead},
+    is_running,
+};
 use crate::{Project, Result, history::placements::Placements, privacy::Audience};
 
 /// All of a project's decisions. Each answer is in [their order](Decision::order).
 pub struct DecisionLog {
     pub(super) all: Vec<Decision>,
     pub(super) placements: Placements,
+    ahead: DatedAhead,
     /// Places in `all`.
     by_disable: HashMap<DisableKey, Vec<usize>>,
 }
@@ -32,7 +36,7 @@ impl DecisionLog {
                 by_disable.entry(key).or_default().push(place);
             }
         }
-        Ok(Self { all, placements, by_disable })
+        Ok(Self { all, placements, ahead: ahead::load(&project.store)?, by_disable })
     }
 
     /// As an audience may read it.
@@ -76,7 +80,12 @@ impl DecisionLog {
     }
 
     pub fn standing(&self, disable: &Disable) -> Standing {
-        Standing::of(&self.on(disable))
+        let true_dated = |decision: &Decision| Decision {
+            at: self.ahead.get(&decision.id).copied().unwrap_or(decision.at),
+            ..decision.clone()
+        };
+        let decisions = Vec::from_iter(self.on(disable).into_iter().map(true_dated));
+        Standing::of(&Vec::from_iter(&decisions))
     }
 
     fn at<'a>(&self, places: impl IntoIterator<Item = &'a Vec<usize>>) -> Vec<&Decision> {

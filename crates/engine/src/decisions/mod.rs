@@ -1,5 +1,6 @@
 //! What triagers chose.
 
+mod ahead;
 mod decide;
 mod lapses;
 mod log;

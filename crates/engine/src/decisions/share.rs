@@ -13,7 +13,7 @@ use unskip_model::{Branch, CommitId, Decision, wording::count};
 use unskip_secrets::scrub;
 use unskip_store::Placement;
 
-use super::lapses;
+use super::{ahead, lapses};
 use crate::{Error, ErrorKind, Project, Result, Task, digest::hex, privacy::remote::Exposure};
 
 const FOLDER: &str = "decisions";
@@ -157,9 +157,11 @@ fn fetch(
         }
     }
     let endings = endings_at(project, Some(&head))?;
-    project
-        .store
-        .transaction(|| endings.iter().try_for_each(|it| project.store.add_placement(it)))?;
+    let store = &project.store;
+    store.transaction(|| {
+        endings.iter().try_for_each(|ending| store.add_placement(ending))?;
+        ahead::note(store, &decisions, project.now())
+    })?;
     Ok((Some(head), decisions))
 }
 

@@ -7,7 +7,7 @@ use unskip_model::Job;
 use unskip_store::results::LaneRecord;
 use unskip_triage::judgement::{may_serve, speaks_for};
 
-use super::Subject;
+use super::{Subject, early_jobs::earliest};
 use crate::{Project, Result};
 
 /// Empties the tests of each subject that surely has no evidence.
@@ -19,7 +19,7 @@ pub(super) fn forget_results(project: &Project, subjects: Vec<&mut Subject>) -> 
     let (lanes, unsummarised) = (project.store.result_lanes()?, unsummarised(project, &all)?);
     for subject in subjects.into_iter().filter(|it| !it.ids.is_empty() && !it.is_undated) {
         let is_left_out = |(job, tests): &(Job, RoaringBitmap)| {
-            job.started_at >= subject.since
+            job.started_at >= earliest(subject.since)
                 && !tests.is_disjoint(&subject.ids)
                 && speaks_for(job, subject.target, &project.settings.rules.proof)
         };
@@ -50,7 +50,8 @@ fn may_have_run(project: &Project, subject: &Subject, lanes: &[LaneRecord]) -> R
     let rules = &project.settings.rules.proof;
     for lane in lanes.iter().filter(|it| may_serve(&it.lane, subject.target, rules)) {
         let summaries = project.store.summaries::<IgnoredAny>(lane.id, &subject.ids)?;
-        if !lane.settled || summaries.iter().any(|it| it.last_run >= Some(subject.since)) {
+        if !lane.settled || summaries.iter().any(|it| it.last_run >= Some(earliest(subject.since)))
+        {
             return Ok(true);
         }
     }

@@ -3,6 +3,7 @@
 mod account;
 mod changes;
 mod context;
+mod early_jobs;
 mod idle;
 mod ledger;
 mod missing;
@@ -103,8 +104,9 @@ fn assess_each<T>(
     let (now, rules) = (project.now(), &project.settings.rules.proof);
     let (ledger, mut context) = (Ledger::load(project, subjects)?, context::Context::new(project));
     let assess = |(index, (disable, subject)): (usize, (&Disable, &Subject))| {
-        let (standing, (before, during)) = (log.standing(disable), ledger.runs(index, subject));
-        let since = changes.of_disable(disable)?;
+        let (mut before, mut during) = ledger.runs(index, subject);
+        let (standing, mut since) = (log.standing(disable), changes.of_disable(disable)?);
+        early_jobs::take_in(&mut since, &mut before, &mut during);
         let claim = Claim::disable(disable, since, &standing);
         let mut assessment = proof::assess(&claim, &before, &during, now, rules);
         if assessment.proof.complete {

@@ -49,3 +49,29 @@ fn undo_takes_mine_unless_i_name_theirs() {
     exchange(&team);
     assert_eq!(owners(&team), [Value::Null, Value::Null]);
 }
+
+#[test]
+fn a_fix_that_is_dated_ahead_forgives_no_failure_that_follows_it() {
+    let origin = repository("gpu").publish();
+    let team = team(&origin);
+    let [(mine, me), (theirs, they)] = &team;
+    let failure = ctest_line("Unit_A", "***Failed");
+    me.import(mine.path(), &failure, "HEAD", "2026-11-30", &[]);
+    they.ok(theirs.path(), &["correct", "Unit_A", "--fix-landed"]);
+    exchange(&team);
+    assert_eq!(me.proof(mine.path(), "Unit_A")["failed_trials"], 0);
+    me.import(mine.path(), &failure, "HEAD", crate::support::NOW, &[]);
+    assert_eq!(me.proof(mine.path(), "Unit_A")["failed_trials"], 1);
+}
+
+#[test]
+fn nor_does_a_disable_that_is_dated_ahead() {
+    let (repo, me) = (Repo::new(), User::new());
+    repo.write(CATALOG, catalog(&[])).commit("2026-01-05", "Start");
+    repo.write(CATALOG, catalog(&TESTS)).commit("2026-11-30T20:00:00Z", "Turn the tests off");
+    for (test, commit) in [("Unit_A", "HEAD"), ("Unit_B", "HEAD~")] {
+        me.import(repo.path(), &ctest_line(test, "***Failed"), commit, "2026-11-30T13:00:00Z", &[]);
+    }
+    assert_eq!(me.failing(repo.path()), ["Unit_A"]);
+    assert_eq!(me.proof(repo.path(), "Unit_A")["rate_source"]["kind"], "assumed");
+}
