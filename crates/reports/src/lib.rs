@@ -32,6 +32,7 @@ pub use output::Output;
 pub use reader::{Reader, is_gzip, is_zip, read};
 pub use report::{Checkout, Format, Merge, Report, System};
 pub use signature::signature;
+pub use sink::BREAKS_OFF;
 pub use skim::shows_no_format;
 pub use skips::SkipMarkers;
 pub use status::exit_outcome;

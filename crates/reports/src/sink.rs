@@ -14,6 +14,8 @@ use crate::{
     text::{clip, is_damaged, pattern},
 };
 
+/// How the warning about an incomplete report ends.
+pub const BREAKS_OFF: &str = "breaks off before its end, so later results are missing";
 const MAX_WARNINGS: usize = 20;
 
 pub(crate) struct Sink<'a> {
@@ -121,7 +123,7 @@ impl<'a> Sink<'a> {
     /// Records that a run, or the file, stops before its end.
     pub fn breaks_off(&mut self, what: &str) {
         self.report.complete = false;
-        self.warn(format!("{what} breaks off before its end, so later results are missing"));
+        self.warn(format!("{what} {BREAKS_OFF}"));
     }
 
     pub fn finish(mut self) -> Result<Report, Error> {

@@ -60,7 +60,7 @@ impl<'a> KnownLanes<'a> {
     }
 }
 
-pub(super) struct LaneMap<'a> {
+pub(crate) struct LaneMap<'a> {
     rules: Vec<Rule<'a>>,
     families: Vec<(Regex, &'a GpuFamily)>,
 }

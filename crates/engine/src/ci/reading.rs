@@ -5,7 +5,7 @@ use std::{collections::HashSet, fs::File};
 use tokio::sync::OnceCell;
 use unskip_model::{Code, Job, JobKey, JobOrigin, Lane, Time};
 use unskip_remote::github::{Destination, Download, Run, RunJob};
-use unskip_reports::{READER_VERSION, Report};
+use unskip_reports::{BREAKS_OFF, READER_VERSION, Report};
 use unskip_store::ci::DownloadRecord;
 
 use super::{
@@ -54,7 +54,9 @@ impl<'a> RunReader<'a> {
             jobs => jobs?,
         };
         let mut seen = HashSet::new();
-        jobs.retain(|job| job.ran() && seen.insert(job.identity()));
+        jobs.retain(|job| seen.insert(job.identity()));
+        self.note_endings(&jobs)?;
+        jobs.retain(RunJob::ran);
         let mut is_done = self.run.is_completed();
         for job in jobs.iter().filter(|job| self.is_test_job(job)) {
             is_done &= job.is_completed()
@@ -177,7 +179,9 @@ impl<'a> RunReader<'a> {
                     if report.attempts.is_empty() && !was_read {
                         (CiJobState::NoResults, report.job_errors.into_iter().next())
                     } else {
-                        let warning = report.warnings.first().cloned();
+                        // `compare` looks for this one.
+                        let gravest = |it: &&String| !it.ends_with(BREAKS_OFF);
+                        let warning = report.warnings.iter().min_by_key(gravest).cloned();
                         let job = self.job(&record, &report).await?;
                         results = Some((Job { runner, cancelled, ..job }, report));
                         (CiJobState::Read, warning)

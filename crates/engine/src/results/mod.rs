@@ -15,7 +15,6 @@ mod recent;
 mod set_aside;
 pub mod settings;
 mod settle;
-mod silent;
 mod states;
 mod summaries;
 

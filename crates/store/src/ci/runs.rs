@@ -38,6 +38,11 @@ impl Store {
         self.execute(sql, params![source, id.cast_signed(), started_at, Json(body)]).map(drop)
     }
 
+    /// A run that several sources list is there once for each.
+    pub fn ci_runs<R: DeserializeOwned>(&self) -> Result<Vec<R>> {
+        self.query("SELECT body FROM ci_run", [], |row| Ok(row.get::<_, Json<R>>(0)?.0))
+    }
+
     pub fn unread_ci_runs<R: DeserializeOwned>(
         &self,
         source: &str,

@@ -64,10 +64,10 @@
           }))}
         />
         <Table columns={['Failure', 'Test', 'Job']} rows={pull.failures}>
-          {#snippet children({ blame, test, why, signature, job })}
+          {#snippet children({ blame, test, whole_job, why, signature, job })}
             <td class="tight"><Status look={BLAMES[blame]} /></td>
             <td>
-              <TestLink {test} />
+              {#if whole_job}{test}{:else}<TestLink {test} />{/if}
               <p class="muted small">{why}</p>
               {#if signature}<code>{signature}</code>{/if}
             </td>

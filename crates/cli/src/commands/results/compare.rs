@@ -10,7 +10,7 @@ use crate::{commands::Answer, output, session::Session};
 
 /// Tell a pull request's new failures from those that its base already had
 ///
-/// Exits 1 if a failure is new, if a test did not run, or if the base has no result to compare with.
+/// Exits 1 if a failure is new, if a test or a job of the newest push did not run to its end, or if the base has no result to compare with.
 #[derive(Args)]
 pub struct Compare {
     /// The pull request's number

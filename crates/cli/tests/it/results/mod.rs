@@ -1,4 +1,5 @@
 mod compare;
+mod pushes;
 mod verdicts;
 
 use std::fs;
