@@ -3,7 +3,10 @@
 //! Such results are stored as `SUITE :: name`. A lit suite goes by its own name, and a test program
 //! by that of its catalog.
 
-use std::{borrow::Cow, collections::BTreeSet};
+use std::{
+    borrow::Cow,
+    collections::{BTreeSet, HashMap, HashSet},
+};
 
 use unskip_catalog::{DIALECTS, File, Patterns, Suite};
 use unskip_model::{Attempt, CatalogId, Disable, Outcome, TestName, wording::list};
@@ -16,6 +19,8 @@ pub(crate) struct Suites {
     /// Each with its name, unless its config computes that.
     named: Vec<(CatalogId, Option<String>)>,
     programs: Vec<CatalogId>,
+    /// The names that the catalogs of several programs have listed.
+    shared: HashSet<TestName>,
     /// The folders that hold the named suites, each with a slash after it.
     roots: Vec<String>,
 }
@@ -41,6 +46,7 @@ impl Suites {
                 None => {}
             }
         }
+        suites.find_shared_names(project)?;
         let paths: Vec<_> =
             named.iter().flat_map(|(_, paths, _)| paths).map(String::as_str).collect();
         if paths.is_empty() {
@@ -60,12 +66,29 @@ impl Suites {
         Ok(suites)
     }
 
+    fn find_shared_names(&mut self, project: &Project) -> Result<()> {
+        if self.programs.len() < 2 {
+            return Ok(());
+        }
+        let mut homes = HashMap::new();
+        for stretch in project.store.stretches(&project.branch)? {
+            if self.programs.contains(&stretch.catalog)
+                && *homes.entry(stretch.test.clone()).or_insert(stretch.catalog.clone())
+                    != stretch.catalog
+            {
+                self.shared.insert(stretch.test);
+            }
+        }
+        Ok(())
+    }
+
     /// Reads reports with the project's names and skip markers.
     pub fn reader(&self, project: &Project) -> Result<Reader> {
         let markers = SkipMarkers::new(&project.settings.run.skip_markers);
         Ok(Reader::default()
             .keeping(self.kept())
             .skipping(markers)
+            .naming_doubtful_passes()
             .restoring(self.folders(project)?))
     }
 
@@ -110,7 +133,9 @@ impl Suites {
         if self.named.iter().any(|(id, _)| id == catalog) {
             self.named.len() == 1
         } else {
-            self.programs.len() == 1 || !self.programs.contains(catalog) || test.is_plain()
+            self.programs.len() == 1
+                || !self.programs.contains(catalog)
+                || (test.is_plain() && !self.shared.contains(test))
         }
     }
 
@@ -181,7 +206,7 @@ impl Program {
     pub fn warning(&self) -> Option<String> {
         match self {
             Self::Unknown(catalogs) if !catalogs.is_empty() => Some(format!(
-                "patterns of {} match some of these tests, and get their results only with --catalog",
+                "entries of {} match some of these tests, and get their results only with --catalog",
                 list(catalogs)
             )),
             _ => None,
@@ -196,6 +221,11 @@ fn suite_of(catalog: &CatalogId) -> Option<Suite> {
 /// Its tests are files, which `unskip run` cannot start.
 pub(crate) fn is_run_by_lit(catalog: &CatalogId) -> bool {
     matches!(suite_of(catalog), Some(Suite::Named { .. }))
+}
+
+/// Its tests are those of one program, which CTest may know only as a whole.
+pub(crate) fn is_one_program(catalog: &CatalogId) -> bool {
+    matches!(suite_of(catalog), Some(Suite::Program))
 }
 
 /// Such a pattern turns off a whole program or suite, and no result shows that all of that ran.

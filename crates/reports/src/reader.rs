@@ -41,6 +41,7 @@ pub struct Reader {
     pub(crate) suites: SuiteNames,
     pub(crate) markers: SkipMarkers,
     pub(crate) folders: DottedFolders,
+    pub(crate) names_doubtful: bool,
 }
 
 impl Reader {
@@ -56,6 +57,12 @@ impl Reader {
     /// Names the tests in lit's JUnit by these folders.
     pub fn restoring(self, folders: DottedFolders) -> Self {
         Self { folders, ..self }
+    }
+
+    /// Gives a pass that cannot be believed as `not_run`, in place of leaving it out. Another report
+    /// of the same run then cannot bring it back.
+    pub fn naming_doubtful_passes(self) -> Self {
+        Self { names_doubtful: true, ..self }
     }
 
     /// Also takes a test that prints one of `markers` as skipped.

@@ -28,6 +28,8 @@ pub struct Report {
     pub checkouts: Vec<Checkout>,
     /// Errors that Actions raised, and lines outside any test that match a watched pattern.
     pub job_errors: Vec<String>,
+    /// A test program was told by name which tests to run, so they had no others before them.
+    pub picked_by_name: bool,
     /// Identifies the text, however it was encoded or packed.
     pub digest: [u8; 32],
 }

@@ -113,7 +113,14 @@ mod tests {
         let store = crate::Store::open(&path).unwrap();
         let first = |job: &str, format| {
             let (job, at) = (&job.into(), unskip_model::Time::from_unix(600));
-            let file = crate::results::ImportFile { tests: "t", job, name: job, format, at };
+            let file = crate::results::ImportFile {
+                is_timed: false,
+                tests: "t",
+                job,
+                name: job,
+                format,
+                at,
+            };
             store.place_import(&file, 600).unwrap().1
         };
         let files = [("b", "xml"), ("d", "xml"), ("e", "xml"), ("f", "log"), ("g", "log")];

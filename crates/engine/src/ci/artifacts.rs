@@ -3,7 +3,7 @@
 //! An artifact does not say which job made it, and often repeats that job's log or another artifact.
 //! A pass counted twice would be false proof, so it gives only what none of those has.
 
-use unskip_model::{JobKey, Lane};
+use unskip_model::{Attempt, JobKey, Lane, Outcome};
 use unskip_remote::github::{Artifact, Download, RunJob};
 use unskip_reports::Report;
 
@@ -60,7 +60,7 @@ impl RunReader<'_> {
         let uploader = uploaders.first().copied().filter(|_| uploaders.len() == 1);
         let name = uploader.filter(|_| lane.is_none()).map_or(&artifact.name, |job| &job.name);
         let Some(mut wanted) = self.wanted(key.clone(), name, uploader)? else { return Ok(true) };
-        wanted.cancelled = uploaders.iter().any(|job| job.was_cancelled());
+        wanted.cancelled = uploaders.iter().any(|job| job.was_cut_short());
         let logs = uploaders.iter().map(|job| self.key(&job.identity()));
         let others = before.iter().filter(|it| upload.may_repeat(it)).map(|it| it.key.clone());
         let earlier = Earlier::load(self.round.project, logs.chain(others))?;
@@ -79,10 +79,38 @@ impl RunReader<'_> {
             }
             report.job_errors =
                 vec!["it adds nothing to the run's other logs and reports".to_owned()];
+            let has_failure = |it: &Attempt| it.outcome.is_failure();
+            let is_explained = earlier.has_failure() || report.attempts.iter().any(has_failure);
             report.attempts = earlier.news_in(&report.attempts);
-            Ok(())
+            if uploader.is_some_and(RunJob::has_failed) && !is_explained {
+                // A report is written before a crash at exit or a leak check.
+                let passes = report.attempts.iter_mut().filter(|it| it.outcome == Outcome::Pass);
+                passes.for_each(|pass| pass.outcome = Outcome::NotRun);
+            }
+            if report.attempts.is_empty() {
+                Ok(())
+            } else {
+                self.add_facts_of(uploaders, report).await
+            }
         };
         self.keep(wanted, download, file, drop_repeats).await
+    }
+
+    /// A report does not say what was checked out, or on which GPU it was made.
+    async fn add_facts_of(&self, uploaders: &[&RunJob], report: &mut Report) -> Step<()> {
+        for job in uploaders.iter().filter(|job| self.is_test_job(job)) {
+            let log = self.facts_in_log(job).await?;
+            report.cancelled |= log.cancelled;
+            report.checkouts.extend(log.checkouts);
+            if uploaders.len() == 1 && report.gpus.is_empty() {
+                report.gpus = log.gpus;
+            }
+        }
+        if uploaders.len() > 1 {
+            // The last one decides, and any of these jobs may have made it.
+            report.checkouts.sort_by_key(|checkout| checkout.commit != self.run.head_sha);
+        }
+        Ok(())
     }
 
     /// The jobs that were running at the upload, but for those of another lane.

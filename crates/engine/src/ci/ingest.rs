@@ -1,7 +1,7 @@
 //! From the bytes of a log or an artifact to a stored job.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     fs::File,
     io::{Read, Seek},
 };
@@ -40,14 +40,10 @@ pub(super) fn read_file(
     if !is_zip(&head) {
         return reader.read(file);
     }
-    let mut all = Report::default();
+    let (mut all, mut seen) = (Report::default(), HashSet::new());
     reader.read_zip(file, |name, report| match report {
-        Ok(report) if all.attempts.is_empty() => {
-            // An import of the same archive knows its first report by these.
-            (all.digest, all.started_at) = (report.digest, report.started_at);
-            all.attempts = report.attempts;
-        }
-        Ok(report) => all.attempts.extend(report.attempts),
+        Ok(report) if seen.insert(report.digest) => add_member(&mut all, report),
+        Ok(_) => {}
         Err(error) => all.warnings.push(format!("{name}: {error}")),
     })?;
     let mut counts = HashMap::new();
@@ -56,4 +52,24 @@ pub(super) fn read_file(
             *counts.entry(attempt.test.clone()).and_modify(|count| *count += 1).or_insert(1);
     }
     Ok(all)
+}
+
+/// An archive may hold one run as a log and as a report. Files of one format are shards or repeats.
+fn add_member(all: &mut Report, member: Report) {
+    all.cancelled |= member.cancelled;
+    all.checkouts.extend(member.checkouts);
+    if all.gpus.is_empty() {
+        all.gpus = member.gpus;
+    }
+    if all.attempts.is_empty() {
+        // An import of the same archive knows its first report by these.
+        (all.format, all.digest, all.started_at) =
+            (member.format, member.digest, member.started_at);
+    }
+    if member.format == all.format {
+        return all.attempts.extend(member.attempts);
+    }
+    ingest::take_back_passes(&mut all.attempts, &member.attempts);
+    let news = ingest::news(all.attempts.iter(), &member.attempts);
+    all.attempts.extend(news);
 }

@@ -1,6 +1,10 @@
 //! Reads the logs of one run.
 
-use std::{collections::HashSet, fs::File};
+use std::{
+    cell::RefCell,
+    collections::{HashMap, HashSet},
+    fs::File,
+};
 
 use tokio::sync::OnceCell;
 use unskip_model::{Code, Job, JobKey, JobOrigin, Lane, Time};
@@ -28,6 +32,8 @@ pub(super) struct RunReader<'a> {
     pub run: &'a Run,
     provenance: OnceCell<Provenance>,
     vouched: Vouched,
+    /// What the logs that were just read say of their jobs, without their results.
+    logs: RefCell<HashMap<u64, Report>>,
 }
 
 /// A log or an artifact that is yet to be read.
@@ -40,7 +46,14 @@ pub(super) struct Wanted {
 impl<'a> RunReader<'a> {
     pub fn new(round: &'a Round<'a>, source: &'a Source, run: &'a Run) -> Step<Self> {
         let vouched = trials::vouch(round.project, run)?;
-        Ok(Self { round, source, run, provenance: OnceCell::new(), vouched })
+        Ok(Self {
+            round,
+            source,
+            run,
+            provenance: OnceCell::new(),
+            vouched,
+            logs: RefCell::default(),
+        })
     }
 
     /// Says whether nothing more is to be had from the run as it is now.
@@ -69,7 +82,7 @@ impl<'a> RunReader<'a> {
         Ok(is_done)
     }
 
-    fn is_test_job(&self, job: &RunJob) -> bool {
+    pub fn is_test_job(&self, job: &RunJob) -> bool {
         let facts = self.facts(&job.name, &job.labels);
         self.source.jobs.is_match(facts.last_segment()) || self.round.lanes.lane(facts).is_some()
     }
@@ -91,9 +104,30 @@ impl<'a> RunReader<'a> {
         let download =
             self.round.github.log(&self.source.repo, job.id, self.destination(&file)).await?;
         let adjust = async |report: &mut Report| {
+            self.remember(job, report);
             if job.was_cancelled() { self.excuse_interrupted(job, report).await } else { Ok(()) }
         };
         self.keep(wanted, download, file, adjust).await
+    }
+
+    fn remember(&self, job: &RunJob, log: &mut Report) {
+        let attempts = std::mem::take(&mut log.attempts);
+        self.logs.borrow_mut().insert(job.id, log.clone());
+        log.attempts = attempts;
+    }
+
+    /// What a job's log says of its code and its machine. One that an earlier sync read is fetched again.
+    pub async fn facts_in_log(&self, job: &RunJob) -> Step<Report> {
+        if !self.logs.borrow().contains_key(&job.id) {
+            let (file, repo) = (self.prepare().await?, &self.source.repo);
+            let mut log = match self.round.github.log(repo, job.id, self.destination(&file)).await?
+            {
+                Download::Complete => self.parse(file).await?.unwrap_or_default(),
+                _ => Report::default(),
+            };
+            self.remember(job, &mut log);
+        }
+        Ok(self.logs.borrow()[&job.id].clone())
     }
 
     /// Nothing if an earlier sync has settled it.
@@ -117,7 +151,7 @@ impl<'a> RunReader<'a> {
             reader_version: READER_VERSION,
         };
         let runner = job.and_then(|job| job.runner_name.clone());
-        Ok(Some(Wanted { record, runner, cancelled: job.is_some_and(RunJob::was_cancelled) }))
+        Ok(Some(Wanted { record, runner, cancelled: job.is_some_and(RunJob::was_cut_short) }))
     }
 
     /// A log can appear some time after its job has ended, and a better reader reads it again.

@@ -10,7 +10,10 @@ use unskip_triage::{
     proof::{Assessment, Need},
 };
 
-use crate::{Project, suites::is_run_by_lit};
+use crate::{
+    Project,
+    suites::{Suites, is_one_program, is_run_by_lit},
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[ts(export)]
@@ -27,11 +30,17 @@ impl fmt::Display for Missing {
     }
 }
 
-pub(super) fn list(project: &Project, disable: &Disable, assessment: &Assessment) -> Vec<Missing> {
+pub(super) fn list(
+    project: &Project,
+    suites: &Suites,
+    disable: &Disable,
+    assessment: &Assessment,
+) -> Vec<Missing> {
     let repeats = project.settings.rules.proof.planned_repeats;
-    let commands = Commands { project, disable };
-    let tried =
-        |test: &str| Some(commands.run(test, &format!("--ctest-dir BUILD --repeat {repeats}")));
+    let commands = Commands { project, suites, disable };
+    let source =
+        if is_one_program(&disable.catalog) { "--bin PROGRAM" } else { "--ctest-dir BUILD" };
+    let tried = |test: &str| Some(commands.run(test, &format!("{source} --repeat {repeats}")));
     let test = &disable.entry.test;
     let missing = |need: &Need| {
         let (what, command) = match need {
@@ -101,15 +110,18 @@ pub(super) fn remedy(reason: &Reason) -> Option<Missing> {
             ("Repair the machine or the build.", None)
         }
         NotLifted | ExpectedToFail => ("Start a trial that removes this entry.", None),
-        Excused | Cancelled | LaterFailure | SameCodeFailed | NewerCodeFailed | Lapsed { .. } => {
-            return None;
-        }
+        SameCodeFailed | NewerCodeFailed => (
+            "Test a newer commit. If the fix is outside this repository, first say that it has landed.",
+            Some("unskip correct TEST --fix-landed"),
+        ),
+        Excused | Cancelled | LaterFailure | Lapsed { .. } => return None,
     };
     Some(Missing { what: what.to_owned(), command: command.map(str::to_owned) })
 }
 
 struct Commands<'a> {
     project: &'a Project,
+    suites: &'a Suites,
     disable: &'a Disable,
 }
 
@@ -118,7 +130,12 @@ impl Commands<'_> {
         if is_run_by_lit(&self.disable.catalog) {
             return format!("unskip trial start {}", self.selecting(test));
         }
-        format!("unskip run {} {how} --commit COMMIT", self.selecting(test))
+        let Disable { catalog, entry, .. } = self.disable;
+        let mut command = format!("unskip run {} {how} --commit COMMIT", self.selecting(test));
+        if !self.suites.takes_unnamed(catalog, &entry.test) {
+            command += &format!(" {}", crate::shell::join(["--catalog", catalog]));
+        }
+        command
     }
 
     fn selecting(&self, test: &str) -> String {

@@ -35,7 +35,7 @@ pub use self::{
     missing::Missing,
     timeline::{tally, timeline},
 };
-use crate::{Project, Result, decisions::DecisionLog};
+use crate::{Project, Result, decisions::DecisionLog, suites::Suites};
 
 #[derive(Debug, Clone, Default)]
 pub struct Evidence {
@@ -80,9 +80,10 @@ pub fn explain(project: &Project, disables: &[Disable]) -> Result<Vec<ProofDetai
     let changes = Changes::on(project, disables.iter().map(|it| &it.branch))?;
     let (subjects, log) = (subjects(project, disables)?, DecisionLog::load(project)?);
     let assessments = assess_each(project, disables, &subjects, &log, changes, |it| it)?;
+    let suites = Suites::load(project)?;
     let detail = |(disable, assessment): (&Disable, Assessment)| ProofDetail {
         disable: disable.key(),
-        missing: missing::list(project, disable, &assessment),
+        missing: missing::list(project, &suites, disable, &assessment),
         assessment,
     };
     Ok(disables.iter().zip(assessments).map(detail).collect())

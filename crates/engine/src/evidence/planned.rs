@@ -4,12 +4,11 @@ use unskip_catalog::Patterns;
 use unskip_model::{Attempt, CommitPlace, Job, Outcome, TestName};
 use unskip_triage::{
     judgement::{Change, Claim, Finding, Reason, Run, Scope, judge, speaks_for},
-    proof::ProofRules,
-    standing::Standing,
+    proof::{ProofRules, has_failed_already},
 };
 
-use super::{Changes, Missing, missing::remedy};
-use crate::{Project, Result, history, ingest::Ingest};
+use super::{Changes, Ledger, Missing, missing::remedy, subjects};
+use crate::{Project, Result, decisions::DecisionLog, history, ingest::Ingest};
 
 /// Each reason once, supposing that all of `tests` pass. The job need not be stored.
 pub(crate) fn why_no_credit(
@@ -22,26 +21,33 @@ pub(crate) fn why_no_credit(
     let Some(lane) = &job.lane else { return Ok(Vec::new()) };
     let changes = Changes::on(project, [&job.branch])?;
     let place = changes.index(&job.branch).place_of(&job)?;
-    let finding = |claim: &Claim, outcome| {
-        judge(claim, &Run { place, ..Run::new(&job, vec![Attempt::new("", outcome)]) }, rules)
-    };
+    let passing = |outcome| Run { place, ..Run::new(&job, vec![Attempt::new("", outcome)]) };
 
-    let mut findings = Vec::new();
-    let disables = history::disables(project, &job.branch)?;
+    let all = history::disables(project, &job.branch)?;
     let tests: Vec<_> = tests.iter().map(TestName::without_suite).collect();
-    for at in Patterns::of(disables.iter().map(|it| &it.entry)).matching_any(&tests) {
-        let (disable, standing) = (&disables[at], Standing::default());
-        if speaks_for(&job, &disable.entry.target, rules) {
-            let since = changes.of_disable(&disable)?;
-            let claim = Claim::disable(disable, since, &standing);
-            findings.push(finding(&claim, claim.passing_outcome()));
-        }
+    let tried = Patterns::of(all.iter().map(|it| &it.entry)).matching_any(&tests);
+    let tried = tried.into_iter().map(|at| &all[at]);
+    let disables: Vec<_> =
+        tried.filter(|it| speaks_for(&job, &it.entry.target, rules)).cloned().collect();
+    let (subjects, log) = (subjects(project, &disables)?, DecisionLog::load(project)?);
+    let (ledger, mut findings) = (Ledger::load(project, &subjects)?, Vec::new());
+    for (at, disable) in disables.iter().enumerate() {
+        let standing = log.standing(disable);
+        let claim = Claim::disable(disable, changes.of_disable(disable)?, &standing);
+        let (run, (_, earlier)) =
+            (passing(claim.passing_outcome()), ledger.runs(at, &subjects[at]));
+        findings.push(match judge(&claim, &run, rules) {
+            Finding::Passed => has_failed_already(&claim, &earlier, &run, rules)
+                .map_or(Finding::Passed, Finding::Nothing),
+            finding => finding,
+        });
     }
     if findings.is_empty() {
         // A test that is on needs no commit, but one that is given has to be the branch's.
         let start = Change { place: Some(CommitPlace::first_parent(0)), at: None };
         let scope = if job.commit.is_some() { Scope::Reenable(start) } else { Scope::Branch };
-        findings.push(finding(&Claim { scope, ..Claim::running(&lane.target) }, Outcome::Pass));
+        let claim = Claim { scope, ..Claim::running(&lane.target) };
+        findings.push(judge(&claim, &passing(Outcome::Pass), rules));
     }
 
     let mut reasons = Vec::<Reason>::new();

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use sha2::{Digest, Sha256};
-use unskip_model::{Branch, Code, CommitId, Job, JobKey, JobOrigin, Time, wording::list};
-use unskip_reports::{Report, System};
+use unskip_model::{
+    Branch, Code, CommitId, Job, JobKey, JobOrigin, TestOrder, Time, wording::list,
+};
+use unskip_reports::{Format, Report, System};
 use unskip_runner::{Demands, Platform, Vendor};
 
 use super::ImportOptions;
@@ -47,6 +49,7 @@ impl<'a> Jobs<'a> {
             code: tested.code,
             base_commit: tested.base_commit,
             runner: self.options.runner.clone(),
+            order: order_of(report),
             disqualified: contradiction(&self.options.target, report),
             ..Job::new(key, JobOrigin::Import, self.branch.clone(), started_at)
         };
@@ -140,6 +143,12 @@ impl<'a> Jobs<'a> {
         }
         Ok(Tested { commit, code: Code::Branch, base_commit: None })
     }
+}
+
+/// CTest also picks each test by name, but so it does in CI.
+fn order_of(report: &Report) -> TestOrder {
+    let is_programs_own = matches!(report.format, Some(Format::GtestLog | Format::Catch2Log));
+    if is_programs_own && report.picked_by_name { TestOrder::Alone } else { TestOrder::InSuite }
 }
 
 pub(super) fn dated_ahead(name: &str, said: Time, taken: Time) -> String {

@@ -171,7 +171,7 @@ impl Import<'_> {
         let attempts = program.named(&report.attempts);
         program.warning().into_iter().for_each(|warning| task.warn(format!("{name}: {warning}")));
 
-        let Some(twin) = twins::find(project, job, &format, &attempts, options.at.is_some())?
+        let Some(mut twin) = twins::find(project, job, &format, &attempts, options.at.is_some())?
         else {
             return self.ingest.store(job, &attempts);
         };
@@ -179,6 +179,7 @@ impl Import<'_> {
             "{name} and {} name the same tests in two formats, so they count as one run",
             twin.name
         ));
+        twin.earlier.share_doubts(project, job)?;
         twin.earlier.take_back_passes(project, &attempts)?;
         match twin.earlier.news_in(&attempts).as_slice() {
             [] => Ok(Recorded::Known),

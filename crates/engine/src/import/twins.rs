@@ -18,8 +18,7 @@ pub(super) struct Twin {
     pub earlier: Earlier,
 }
 
-/// Notes the report, and gives its twin if it has one. With `is_timed`, the user gave its time, and
-/// a twin must have the same.
+/// Notes the report, and gives its twin if it has one. With `is_timed`, the user gave its time.
 pub(super) fn find(
     project: &Project,
     job: &Job,
@@ -28,9 +27,9 @@ pub(super) fn find(
     is_timed: bool,
 ) -> Result<Option<Twin>> {
     let tests = &digest(job, attempts);
-    let file = ImportFile { tests, job: &job.key, name: &job.name, format, at: job.started_at };
-    let (first, name) =
-        project.store.place_import(&file, if is_timed { 0 } else { APART_SECONDS })?;
+    let file =
+        ImportFile { tests, job: &job.key, name: &job.name, format, at: job.started_at, is_timed };
+    let (first, name) = project.store.place_import(&file, APART_SECONDS)?;
     if first == job.key {
         return Ok(None);
     }

@@ -13,7 +13,7 @@ use self::code::Codes;
 pub(crate) use self::{
     catalog_edits::{only_entries_differ, read_missing_edits},
     code::refresh,
-    repeats::Earlier,
+    repeats::{Earlier, news, take_back_passes},
 };
 use crate::{Project, Result, digest::hex};
 

@@ -67,7 +67,7 @@ impl Judge<'_> {
         let held = |(index, landed)| {
             let runs = ledger.runs(index, &subjects[index]);
             let verdict = self.verdict(landed, &runs, &[], end_of(landed))?;
-            Ok((verdict.state == WatchState::Held).then_some(verdict))
+            Ok((verdict.state == WatchState::Held && !verdict.may_be_missing).then_some(verdict))
         };
         landed.iter().enumerate().map(held).collect()
     }
@@ -81,10 +81,7 @@ impl Judge<'_> {
             verdicts.push(self.verdict(landed, &runs(index), &[], now)?);
         }
 
-        // The jobs that do not name a test matter only if none has run it.
-        let is_unseen =
-            |verdict: &Verdict| verdict.state == WatchState::Watching && verdict.jobs == 0;
-        let unseen: Vec<_> = (0..landed.len()).filter(|&at| is_unseen(&verdicts[at])).collect();
+        let unseen: Vec<_> = (0..landed.len()).filter(|&at| verdicts[at].may_be_missing).collect();
         let Some(since) = unseen.iter().map(|&at| landed[at].reenabled.at).min() else {
             return Ok(verdicts);
         };
@@ -121,8 +118,9 @@ impl Judge<'_> {
             speaks_for(run.job, target, &rules.proof)
                 && judgement::judge(&claim, run, &rules.proof) == Finding::Passed
         };
+        let lane_jobs = lane_jobs.iter().filter(would_count).map(|run| run.job.started_at);
         let reenable = Reenable {
-            lane_jobs: lane_jobs.iter().filter(would_count).count() as u32,
+            lane_jobs: &Vec::from_iter(lane_jobs),
             claim,
             at: landed.reenabled.at,
             before,

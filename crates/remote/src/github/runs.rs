@@ -87,6 +87,14 @@ impl RunJob {
         self.conclusion.as_deref() == Some("cancelled")
     }
 
+    pub fn was_cut_short(&self) -> bool {
+        self.was_cancelled() || self.conclusion.as_deref() == Some("timed_out")
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.conclusion.as_deref() == Some("failure")
+    }
+
     /// False for one that was skipped, or cancelled while it waited for a runner.
     pub fn ran(&self) -> bool {
         let had_runner = self.runner_name.as_deref().is_some_and(|name| !name.is_empty());

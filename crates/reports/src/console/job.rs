@@ -36,6 +36,7 @@ impl<'a> JobFacts<'a> {
             report.runner.get_or_insert_with(|| name.trim_matches('\'').to_owned());
         }
         report.cancelled |= line.cancels_job();
+        report.picked_by_name |= picks_by_name(text);
         self.checkout(text, report);
         gpu(text, &mut report.gpus);
         match system(text) {
@@ -80,6 +81,13 @@ fn add(items: &mut Vec<String>, item: &str, limit: usize) {
     if items.len() < limit && !items.iter().any(|known| known == item) {
         items.push(item.to_owned());
     }
+}
+
+/// GoogleTest and Catch2 print their filter. One with no wildcard, tag or exclusion is a list of names.
+fn picks_by_name(text: &str) -> bool {
+    let filter =
+        text.strip_prefix("Note: Google Test filter = ").or(text.strip_prefix("Filters: "));
+    filter.is_some_and(|filter| !filter.starts_with('-') && !filter.contains(['*', '[', '~']))
 }
 
 /// CTest's folder shows only Windows. One that starts with a slash may be MSYS's, or be redacted.

@@ -139,7 +139,7 @@ impl Process {
         let names_tests = fault.as_ref().is_some_and(|(fault, _)| {
             !fault.classes.is_empty() && self.results.iter().any(|it| fault.names(&it.test))
         });
-        let (mut unseen, mut withheld) = (self.blamed.clone(), 0);
+        let (mut unseen, mut withheld) = (self.blamed.clone(), Vec::new());
         for mut result in self.merged() {
             unseen.remove(result.test.as_str());
             if let Some(line) = self.blamed.get(result.test.as_str())
@@ -154,9 +154,9 @@ impl Process {
                 Some((fault, failure)) if !names_tests || fault.names(&result.test) => {
                     sink.push(overruled(result, fault.outcome, failure.clone()))
                 }
-                Some(_) => withheld += 1,
+                Some(_) => withheld.push(result.test),
                 None if self.doubt.is_some() || self.failed_suites.iter().any(in_failed_suite) => {
-                    withheld += 1
+                    withheld.push(result.test)
                 }
                 None => sink.push(result),
             }
@@ -164,11 +164,17 @@ impl Process {
         for (test, line) in unseen {
             sink.push(refine(attempt(&test, Outcome::Fail, None, &Output::default(), &line)));
         }
-        if withheld > 0 {
+        if !withheld.is_empty() {
             let why = fault.map(|(_, failure)| failure.signature).or(self.doubt);
             let why = why.as_deref().unwrap_or("a suite's set-up or tear-down failed");
-            let tests = count(withheld, "passed test");
+            let tests = count(withheld.len(), "passed test");
             sink.warn(format!("left out {tests}, as the run did not end well: {why}"));
+        }
+        if sink.reader.names_doubtful {
+            // They must not be taken for what explains an exit code.
+            let step = std::mem::take(&mut sink.step);
+            withheld.into_iter().for_each(|test| sink.push(Attempt::new(test, Outcome::NotRun)));
+            sink.step = step;
         }
     }
 

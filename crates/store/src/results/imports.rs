@@ -5,6 +5,9 @@ use unskip_model::{JobKey, Time};
 
 use crate::{Result, Store, json::Json};
 
+/// Stands among the formats of a run whose first file got its time from the user.
+const TIMED: &str = "timed";
+
 pub struct ImportFile<'a> {
     /// The same for all reports that could be of one run.
     pub tests: &'a str,
@@ -12,23 +15,28 @@ pub struct ImportFile<'a> {
     pub name: &'a str,
     pub format: &'a str,
     pub at: Time,
+    /// The user gave `at`. Two such files are of one run only if they have the same.
+    pub is_timed: bool,
 }
 
 impl Store {
     /// Joins a new file to the nearest run, at most `seconds` away, that has none of its format.
     /// Gives the job and the name of the first file of its run, which may be the file itself.
     pub fn place_import(&self, file: &ImportFile, seconds: i64) -> Result<(JobKey, String)> {
-        let ImportFile { tests, job, name, format, at } = *file;
+        let ImportFile { tests, job, name, format, at, is_timed } = *file;
         if let Some(first) = self.first_of_run(tests, job)? {
             return Ok(first);
         }
-        let add = |run: &JobKey, formats: Option<Json<[&str; 1]>>| {
+        let add = |run: &JobKey, formats: Option<Json<Vec<&str>>>| {
             let sql = "INSERT INTO import_file VALUES (?, ?, ?, ?, ?, ?)";
             self.execute(sql, params![tests, job, run, name, at, formats])
         };
         self.transaction(|| {
             let Some(first) = self.nearest_run_without(file, seconds)? else {
-                add(job, Some(Json([format])))?;
+                add(
+                    job,
+                    Some(Json([format].into_iter().chain(is_timed.then_some(TIMED)).collect())),
+                )?;
                 return Ok((job.clone(), name.to_owned()));
             };
             add(&first.0, None)?;
@@ -49,7 +57,7 @@ impl Store {
     /// A suite has thousands of runs, but they have few sets of formats. Each set costs three seeks.
     fn nearest_run_without(
         &self,
-        &ImportFile { tests, format, at, .. }: &ImportFile,
+        &ImportFile { tests, format, at, is_timed, .. }: &ImportFile,
         seconds: i64,
     ) -> Result<Option<(JobKey, String)>> {
         let runs = "import_file INDEXED BY import_run WHERE tests = ?1 AND formats IS NOT NULL";
@@ -63,6 +71,7 @@ impl Store {
             if has.iter().any(|it| it == format) {
                 continue;
             }
+            let seconds = if is_timed && has.iter().any(|it| it == TIMED) { 0 } else { seconds };
             for side in ["?3 - ?4 AND ?3 ORDER BY at DESC", "?3 AND ?3 + ?4 ORDER BY at"] {
                 let sql = format!(
                     "SELECT at, job, name FROM {runs} AND formats = ?2 AND at BETWEEN {side} LIMIT 1"

@@ -143,11 +143,15 @@ fn needs(tally: &Tally, failed: Option<&Run>) -> Vec<Need> {
         return Vec::new();
     }
     let mut needs = Vec::new();
-    if let Some(Finding::Nothing(reason)) = tally.findings.last() {
+    if let Some(Finding::Nothing(reason)) = tally.findings.last()
+        && !matches!(reason, Reason::SameCodeFailed | Reason::NewerCodeFailed)
+    {
         needs.push(Need::Without(reason.clone()));
     }
     if weakest.runs.is_empty() && tally.failed_trials > 0 {
-        needs.extend(failed.and_then(|run| run.job.commit.clone()).map(Need::NewerCodeThan));
+        needs.extend(
+            failed.and_then(|run| run.job.branch_commit().cloned()).map(Need::NewerCodeThan),
+        );
     }
     needs.extend((!weakest.progress.is_complete()).then_some(Need::Passes));
     needs.extend(tally.lagging_instance().cloned().map(Need::Instance));

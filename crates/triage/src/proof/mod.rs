@@ -15,6 +15,7 @@ pub use rates::RateSource;
 pub use sittings::next_sitting;
 pub(crate) use summary::percent;
 pub(crate) use tally::Tally;
+pub use tally::has_failed_already;
 
 pub use crate::proof_rules::ProofRules;
 

@@ -88,11 +88,11 @@ impl<'a> Tally<'a> {
         weakest.instance.filter(|_| self.cells.iter().any(is_ahead))
     }
 
-    /// Those on which the proof is not complete.
+    /// Those on which it has too few passes.
     pub fn families_to_go(&self) -> BTreeSet<&Family> {
         self.cells
             .iter()
-            .filter(|it| !it.is_complete())
+            .filter(|it| !it.progress.is_complete())
             .filter_map(|it| it.family.as_ref())
             .collect()
     }
@@ -128,7 +128,7 @@ struct Failures<'a> {
     last: Option<Time>,
     /// Since a fix last landed.
     trials: BTreeSet<&'a str>,
-    /// The position on the branch of the newest code among those.
+    /// The position at which the newest code among those joined the branch.
     newest_code: Option<u32>,
 }
 
@@ -139,25 +139,39 @@ impl<'a> Failures<'a> {
         Self {
             last: failed.iter().map(|run| run.job.started_at).max(),
             trials: unfixed().map(|run| trial_of(run.job)).collect(),
-            newest_code: unfixed().filter_map(|run| run.place?.base).max(),
+            newest_code: unfixed().filter_map(|run| Some(run.place?.joined)).max(),
         }
+    }
+
+    fn against(&self, run: &Run) -> Option<Reason> {
+        let is_later = self.last >= Some(run.job.started_at);
+        is_later.then_some(Reason::LaterFailure).or_else(|| self.against_code(run))
     }
 
     /// Code that has failed is not mended by passing later, however often it is tried.
-    fn against(&self, run: &Run) -> Option<Reason> {
-        if self.last >= Some(run.job.started_at) {
-            Some(Reason::LaterFailure)
-        } else if self.trials.contains(trial_of(run.job)) {
-            Some(Reason::SameCodeFailed)
-        } else {
-            (run.place.and_then(|it| it.base) < self.newest_code).then_some(Reason::NewerCodeFailed)
+    fn against_code(&self, run: &Run) -> Option<Reason> {
+        if self.trials.contains(trial_of(run.job)) {
+            return Some(Reason::SameCodeFailed);
         }
+        (run.place.and_then(|it| it.base) < self.newest_code).then_some(Reason::NewerCodeFailed)
     }
 }
 
-/// A trial is one commit, however many jobs it has. A job with none is a trial by itself.
+/// Why passes of `next` would earn nothing after these runs, though they would by themselves.
+pub fn has_failed_already(
+    claim: &Claim,
+    runs: &[Run],
+    next: &Run,
+    rules: &ProofRules,
+) -> Option<Reason> {
+    let failed = runs.iter().filter(|run| judge(claim, run, rules) == Finding::Failed);
+    Failures::among(claim, &Vec::from_iter(failed)).against_code(next)
+}
+
+/// A trial is one commit of the branch, however many jobs and catalog edits it has. A job with none is
+/// a trial by itself.
 fn trial_of(job: &Job) -> &str {
-    job.commit.as_deref().unwrap_or(&job.key)
+    job.branch_commit().map_or(job.key.as_str(), |commit| commit.as_str())
 }
 
 /// A run whose passes count.

@@ -242,7 +242,7 @@ fn no_ticket(facts: &Facts<'_>) -> String {
     let hint = facts.disable.links.iter().find(|link| !facts.standing.unlinked.contains(&link.key));
     let hint =
         hint.map(|link| format!(" {}", wording::why_not_its_ticket(link))).unwrap_or_default();
-    format!("{}, and no ticket tracks it.{hint}", off_for(facts))
+    format!("{}, and no ticket tracks it.{hint}{}", off_for(facts), proof_so_far(facts.proof))
 }
 
 fn waiting(facts: &Facts<'_>) -> String {

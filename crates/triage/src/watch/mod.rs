@@ -87,8 +87,8 @@ pub struct Reenable<'a> {
     pub before: &'a [Run<'a>],
     /// From the disable on.
     pub since: &'a [Run<'a>],
-    /// How many jobs of its lanes contain the re-enable, whether or not they name the test.
-    pub lane_jobs: u32,
+    /// When the jobs of its lanes that contain the re-enable began, whether or not they name the test.
+    pub lane_jobs: &'a [Time],
     pub has_lane: bool,
 }
 
@@ -102,6 +102,9 @@ pub struct Verdict {
     /// Clean jobs since the re-enable or the last relapse.
     pub jobs: u32,
     pub relapses: Vec<Relapse>,
+    /// It has no recent pass, so the state depends on [`Reenable::lane_jobs`].
+    #[serde(skip)]
+    pub may_be_missing: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -150,7 +153,18 @@ pub fn verdict(reenable: &Reenable, now: Time, rules: &WatchRules, proof: &Proof
     }
 
     let tally = tally_to(end);
-    let (state, mut why) = if is_long_enough(&relapses, now) && tally.weakest().is_complete() {
+    let is_held = is_long_enough(&relapses, now) && tally.weakest().is_complete();
+    // Once the watch is over, a test that stops running is for its state to show.
+    let start = relapses.last().map_or(reenable.at, |relapse| relapse.at);
+    let until = if is_held { start.plus_days(rules.days.into()) } else { now };
+    let last_pass = tally.weakest().runs.last().map(|run| run.job.started_at);
+    let may_be_missing = (is_held || relapses.is_empty())
+        && last_pass.is_none_or(|at| until.days_since(at) >= rules.missing_after_days.into());
+    let stopped =
+        last_pass.filter(|_| may_be_missing).and_then(|at| stopped(reenable, &tally, at, rules));
+    let (state, mut why) = if let Some(why) = stopped {
+        (WatchState::Missing, why)
+    } else if is_held {
         (WatchState::Held, format!("The re-enable has held: {}.", evidence(&tally)))
     } else if let Some(last) = relapses.last() {
         relapsed(last, relapses.len(), rules)
@@ -166,7 +180,26 @@ pub fn verdict(reenable: &Reenable, now: Time, rules: &WatchRules, proof: &Proof
     }
     let weakest = tally.weakest();
     let (confidence, jobs) = (weakest.progress.confidence(), weakest.runs.len() as u32);
-    Verdict { state, why, confidence, jobs, relapses }
+    Verdict { state, why, confidence, jobs, relapses, may_be_missing }
+}
+
+/// Its lanes have gone on without it since its last pass.
+fn stopped(
+    reenable: &Reenable,
+    tally: &Tally,
+    last_pass: Time,
+    rules: &WatchRules,
+) -> Option<String> {
+    let since = reenable.lane_jobs.iter().filter(|&&at| at > last_pass).count() as u32;
+    let cause = last_reason(tally).map(|reason| format!(": {reason}")).unwrap_or_default();
+    (since >= rules.missing_after_jobs).then(|| {
+        format!("It has no pass in the {} since {}{cause}.", count(since, "job"), last_pass.date())
+    })
+}
+
+fn last_reason<'a>(tally: &'a Tally) -> Option<&'a Reason> {
+    let last = tally.findings.iter().rfind(|finding| !finding.is_beside_the_point());
+    if let Some(Finding::Nothing(reason)) = last { Some(reason) } else { None }
 }
 
 /// Those of its failures up to the re-enable.
@@ -210,12 +243,8 @@ fn without_failure(
     now: Time,
     rules: &WatchRules,
 ) -> (WatchState, String) {
-    let (claim, lane_jobs) = (&reenable.claim, reenable.lane_jobs);
+    let (claim, lane_jobs) = (&reenable.claim, reenable.lane_jobs.len() as u32);
     let days = now.days_since(reenable.at);
-    let last = tally.findings.iter().rev().find_map(|finding| match finding {
-        Finding::Nothing(reason) if !finding.is_beside_the_point() => Some(reason),
-        _ => None,
-    });
     if tally.findings.contains(&Finding::Passed) {
         let why = if days < rules.days.into() {
             format!("Day {} of {}: {}.", days + 1, rules.days, evidence(tally))
@@ -230,7 +259,7 @@ fn without_failure(
         (WatchState::CannotSee, why)
     } else if lane_jobs >= rules.missing_after_jobs || overdue {
         let jobs = count(lane_jobs, "job");
-        let why = match last {
+        let why = match last_reason(tally) {
             Some(reason) => format!("It has no pass in the {jobs} with the re-enable: {reason}."),
             None => format!("It never showed up in the {jobs} with the re-enable."),
         };

@@ -15,7 +15,7 @@ fn verdict(days_ago: i64, after: &[Seen], lane_jobs: u32, has_lane: bool) -> Ver
         at,
         before: &[],
         since: &runs(&since),
-        lane_jobs,
+        lane_jobs: &vec![at; lane_jobs as usize],
         has_lane,
     };
     super::verdict(&reenable, NOW, &WatchRules::default(), &ProofRules::default())

@@ -4,7 +4,7 @@ use unskip_engine::{
     evidence::{self, JobCredit, Missing, ProofDetail},
     history,
 };
-use unskip_model::{Branch, Target, TestName};
+use unskip_model::{Branch, DisableKey, Target, TestName};
 
 use crate::{
     commands::Answer,
@@ -41,15 +41,18 @@ impl Proof {
                 .with_hint("`unskip list` shows the tests that are."));
         }
         let details = evidence::explain(&project, &disables)?;
-        session.report(&details, |details| details.iter().for_each(print));
+        let in_several = disables.iter().any(|it| it.catalog != disables[0].catalog);
+        session.report(&details, |details| details.iter().for_each(|it| print(it, in_several)));
         Ok(Answer::Yes)
     }
 }
 
-fn print(ProofDetail { disable, assessment, missing }: &ProofDetail) {
+fn print(ProofDetail { disable, assessment, missing }: &ProofDetail, with_catalog: bool) {
+    let DisableKey { test, target, catalog, .. } = disable;
+    let place = if with_catalog { format!(" in {catalog}") } else { String::new() };
     let summary = Some(&assessment.proof.summary).filter(|summary| !summary.is_empty());
     let summary = summary.map_or("no evidence", String::as_str);
-    output::line(format_args!("{BOLD}{} on {}{BOLD:#}: {summary}", disable.test, disable.target));
+    output::line(format_args!("{BOLD}{test} on {target}{place}{BOLD:#}: {summary}"));
     assessment.explanation.iter().for_each(output::line);
     if !missing.is_empty() {
         output::line("Still missing:");

@@ -159,6 +159,21 @@ fn a_pattern_takes_no_result_of_another_test_program() {
 }
 
 #[test]
+fn a_name_that_two_test_programs_have_needs_its_catalog() {
+    let scene = Scene::of(&[
+        ("projects/one/test_categories.yaml", CATEGORIES),
+        ("projects/two/test_categories.yaml", CATEGORIES),
+    ]);
+    let log = gtest(&["Copy.Huge"]);
+    assert!(scene.import(&log, "quick", &[]).contains("only with --catalog"));
+    assert_eq!(scene.credited(), [""; 0]);
+    let offer = "--bin PROGRAM --repeat 20 --commit COMMIT --catalog categories/two";
+    assert!(scene.unskip.ok(&["proof", "Copy.Huge"]).contains(offer));
+    scene.import(&log, "quick", &["--catalog=categories/two"]);
+    assert_eq!(scene.credited(), ["categories/two Copy.Huge quick"]);
+}
+
+#[test]
 fn a_chipstar_key_takes_the_names_that_end_in_it_on_its_own_backend() {
     let known = "TOTAL_TESTS: 9\nANY:\n  ALL:\n    Other: ''\n  OPENCL_CPU:\n    shuffle: ''\n    \
                  Copy: ''\n  LEVEL0_GPU:\n    shuffle: ''\n";

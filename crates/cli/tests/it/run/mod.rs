@@ -121,7 +121,7 @@ fn a_host_that_contradicts_the_target_earns_nothing_and_is_told() {
     let repo = checkout();
     let unskip = machine(repo.path());
     let output = run_head(&unskip, "Unit_Hidden", "amd_windows", &[]);
-    assert!(output.stderr.contains("earns no proof: this machine runs Linux"), "{output:?}");
+    assert!(output.stderr.contains("earns no proof: the target is amd_windows, but"), "{output:?}");
     assert_eq!(proof(&unskip, "Unit_Hidden", "amd_windows")["jobs"], 0);
 }
 

@@ -116,3 +116,63 @@ fn a_job_that_an_older_reader_read_is_read_again_when_its_file_is_imported_again
     scene.import(&fail(), "20", &["--commit=HEAD", &db]);
     assert_eq!(proof(), scene.row(&["proof", "Unit_Copy"]));
 }
+
+fn gtest(more: &str) -> String {
+    format!(
+        "[==========] Running 1 test from 1 test suite.\n[ RUN      ] Unit_Copy\n\
+         [       OK ] Unit_Copy (1 ms)\n[==========] 1 test from 1 test suite ran. (1 ms total)\n\
+         [  PASSED  ] 1 test.\n{more}"
+    )
+}
+
+#[test]
+fn a_report_does_not_bring_back_the_pass_that_its_log_rules_out() {
+    let junit = r#"<testsuite><testcase name="Unit_Copy"/></testsuite>"#;
+    for (log, jobs) in [
+        (PASS.to_owned(), 1),
+        (format!("{PASS}##[error]The operation was canceled.\n"), 0),
+        (PASS.replace("/build", "C:/build"), 0),
+        (gtest("shutting down\n##[error]Process completed with exit code 139.\n"), 0),
+    ] {
+        for files in [[junit, &log], [&log, junit]] {
+            let scene = Scene::new();
+            files.into_iter().for_each(|file| drop(scene.import(file, "20", &["--commit=HEAD"])));
+            assert_eq!(scene.row(&["list"])["proof"]["jobs"], jobs, "{files:?}");
+        }
+    }
+}
+
+#[test]
+fn a_log_of_a_test_that_was_picked_by_name_is_not_in_suite() {
+    for (filter, queue) in [("Unit_Copy", "no-ticket"), ("*-Unit_Other", "ready")] {
+        let scene = Scene::new();
+        let log = format!("Note: Google Test filter = {filter}\n{}", gtest("")).repeat(20);
+        EIGHT_DAYS.for_each(|day| drop(scene.import(&log, &day.to_string(), &["--commit=HEAD"])));
+        assert_eq!(scene.queue(), queue);
+        assert_eq!(scene.proof().contains("--in-suite"), queue != "ready");
+    }
+}
+
+#[test]
+fn code_that_failed_on_a_side_branch_or_in_a_trial_is_not_proven_by_what_came_before_it() {
+    let side = Scene::new();
+    side.repo.git(&["checkout", "-b", "side"]);
+    let [older, failing] = [1, 2].map(|day| side.commit_on(day));
+    side.repo.git(&["checkout", "main"]);
+    side.repo.git_at("2026-11-03", &["merge", "--no-ff", "--no-edit", "side"]);
+
+    let trial = Scene::new();
+    let base = trial.repo.head();
+    trial.repo.git(&["checkout", "-b", "try"]);
+    let lifting = trial.repo.write(CATALOG, ON).commit("2026-11-02", "Try it");
+    trial.repo.git(&["checkout", "main"]);
+    trial.commit_on(3);
+
+    for (scene, failing, older) in [(side, failing, older), (trial, lifting, base)] {
+        scene.import(&fail(), "05", &["--commit", &failing]);
+        assert_has(&scene.import(PASS, "06", &["--commit", &older]), "--fix-landed");
+        assert_eq!(scene.row(&["list"])["proof"]["jobs"], 0);
+        scene.import(PASS, "07", &["--commit=main"]);
+        assert_eq!(scene.row(&["list"])["proof"]["jobs"], 1);
+    }
+}

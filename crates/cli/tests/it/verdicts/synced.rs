@@ -170,3 +170,27 @@ fn a_better_reader_reads_each_log_again_while_it_can_be_fetched() {
     rusqlite::Connection::open(&database).unwrap().execute_batch(older).unwrap();
     assert_eq!(jobs_after_sync(), (1.into(), 6));
 }
+
+#[test]
+fn an_artifact_shares_the_ending_and_the_code_of_the_job_that_made_it() {
+    let elsewhere = format!(
+        "Syncing repository: {REPO}\n[command]/usr/bin/git log -1 --format=%H\n{}\n",
+        "7".repeat(40)
+    );
+    let cancelled = format!("{PASS}##[error]The operation was canceled.\n");
+    for (conclusion, log, members, passes) in [
+        ("success", "Building", &[JUNIT][..], 1),
+        ("success", "Building", &[JUNIT, JUNIT, PASS], 1),
+        ("failure", "##[error]Process completed with exit code 139.", &[JUNIT], 0),
+        ("timed_out", PASS, &[JUNIT], 0),
+        ("success", &elsewhere, &[JUNIT], 0),
+        ("success", "Building", &[JUNIT, &cancelled], 0),
+    ] {
+        let ci = Ci::of(Scene::new());
+        let files = Vec::from_iter(["a", "b", "c"].into_iter().zip(members.iter().copied()));
+        let job = |at| Job { conclusion: Some(conclusion.into()), ..logging(log)(at) };
+        ci.runs(10..11, job, &[Artifact::zipped("junit", &files)]);
+        ci.synced();
+        assert_eq!(ci.scene.row(&["list"])["proof"]["passes"], passes, "{conclusion}: {log}");
+    }
+}

@@ -73,3 +73,22 @@ fn the_offered_command_edits_the_branch_that_relapsed() {
         assert_has(&scene.unskip.run(&["--offline", "watch", "--branch", branch]).stderr, &offer);
     }
 }
+
+#[test]
+fn a_test_that_stops_running_during_its_watch_is_missing_and_has_not_held() {
+    let skipped = PASS.replace("   Passed", "***Skipped");
+    let other = PASS.replace("Unit_Copy", "Unit_Other");
+    for (proven, later, expected) in [
+        (1..9, &*skipped, "missing"),
+        (1..9, &other, "missing"),
+        (1..2, &other, "missing"),
+        (1..9, PASS, "held"),
+    ] {
+        let (scene, _) = reenabled("");
+        scene.passes_on(proven, &["--commit=HEAD"]);
+        for day in 12..20 {
+            scene.import(later, &day.to_string(), &["--commit=HEAD"]);
+        }
+        assert_eq!(state(&scene), expected, "{later}");
+    }
+}
