@@ -58,7 +58,7 @@ fn clean_jobs(runs: &[Run], disabled: usize) -> Option<usize> {
 fn proof(before: &[Run], runs: &[Run], disabled: usize) -> Option<usize> {
     let (rules, target, failed) = (ProofRules::default(), Target::from("gpu"), &runs[disabled]);
     let place = failed.place.map(|place| CommitPlace::first_parent(place.joined + 1));
-    let change = Change { place, at: Some(failed.job.started_at) };
+    let change = Change::new(place, Some(failed.job.started_at));
     let claim = Claim::running(&target).within(Scope::Disable(change, Vec::new()), "");
     let most_passes = runs.iter().map(|run| run.attempts.len() as u32).max()?;
     let mut seen = disabled + 1;

@@ -37,7 +37,7 @@ impl Subject {
 
     pub fn claim(&self) -> Claim<'_> {
         let Self { target, kind, reason, tags, standing, since } = self;
-        let change = Change { place: Some(CommitPlace::first_parent(DISABLED)), at: *since };
+        let change = Change::new(Some(CommitPlace::first_parent(DISABLED)), *since);
         Claim { kind: *kind, tags, standing, ..Claim::running(target) }
             .within(Scope::Disable(change, vec![self.entry()]), reason)
     }

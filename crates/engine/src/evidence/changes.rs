@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use unskip_model::{Branch, Commit, CommitPlace, Disable};
 use unskip_triage::judgement::Change;
 
+use super::Subject;
 use crate::{Project, Result, commit_index::CommitIndex, history, ingest};
 
 pub(crate) struct Changes<'a> {
@@ -39,10 +40,16 @@ impl<'a> Changes<'a> {
             // History remembers it from before a cut or a squash, so all that is left came after it.
             place = Some(CommitPlace::first_parent(0));
         }
-        Ok(Change { place, at: Some(commit.at) })
+        Ok(Change::new(place, Some(commit.at)))
     }
 
-    pub fn of_disable(&self, disable: &Disable) -> Result<Change> {
-        Ok(Change { at: disable.off_since, ..self.of(&disable.branch, &disable.since.commit)? })
+    pub fn of_disable(&self, disable: &Disable, subject: &Subject) -> Result<Change> {
+        let earlier =
+            subject.first_disabled.as_ref().map(|commit| self.of(&disable.branch, commit));
+        Ok(Change {
+            at: (!subject.is_undated).then_some(subject.since),
+            failures_from: earlier.transpose()?.and_then(|change| change.place),
+            ..self.of(&disable.branch, &disable.since.commit)?
+        })
     }
 }

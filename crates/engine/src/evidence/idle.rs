@@ -5,7 +5,7 @@ use roaring::RoaringBitmap;
 use serde::de::IgnoredAny;
 use unskip_model::Job;
 use unskip_store::results::LaneRecord;
-use unskip_triage::judgement::{may_serve, speaks_for};
+use unskip_triage::judgement::{may_serve, may_speak_for};
 
 use super::{Subject, early_jobs::earliest};
 use crate::{Project, Result};
@@ -21,7 +21,7 @@ pub(super) fn forget_results(project: &Project, subjects: Vec<&mut Subject>) -> 
         let is_left_out = |(job, tests): &(Job, RoaringBitmap)| {
             job.started_at >= earliest(subject.since)
                 && !tests.is_disjoint(&subject.ids)
-                && speaks_for(job, subject.target, &project.settings.rules.proof)
+                && may_speak_for(job, subject.target, &project.settings.rules.proof)
         };
         let is_summarised =
             *subject.branch == project.branch && !unsummarised.iter().any(is_left_out);

@@ -89,7 +89,8 @@ pub(super) fn remedy(reason: &Reason) -> Option<Missing> {
             ("It counts once the commit is fetched.", Some("unskip sync"))
         }
         OtherCommit(..) | NotOnBranch(..) => (
-            "It counts once the commit is pushed and fetched. Or give --branch.",
+            "It counts once the commit is pushed and fetched. If it was force-pushed away, test again. \
+             If it is on another branch, give --branch.",
             Some("unskip sync"),
         ),
         OtherCode | BeforeDisable | BeforeReenable | MayBeOlder(_) => {

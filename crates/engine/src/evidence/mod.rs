@@ -14,10 +14,13 @@ mod set_aside;
 mod subject;
 mod timeline;
 
+use std::collections::{HashMap, HashSet};
+
 use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::{Disable, DisableKey, Job, JobOrigin, Kind, Proof, wording::count};
 use unskip_reports::READER_VERSION;
+use unskip_store::history::StretchRecord;
 pub use unskip_triage::proof::{Assessment, Coverage, FailedJobs, JobCredit, Newest, Progress};
 use unskip_triage::{
     judgement::{Claim, Run},
@@ -91,7 +94,21 @@ pub fn explain(project: &Project, disables: &[Disable]) -> Result<Vec<ProofDetai
 
 fn subjects<'a>(project: &Project, disables: &'a [Disable]) -> Result<Vec<Subject<'a>>> {
     let covered = Names::load(project)?.covered(disables);
-    Ok(disables.iter().zip(covered).map(|(it, ids)| Subject::of_disable(it, ids)).collect())
+    let mut earlier = HashMap::<_, Vec<_>>::new();
+    let with_results = disables.iter().zip(&covered).filter(|(_, ids)| !ids.is_empty());
+    for branch in HashSet::<_>::from_iter(with_results.map(|(it, _)| &it.branch)) {
+        for stretch in project.store.earlier_stretches(branch)? {
+            let StretchRecord { catalog, test, target, .. } = stretch.clone();
+            let key = DisableKey { branch: branch.clone(), catalog, test, target };
+            earlier.entry(key).or_default().push(stretch);
+        }
+    }
+    let subject = |(disable, ids)| {
+        let mut subject = Subject::of_disable(disable, ids);
+        subject.reach_back(earlier.get(&disable.key()).map_or(&[], Vec::as_slice));
+        subject
+    };
+    Ok(disables.iter().zip(covered).map(subject).collect())
 }
 
 fn assess_each<T>(
@@ -106,7 +123,7 @@ fn assess_each<T>(
     let (ledger, mut context) = (Ledger::load(project, subjects)?, context::Context::new(project));
     let assess = |(index, (disable, subject)): (usize, (&Disable, &Subject))| {
         let (mut before, mut during) = ledger.runs(index, subject);
-        let (standing, mut since) = (log.standing(disable), changes.of_disable(disable)?);
+        let (standing, mut since) = (log.standing(disable), changes.of_disable(disable, subject)?);
         early_jobs::take_in(&mut since, &mut before, &mut during);
         let claim = Claim::disable(disable, since, &standing);
         let mut assessment = proof::assess(&claim, &before, &during, now, rules);

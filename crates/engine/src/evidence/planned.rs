@@ -33,7 +33,7 @@ pub(crate) fn why_no_credit(
     let (ledger, mut findings) = (Ledger::load(project, &subjects)?, Vec::new());
     for (at, disable) in disables.iter().enumerate() {
         let standing = log.standing(disable);
-        let claim = Claim::disable(disable, changes.of_disable(disable)?, &standing);
+        let claim = Claim::disable(disable, changes.of_disable(disable, &subjects[at])?, &standing);
         let (run, (_, earlier)) =
             (passing(claim.passing_outcome()), ledger.runs(at, &subjects[at]));
         findings.push(match judge(&claim, &run, rules) {
@@ -44,7 +44,7 @@ pub(crate) fn why_no_credit(
     }
     if findings.is_empty() {
         // A test that is on needs no commit, but one that is given has to be the branch's.
-        let start = Change { place: Some(CommitPlace::first_parent(0)), at: None };
+        let start = Change::new(Some(CommitPlace::first_parent(0)), None);
         let scope = if job.commit.is_some() { Scope::Reenable(start) } else { Scope::Branch };
         let claim = Claim { scope, ..Claim::running(&lane.target) };
         findings.push(judge(&claim, &passing(Outcome::Pass), rules));

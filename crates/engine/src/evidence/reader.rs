@@ -12,7 +12,7 @@ use roaring::RoaringBitmap;
 use serde::de::IgnoredAny;
 use unskip_model::{Job, JobOrigin, Target};
 use unskip_store::results::{JobId, JobTests, LaneDay, TestId};
-use unskip_triage::judgement::{may_serve, speaks_for};
+use unskip_triage::judgement::{may_serve, may_speak_for, speaks_for};
 
 use super::{
     Ledger, Subject,
@@ -129,7 +129,7 @@ impl<'a> Reader<'a> {
         sets: &JobTests,
     ) -> Result<BTreeMap<(usize, Side), Vec<TestId>>> {
         let (store, rules) = (&self.project.store, &self.project.settings.rules.proof);
-        let eventful = sets.eventful();
+        let (eventful, failed) = (sets.eventful(), &sets.failed | &sets.mixed);
         let asides =
             if eventful.is_empty() { Vec::new() } else { store.set_aside_in::<IgnoredAny>(id)? };
 
@@ -141,7 +141,10 @@ impl<'a> Reader<'a> {
                 let subject = &self.subjects[index];
                 if job.branch == *subject.branch
                     && let Some(side) = self.ledger.accounts[index].wants(subject, &outline)
-                    && speaks_for(job, subject.target, rules)
+                    && (speaks_for(job, subject.target, rules)
+                        || (side == Side::Since
+                            && failed.contains(test)
+                            && may_speak_for(job, subject.target, rules)))
                 {
                     wants.entry((index, side)).or_default().push(test);
                 }

@@ -1,7 +1,8 @@
 //! What evidence is gathered about.
 
 use roaring::RoaringBitmap;
-use unskip_model::{Branch, Disable, Matching, Target, TestName, Time};
+use unskip_model::{Branch, Commit, Disable, End, EndCause, Matching, Target, TestName, Time};
+use unskip_store::history::StretchRecord;
 
 /// A test or pattern that has been off on a target since a commit.
 pub(crate) struct Subject<'a> {
@@ -15,6 +16,8 @@ pub(crate) struct Subject<'a> {
     pub since: Time,
     /// It may have been off for any time before that, so no failure is too old to count.
     pub is_undated: bool,
+    /// Where it began, if it has since had a break in which it was never really on.
+    pub first_disabled: Option<Commit>,
     /// Jobs before this belong to an earlier stretch.
     pub history_from: Option<Time>,
     /// For a watch, which has no use for earlier passes, and whose own do not lapse.
@@ -36,8 +39,27 @@ impl<'a> Subject<'a> {
             since: disable.off_since.unwrap_or(disable.since.commit.at),
             history_from: disable.last_reenabled,
             is_undated: disable.off_since.is_none(),
+            first_disabled: None,
             reenabled_at: None,
             until: None,
+        }
+    }
+
+    /// Takes in the failures of `earlier` stretches, oldest first, back to a break in which CI could run
+    /// the test. A revert or a removed file must not wipe failed trials.
+    pub fn reach_back(&mut self, earlier: &[StretchRecord]) {
+        for (at, stretch) in earlier.iter().enumerate().rev() {
+            let is_real = |end: &End| {
+                end.cause == EndCause::Reenabled
+                    && stretch.wiped.is_none()
+                    && self.since.days_since(end.commit.at) >= 1
+            };
+            if stretch.end().is_none_or(is_real) {
+                return;
+            }
+            self.since = self.since.min(stretch.off_since().unwrap_or(stretch.since.commit.at));
+            self.first_disabled = Some(stretch.since.commit.clone());
+            self.history_from = earlier[..at].last().and_then(|it| Some(it.end()?.commit.at));
         }
     }
 

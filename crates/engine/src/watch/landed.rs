@@ -64,6 +64,7 @@ impl Landed {
             ids,
             since: since.commit.at,
             history_from: None,
+            first_disabled: None,
             is_undated: false,
             reenabled_at: Some(self.reenabled.at),
             until: self.until,

@@ -87,6 +87,13 @@ impl Store {
         self.select_stretches("AND ended IS NOT NULL", [branch])
     }
 
+    /// The ended stretches of the disables that are present.
+    pub fn earlier_stretches(&self, branch: &Branch) -> Result<Vec<StretchRecord>> {
+        let filter = "AND ended IS NOT NULL AND (catalog, test, target) IN (
+            SELECT catalog, test, target FROM history_stretch WHERE branch = ?1 AND ended IS NULL)";
+        self.select_stretches(filter, [branch])
+    }
+
     /// The stretches of a test, of its template instances, and of the case that it is one of.
     pub fn stretches_of_test(
         &self,

@@ -45,6 +45,14 @@ pub struct Change {
     pub place: Option<CommitPlace>,
     /// Absent where a shallow clone hides when it was made.
     pub at: Option<Time>,
+    /// An earlier commit from which on failures count, though passes do not.
+    pub failures_from: Option<CommitPlace>,
+}
+
+impl Change {
+    pub fn new(place: Option<CommitPlace>, at: Option<Time>) -> Self {
+        Self { place, at, failures_from: None }
+    }
 }
 
 /// What one job saw of the tests that a claim covers.

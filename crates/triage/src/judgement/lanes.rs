@@ -19,6 +19,12 @@ pub fn speaks_for(job: &Job, target: &Target, rules: &ProofRules) -> bool {
     })
 }
 
+/// Whether a job's failures count for a target. One whose GPU is unknown may have had any.
+pub fn may_speak_for(job: &Job, target: &Target, rules: &ProofRules) -> bool {
+    let stands_in = job.lane.as_ref().is_some_and(|lane| stands_in(lane, target, rules));
+    speaks_for(job, target, rules) || (stands_in && Family::of_job(job).is_empty())
+}
+
 /// Like [`lane_serves`], but a lane that names no GPU may turn out to have any.
 pub fn may_serve(lane: &Lane, target: &Target, rules: &ProofRules) -> bool {
     let names_no_gpu = || lane.family.iter().all(|it| Family::named_in(it).next().is_none());

@@ -17,7 +17,7 @@ use unskip_model::{Attempt, Code, Device, Job, JobOrigin, Kind, Outcome, TestNam
 pub use self::{
     claim::{Change, Claim, Run, Scope},
     family::Family,
-    lanes::{lane_serves, may_serve, speaks_for},
+    lanes::{lane_serves, may_serve, may_speak_for, speaks_for},
     reason::Reason,
 };
 use crate::proof_rules::ProofRules;
@@ -86,7 +86,7 @@ fn ruled_out(claim: &Claim, run: &Run, rules: &ProofRules) -> Option<Reason> {
         });
     }
     if let Some(change) = claim.change() {
-        let is_older = match run.place.zip(change.place) {
+        let is_older = match run.place.zip(change.failures_from.or(change.place)) {
             Some((tested, change)) if tested.contains(change) == Some(false) => true,
             _ => change.at.is_some_and(|at| job.started_at < at),
         };

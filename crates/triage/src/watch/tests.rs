@@ -8,7 +8,7 @@ use crate::{
 
 fn verdict(days_ago: i64, after: &[Seen], lane_jobs: u32, has_lane: bool) -> Verdict {
     let (subject, at) = (Subject::on("amd_linux"), NOW.plus_days(-days_ago));
-    let change = Change { place: Some(CommitPlace::first_parent(DISABLED + 5)), at: Some(at) };
+    let change = Change::new(Some(CommitPlace::first_parent(DISABLED + 5)), Some(at));
     let since = [&[failure_saying("old").days_ago(300).at_commit(DISABLED)], after].concat();
     let reenable = Reenable {
         claim: Claim { scope: Scope::Reenable(change), ..subject.claim() },

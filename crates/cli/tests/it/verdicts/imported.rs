@@ -176,3 +176,35 @@ fn code_that_failed_on_a_side_branch_or_in_a_trial_is_not_proven_by_what_came_be
         assert_eq!(scene.row(&["list"])["proof"]["jobs"], 1);
     }
 }
+
+#[test]
+fn a_break_in_which_the_test_was_never_really_on_wipes_no_failed_trial() {
+    for (meanwhile, back_on, failed_trials) in [(ON, "05", 2), ("", "09", 2), (ON, "09", 0)] {
+        let scene = Scene::new();
+        for day in [1, 2] {
+            scene.import(
+                &fail(),
+                &format!("0{day}T20:00:00Z"),
+                &["--commit", &scene.commit_on(day)],
+            );
+        }
+        scene.repo.write(CATALOG, meanwhile).commit("2026-11-05", "Break");
+        scene.repo.write(CATALOG, OFF).commit(&format!("2026-11-{back_on}"), "Put it back");
+        scene.passes_on(EIGHT_DAYS, &["--commit=HEAD"]);
+        assert_eq!(scene.row(&["proof", "Unit_Copy"])["failed_trials"], failed_trials);
+        assert_eq!(scene.queue() == "ready", failed_trials == 0);
+    }
+}
+
+#[test]
+fn a_failure_on_an_unknown_gpu_counts_for_a_label_that_names_one() {
+    for (gpu, queue) in [("", "still-failing"), ("gcnArchName: gfx1100\n", "no-ticket")] {
+        let scene = Scene::new();
+        scene.import(&format!("{gpu}{}", fail()), "10", &["--commit=HEAD"]);
+        scene
+            .repo
+            .write(CATALOG, OFF.replace("amd_linux", "gfx942"))
+            .commit("2026-11-11", "Narrow");
+        assert_eq!(scene.queue(), queue);
+    }
+}
