@@ -5,7 +5,7 @@ use std::{
     thread::{self, JoinHandle},
 };
 
-use unskip_engine::{Environment, OpenOptions, Project, Result, board};
+use unskip_engine::{Environment, OpenOptions, Project, Result, views::board};
 
 use crate::packed::PackedBoard;
 
@@ -33,7 +33,7 @@ impl HeadStart {
 }
 
 fn load(options: &OpenOptions, env: Environment) -> Result<Loaded> {
-    let project = Project::open(options, env)?;
+    let project = unskip_engine::open(options, env)?;
     let revision = project.revision()?;
     Ok(Loaded { revision, board: PackedBoard::of(board::load(&project, None)?)?, project })
 }

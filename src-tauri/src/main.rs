@@ -14,7 +14,7 @@ use std::error::Error;
 
 use clap::Parser;
 use mimalloc::MiMalloc;
-use unskip_engine::{Environment, upkeep};
+use unskip_engine::{Environment, project::log};
 
 use crate::{head_start::HeadStart, launch::Launch, session::Session};
 
@@ -25,7 +25,7 @@ static ALLOCATOR: MiMalloc = MiMalloc;
 fn main() -> Result<(), Box<dyn Error>> {
     let launch = Launch::parse();
     let env = Environment::system()?;
-    upkeep::start_log(&env);
+    log::start_log(&env);
     let first = launch.dir.clone().map(|dir| launch.options_for(dir));
     tauri::Builder::default()
         .manage(HeadStart::begin(first, env.clone()))

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use unskip_engine::{
     Error, ErrorKind, Result,
-    board::{Board, DisableRow},
+    views::board::{Board, DisableRow},
 };
 
 #[derive(Serialize)]

@@ -9,7 +9,8 @@ use std::{
 
 use tauri::{State, async_runtime::spawn_blocking, ipc::Channel};
 use unskip_engine::{
-    Environment, Error, ErrorKind, Notice, OpenOptions, Project, Result, Task, desk,
+    Environment, Error, ErrorKind, Notice, OpenOptions, Project, Result, Task,
+    actions::window_state,
 };
 
 /// Nobody reads a counter faster than this, and each message costs the window a script call.
@@ -37,8 +38,8 @@ impl Session {
         let (observer, wanted) = (self.observer.clone(), options.clone());
         let root = self
             .with_environment(move |env| {
-                let project = Project::open(&wanted, env)?;
-                desk::remember(&project)?;
+                let project = unskip_engine::open(&wanted, env)?;
+                window_state::remember(&project)?;
                 Ok(lock(&observer).insert(project).root().to_owned())
             })
             .await?;
@@ -65,7 +66,7 @@ impl Session {
             let mut observer = lock(&observer);
             *observer = None;
             let result = work(&options, &env, task);
-            *observer = Some(Project::open(&options, env)?);
+            *observer = Some(unskip_engine::open(&options, env)?);
             result
         })
         .await
@@ -86,7 +87,7 @@ impl Session {
         work: impl FnOnce(&Project) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let options = self.options()?;
-        self.with_environment(move |env| work(&Project::open(&options, env)?)).await
+        self.with_environment(move |env| work(&unskip_engine::open(&options, env)?)).await
     }
 
     /// Does short work that needs no project.
@@ -106,7 +107,7 @@ impl Session {
     ) -> Result<T> {
         let options = self.options()?;
         self.run_without_project(notices, move |env, task| {
-            work(&Project::open(&options, env)?, task)
+            work(&unskip_engine::open(&options, env)?, task)
         })
         .await
     }

@@ -16,10 +16,14 @@ use std::{
 
 use clap::Parser;
 use unskip_engine::{
-    Environment, OpenOptions, Project, Task, board, ci, evidence, ingest,
-    results::{self, TestFilter},
-    review::{self, ReviewRequest},
-    watch,
+    Environment, OpenOptions, Project, Task, evidence,
+    sources::{ci, ingest, summaries},
+    views::{
+        board,
+        results::{self, TestFilter},
+        review::{self, ReviewRequest},
+        watch,
+    },
 };
 use unskip_model::{State, TestName};
 
@@ -60,13 +64,13 @@ fn main() -> Result<()> {
         offline: true,
         config: None,
     };
-    let project = Project::open(&options, Environment::isolated(&dir).at(YEAR_END))?;
+    let project = unskip_engine::open(&options, Environment::isolated(&dir).at(YEAR_END))?;
 
     if let Some(history) = history {
         backfill(&project, &history)?;
         add_jobs(&project, &history)?;
     }
-    unskip_engine::history::refresh(&project, &Task::silent())?;
+    unskip_engine::sources::history::refresh(&project, &Task::silent())?;
     query_as_the_window(&project)?;
     drop(project);
     run_commands(&dir)?;
@@ -85,7 +89,7 @@ fn backfill(project: &Project, history: &History) -> Result<()> {
         failures += its_attempts.iter().filter(|attempt| attempt.outcome.is_failure()).count();
     }
     println!("stored {attempts} attempts ({failures} failures) in {jobs} jobs: {spent:.1?}");
-    println!("first states: {:.1?}", time(|| Ok(results::settle(project, &Task::silent())?))?);
+    println!("first states: {:.1?}", time(|| Ok(summaries::settle(project, &Task::silent())?))?);
     Ok(())
 }
 
@@ -95,7 +99,7 @@ fn add_jobs(project: &Project, history: &History) -> Result<()> {
     let times = jobs.map(|(job, attempts)| {
         time(|| {
             ingest::record(project, &job, &attempts)?;
-            Ok(results::settle(project, &Task::silent())?)
+            Ok(summaries::settle(project, &Task::silent())?)
         })
     });
     heading("Writing");
@@ -111,7 +115,7 @@ fn query_as_the_window(project: &Project) -> Result<()> {
     let in_states =
         |states: &[State]| TestFilter { states: states.into(), ..TestFilter::default() };
     let ailing = in_states(&[State::Regressed, State::Broken, State::Flaky]);
-    let disables = unskip_engine::history::disables(project, project.branch())?;
+    let disables = unskip_engine::sources::history::disables(project, project.branch())?;
     let (silent, request) = (Task::silent(), ReviewRequest::default());
 
     heading("The window's queries");

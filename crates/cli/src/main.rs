@@ -7,7 +7,7 @@ mod session;
 use std::process::ExitCode;
 
 use clap::Parser;
-use unskip_engine::{ErrorKind, privacy::plain};
+use unskip_engine::{ErrorKind, project::privacy::plain};
 
 use crate::{
     commands::{Answer, Command},

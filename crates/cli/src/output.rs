@@ -14,7 +14,7 @@ use std::{
 use comfy_table::{ContentArrangement, Table};
 use indicatif::ProgressBar;
 use serde::Serialize;
-use unskip_engine::{Error, privacy::plain};
+use unskip_engine::{Error, project::privacy::plain};
 
 use self::style::for_terminal;
 pub use self::style::{BOLD, DIM, GREEN, PLAIN, RED, YELLOW, adopt_styles};

@@ -5,7 +5,8 @@ use std::{path::PathBuf, process, time::Duration};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish};
 use unskip_engine::{
-    Environment, Notice, OpenOptions, Project, Result, Task, privacy::plain, upkeep,
+    Environment, Notice, OpenOptions, Project, Result, Task,
+    project::{log, privacy::plain},
 };
 
 use crate::output;
@@ -44,12 +45,12 @@ impl Session {
         cancel_on_interrupt(task.clone());
         let open_options = OpenOptions { dir, database: db, config, offline };
         let env = Environment::system()?;
-        upkeep::start_log(&env);
+        log::start_log(&env);
         Ok(Self { env, task, open_options, json })
     }
 
     pub fn project(&self) -> Result<Project> {
-        let project = Project::open(&self.open_options, self.env.clone())?;
+        let project = unskip_engine::open(&self.open_options, self.env.clone())?;
         project.take_news()?.into_iter().for_each(|news| self.task.warn(news));
         Ok(project)
     }

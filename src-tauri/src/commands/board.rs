@@ -4,12 +4,15 @@ use serde::Serialize;
 use tauri::{AppHandle, Manager};
 use unskip_engine::{
     Project, Result,
-    board::{self, TestDetail},
-    decisions::{self, RunningStanding, RunningTest},
+    actions::decide::{self, Overruling},
     evidence::{self, ProofDetail},
-    results::{self, DisableOffer, Grid, Overruling, TestFilter, TestRow},
-    tickets,
-    watch::{self, WatchRow},
+    sources::{decisions::RunningTest, tickets},
+    views::{
+        board::{self, TestDetail},
+        results::{self, DisableOffer, Grid, TestFilter, TestRow},
+        running::{self, RunningStanding},
+        watch::{self, WatchRow},
+    },
 };
 use unskip_model::{Action, Branch, Decision, DecisionId, DisableKey, State, TestName, TicketKey};
 
@@ -94,9 +97,7 @@ pub async fn decide(
     action: Action,
     reason: String,
 ) -> Result<Vec<Decision>> {
-    session
-        .with_project(move |project| decisions::decide(project, &disables, &action, &reason))
-        .await
+    session.with_project(move |project| decide::decide(project, &disables, &action, &reason)).await
 }
 
 #[tauri::command]
@@ -107,9 +108,7 @@ pub async fn decide_on_running(
     reason: String,
 ) -> Result<Vec<Decision>> {
     session
-        .with_project(move |project| {
-            decisions::decide_on_running(project, &tests, &action, &reason)
-        })
+        .with_project(move |project| decide::decide_on_running(project, &tests, &action, &reason))
         .await
 }
 
@@ -118,17 +117,15 @@ pub async fn running_standings(
     session: Open<'_>,
     branch: Option<Branch>,
 ) -> Result<Vec<RunningStanding>> {
-    session
-        .with_project(move |project| decisions::running_standings(project, branch.as_ref()))
-        .await
+    session.with_project(move |project| running::running_standings(project, branch.as_ref())).await
 }
 
 #[tauri::command]
 pub async fn undo_decisions(session: Open<'_>, ids: Vec<DecisionId>) -> Result<Vec<Decision>> {
-    session.with_project(move |project| decisions::undo(project, &ids, "")).await
+    session.with_project(move |project| decide::undo(project, &ids, "")).await
 }
 
 #[tauri::command]
 pub async fn overrule(session: Open<'_>, overruling: Overruling) -> Result<u32> {
-    session.with_project(move |project| results::overrule(project, &overruling)).await
+    session.with_project(move |project| decide::overrule(project, &overruling)).await
 }

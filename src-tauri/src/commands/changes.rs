@@ -3,7 +3,8 @@
 use tauri::ipc::Channel;
 use unskip_engine::{
     Notice, Result,
-    changes::{self, ChangeSet, Destination, OpenedPull, Preview, PullOptions},
+    actions::changes::{self, Destination, OpenedPull, Preview, PullOptions},
+    sources::change_set::ChangeSet,
 };
 
 use crate::session::Open;

@@ -2,7 +2,7 @@
 
 use unskip_engine::{
     Result,
-    meeting::{self, Agenda},
+    views::meeting::{self, Agenda},
 };
 
 use crate::session::Open;

@@ -5,11 +5,14 @@ use std::{env, path::PathBuf};
 use serde::Serialize;
 use tauri::{State, ipc::Channel};
 use unskip_engine::{
-    Error, Notice, OpenOptions, Result, demo,
-    desk::{self, RecentProject},
-    history,
-    settings::{self, Settings},
-    sync::SourceOutcome,
+    Error, Notice, OpenOptions, Result,
+    actions::{
+        demo,
+        sync::SourceOutcome,
+        window_state::{self, RecentProject},
+    },
+    project::settings::{self, Settings},
+    sources::history,
 };
 
 use crate::{launch::Launch, session::Open};
@@ -30,7 +33,7 @@ pub fn launch_request(launch: State<'_, Launch>) -> LaunchRequest {
 
 #[tauri::command]
 pub async fn recent_projects(session: Open<'_>) -> Result<Vec<RecentProject>> {
-    session.with_environment(|env| Ok(desk::recent(&env))).await
+    session.with_environment(|env| Ok(window_state::recent(&env))).await
 }
 
 #[tauri::command]
@@ -65,7 +68,9 @@ pub async fn clone_project(
         return Err(Error::input("cloning needs the network, and Unskip is working offline"));
     }
     let dir = session
-        .run_without_project(notices, move |_, task| desk::clone_project(&url, &parent, task))
+        .run_without_project(notices, move |_, task| {
+            window_state::clone_project(&url, &parent, task)
+        })
         .await?;
     session.open(launch.options_for(dir)).await
 }
@@ -98,24 +103,24 @@ pub async fn read_git(session: Open<'_>, notices: Channel<Notice>) -> Result<Vec
     session
         .run(notices, |project, task| {
             history::refresh(project, task)?;
-            unskip_engine::sync::news(project)
+            unskip_engine::actions::sync::news(project)
         })
         .await
 }
 
 #[tauri::command]
 pub async fn sync(session: Open<'_>, notices: Channel<Notice>) -> Result<Vec<SourceOutcome>> {
-    session.run(notices, unskip_engine::sync::sync).await
+    session.run(notices, unskip_engine::actions::sync::sync).await
 }
 
 #[tauri::command]
 pub async fn read_document(session: Open<'_>, name: String) -> Result<Option<String>> {
-    session.with_observer(move |project| desk::read(project, &name)).await
+    session.with_observer(move |project| window_state::read(project, &name)).await
 }
 
 #[tauri::command]
 pub async fn write_document(session: Open<'_>, name: String, body: String) -> Result<()> {
-    session.with_observer(move |project| desk::write(project, &name, &body)).await
+    session.with_observer(move |project| window_state::write(project, &name, &body)).await
 }
 
 #[tauri::command]

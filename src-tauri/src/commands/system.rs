@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use tauri::{AppHandle, Url};
 use tauri_plugin_dialog::{DialogExt, FilePath};
 use tauri_plugin_notification::NotificationExt;
-use unskip_engine::{Error, ErrorKind, Result, upkeep};
+use unskip_engine::{Error, ErrorKind, Result, project::backups};
 
 use crate::session::blocking;
 
@@ -49,7 +49,7 @@ pub async fn pick_save_path(app: AppHandle, name: String) -> Result<Option<PathB
 pub async fn save_text(app: AppHandle, name: String, text: String) -> Result<Option<PathBuf>> {
     let Some(path) = pick_save_path(app, name).await? else { return Ok(None) };
     blocking(move || {
-        upkeep::write_file(&path, &text)?;
+        backups::write_file(&path, &text)?;
         Ok(Some(path))
     })
     .await

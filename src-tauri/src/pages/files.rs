@@ -6,7 +6,7 @@ use serde::Serialize;
 use tauri::{DragDropEvent, WebviewWindow, WindowEvent, ipc::Channel};
 use unskip_engine::{
     Notice, Result,
-    import::{self, ImportOptions, ImportedFile, InspectedAttempt},
+    actions::import::{self, ImportOptions, ImportedFile, InspectedAttempt},
 };
 use unskip_model::{Attempt, Outcome};
 
@@ -28,7 +28,7 @@ pub async fn inspect_file(
     path: PathBuf,
 ) -> Result<Inspection> {
     let own = session.with_observer(|project| Ok(project.settings().clone())).await;
-    let settings = own.or_else(|_| unskip_engine::settings::without_checkout(None))?;
+    let settings = own.or_else(|_| unskip_engine::project::settings::without_checkout(None))?;
     session
         .run_without_project(notices, move |_, task| {
             let mut inspection = Inspection::default();

@@ -2,7 +2,7 @@
 
 use unskip_engine::{
     Result,
-    history::{self, Fault},
+    sources::history::{self, Fault},
 };
 use unskip_model::{Branch, Stretch};
 

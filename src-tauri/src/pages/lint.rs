@@ -2,7 +2,7 @@
 
 use unskip_engine::{
     Result,
-    lint::{self, LintOptions, LintReport, Safety},
+    actions::lint::{self, LintOptions, LintReport, Safety},
 };
 
 use crate::session::Open;

@@ -2,8 +2,11 @@
 
 use unskip_engine::{
     Result, Task,
-    ci::{self, CiJob, JobFacts, TargetLanes},
-    results::{self, FailureGroup, PullResults, SetAsideRow, TestFilter, TestRow},
+    sources::{
+        ci::{self, CiJob, JobFacts, TargetLanes},
+        jobs,
+    },
+    views::results::{self, FailureGroup, PullResults, SetAsideRow, TestFilter, TestRow},
 };
 use unskip_model::{Job, Lane};
 
@@ -58,7 +61,7 @@ pub async fn lane_of(
 
 #[tauri::command]
 pub async fn unmapped_jobs(session: Open<'_>) -> Result<Vec<Job>> {
-    session.with_project(results::unmapped_jobs).await
+    session.with_project(jobs::unmapped_jobs).await
 }
 
 #[tauri::command]

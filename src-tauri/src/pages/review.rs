@@ -5,10 +5,13 @@ use std::path::PathBuf;
 use tauri::ipc::Channel;
 use unskip_engine::{
     Notice, Result,
-    changes::ChangeSet,
-    review::{
-        self, Format, IssueDraft, Overview, PolicyCheck, Published, ReleaseReport, ReleaseRequest,
-        Review, ReviewRequest,
+    actions::{
+        publish::{self, IssueDraft, Published},
+        review_workflow,
+    },
+    sources::change_set::ChangeSet,
+    views::review::{
+        self, Format, Overview, PolicyCheck, ReleaseReport, ReleaseRequest, Review, ReviewRequest,
     },
 };
 use unskip_model::{Branch, Stretch, Target, Time};
@@ -48,7 +51,7 @@ pub async fn render_review(
 
 #[tauri::command]
 pub async fn preview_issue(session: Open<'_>, request: ReviewRequest) -> Result<IssueDraft> {
-    session.with_project(move |project| review::preview_issue(project, &request)).await
+    session.with_project(move |project| publish::preview_issue(project, &request)).await
 }
 
 #[tauri::command]
@@ -57,7 +60,7 @@ pub async fn publish_review(
     notices: Channel<Notice>,
     request: ReviewRequest,
 ) -> Result<Published> {
-    session.run(notices, move |project, task| review::publish(project, &request, task)).await
+    session.run(notices, move |project, task| publish::publish(project, &request, task)).await
 }
 
 #[tauri::command]
@@ -107,10 +110,10 @@ pub async fn backport(
 
 #[tauri::command]
 pub async fn review_workflow(session: Open<'_>) -> Result<String> {
-    session.with_project(review::workflow::text).await
+    session.with_project(review_workflow::text).await
 }
 
 #[tauri::command]
 pub async fn write_review_workflow(session: Open<'_>, replace: bool) -> Result<PathBuf> {
-    session.with_project(move |project| review::workflow::write(project, replace)).await
+    session.with_project(move |project| review_workflow::write(project, replace)).await
 }

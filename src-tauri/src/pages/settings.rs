@@ -5,10 +5,10 @@ use std::ops::Range;
 use tauri::ipc::Channel;
 use unskip_engine::{
     Notice, Result,
-    ci::{self, LanePreview, settings::LaneRule},
-    results::simulation::{self, Score},
-    settings::{self, Rules, Settings, SettingsForm},
-    sign_in::{self, Connection, Form},
+    actions::sign_in::{self, Connection, Form},
+    project::settings::{self, LaneRule, Rules, Settings, SettingsForm},
+    sources::ci::{self, LanePreview},
+    views::results::simulation::{self, Score},
 };
 
 use crate::{session::Open, typed::Typed};

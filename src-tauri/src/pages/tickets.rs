@@ -5,12 +5,17 @@ use std::path::PathBuf;
 use tauri::ipc::Channel;
 use unskip_engine::{
     Notice, Result,
-    changes::Change,
-    tickets::{
-        self, CommentDraft, CommentRequest, CsvImport, CsvOptions, FiledTicket, FilingRequest,
-        SearchHit, Suggestion, TicketDraft, TicketPage, TicketRow, TrackerOutcome,
-        ticket::RemoteLink,
+    actions::{
+        linking::{self, Suggestion},
+        ticket_writes::{
+            self, CommentDraft, CommentRequest, FiledTicket, FilingRequest, TicketDraft,
+        },
     },
+    sources::{
+        change_set::Change,
+        tickets::{self, CsvImport, CsvOptions, SearchHit, TrackerOutcome, ticket::RemoteLink},
+    },
+    views::ticket_pages::{self, TicketPage, TicketRow},
 };
 use unskip_model::{Branch, Decision, TicketKey};
 
@@ -18,7 +23,7 @@ use crate::session::Open;
 
 #[tauri::command]
 pub async fn list_tickets(session: Open<'_>) -> Result<Vec<TicketRow>> {
-    session.with_project(tickets::list).await
+    session.with_project(ticket_pages::list).await
 }
 
 #[tauri::command]
@@ -28,7 +33,7 @@ pub async fn search_tickets(session: Open<'_>, text: String, limit: u32) -> Resu
 
 #[tauri::command]
 pub async fn ticket_page(session: Open<'_>, key: TicketKey) -> Result<TicketPage> {
-    session.with_project(move |project| tickets::page(project, &key)).await
+    session.with_project(move |project| ticket_pages::page(project, &key)).await
 }
 
 #[tauri::command]
@@ -54,7 +59,7 @@ pub async fn import_tickets(
 
 #[tauri::command]
 pub async fn suggested_links(session: Open<'_>, branch: Option<Branch>) -> Result<Vec<Suggestion>> {
-    session.with_project(move |project| tickets::suggestions(project, branch.as_ref())).await
+    session.with_project(move |project| linking::suggestions(project, branch.as_ref())).await
 }
 
 #[tauri::command]
@@ -62,17 +67,17 @@ pub async fn accept_links(
     session: Open<'_>,
     suggestions: Vec<Suggestion>,
 ) -> Result<Vec<Decision>> {
-    session.with_project(move |project| tickets::accept(project, &suggestions)).await
+    session.with_project(move |project| linking::accept(project, &suggestions)).await
 }
 
 #[tauri::command]
 pub async fn unwritten_links(session: Open<'_>, branch: Option<Branch>) -> Result<Vec<Change>> {
-    session.with_project(move |project| tickets::unwritten_links(project, branch.as_ref())).await
+    session.with_project(move |project| linking::unwritten_links(project, branch.as_ref())).await
 }
 
 #[tauri::command]
 pub async fn preview_ticket(session: Open<'_>, request: FilingRequest) -> Result<TicketDraft> {
-    session.with_project(move |project| tickets::preview_ticket(project, &request)).await
+    session.with_project(move |project| ticket_writes::preview_ticket(project, &request)).await
 }
 
 #[tauri::command]
@@ -81,12 +86,14 @@ pub async fn file_ticket(
     notices: Channel<Notice>,
     request: FilingRequest,
 ) -> Result<FiledTicket> {
-    session.run(notices, move |project, task| tickets::file_ticket(project, &request, task)).await
+    session
+        .run(notices, move |project, task| ticket_writes::file_ticket(project, &request, task))
+        .await
 }
 
 #[tauri::command]
 pub async fn preview_comment(session: Open<'_>, request: CommentRequest) -> Result<CommentDraft> {
-    session.with_project(move |project| tickets::preview_comment(project, &request)).await
+    session.with_project(move |project| ticket_writes::preview_comment(project, &request)).await
 }
 
 #[tauri::command]
@@ -95,7 +102,9 @@ pub async fn post_comment(
     notices: Channel<Notice>,
     request: CommentRequest,
 ) -> Result<String> {
-    session.run(notices, move |project, task| tickets::post_comment(project, &request, task)).await
+    session
+        .run(notices, move |project, task| ticket_writes::post_comment(project, &request, task))
+        .await
 }
 
 #[tauri::command]
@@ -104,7 +113,9 @@ pub async fn preview_remote_link(
     key: TicketKey,
     link: RemoteLink,
 ) -> Result<RemoteLink> {
-    session.with_project(move |project| tickets::preview_remote_link(project, &key, &link)).await
+    session
+        .with_project(move |project| ticket_writes::preview_remote_link(project, &key, &link))
+        .await
 }
 
 #[tauri::command]
@@ -115,6 +126,8 @@ pub async fn add_remote_link(
     link: RemoteLink,
 ) -> Result<RemoteLink> {
     session
-        .run(notices, move |project, task| tickets::add_remote_link(project, &key, &link, task))
+        .run(notices, move |project, task| {
+            ticket_writes::add_remote_link(project, &key, &link, task)
+        })
         .await
 }

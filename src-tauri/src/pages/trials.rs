@@ -5,8 +5,11 @@ use std::path::PathBuf;
 use tauri::ipc::Channel;
 use unskip_engine::{
     Notice, Result,
-    local_run::{self, RunOptions, RunReport},
-    trials::{self, Cleanup, TrialEnding, TrialPlan, TrialRequest, TrialView},
+    actions::{
+        local_run::{self, RunOptions, RunReport},
+        trials::{self, Cleanup, TrialEnding, TrialPlan},
+    },
+    sources::trial_records::{TrialRequest, TrialView},
 };
 
 use crate::{session::Open, typed::Typed};

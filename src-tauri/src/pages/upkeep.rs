@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use tauri::ipc::Channel;
 use unskip_engine::{
     Notice, Result,
-    decisions::{self, ListedDecision, Shared},
-    privacy::Audience,
-    upkeep::{self, Backup, Check, Restored},
+    actions::upkeep::{self, Backup, Check, Restored},
+    project::privacy::Audience,
+    sources::decisions::{self, ListedDecision, Shared},
 };
 
 use crate::session::Open;

@@ -10,7 +10,7 @@ use std::{
 };
 
 use anstyle::AnsiColor;
-use unskip_engine::privacy::plain;
+use unskip_engine::project::privacy::plain;
 
 pub const PLAIN: Style = Style(anstyle::Style::new());
 pub const BOLD: Style = Style(anstyle::Style::new().bold());

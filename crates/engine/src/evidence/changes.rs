@@ -6,7 +6,10 @@ use unskip_model::{Branch, Commit, CommitPlace, Disable};
 use unskip_triage::judgement::Change;
 
 use super::Subject;
-use crate::{Project, Result, commit_index::CommitIndex, history, ingest};
+use crate::{
+    Project, Result,
+    sources::{commit_index::CommitIndex, history, ingest},
+};
 
 pub(crate) struct Changes<'a> {
     project: &'a Project,

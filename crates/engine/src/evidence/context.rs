@@ -12,7 +12,7 @@ use unskip_triage::{
 };
 
 use super::{Subject, set_aside::SetAside};
-use crate::{Project, Result, history};
+use crate::{Project, Result, sources::history};
 
 pub(super) struct Context<'a> {
     project: &'a Project,

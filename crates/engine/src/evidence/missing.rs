@@ -12,7 +12,7 @@ use unskip_triage::{
 
 use crate::{
     Project,
-    suites::{Suites, is_one_program, is_run_by_lit},
+    sources::suites::{Suites, is_one_program, is_run_by_lit},
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -134,7 +134,7 @@ impl Commands<'_> {
         let Disable { catalog, entry, .. } = self.disable;
         let mut command = format!("unskip run {} {how} --commit COMMIT", self.selecting(test));
         if !self.suites.takes_unnamed(catalog, &entry.test) {
-            command += &format!(" {}", crate::shell::join(["--catalog", catalog]));
+            command += &format!(" {}", crate::project::shell::join(["--catalog", catalog]));
         }
         command
     }
@@ -145,6 +145,6 @@ impl Commands<'_> {
         if *branch != self.project.branch {
             words.extend(["--branch", branch]);
         }
-        crate::shell::join(words)
+        crate::project::shell::join(words)
     }
 }

@@ -1,18 +1,14 @@
 //! What jobs prove about disabled tests. This gathers the facts, and `unskip_triage` judges them.
 
-mod account;
 mod changes;
 mod context;
 mod early_jobs;
 mod idle;
 mod ledger;
 mod missing;
-mod names;
 mod planned;
-mod reader;
 mod set_aside;
 mod subject;
-mod timeline;
 
 use std::collections::{HashMap, HashSet};
 
@@ -27,18 +23,17 @@ use unskip_triage::{
     proof,
 };
 
+pub use self::missing::Missing;
 pub(crate) use self::{
     changes::Changes,
     ledger::Ledger,
-    names::{Listed, Names, Reported},
     planned::{why_no_credit, why_no_credit_anywhere},
     subject::Subject,
 };
-pub use self::{
-    missing::Missing,
-    timeline::{tally, timeline},
+use crate::{
+    Project, Result,
+    sources::{decisions::DecisionLog, names::Names, suites::Suites},
 };
-use crate::{Project, Result, decisions::DecisionLog, suites::Suites};
 
 #[derive(Debug, Clone, Default)]
 pub struct Evidence {

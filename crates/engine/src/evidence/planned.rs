@@ -8,7 +8,10 @@ use unskip_triage::{
 };
 
 use super::{Changes, Ledger, Missing, missing::remedy, subjects};
-use crate::{Project, Result, decisions::DecisionLog, history, ingest::Ingest};
+use crate::{
+    Project, Result,
+    sources::{decisions::DecisionLog, history, ingest::Ingest},
+};
 
 /// Each reason once, supposing that all of `tests` pass. The job need not be stored.
 pub(crate) fn why_no_credit(

@@ -11,7 +11,7 @@ use unskip_triage::states::{Cause, Excuser};
 
 use crate::{Project, Result};
 
-pub(super) struct SetAside<'a> {
+pub(crate) struct SetAside<'a> {
     project: &'a Project,
     /// Oldest first.
     rulings: Vec<StoredRuling>,

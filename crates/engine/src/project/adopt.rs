@@ -6,25 +6,23 @@ use unskip_store::{Prefer, Store, beside};
 
 use super::{
     DATABASE,
+    backups::{self, WorkingCopy},
     news::{self, News},
+    waiting_folder,
 };
-use crate::{
-    Error, Result,
-    local_run::waiting_folder,
-    upkeep::{self, WorkingCopy},
-};
+use crate::{Error, Result};
 
 /// Where a folder is kept once it has been merged.
 pub(crate) const MERGED: &str = "merged";
 
 /// False if it has to wait, because a database is damaged, too new or in use. `doctor` then names it.
-pub(super) fn adopt(folder: &Path, home: &Path) -> Result<bool> {
+pub(crate) fn adopt(folder: &Path, home: &Path) -> Result<bool> {
     let mut kept = home.join(MERGED).join(folder.file_name().unwrap_or_default());
     while kept.exists() {
         kept = beside(&kept, "+");
     }
     let database = folder.join(DATABASE);
-    let has_any = database.exists() || !upkeep::generations(&database).is_empty();
+    let has_any = database.exists() || !backups::generations(&database).is_empty();
     if has_any && !merge(folder, home, &kept)? {
         return Ok(false);
     }
@@ -38,7 +36,7 @@ fn merge(folder: &Path, home: &Path, kept: &Path) -> Result<bool> {
     };
     let mut merged = store.merge(&other, Prefer::This)?;
     // That database may itself have been deleted or emptied.
-    for backup in upkeep::fuller_generations(other.path(), &store)? {
+    for backup in backups::fuller_generations(other.path(), &store)? {
         let Ok(copy) = WorkingCopy::of(&backup, store.path()) else { return Ok(false) };
         merged += store.merge(&copy.store, Prefer::This)?;
     }

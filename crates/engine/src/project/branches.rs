@@ -4,8 +4,8 @@ use unskip_git::{ORIGIN, Repository};
 use unskip_model::{Branch, CommitId};
 use unskip_store::{BranchRecord, Store};
 
-use super::news::News;
-use crate::{Result, settings::Settings};
+use super::{news::News, settings::Settings};
+use crate::Result;
 
 const USUAL_DEFAULTS: [&str; 4] = ["main", "develop", "master", "trunk"];
 /// The name under which a checkout that is on no branch is read.

@@ -15,8 +15,8 @@ use unskip_git::Repository;
 use unskip_model::CommitId;
 use unskip_store::Glance;
 
-use super::{DATABASE, adopt::adopt, marks::Marks};
-use crate::{Environment, Result, digest::hex, upkeep};
+use super::{DATABASE, adopt::adopt, backups, digest::hex, marks::Marks};
+use crate::{Environment, Result};
 
 const CLAIM: &str = "project.json";
 
@@ -187,7 +187,7 @@ fn commits(dir: &Path) -> Vec<CommitId> {
 /// The answer of a folder's database, or of a daily copy if that is missing, empty or damaged.
 fn ask(dir: &Path, question: fn(&Glance) -> unskip_store::Result<Vec<CommitId>>) -> Vec<CommitId> {
     let database = dir.join(DATABASE);
-    let copies = upkeep::generations(&database);
+    let copies = backups::generations(&database);
     let answer =
         |file: PathBuf| question(&Glance::at(&file).ok()?).ok().filter(|it| !it.is_empty());
     [database].into_iter().chain(copies).find_map(answer).unwrap_or_default()

@@ -5,12 +5,12 @@ use std::{fs, io::Write, path::Path};
 use sha2::{Digest, Sha256};
 use unskip_git::{Origin, Repository};
 
-use crate::digest::hex;
+use super::digest::hex;
 
 /// A random name in git's folder. It outlives a move and any rewrite, and is not cloned.
 const CLONE_ID: &str = "unskip-id";
 
-pub(super) struct Marks {
+pub(crate) struct Marks {
     pub clone: String,
     pub origin: Option<String>,
 }

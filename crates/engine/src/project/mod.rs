@@ -1,11 +1,25 @@
-//! A git repository, its settings and its database, as seen from one checkout.
+//! The lowest layer: a git repository, its settings and its database, as seen from one checkout.
 
-mod adopt;
+pub(crate) mod adopt;
+pub mod backups;
 mod branches;
-mod home;
+pub(crate) mod digest;
+pub(crate) mod environment;
+pub(crate) mod error;
+pub(crate) mod home;
+pub mod log;
 mod marks;
 pub(crate) mod news;
+pub mod privacy;
+pub(crate) mod reported;
+pub mod settings;
+pub(crate) mod shell;
+pub(crate) mod task;
+pub mod ticket_keys;
+pub mod upstream;
+pub(crate) mod workflow_file;
 
+use self::home::Home;
 use std::{
     cell::{OnceCell, RefCell},
     collections::BTreeSet,
@@ -17,14 +31,12 @@ use unskip_git::Repository;
 use unskip_model::{Branch, RepoName, Time};
 use unskip_store::Store;
 
-use self::branches::{Branches, DefaultBranch};
-pub(crate) use self::{adopt::MERGED, home::Home};
-use crate::{
-    Environment, Error, Result,
-    evidence::Reported,
+use self::{
+    branches::{Branches, DefaultBranch},
+    reported::Reported,
     settings::{Settings, SettingsFile},
-    upkeep,
 };
+use crate::{Environment, Error, Result};
 
 const DATABASE: &str = "unskip.db";
 
@@ -59,7 +71,7 @@ pub struct Project {
 }
 
 impl Project {
-    pub fn open(options: &OpenOptions, env: Environment) -> Result<Self> {
+    pub(crate) fn open(options: &OpenOptions, env: Environment) -> Result<Self> {
         let repo = Repository::discover(&options.dir)?;
         let repo = if options.offline { repo.offline() } else { repo };
         let Home { dir: data_dir, marks } = Home::find(&repo, &env, options.database.is_none())?;
@@ -73,7 +85,7 @@ impl Project {
         let branches =
             Branches { repo: &repo, store: &store, settings: &settings, may_ask_origin: false };
         // A guess that was noted now would compete with the default branch that comes back.
-        let is_lost = upkeep::needs_recovery(&store)?;
+        let is_lost = backups::needs_recovery(&store)?;
         let default_branch = if is_lost { branches.default(&[])? } else { branches.settle()? };
         let project = Self {
             branch: settings.branch.clone().unwrap_or_else(|| default_branch.name.clone()),
@@ -90,11 +102,10 @@ impl Project {
             options: options.clone(),
         };
         if is_lost {
-            upkeep::recover(&project)?;
+            backups::recover(&project)?;
             return project.reopened();
         }
-        crate::privacy::scrub_stored(&project);
-        crate::local_run::store_waiting_jobs(&project)?;
+        crate::project::privacy::scrub_stored(&project);
         Ok(project)
     }
 
@@ -185,4 +196,8 @@ pub(crate) fn database_path(options: &OpenOptions, env: &Environment) -> Result<
 
 pub(crate) fn database_in(data_dir: &Path, options: &OpenOptions) -> PathBuf {
     options.database.clone().unwrap_or_else(|| data_dir.join(DATABASE))
+}
+
+pub(crate) fn waiting_folder(database: &Path) -> PathBuf {
+    unskip_store::beside(database, "-runs")
 }

@@ -36,6 +36,6 @@ impl Desk {
     pub fn open(&self, checkout: &Path) -> Project {
         let config = Some(self.home.path().join("unskip.yaml"));
         let options = OpenOptions { dir: checkout.to_owned(), config, ..Default::default() };
-        Project::open(&options, self.env.clone()).unwrap()
+        unskip_engine::open(&options, self.env.clone()).unwrap()
     }
 }

@@ -6,7 +6,8 @@ use clap::Args;
 use serde::Serialize;
 use unskip_engine::{
     Error, Project, Result,
-    changes::{self, Change, ChangeSet, Destination, EditAction, OpenedPull, Preview, PullOptions},
+    actions::changes::{self, Destination, OpenedPull, Preview, PullOptions},
+    sources::change_set::{Change, ChangeSet, EditAction},
 };
 use unskip_model::wording;
 

@@ -1,7 +1,7 @@
 //! `unskip disable`.
 
 use clap::Args;
-use unskip_engine::{Result, changes::EditAction};
+use unskip_engine::{Result, sources::change_set::EditAction};
 
 use super::deliver::{Delivery, Selection};
 use crate::{commands::Answer, session::Session};

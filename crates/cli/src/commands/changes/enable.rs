@@ -3,7 +3,8 @@
 use clap::Args;
 use unskip_engine::{
     Error, Project, Result,
-    changes::{self, Change, ChangeSet, Destination, EditAction},
+    actions::changes::{self, Destination},
+    sources::change_set::{Change, ChangeSet, EditAction},
 };
 
 use super::deliver::{Delivery, Selection};

@@ -4,8 +4,8 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use clap::{Args, ValueEnum};
 use unskip_engine::{
     Result,
-    lint::{self, Finding, LintOptions, LintReport, Safety, Severity},
-    privacy::plain,
+    actions::lint::{self, Finding, LintOptions, LintReport, Safety, Severity},
+    project::privacy::plain,
 };
 use unskip_model::wording;
 

@@ -3,7 +3,7 @@
 use clap::Args;
 use unskip_engine::{
     Result,
-    ci::{self, CiJob, CiJobState},
+    sources::ci::{self, CiJob, CiJobState},
 };
 
 use crate::{commands::Answer, output, session::Session};

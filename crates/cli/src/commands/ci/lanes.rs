@@ -3,7 +3,7 @@
 use clap::Args;
 use unskip_engine::{
     Result,
-    ci::{self, JobFacts, TargetLanes},
+    sources::ci::{self, JobFacts, TargetLanes},
 };
 
 use crate::{commands::Answer, output, session::Session};

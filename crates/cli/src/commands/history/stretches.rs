@@ -4,7 +4,7 @@ use clap::Args;
 use serde::Serialize;
 use unskip_engine::{
     Result,
-    history::{self, Fault},
+    sources::history::{self, Fault},
 };
 use unskip_model::{
     Branch, CatalogId, Commit, CommitId, EndCause, Kind, Stretch, Target, TestName,

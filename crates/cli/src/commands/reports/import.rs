@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use unskip_engine::{
     Error, Result,
-    import::{self, ImportOptions, ImportStatus, ImportedFile},
+    actions::import::{self, ImportOptions, ImportStatus, ImportedFile},
 };
 use unskip_model::{Branch, CatalogId, Target, Time, wording::count};
 

@@ -5,8 +5,8 @@ use std::{collections::BTreeMap, path::PathBuf};
 use clap::Args;
 use unskip_engine::{
     OpenOptions, Result,
-    import::{self, InspectedAttempt},
-    settings,
+    actions::import::{self, InspectedAttempt},
+    project::settings,
 };
 use unskip_model::{
     Outcome,

@@ -1,7 +1,7 @@
 use clap::Args;
 use unskip_engine::{
     Result,
-    results::{self, PullFailure, PullResults},
+    views::results::{self, PullFailure, PullResults},
 };
 use unskip_model::wording::{count, list};
 

@@ -1,7 +1,7 @@
 use clap::Args;
 use unskip_engine::{
     Result,
-    results::{self, FailureGroup},
+    views::results::{self, FailureGroup},
 };
 use unskip_model::wording::{count, list};
 

@@ -4,7 +4,7 @@ use clap::Args;
 use serde::Serialize;
 use unskip_engine::{
     Error, Result,
-    results::{self, DisableOffer, GridCell, GridJob, Mark, TestRow},
+    views::results::{self, DisableOffer, GridCell, GridJob, Mark, TestRow},
 };
 use unskip_model::TestName;
 

@@ -9,7 +9,7 @@ mod simulate;
 mod states;
 
 use clap::Subcommand;
-use unskip_engine::{Project, Result, history, results::JobLink};
+use unskip_engine::{Project, Result, sources::history, views::results::JobLink};
 
 use super::Answer;
 use crate::{output, session::Session};

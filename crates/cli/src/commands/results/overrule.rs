@@ -2,7 +2,7 @@ use clap::{ArgGroup, Args};
 use serde_json::json;
 use unskip_engine::{
     Result,
-    results::{self, Overruling},
+    actions::decide::{self, Overruling},
 };
 use unskip_model::{JobKey, TestName, wording::count};
 
@@ -34,7 +34,7 @@ impl Overrule {
     pub fn run(self, session: &Session) -> Result<()> {
         let Self { job, tests, set_aside, reason, count: _ } = self;
         let overruling = Overruling { job, tests, set_aside, reason: reason.unwrap_or_default() };
-        let failures = results::overrule(&session.project()?, &overruling)?;
+        let failures = decide::overrule(&session.project()?, &overruling)?;
         let rows = [json!({ "job": overruling.job, "set_aside": set_aside, "failures": failures })];
         let verb = if set_aside { "Set aside" } else { "Counted" };
         session.report(&rows, |_| {

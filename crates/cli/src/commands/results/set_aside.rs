@@ -1,7 +1,7 @@
 use clap::Args;
 use unskip_engine::{
     Result,
-    results::{self, SetAsideRow},
+    views::results::{self, SetAsideRow},
 };
 
 use super::{lane_name, some_of};

@@ -1,7 +1,7 @@
 use clap::Args;
 use unskip_engine::{
     Result,
-    results::simulation::{self, Score, Truth},
+    views::results::simulation::{self, Score, Truth},
 };
 
 use crate::{output, session::Session};

@@ -4,7 +4,8 @@ use clap::{
 };
 use unskip_engine::{
     Project, Result,
-    results::{self, TestFilter, TestRow},
+    sources::jobs,
+    views::results::{self, TestFilter, TestRow},
 };
 use unskip_model::{State, Target, wording};
 
@@ -84,7 +85,7 @@ pub(super) fn print_table(rows: &[TestRow]) {
 
 fn why_none(project: &Project, filter: &TestFilter) -> Result<String> {
     let mut targets: Vec<Target> =
-        results::lanes(project)?.into_iter().map(|row| row.lane.target).collect();
+        jobs::lanes(project)?.into_iter().map(|row| row.lane.target).collect();
     targets.dedup();
     Ok(match filter.targets.iter().find(|target| !targets.contains(target)) {
         _ if targets.is_empty() => {

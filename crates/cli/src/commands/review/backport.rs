@@ -1,7 +1,7 @@
 //! `unskip backport`.
 
 use clap::Args;
-use unskip_engine::{Result, changes::ChangeSet, review};
+use unskip_engine::{Result, sources::change_set::ChangeSet, views::review};
 
 use crate::{
     commands::{Answer, changes::Delivery},

@@ -2,7 +2,7 @@
 
 use unskip_engine::{
     Project, Result,
-    review::{self, PolicyCheck},
+    views::review::{self, PolicyCheck},
 };
 use unskip_model::{Branch, wording};
 

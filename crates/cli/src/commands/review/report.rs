@@ -7,9 +7,11 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use unskip_engine::{
-    Error, Project, Result, history,
-    review::{self, Format, Grouping, ReleaseRequest, ReviewRequest, workflow},
-    upkeep,
+    Error, Project, Result,
+    actions::{publish, review_workflow},
+    project::backups,
+    sources::history,
+    views::review::{self, Format, Grouping, ReleaseRequest, ReviewRequest},
 };
 use unskip_model::{Branch, Time};
 
@@ -87,7 +89,7 @@ impl Review {
         let format = self.format(session)?;
         let project = session.project()?;
         if let Some(Instead::Workflow(destination)) = &self.instead {
-            return destination.deliver(&project, workflow::text, workflow::write);
+            return destination.deliver(&project, review_workflow::text, review_workflow::write);
         }
         let branch = self.release.as_ref().or(self.branch.as_ref()).unwrap_or(project.branch());
         history::refresh_branch(&project, branch, &session.task)?;
@@ -145,7 +147,7 @@ impl Review {
     fn deliver(&self, document: &str) -> Result<()> {
         match &self.output {
             Some(path) => {
-                upkeep::write_file(path, document)?;
+                backups::write_file(path, document)?;
                 output::note(format_args!("Wrote {}.", path.display()));
             }
             None => output::raw(document),
@@ -156,7 +158,7 @@ impl Review {
     fn publish(&self, project: &Project, format: Option<Format>, session: &Session) -> Result<()> {
         let as_json = format == Some(Format::Json);
         if self.dry_run {
-            let draft = review::preview_issue(project, &self.request())?;
+            let draft = publish::preview_issue(project, &self.request())?;
             if as_json {
                 output::json(&[&draft])
             } else {
@@ -165,7 +167,7 @@ impl Review {
             output::note(format_args!("Nothing was sent. This would go to {}.", draft.repo));
             return Ok(());
         }
-        let issue = review::publish(project, &self.request(), &session.task)?;
+        let issue = publish::publish(project, &self.request(), &session.task)?;
         let verb = if issue.created { "Opened" } else { "Updated" };
         if as_json {
             output::json(&[issue])

@@ -2,8 +2,9 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 use unskip_engine::{
-    Error, ErrorKind, Result, evidence,
-    local_run::{self, Request, RunOptions, RunReport, Source, Stop},
+    Error, ErrorKind, Result,
+    actions::local_run::{self, Request, RunOptions, RunReport, Source, Stop},
+    views::board,
 };
 use unskip_model::{Branch, CatalogId, Target, TestName};
 
@@ -76,7 +77,7 @@ impl Run {
             let tests = attempts.chunk_by(|a, b| a.test == b.test);
             output::table(
                 ["test", "attempts"],
-                tests.map(|it| [it[0].test.to_string(), evidence::tally(it)]),
+                tests.map(|it| [it[0].test.to_string(), board::tally(it)]),
             );
         });
         describe(&report);

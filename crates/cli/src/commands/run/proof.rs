@@ -2,7 +2,7 @@ use clap::Args;
 use unskip_engine::{
     Error, Result,
     evidence::{self, JobCredit, Missing, ProofDetail},
-    history,
+    sources::{history, names},
 };
 use unskip_model::{Branch, DisableKey, Target, TestName};
 
@@ -29,10 +29,10 @@ impl Proof {
         let project = session.project()?;
         history::refresh(&project, &session.task)?;
         let branch = self.branch.as_ref().unwrap_or(project.branch());
-        let test = history::full_name(&project, branch, &self.test)?;
+        let test = names::full_name(&project, branch, &self.test)?;
         let mut disables = history::disables_of(&project, branch, &test)?;
         if disables.is_empty() {
-            disables = history::patterns_over(&project, branch, &test)?;
+            disables = names::patterns_over(&project, branch, &test)?;
         }
         disables.retain(|it| self.target.as_ref().is_none_or(|target| *target == it.entry.target));
         if disables.is_empty() {

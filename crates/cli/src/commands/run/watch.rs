@@ -1,7 +1,8 @@
 use clap::Args;
 use unskip_engine::{
-    Result, history,
-    watch::{self, WatchRow, WatchState},
+    Result,
+    sources::history,
+    views::watch::{self, WatchRow, WatchState},
 };
 use unskip_model::{Branch, Target};
 

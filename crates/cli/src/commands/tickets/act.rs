@@ -3,9 +3,13 @@
 use clap::{ArgGroup, Args};
 use unskip_engine::{
     Error, Project, Result,
-    changes::EditAction,
-    decisions,
-    tickets::{self, Citation},
+    actions::decide,
+    project::ticket_keys,
+    sources::{
+        change_set::{self, EditAction},
+        decisions,
+    },
+    views::ticket_pages::{self, Citation},
 };
 use unskip_model::{Action, Kind, Target, TicketKey, TicketSource, wording::count};
 
@@ -72,8 +76,8 @@ impl Citing {
         project: &Project,
         also: impl Fn(&Citation) -> bool,
     ) -> Result<Vec<Citation>> {
-        let key = tickets::parse_key(project, &self.cited)?;
-        let mut citations = tickets::page(project, &key)?.citations;
+        let key = ticket_keys::parse_key(project, &self.cited)?;
+        let mut citations = ticket_pages::page(project, &key)?.citations;
         citations.retain(|it| self.source.is_empty() || self.source.contains(&it.source));
         citations.retain(|it| self.target.is_empty() || self.target.contains(&it.disable.target));
         citations.retain(also);
@@ -94,7 +98,7 @@ impl Decide {
         for alike in citations.chunk_by(|one, other| one.cited_as == other.cited_as) {
             let keys: Vec<_> = alike.iter().map(|it| it.disable.key()).collect();
             let action = self.action(project, &alike[0].cited_as);
-            decided.extend(decisions::decide(project, &keys, &action, &self.reason)?);
+            decided.extend(decide::decide(project, &keys, &action, &self.reason)?);
         }
         session.report(&decided, |decided| {
             let what = decisions::describe(&decided[0].action);
@@ -126,7 +130,7 @@ impl Enable {
         let citations = self.citing.citations(project, can_enable)?;
         set.changes = citations
             .iter()
-            .map(|it| tickets::change_of(&it.disable.key(), EditAction::Enable))
+            .map(|it| change_set::change_of(&it.disable.key(), EditAction::Enable))
             .collect();
         self.delivery.deliver(session, project, &set)
     }

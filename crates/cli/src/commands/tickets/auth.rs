@@ -5,7 +5,7 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use clap::Subcommand;
 use unskip_engine::{
     Error, Result,
-    sign_in::{self, Connection, Form},
+    actions::sign_in::{self, Connection, Form},
 };
 
 use crate::{

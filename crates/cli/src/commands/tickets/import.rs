@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use unskip_engine::{
     Project, Result,
-    tickets::{self, CsvOptions, DateOrder},
+    sources::tickets::{self, CsvOptions, DateOrder},
 };
 use unskip_model::wording::count;
 

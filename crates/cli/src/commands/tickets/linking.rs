@@ -3,7 +3,8 @@
 use clap::Args;
 use unskip_engine::{
     Error, Project, Result,
-    tickets::{self, Basis},
+    actions::linking::{self, Basis},
+    project::ticket_keys,
 };
 use unskip_model::{Branch, wording::count};
 
@@ -39,13 +40,14 @@ pub struct Record {
 
 impl Suggest {
     pub fn run(self, session: &Session, project: &Project) -> Result<()> {
-        let ticket = self.ticket.map(|typed| tickets::parse_key(project, &typed)).transpose()?;
-        let mut suggestions = tickets::suggestions(project, self.branch.as_ref())?;
+        let ticket =
+            self.ticket.map(|typed| ticket_keys::parse_key(project, &typed)).transpose()?;
+        let mut suggestions = linking::suggestions(project, self.branch.as_ref())?;
         suggestions.retain(|it| self.basis.is_empty() || self.basis.contains(&it.basis));
         suggestions.retain(|it| ticket.as_ref().is_none_or(|ticket| *ticket == it.ticket));
         if self.accept {
             suggestions.dedup_by(|later, earlier| later.disable == earlier.disable);
-            tickets::accept(project, &suggestions)?;
+            linking::accept(project, &suggestions)?;
         }
         session.report(&suggestions, |suggestions| {
             if suggestions.is_empty() {
@@ -77,7 +79,7 @@ impl Suggest {
 impl Record {
     pub fn run(self, session: &Session, project: &Project) -> Result<Answer> {
         let mut set = self.delivery.set(Vec::new());
-        set.changes = tickets::unwritten_links(project, set.branch.as_ref())?;
+        set.changes = linking::unwritten_links(project, set.branch.as_ref())?;
         if set.changes.is_empty() {
             return Err(Error::refused("the catalog has every link that was decided").with_hint(
                 "Link tickets with `unskip link` or `unskip ticket suggest --accept`.",

@@ -1,7 +1,7 @@
 //! `unskip ticket list` and `unskip ticket search`
 
 use clap::Args;
-use unskip_engine::{Project, Result, tickets};
+use unskip_engine::{Project, Result, sources::tickets, views::ticket_pages};
 use unskip_model::{TicketStatus, Time};
 
 use crate::{output, session::Session};
@@ -26,7 +26,7 @@ pub struct Search {
 
 impl List {
     pub fn run(self, session: &Session, project: &Project) -> Result<()> {
-        let mut rows = tickets::list(project)?;
+        let mut rows = ticket_pages::list(project)?;
         rows.retain(|row| self.status.is_empty() || self.status.contains(&row.status));
         session.report(&rows, |rows| {
             if rows.is_empty() {

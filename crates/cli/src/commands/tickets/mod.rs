@@ -10,7 +10,7 @@ mod show;
 mod write;
 
 use clap::Subcommand;
-use unskip_engine::{Result, history};
+use unskip_engine::{Result, sources::history};
 
 use super::Answer;
 use crate::session::Session;

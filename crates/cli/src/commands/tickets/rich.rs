@@ -1,6 +1,6 @@
 //! Rich text on a terminal.
 
-use unskip_engine::tickets::rich_text::{Block, RichText, Span};
+use unskip_engine::sources::tickets::rich_text::{Block, RichText, Span};
 
 use crate::output::{self, BOLD, DIM, PLAIN};
 

@@ -3,7 +3,9 @@
 use clap::Args;
 use unskip_engine::{
     Project, Result,
-    tickets::{self, TicketPage},
+    project::ticket_keys,
+    sources::tickets,
+    views::ticket_pages::{self, TicketPage},
 };
 use unskip_model::Time;
 
@@ -25,12 +27,12 @@ pub struct Show {
 
 impl Show {
     pub fn run(self, session: &Session, project: &Project) -> Result<()> {
-        let key = tickets::parse_key(project, &self.ticket)?;
+        let key = ticket_keys::parse_key(project, &self.ticket)?;
         if self.refresh {
             let outcomes = tickets::refresh(project, std::slice::from_ref(&key), &session.task)?;
             outcomes.into_iter().find_map(|outcome| outcome.problem).map_or(Ok(()), Err)?;
         }
-        session.report(&[tickets::page(project, &key)?], |[page]| {
+        session.report(&[ticket_pages::page(project, &key)?], |[page]| {
             print_facts(page);
             print_citations(page);
             print_text(page);

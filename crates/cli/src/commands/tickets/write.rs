@@ -2,8 +2,11 @@
 
 use clap::Args;
 use unskip_engine::{
-    Error, Project, Result, board,
-    tickets::{self, CommentRequest, FilingRequest, FilingSubject, ticket::RemoteLink},
+    Error, Project, Result,
+    actions::ticket_writes::{self, CommentRequest, FilingRequest, FilingSubject},
+    project::ticket_keys,
+    sources::tickets::ticket::RemoteLink,
+    views::board,
 };
 use unskip_model::{Branch, Target, TicketKey};
 
@@ -87,7 +90,7 @@ impl File {
             FilingRequest { subject, destination: self.destination, title: self.title, note };
         if post {
             session.report(
-                &[tickets::file_ticket(project, &request, &session.task)?],
+                &[ticket_writes::file_ticket(project, &request, &session.task)?],
                 |[filed]| {
                     let verb = if filed.created { "Filed" } else { "Already filed:" };
                     let url = filed.url.as_deref().unwrap_or_default();
@@ -95,7 +98,7 @@ impl File {
                 },
             );
         } else {
-            session.report(&[tickets::preview_ticket(project, &request)?], |[draft]| {
+            session.report(&[ticket_writes::preview_ticket(project, &request)?], |[draft]| {
                 output::line(format_args!("{BOLD}{}{BOLD:#}\n", draft.title));
                 rich::print(&draft.body, "");
                 nothing_was_sent(&format!("files it in {}", draft.destination));
@@ -110,12 +113,12 @@ impl Comment {
         let Sending { note, post } = self.sending;
         let request = CommentRequest { ticket: self.ticket, pull_request: self.pr, note };
         if post {
-            let url = tickets::post_comment(project, &request, &session.task)?;
+            let url = ticket_writes::post_comment(project, &request, &session.task)?;
             session.report(&[serde_json::json!({ "url": url })], |_| {
                 output::line(format_args!("The comment is up to date: {url}"));
             });
         } else {
-            session.report(&[tickets::preview_comment(project, &request)?], |[draft]| {
+            session.report(&[ticket_writes::preview_comment(project, &request)?], |[draft]| {
                 rich::print(&draft.text, "");
                 nothing_was_sent(&format!("puts it on {}", draft.ticket));
             });
@@ -126,12 +129,12 @@ impl Comment {
 
 impl AddLink {
     pub fn run(self, session: &Session, project: &Project) -> Result<()> {
-        let key = tickets::parse_key(project, &self.ticket)?;
+        let key = ticket_keys::parse_key(project, &self.ticket)?;
         let link = RemoteLink { title: self.title, url: self.url };
         let link = if self.post {
-            tickets::add_remote_link(project, &key, &link, &session.task)?
+            ticket_writes::add_remote_link(project, &key, &link, &session.task)?
         } else {
-            tickets::preview_remote_link(project, &key, &link)?
+            ticket_writes::preview_remote_link(project, &key, &link)?
         };
         session.report(&[link], |[RemoteLink { title, url }]| {
             if self.post {

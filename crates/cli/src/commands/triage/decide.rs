@@ -1,7 +1,7 @@
 //! The decisions. They differ only in what they record.
 
 use clap::{ArgGroup, Args, Subcommand};
-use unskip_engine::{Project, Result, board, decisions};
+use unskip_engine::{Project, Result, actions::decide, sources::decisions, views::board};
 use unskip_model::{Action, Branch, Decision, JobKey, Target, TicketKey, Time};
 
 use crate::{output, session::Session};
@@ -103,11 +103,11 @@ impl Command {
             board::select(&project, subject.branch.as_ref(), &subject.tests, &subject.target)?;
         let (prefix, decided) = match step {
             Step::Decide(action) => {
-                ("", decisions::decide(&project, &keys, &action, &subject.reason)?)
+                ("", decide::decide(&project, &keys, &action, &subject.reason)?)
             }
             Step::Undo { author } => (
                 "no longer ",
-                decisions::undo_latest(&project, &keys, author.as_deref(), &subject.reason)?,
+                decide::undo_latest(&project, &keys, author.as_deref(), &subject.reason)?,
             ),
         };
         session.report(&decided, |decided| {

@@ -1,7 +1,7 @@
 use clap::Args;
 use unskip_engine::{
     Result,
-    decisions::{self, ListedDecision},
+    sources::decisions::{self, ListedDecision},
 };
 
 use crate::{output, session::Session};

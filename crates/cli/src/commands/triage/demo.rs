@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use unskip_engine::{Project, Result, board, demo};
+use unskip_engine::{Result, actions::demo, views::board};
 
 use crate::{output, session::Session};
 
@@ -18,7 +18,7 @@ impl Demo {
         let mut options = session.open_options.clone();
         options.dir = self.folder.unwrap_or_else(|| demo::usual_folder(&session.env));
         let options = demo::open_or_create_at(options, &session.env, &session.task)?;
-        let project = Project::open(&options, session.env.clone())?;
+        let project = unskip_engine::open(&options, session.env.clone())?;
         super::queues::print(session, &board::load(&project, None)?);
 
         let root = project.root().display();

@@ -1,7 +1,7 @@
 use clap::{Args, builder::TypedValueParser};
 use unskip_engine::{
     Result,
-    board::{self, Board, DisableRow, Filter, TicketCell},
+    views::board::{self, Board, DisableRow, Filter, TicketCell},
 };
 use unskip_model::{Branch, Flag, Queue, Target, TicketStatus, wording};
 
@@ -68,7 +68,7 @@ impl List {
 pub(super) fn load_board(session: &Session, branch: Option<&Branch>) -> Result<Board> {
     let project = super::fresh_project(session)?;
     if let Some(branch) = branch {
-        unskip_engine::history::refresh_branch(&project, branch, &session.task)?;
+        unskip_engine::sources::history::refresh_branch(&project, branch, &session.task)?;
     }
     let board = board::load(&project, branch)?;
     board.problems.iter().for_each(|problem| output::warning(problem));

@@ -11,7 +11,7 @@ mod sync;
 mod trust;
 
 use clap::Subcommand;
-use unskip_engine::{Project, Result, history};
+use unskip_engine::{Project, Result, sources::history};
 
 use super::Answer;
 use crate::session::Session;

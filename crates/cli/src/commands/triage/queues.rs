@@ -1,6 +1,9 @@
 use clap::Args;
 use serde::Serialize;
-use unskip_engine::{Result, board, board::Board};
+use unskip_engine::{
+    Result,
+    views::board::{self, Board},
+};
 use unskip_model::{Branch, Queue, wording};
 
 use crate::{output, session::Session};

@@ -1,5 +1,5 @@
 use clap::Args;
-use unskip_engine::{Result, decisions};
+use unskip_engine::{Result, sources::decisions};
 use unskip_model::{Decision, wording::count};
 
 use crate::{output, session::Session};

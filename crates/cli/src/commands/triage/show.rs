@@ -1,7 +1,7 @@
 use clap::Args;
 use unskip_engine::{
     Result,
-    board::{self, DisableRow, NextStep, TestDetail, TicketCell},
+    views::board::{self, DisableRow, NextStep, TestDetail, TicketCell},
 };
 use unskip_model::{Branch, Event, TicketRole, wording};
 
@@ -23,7 +23,7 @@ impl Show {
     pub fn run(self, session: &Session) -> Result<()> {
         let project = super::fresh_project(session)?;
         if let Some(branch) = &self.branch {
-            unskip_engine::history::refresh_branch(&project, branch, &session.task)?;
+            unskip_engine::sources::history::refresh_branch(&project, branch, &session.task)?;
         }
         let detail = board::detail(&project, &self.test, self.branch.as_ref())?;
         session.report(&[detail], |[detail]| print(detail));

@@ -1,7 +1,7 @@
 use clap::Args;
 use unskip_engine::{
     Error, Result,
-    sync::{self, SourceOutcome},
+    actions::sync::{self, SourceOutcome},
 };
 use unskip_model::wording;
 

@@ -1,5 +1,5 @@
 use clap::Args;
-use unskip_engine::{Result, settings};
+use unskip_engine::{Result, project::settings};
 
 use crate::{output, session::Session};
 

@@ -3,7 +3,8 @@
 use clap::Args;
 use unskip_engine::{
     Result,
-    trials::{self, Cleanup, TrialState},
+    actions::trials::{self, Cleanup},
+    sources::trial_records::TrialState,
 };
 
 use super::print;

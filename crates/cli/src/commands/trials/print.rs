@@ -1,6 +1,9 @@
 //! Trials and their plans, for people.
 
-use unskip_engine::trials::{AddedTime, PlannedTest, TrialEnding, TrialPlan, TrialTest, TrialView};
+use unskip_engine::{
+    actions::trials::{AddedTime, PlannedTest, TrialEnding, TrialPlan},
+    sources::trial_records::{TrialTest, TrialView},
+};
 use unskip_model::wording::{count, list};
 
 use crate::output::{self, BOLD};

@@ -5,8 +5,13 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use unskip_engine::{
-    Result, board, history,
-    trials::{self, TrialRequest, TrialWay},
+    Result,
+    actions::trials,
+    sources::{
+        history,
+        trial_records::{TrialRequest, TrialWay},
+    },
+    views::board,
 };
 use unskip_model::{Branch, Target};
 

@@ -1,7 +1,7 @@
 //! `unskip trial workflow`.
 
 use clap::Args;
-use unskip_engine::{Result, trials::workflow};
+use unskip_engine::{Result, actions::trials::workflow};
 
 use crate::{
     commands::{Answer, workflow::Destination},

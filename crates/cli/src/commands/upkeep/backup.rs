@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use indicatif::DecimalBytes;
-use unskip_engine::{Result, privacy::Audience, upkeep};
+use unskip_engine::{Result, actions::upkeep, project::privacy::Audience};
 
 use crate::{commands::Answer, output, session::Session};
 

@@ -1,5 +1,5 @@
 use clap::Args;
-use unskip_engine::upkeep::{self, Check, Health};
+use unskip_engine::actions::upkeep::{self, Check, Health};
 
 use crate::{commands::Answer, output, session::Session};
 

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use unskip_engine::{Result, upkeep};
+use unskip_engine::{Result, actions::upkeep};
 use unskip_model::wording::{count, list};
 
 use crate::{commands::Answer, output, session::Session};

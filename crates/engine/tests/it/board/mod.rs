@@ -2,7 +2,13 @@
 
 use std::fs;
 
-use unskip_engine::{Task, board, decisions, desk, history, meeting, settings};
+use unskip_engine::{
+    Task,
+    actions::{decide, window_state},
+    project::settings,
+    sources::{decisions, history},
+    views::{board, meeting, running},
+};
 use unskip_model::Action;
 use unskip_testkit::repo::Repo;
 
@@ -38,19 +44,19 @@ fn a_running_test_takes_an_owner_and_a_ticket_that_leave_its_disables_alone() {
     let branch = board::load(&project, None).unwrap().project.branch;
     let tests =
         [decisions::RunningTest { branch, test: "Unit_A".into(), target: "amd_linux".into() }];
-    let decide = |action| decisions::decide_on_running(&project, &tests, &action, "");
+    let decide = |action| decide::decide_on_running(&project, &tests, &action, "");
 
     let assigned = decide(Action::Assign { owner: "dev-2".into() }).unwrap();
     decide(Action::Link { ticket: "SWDEV-410001".into() }).unwrap();
     assert!(decide(Action::Keep).is_err());
-    let standing = || decisions::running_standings(&project, None).unwrap().remove(0);
+    let standing = || running::running_standings(&project, None).unwrap().remove(0);
     assert_eq!(standing().owner.unwrap().name, "dev-2");
     assert_eq!(standing().tickets[0].key.as_str(), "SWDEV-410001");
     assert!(board::load(&project, None).unwrap().disables.iter().all(|row| row.owner.is_none()));
     let minutes = meeting::minutes(&project).unwrap();
     assert!(minutes.contains("**1 running test assigned to dev-2**: `Unit_A`"), "{minutes}");
 
-    decisions::undo(&project, &[assigned[0].id.clone()], "").unwrap();
+    decide::undo(&project, &[assigned[0].id.clone()], "").unwrap();
     assert_eq!((standing().owner, standing().decisions.len()), (None, 1));
 }
 
@@ -62,10 +68,9 @@ fn a_meeting_ends_in_minutes_and_the_next_starts_from_what_changed() {
     assert_eq!(titles(&meeting::start(&project).unwrap()), [("No ticket", 2)]);
 
     let keys = board::select(&project, None, &["Unit_A".into()], &[]).unwrap();
-    decisions::decide(&project, &keys, &Action::Assign { owner: "dev-2".into() }, "<b> @all")
-        .unwrap();
-    let kept = decisions::decide(&project, &keys, &Action::Keep, "").unwrap();
-    decisions::undo(&project, &[kept[0].id.clone()], "").unwrap();
+    decide::decide(&project, &keys, &Action::Assign { owner: "dev-2".into() }, "<b> @all").unwrap();
+    let kept = decide::decide(&project, &keys, &Action::Keep, "").unwrap();
+    decide::undo(&project, &[kept[0].id.clone()], "").unwrap();
     meeting::record(&project, "Re-enable 1 test", Some("https://example.com/pull/1")).unwrap();
 
     let minutes = meeting::end(&desk.open(repo.path())).unwrap();
@@ -106,12 +111,15 @@ fn saving_settings_rewrites_only_the_sections_that_changed() {
 #[test]
 fn the_desk_survives_a_restart() {
     let (repo, desk) = (checkout(), Desk::new());
-    desk::write(&desk.open(repo.path()), "tray", "[1]").unwrap();
-    desk::remember(&desk.open(repo.path())).unwrap();
-    desk::remember(&desk.open(repo.path())).unwrap();
+    window_state::write(&desk.open(repo.path()), "tray", "[1]").unwrap();
+    window_state::remember(&desk.open(repo.path())).unwrap();
+    window_state::remember(&desk.open(repo.path())).unwrap();
 
-    assert_eq!(desk::read(&desk.open(repo.path()), "tray").unwrap().as_deref(), Some("[1]"));
-    assert_eq!(desk::recent(&desk.env).len(), 1);
+    assert_eq!(
+        window_state::read(&desk.open(repo.path()), "tray").unwrap().as_deref(),
+        Some("[1]")
+    );
+    assert_eq!(window_state::recent(&desk.env).len(), 1);
     drop(repo);
-    assert_eq!(desk::recent(&desk.env), []);
+    assert_eq!(window_state::recent(&desk.env), []);
 }

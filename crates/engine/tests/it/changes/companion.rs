@@ -1,8 +1,9 @@
 //! A second repository that excludes the same tests.
 
 use unskip_engine::{
-    Project, Task, blockers,
-    changes::{Destination, Preview, PullOptions, open_pull_request, preview},
+    Project, Task,
+    actions::changes::{Destination, Preview, PullOptions, open_pull_request, preview},
+    sources::blockers,
 };
 use unskip_testkit::{
     github::{GitHub, TOKEN, TOKEN_VARIABLE},

@@ -1,8 +1,11 @@
 use unskip_engine::{
     Task,
-    changes::{Change, ChangeSet, Destination, EditAction, Preview, preview},
-    ingest,
-    tickets::{self, TicketBook},
+    actions::changes::{Destination, Preview, preview},
+    sources::{
+        change_set::{Change, ChangeSet, EditAction},
+        ingest,
+        tickets::{self, TicketBook},
+    },
 };
 use unskip_model::{Attempt, Job, JobOrigin, Outcome, Target};
 use unskip_testkit::repo::Repo;

@@ -3,7 +3,7 @@ mod description;
 mod pull_request;
 mod work_tree;
 
-use unskip_engine::changes::{Change, ChangeSet, EditAction};
+use unskip_engine::sources::change_set::{Change, ChangeSet, EditAction};
 use unskip_testkit::repo::Repo;
 
 const MEMORY: &str = "catch/config/configs/unit/memory.yaml";

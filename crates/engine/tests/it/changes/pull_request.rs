@@ -2,7 +2,8 @@ use std::fs;
 
 use unskip_engine::{
     ErrorKind, Result, Task,
-    changes::{ChangeSet, Destination, OpenedPull, PullOptions, open_pull_request, preview},
+    actions::changes::{Destination, OpenedPull, PullOptions, open_pull_request, preview},
+    sources::change_set::ChangeSet,
 };
 use unskip_testkit::{
     github::{Effect, Fault, GitHub, LOGIN, TOKEN, TOKEN_VARIABLE},

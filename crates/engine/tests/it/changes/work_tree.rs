@@ -2,7 +2,8 @@ use std::fs;
 
 use unskip_engine::{
     ErrorKind, Task,
-    changes::{Change, ChangeSet, Destination, EditAction, preview, write},
+    actions::changes::{Destination, preview, write},
+    sources::change_set::{Change, ChangeSet, EditAction},
 };
 
 use super::{MEMORY, MEMORY_CASES, STREAM, STREAM_CASES, checkout, enable};

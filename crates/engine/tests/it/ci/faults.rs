@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use unskip_engine::{ErrorKind, Notice, Task, ci};
+use unskip_engine::{ErrorKind, Notice, Task, sources::ci};
 use unskip_testkit::github::{Artifact, Effect, Fault, GitHub, Run};
 
 use super::*;

@@ -1,6 +1,6 @@
 //! The ROCm preset's lanes.
 
-use unskip_engine::ci::JobFacts;
+use unskip_engine::sources::ci::JobFacts;
 
 use super::*;
 

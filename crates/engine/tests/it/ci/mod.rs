@@ -5,7 +5,10 @@ mod lanes;
 mod provenance;
 mod sync;
 
-use unskip_engine::{Project, Result, Task, ci, results};
+use unskip_engine::{
+    Project, Result, Task,
+    sources::{ci, jobs},
+};
 use unskip_model::{Attempt, Job as StoredJob};
 use unskip_testkit::{
     github::{GitHub, Job, Run, TOKEN, TOKEN_VARIABLE},
@@ -64,10 +67,10 @@ fn sync(project: &Project) -> Result<ci::CiSync> {
 }
 
 fn stored(project: &Project) -> Vec<(StoredJob, Vec<Attempt>)> {
-    let mut jobs = results::jobs(project, None).unwrap();
+    let mut jobs = jobs::jobs(project, None).unwrap();
     jobs.sort_by(|a, b| (a.started_at, &a.key).cmp(&(b.started_at, &b.key)));
     let with_attempts = |job: StoredJob| {
-        let mut attempts = results::attempts(project, &job.key).unwrap();
+        let mut attempts = jobs::attempts(project, &job.key).unwrap();
         attempts.sort_by(|a, b| a.test.cmp(&b.test));
         (job, attempts)
     };

@@ -83,7 +83,7 @@ fn an_edit_to_a_lit_test_itself_is_other_code() {
     }
     let desk = world.desk("");
     let project = world.open(&desk);
-    unskip_engine::history::refresh(&project, &Task::silent()).unwrap();
+    unskip_engine::sources::history::refresh(&project, &Task::silent()).unwrap();
     sync(&project).unwrap();
     let codes: Vec<_> = stored(&project).into_iter().map(|(job, _)| job.code).collect();
     assert_eq!(codes, [Code::CatalogEdits, Code::Other]);

@@ -1,6 +1,6 @@
 //! What a sync reads, and what it keeps.
 
-use unskip_engine::ci::{CiJobState, Exclusions};
+use unskip_engine::sources::ci::{CiJobState, Exclusions};
 use unskip_model::Outcome;
 use unskip_testkit::github::Artifact;
 

@@ -6,7 +6,11 @@ use rand::{
     seq::{IndexedRandom, SliceRandom},
 };
 use serde_json::{Value, json};
-use unskip_engine::{Project, Task, board, evidence, history, ingest, results, watch};
+use unskip_engine::{
+    Project, Task, evidence,
+    sources::{history, ingest, summaries},
+    views::{board, watch},
+};
 use unskip_model::{Action, Attempt, Decision, DisableKey, Job, JobOrigin, Outcome, Target, Time};
 use unskip_store::Store;
 use unskip_testkit::repo::Repo;
@@ -122,7 +126,7 @@ fn verdicts_after(origin: &Repo, arrivals: &[Arrival], mut looks: impl FnMut() -
 
 fn verdicts(project: &Project) -> Value {
     history::refresh(project, &Task::silent()).unwrap();
-    results::settle(project, &Task::silent()).unwrap();
+    summaries::settle(project, &Task::silent()).unwrap();
     let disables = history::disables(project, project.branch()).unwrap();
     json!({
         "proofs": evidence::explain(project, &disables).unwrap(),

@@ -1,4 +1,4 @@
-use unskip_engine::{evidence, results};
+use unskip_engine::{evidence, sources::jobs, views::board};
 use unskip_model::{Attempt, Code, Lane, Matching, Outcome, Target};
 
 use super::scene::*;
@@ -103,7 +103,7 @@ fn a_failed_trial_raises_the_bar_long_after_it_has_lapsed() {
     });
     let details = evidence::explain(&scene.project, &scene.disables()).unwrap();
     assert!((details[0].assessment.progress.confidence_needed() - 0.975).abs() < 1e-9);
-    let events = evidence::timeline(&scene.project, &"Unit_Add".into()).unwrap();
+    let events = board::timeline(&scene.project, &"Unit_Add".into()).unwrap();
     assert_eq!(events[0].title, "Tried in pull request #7: 1 fail");
 }
 
@@ -111,7 +111,7 @@ fn a_failed_trial_raises_the_bar_long_after_it_has_lapsed() {
 fn a_job_that_moves_to_another_lane_takes_its_evidence_along() {
     let scene = off_on("amd_linux, asan");
     scene.job("2026-11-20", &fail("wrong"), plain);
-    results::remap(&scene.project, |_| Some(Target::from("asan").into())).unwrap();
+    jobs::remap(&scene.project, |_| Some(Target::from("asan").into())).unwrap();
     let failed = |it: &evidence::Evidence| it.newest.map(|newest| newest.failed);
     assert_eq!(Vec::from_iter(scene.evidence().iter().map(failed)), [None, Some(true)]);
 }

@@ -4,9 +4,8 @@ use std::cell::Cell;
 
 use unskip_engine::{
     Project, Task,
-    decisions::DecisionLog,
     evidence::{self, Evidence},
-    history, ingest, results,
+    sources::{decisions::DecisionLog, history, ingest, summaries},
 };
 use unskip_model::{Attempt, Disable, Failure, Job, JobOrigin, Outcome, Target};
 use unskip_testkit::repo::Repo;
@@ -55,7 +54,7 @@ impl Scene {
 
     pub fn disables(&self) -> Vec<Disable> {
         history::refresh(&self.project, &Task::silent()).unwrap();
-        results::settle(&self.project, &Task::silent()).unwrap();
+        summaries::settle(&self.project, &Task::silent()).unwrap();
         history::disables(&self.project, self.project.branch()).unwrap()
     }
 

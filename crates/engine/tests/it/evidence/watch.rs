@@ -1,4 +1,4 @@
-use unskip_engine::watch::{self, WatchRow, WatchState};
+use unskip_engine::views::watch::{self, WatchRow, WatchState};
 use unskip_model::{Attempt, Outcome};
 
 use super::scene::*;

@@ -1,6 +1,6 @@
 //! Histories in which the test is a file, or one list stands for every target.
 
-use unskip_engine::history;
+use unskip_engine::sources::{history, names};
 use unskip_testkit::repo::Repo;
 
 use super::{MEMORY, check, memory};
@@ -29,9 +29,9 @@ fn a_lit_test_keeps_its_age_when_it_moves_and_is_told_removed_from_re_enabled() 
     );
 
     let branch = project.branch();
-    let test = history::full_name(&project, branch, "two.ll").unwrap();
-    let gates = history::patterns_over(&project, branch, &test).unwrap();
-    let covered = history::covered_tests(&project, branch, &gates).unwrap();
+    let test = names::full_name(&project, branch, "two.ll").unwrap();
+    let gates = names::patterns_over(&project, branch, &test).unwrap();
+    let covered = names::covered_tests(&project, branch, &gates).unwrap();
     assert_eq!(covered, ["a/first.ll", "a/two.ll"]);
 }
 

@@ -7,7 +7,7 @@ mod renames;
 
 use std::sync::{Arc, Mutex};
 
-use unskip_engine::{Notice, Project, Task, history};
+use unskip_engine::{Notice, Project, Task, sources::history};
 use unskip_model::Stretch;
 use unskip_testkit::repo::Repo;
 

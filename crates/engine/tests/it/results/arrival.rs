@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng, seq::SliceRandom};
-use unskip_engine::{Task, results};
+use unskip_engine::{Task, sources::summaries};
 use unskip_model::{Attempt, Code, Job, JobOrigin, Outcome, State};
 
 use super::ci::{Ci, fail, job, pass};
@@ -26,7 +26,7 @@ fn the_order_of_arrival_changes_nothing() {
             attempts.shuffle(&mut random);
             shuffled.record(job, attempts);
             if random.random_bool(0.3) {
-                results::settle(&shuffled.project, &Task::silent()).unwrap();
+                summaries::settle(&shuffled.project, &Task::silent()).unwrap();
             }
         }
         let rows = in_order.tests();

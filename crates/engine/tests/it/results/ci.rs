@@ -1,8 +1,9 @@
 //! A repository with no catalog, and jobs written as patterns.
 
 use unskip_engine::{
-    Project, ingest,
-    results::{self, TestFilter, TestRow},
+    Project,
+    sources::ingest,
+    views::results::{self, TestFilter, TestRow},
 };
 use unskip_model::{Attempt, Failure, Job, JobOrigin, Outcome, Target, Time};
 use unskip_testkit::repo::Repo;

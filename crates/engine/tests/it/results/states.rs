@@ -2,7 +2,9 @@ use std::fs;
 
 use unskip_engine::{
     Task,
-    results::{self, Cause, Overruling, TestFilter},
+    actions::decide::{self, Overruling},
+    sources::summaries,
+    views::results::{self, Cause, TestFilter},
 };
 use unskip_model::{Attempt, Code, Job, Outcome, State};
 
@@ -13,7 +15,7 @@ fn a_regression_is_placed_by_git_even_when_jobs_ran_in_another_order() {
     let ci = Ci::new();
     let mut commits: Vec<String> = (0..3).map(|number| ci.commit(number)).collect();
     ci.history("Earlier", ".", |job, _| job.commit = Some(commits[0].as_str().into()));
-    results::settle(&ci.project, &Task::silent()).unwrap();
+    summaries::settle(&ci.project, &Task::silent()).unwrap();
     commits.extend((3..5).map(|number| ci.commit(number)));
     ci.history("A", "FFF..", |job, hour| job.commit = Some(commits[4 - hour].as_str().into()));
 
@@ -137,7 +139,7 @@ fn the_test_that_hung_is_blamed_and_its_followers_are_not_until_overruled() {
 
     let rule = |test: &str, set_aside| {
         let (job, tests) = (job(1).key, vec![test.into()]);
-        results::overrule(&ci.project, &Overruling { job, tests, set_aside, reason: String::new() })
+        decide::overrule(&ci.project, &Overruling { job, tests, set_aside, reason: String::new() })
     };
     assert_eq!((rule("Follower", false), rule("Hangs", true)), (Ok(1), Ok(1)));
     assert_eq!((ci.row("Hangs").failures, ci.row("Follower").failures), (0, 1));

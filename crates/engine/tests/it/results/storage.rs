@@ -1,6 +1,6 @@
-use unskip_engine::{
+use unskip_engine::sources::{
     ingest::{self, Recorded},
-    results,
+    jobs,
 };
 use unskip_model::{Attempt, Job, JobOrigin, Lane, Outcome, Target};
 
@@ -31,11 +31,11 @@ fn a_job_comes_back_as_it_went_in_and_counts_once() {
     assert_eq!(ingest::record(&ci.project, &job, &attempts).unwrap(), Recorded::New);
     assert_eq!(ingest::record(&ci.project, &job, &[pass("Other")]).unwrap(), Recorded::Known);
 
-    assert_eq!(results::attempts(&ci.project, &job.key).unwrap(), attempts);
-    assert_eq!(results::jobs(&ci.project, None).unwrap(), [job]);
-    let tests = results::tests_with_results(&ci.project).unwrap();
+    assert_eq!(jobs::attempts(&ci.project, &job.key).unwrap(), attempts);
+    assert_eq!(jobs::jobs(&ci.project, None).unwrap(), [job]);
+    let tests = jobs::tests_with_results(&ci.project).unwrap();
     assert_eq!(tests, ["Expected", "Passes", "Retried", "Skips"]);
-    assert_eq!(results::runs(&ci.project, &["Off".into()], None).unwrap(), []);
+    assert_eq!(jobs::runs(&ci.project, &["Off".into()], None).unwrap(), []);
 }
 
 #[test]
@@ -46,9 +46,9 @@ fn a_local_trial_keeps_every_attempt_with_its_duration() {
     ci.record(&Job { origin: JobOrigin::Local, ..job(5) }, &attempts);
     ci.record(&job(0), &[Attempt { duration_ms: Some(60), ..pass("A") }, pass("B")]);
 
-    let runs = results::runs(&ci.project, &["A".into()], Some(job(1).started_at)).unwrap();
+    let runs = jobs::runs(&ci.project, &["A".into()], Some(job(1).started_at)).unwrap();
     assert_eq!(runs.into_iter().map(|run| run.attempts).collect::<Vec<_>>(), [attempts]);
-    let means = results::mean_durations(&ci.project, &"amd_linux".into()).unwrap();
+    let means = jobs::mean_durations(&ci.project, &"amd_linux".into()).unwrap();
     assert_eq!(means, [("A".into(), 30)].into());
 }
 
@@ -56,10 +56,10 @@ fn a_local_trial_keeps_every_attempt_with_its_duration() {
 fn remapping_moves_states_with_the_jobs() {
     let ci = Ci::new();
     ci.history("A", "..", |job, hour| job.lane = job.lane.take().filter(|_| hour == 0));
-    assert_eq!((ci.row("A").runs, results::unmapped_jobs(&ci.project).unwrap().len()), (1, 1));
+    assert_eq!((ci.row("A").runs, jobs::unmapped_jobs(&ci.project).unwrap().len()), (1, 1));
 
-    assert_eq!(results::remap(&ci.project, |_| Some(Target::from("asan").into())).unwrap(), 2);
+    assert_eq!(jobs::remap(&ci.project, |_| Some(Target::from("asan").into())).unwrap(), 2);
     let rows: Vec<_> = ci.tests().into_iter().map(|row| (row.target, row.runs)).collect();
     assert_eq!(rows, [("asan".into(), 2)]);
-    assert_eq!(results::lanes(&ci.project).unwrap().len(), 1);
+    assert_eq!(jobs::lanes(&ci.project).unwrap().len(), 1);
 }

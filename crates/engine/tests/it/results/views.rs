@@ -1,4 +1,4 @@
-use unskip_engine::results::{self, Blame, Mark};
+use unskip_engine::views::results::{self, Blame, Mark};
 use unskip_model::{Code, Device, Job, Target};
 
 use super::ci::{Ci, fail, job, pass, suite};

@@ -2,8 +2,13 @@
 
 use std::{fs, time::Instant};
 
-use unskip_engine::privacy::{self, Audience};
-use unskip_engine::{Task, decisions, tickets};
+use unskip_engine::{
+    Task,
+    actions::decide,
+    project::privacy::{self, Audience},
+    sources::tickets,
+    views::ticket_pages,
+};
 use unskip_model::{
     Action,
     Queue::{Snoozed, TicketClosed, Waiting},
@@ -196,7 +201,11 @@ fn five_hundred_unchanged_tickets_take_at_most_fifteen_requests() {
         let requests = requests_so_far() - before;
         assert!(requests <= 15, "{requests} requests with {on_jira} on {kind:?}");
         assert_eq!(
-            tickets::list(&scene.project).unwrap().iter().filter(|row| row.status == Open).count(),
+            ticket_pages::list(&scene.project)
+                .unwrap()
+                .iter()
+                .filter(|row| row.status == Open)
+                .count(),
             500
         );
     }
@@ -210,7 +219,7 @@ fn a_change_of_status_ends_a_snooze_and_a_comment_does_not() {
     scene.jira.add("GPU-1", Issue::open("a").closed("Fixed"));
     scene.sync();
     let snooze = Action::Snooze { until: "2027-01-01".parse().unwrap() };
-    decisions::decide(&scene.project, &[scene.rows()[0].key()], &snooze, "").unwrap();
+    decide::decide(&scene.project, &[scene.rows()[0].key()], &snooze, "").unwrap();
 
     scene.jira.edit("GPU-1", |issue| issue.with_comment("dev-1", "Any news?"));
     scene.sync();

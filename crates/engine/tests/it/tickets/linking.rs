@@ -1,10 +1,14 @@
 //! From a ticket to its disables, and from a test to the tickets that name it.
 
 use unskip_engine::{
-    Task, board,
-    changes::{self, ChangeSet, Destination},
-    decisions,
-    tickets::{self, Basis},
+    Task,
+    actions::{
+        changes::{self, Destination},
+        decide,
+        linking::{self, Basis},
+    },
+    sources::change_set::ChangeSet,
+    views::board,
 };
 use unskip_model::{
     Action, EventKind,
@@ -33,15 +37,14 @@ fn a_page_lists_every_disable_with_its_source_and_an_umbrella_decides_nothing() 
     assert_eq!([scene.page("GPU-1").row.umbrella, scene.page("GPU-2").row.umbrella], [false, true]);
 
     let link = Action::Link { ticket: "gpu-1".into() };
-    decisions::decide(&scene.project, &[scene.rows()[1].key()], &link, "").unwrap();
+    decide::decide(&scene.project, &[scene.rows()[1].key()], &link, "").unwrap();
     let sources = |key| Vec::from_iter(scene.page(key).citations.iter().map(|cited| cited.source));
     assert_eq!(sources("GPU-1"), [TicketSource::Entry, TicketSource::Manual]);
     assert_eq!(sources("GPU-900"), [TicketSource::Commit; 3]);
 
     let all: Vec<_> =
         scene.page("GPU-1").citations.iter().map(|cited| cited.disable.key()).collect();
-    decisions::decide(&scene.project, &all, &Action::Unlink { ticket: "GPU-1".into() }, "")
-        .unwrap();
+    decide::decide(&scene.project, &all, &Action::Unlink { ticket: "GPU-1".into() }, "").unwrap();
     assert_eq!(sources("GPU-1"), []);
 }
 
@@ -68,7 +71,7 @@ fn a_comment_that_names_a_test_suggests_a_link_which_can_reach_the_catalog() {
     );
     assert_eq!(comments_on("Unit_2"), [""; 0]);
 
-    let suggestions = tickets::suggestions(&scene.project, None).unwrap();
+    let suggestions = linking::suggestions(&scene.project, None).unwrap();
     let found =
         suggestions.iter().map(|it| (it.disable.test.as_str(), it.ticket.as_str(), it.basis));
     assert_eq!(
@@ -79,11 +82,11 @@ fn a_comment_that_names_a_test_suggests_a_link_which_can_reach_the_catalog() {
             ("Unit_2", "GPU-900", Basis::Commit)
         ]
     );
-    tickets::accept(&scene.project, &suggestions[..1]).unwrap();
+    linking::accept(&scene.project, &suggestions[..1]).unwrap();
     assert_eq!(scene.queues(), [Waiting, Waiting, NoTicket]);
     assert_eq!(comments_on("Unit_1"), ["A comment on GPU-1 names this test"]);
 
-    let set = ChangeSet::of(tickets::unwritten_links(&scene.project, None).unwrap());
+    let set = ChangeSet::of(linking::unwritten_links(&scene.project, None).unwrap());
     let diff = changes::preview(&scene.project, &set, Destination::WorkTree, &Task::silent())
         .unwrap()
         .diff;

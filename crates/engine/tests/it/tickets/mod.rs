@@ -7,9 +7,14 @@ mod writing;
 
 use unskip_engine::{
     Project, Task,
-    board::{self, DisableRow},
-    history,
-    tickets::{self, TicketBook, TicketPage, TrackerOutcome},
+    sources::{
+        history,
+        tickets::{self, TicketBook, TrackerOutcome},
+    },
+    views::{
+        board::{self, DisableRow},
+        ticket_pages::{self, TicketPage},
+    },
 };
 use unskip_model::{Queue, TicketStatus};
 use unskip_testkit::{
@@ -87,7 +92,7 @@ impl Scene {
     }
 
     fn page(&self, key: &str) -> TicketPage {
-        tickets::page(&self.project, &key.into()).unwrap()
+        ticket_pages::page(&self.project, &key.into()).unwrap()
     }
 
     fn rows(&self) -> Vec<DisableRow> {

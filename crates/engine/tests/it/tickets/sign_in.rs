@@ -3,9 +3,10 @@
 use std::fs;
 
 use unskip_engine::{
-    OpenOptions, Project, Task, settings,
-    sign_in::{self, Connection, Form},
-    tickets,
+    OpenOptions, Task,
+    actions::sign_in::{self, Connection, Form},
+    project::settings,
+    sources::tickets,
 };
 use unskip_testkit::{
     github::{self, Effect},
@@ -116,7 +117,7 @@ fn a_site_that_the_checkout_names_gets_nothing_until_it_is_trusted() {
     let scene = Scene::new(Kind::Cloud, &["GPU-1"]);
     scene.repo.write("unskip.yaml", scene.jira.settings("GPU"));
     let options = OpenOptions { dir: scene.repo.path().to_owned(), ..OpenOptions::default() };
-    let project = Project::open(&options, scene.desk.env.clone()).unwrap();
+    let project = unskip_engine::open(&options, scene.desk.env.clone()).unwrap();
     let problem = || tickets::sync(&project, &Task::silent()).unwrap().remove(0).problem;
 
     assert!(problem().unwrap().hint.unwrap().contains("unskip trust"));

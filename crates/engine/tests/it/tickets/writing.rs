@@ -4,12 +4,18 @@ use std::fs;
 
 use unskip_engine::{
     Result, Task,
-    changes::{self, ChangeSet, Destination, EditAction},
-    import::{self, ImportOptions},
-    tickets::{
-        self, CommentRequest, FiledTicket, FilingRequest, FilingSubject,
-        rich_text::{Block, RichText},
-        ticket::RemoteLink,
+    actions::{
+        changes::{self, Destination},
+        import::{self, ImportOptions},
+        ticket_writes::{self, CommentRequest, FiledTicket, FilingRequest, FilingSubject},
+    },
+    sources::{
+        change_set::{self, ChangeSet, EditAction},
+        tickets::{
+            self,
+            rich_text::{Block, RichText},
+            ticket::RemoteLink,
+        },
     },
 };
 use unskip_model::{Queue::Waiting, Target, TicketStatus};
@@ -35,7 +41,7 @@ impl Scene {
     }
 
     fn file(&self, request: &FilingRequest) -> Result<FiledTicket> {
-        tickets::file_ticket(&self.project, request, &Task::silent())
+        ticket_writes::file_ticket(&self.project, request, &Task::silent())
     }
 
     fn comment(&self, ticket: &str, pull_request: Option<&str>, note: &str) -> Result<String> {
@@ -44,7 +50,7 @@ impl Scene {
             pull_request: pull_request.map(Into::into),
             note: note.into(),
         };
-        tickets::post_comment(&self.project, &request, &Task::silent())
+        ticket_writes::post_comment(&self.project, &request, &Task::silent())
     }
 
     fn add_failure(&self, test: &str) {
@@ -67,7 +73,7 @@ fn a_ticket_is_filed_once_with_its_evidence_and_linked() {
         let scene = Scene::new(kind, &["hangs", "hangs"]);
         scene.add_failure("Unit_1");
         let request = scene.about_all(destination);
-        let draft = tickets::preview_ticket(&scene.project, &request).unwrap();
+        let draft = ticket_writes::preview_ticket(&scene.project, &request).unwrap();
         assert_eq!(draft.title, "Unit_0 and 1 other test are disabled on amd_linux");
         assert!(scene.jira.take_requests().is_empty() && scene.github.exchanges().is_empty());
 
@@ -155,8 +161,14 @@ fn one_comment_is_posted_and_then_edited() {
         );
 
         let other = RichText { blocks: vec![Block::paragraph("Trial 7 has begun")] };
-        tickets::keep_comment(&scene.project, &key.into(), "trial 7", &other, &Task::silent())
-            .unwrap();
+        ticket_writes::keep_comment(
+            &scene.project,
+            &key.into(),
+            "trial 7",
+            &other,
+            &Task::silent(),
+        )
+        .unwrap();
         assert_eq!(scene.page(key).body.comments.len(), 2);
     }
 }
@@ -182,7 +194,7 @@ fn a_remote_link_is_added_once() {
         scene.jira.add("GPU-1", Issue::open("a"));
         let add = |url: &str| {
             let link = RemoteLink { title: String::new(), url: url.to_owned() };
-            tickets::add_remote_link(&scene.project, &"GPU-1".into(), &link, &Task::silent())
+            ticket_writes::add_remote_link(&scene.project, &"GPU-1".into(), &link, &Task::silent())
         };
         add("javascript:alert(1)").unwrap_err();
         scene.jira.fail_once("POST /issue/GPU-1/remotelink", Fault::LoseReply);
@@ -205,7 +217,8 @@ fn only_jiras_keys_reach_github() {
     scene.sync();
     scene.file(&scene.about_all(REPO)).unwrap();
     scene.comment("#1", Some("52"), "").unwrap();
-    let set = ChangeSet::of(vec![tickets::change_of(&scene.rows()[0].key(), EditAction::Enable)]);
+    let set =
+        ChangeSet::of(vec![change_set::change_of(&scene.rows()[0].key(), EditAction::Enable)]);
     let pull =
         changes::preview(&scene.project, &set, Destination::PullRequest, &Task::silent()).unwrap();
 
@@ -232,7 +245,8 @@ fn the_adf_that_is_posted_fits_atlassians_schema() {
     scene.comment("GPU-1", Some("52"), "One\n\nTwo").unwrap();
     let every_block = "# Head\n***both*** ~~gone~~ **[`code`](https://example.com)**\n\n> said\n\n1. a\n\n| a | |\n|-|-|\n| | b |\n\n- b";
     let text = tickets::rich_text::markdown::read(every_block);
-    tickets::keep_comment(&scene.project, &"GPU-1".into(), "all", &text, &Task::silent()).unwrap();
+    ticket_writes::keep_comment(&scene.project, &"GPU-1".into(), "all", &text, &Task::silent())
+        .unwrap();
 
     let requests = scene.jira.take_requests();
     let bodies =

@@ -1,0 +1,76 @@
+//! Catalog files, read from a commit or the work tree.
+
+use std::{
+    fs,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use unskip_catalog::{File, catalog_of, folder_pathspecs, pathspecs};
+
+use crate::{
+    Error, Project, Result,
+    sources::history::{Catalogs, by_catalog},
+};
+
+/// A file as it was read, and what is to take its place.
+#[derive(Debug, Clone)]
+pub(crate) struct Replacement {
+    pub old: File,
+    pub new: File,
+}
+
+impl Replacement {
+    pub fn of(originals: &[File], new: &File) -> Option<Self> {
+        let old = originals.iter().find(|old| old.path() == new.path())?;
+        Some(Self { old: old.clone(), new: new.clone() })
+    }
+}
+
+/// Leaves out what git tracks but the disk lacks, as in a sparse checkout.
+pub(crate) fn in_work_tree(project: &Project) -> Result<Catalogs> {
+    let mut paths = project.repo.work_tree_paths(&pathspecs())?;
+    let folders = folder_pathspecs(paths.iter().map(String::as_str));
+    if !folders.is_empty() {
+        paths.extend(
+            project.repo.work_tree_paths(&Vec::from_iter(folders.iter().map(String::as_str)))?,
+        );
+    }
+    paths.retain(|path| catalog_of(path).is_some() && project.root().join(path).is_file());
+    paths.sort();
+    paths.dedup();
+    let read = |path: String| Ok(File::new(&path, read(&location(project, &path)?)?));
+    Ok(by_catalog(paths.into_iter().map(read).collect::<Result<Vec<_>>>()?))
+}
+
+pub(crate) fn require_some(catalogs: Catalogs, place: &str) -> Result<Catalogs> {
+    if catalogs.is_empty() {
+        return Err(Error::input(format!("there is no catalog in {place}")).with_hint(
+            "Choose a checkout that has one. In a sparse checkout, add its folder with `git sparse-checkout add`.",
+        ));
+    }
+    Ok(catalogs)
+}
+
+/// Where a path really is. Anyone can commit a link, so one that leaves the checkout is refused.
+pub(super) fn location(project: &Project, path: &str) -> Result<PathBuf> {
+    let real =
+        |path: &Path| dunce::canonicalize(path).map_err(|error| Error::reading(path, &error));
+    let (root, file) = (real(project.root())?, real(&project.root().join(path))?);
+    if !file.starts_with(&root) || file.starts_with(root.join(".git")) {
+        return Err(Error::refused(format!(
+            "{path} is reached by a link that leaves the checkout"
+        ))
+        .with_hint("Put the file itself in place of the link."));
+    }
+    Ok(file)
+}
+
+/// Reads just enough of an oversized file for it to be reported as such.
+pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)
+        .and_then(|file| file.take(File::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| Error::reading(path, &error))?;
+    Ok(bytes)
+}

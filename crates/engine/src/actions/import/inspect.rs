@@ -1,0 +1,70 @@
+//! What a file holds, without storing it and without a project.
+
+use std::{cell::RefCell, path::Path};
+
+use serde::Serialize;
+use unskip_model::Attempt;
+use unskip_reports::{Reader, SkipMarkers};
+
+use super::{
+    evidence,
+    files::{self, Found},
+};
+use crate::{Error, Result, Task, project::settings::Settings};
+
+#[derive(Debug, Serialize)]
+pub struct InspectedAttempt<'a> {
+    #[serde(flatten)]
+    pub attempt: &'a Attempt,
+    /// The catalog case that governs the test.
+    pub case: &'a str,
+    pub file: &'a str,
+}
+
+/// Hands over each attempt in a file, an archive or a folder as it is read, so that a log of any
+/// size can be inspected. Damage is reported through `task`.
+pub fn inspect(
+    path: &Path,
+    settings: &Settings,
+    task: &Task,
+    each: impl FnMut(InspectedAttempt),
+) -> Result<()> {
+    let reader = Reader::default().skipping(SkipMarkers::new(&settings.run.skip_markers));
+    let each = RefCell::new(each);
+    let show = |attempt: &Attempt, file: &str| {
+        each.borrow_mut()(InspectedAttempt { attempt, case: attempt.test.case(), file });
+    };
+    let mut found_a_report = false;
+    for source in files::sources(&[path.to_owned()], task)? {
+        let mut taken = Vec::new();
+        for (name, evidence) in evidence::find(&source) {
+            let unreadable = |error| Error::input(format!("cannot read {name}: {error}"));
+            match evidence.map_err(unreadable) {
+                Ok(evidence) => {
+                    found_a_report = true;
+                    evidence.attempts.iter().for_each(|attempt| show(attempt, &name));
+                }
+                Err(error) if source.was_named => return Err(error),
+                Err(error) => task.warn(error.message),
+            }
+            taken.push(name);
+        }
+        let file = source.name();
+        let mut stream = |attempt: Attempt| show(&attempt, &file);
+        source.read(&reader, task, Some(&mut stream), |Found { name, was_named, report }| {
+            match report {
+                _ if taken.contains(&name) => {}
+                Ok(report) if report.format.is_none() && was_named => {}
+                Ok(report) => {
+                    found_a_report |= report.format.is_some();
+                    report.attempts.iter().for_each(|attempt| show(attempt, &name));
+                    files::warn(&name, &report, task);
+                }
+                Err(error) if was_named => return Err(files::unreadable(&name, &error)),
+                Err(error) => task.warn(files::unreadable(&name, &error).message),
+            }
+            Ok(())
+        })?;
+    }
+    if found_a_report { Ok(()) } else { Err(files::no_report(&path.display().to_string())) }
+}

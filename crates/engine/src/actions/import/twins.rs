@@ -1,0 +1,48 @@
+//! Counts a run once if it comes as two files, such as a log and its JUnit report.
+//!
+//! Nothing in them says so. Two reports are taken for one run if they name the same tests in two
+//! formats, for one target and commit, within a day. A mistake costs a pass, and never a failure.
+
+use sha2::{Digest, Sha256};
+use unskip_model::{Attempt, Job};
+use unskip_store::results::ImportFile;
+
+use crate::{Project, Result, project::digest::hex, sources::ingest::Earlier};
+
+/// A log has its file's time, and a report's own may be in any time zone.
+const APART_SECONDS: i64 = 24 * 60 * 60;
+
+/// The file that a report repeats.
+pub(super) struct Twin {
+    pub name: String,
+    pub earlier: Earlier,
+}
+
+/// Notes the report, and gives its twin if it has one. With `is_timed`, the user gave its time.
+pub(super) fn find(
+    project: &Project,
+    job: &Job,
+    format: &str,
+    attempts: &[Attempt],
+    is_timed: bool,
+) -> Result<Option<Twin>> {
+    let tests = &digest(job, attempts);
+    let file =
+        ImportFile { tests, job: &job.key, name: &job.name, format, at: job.started_at, is_timed };
+    let (first, name) = project.store.place_import(&file, APART_SECONDS)?;
+    if first == job.key {
+        return Ok(None);
+    }
+    Ok(Some(Twin { name, earlier: Earlier::load(project, [first])? }))
+}
+
+/// Formats differ in whether they name disabled tests.
+fn digest(job: &Job, attempts: &[Attempt]) -> String {
+    let mut tests: Vec<_> = attempts.iter().filter(|it| !it.disabled).map(|it| &*it.test).collect();
+    tests.sort_unstable();
+    tests.dedup();
+    let target = job.lane.as_ref().map_or("", |lane| &lane.target);
+    let facts = [target, &job.branch, job.commit.as_deref().unwrap_or_default()];
+    let hash = Sha256::digest([&facts[..], &tests].concat().join("\n"));
+    hex(&hash[..16])
+}

@@ -1,0 +1,236 @@
+//! Trials on this machine, in a project or on a lab machine that has none.
+
+mod error;
+mod forecast;
+mod live;
+mod neighbours;
+mod planned;
+
+use std::{collections::BTreeSet, path::PathBuf};
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use unskip_catalog::Patterns;
+use unskip_git::Repository;
+use unskip_model::{Attempt, Branch, CatalogId, CommitId, Disable, JobKey, Outcome};
+use unskip_runner::Update;
+pub use unskip_runner::{Circumstances, Request, RunSettings, Source, Stop};
+
+use self::{
+    neighbours::Neighbours,
+    planned::{Machine, Planned},
+};
+use crate::{
+    Environment, Error, ErrorKind, OpenOptions, Project, Result, Task,
+    evidence::{self, ProofDetail},
+    project::{
+        database_in,
+        home::Home,
+        settings::{self, Settings, SettingsFile},
+    },
+    sources::{
+        evidence_file::{EvidenceFile, Keeper, Place, Waiting, record_evidence},
+        history::{self, refresh_history},
+        suites::{Program, Suites},
+        summaries,
+    },
+};
+
+#[derive(Debug, Clone, PartialEq, Deserialize, TS)]
+#[ts(export)]
+pub struct RunOptions {
+    #[serde(flatten)]
+    pub request: Request,
+    /// The followed branch that the binaries were built from. By default, the catalog's.
+    pub branch: Option<Branch>,
+    /// The commit that they were built from. By default, the one that their build recorded.
+    pub commit: Option<String>,
+    /// That of the test program, where each program has its own.
+    #[ts(optional = nullable)]
+    pub catalog: Option<CatalogId>,
+    /// Where to write an evidence file. With no project, one is always written.
+    pub evidence_file: Option<PathBuf>,
+    /// Shows neither the tests' output nor each attempt.
+    #[serde(default)]
+    pub quiet: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct RunReport {
+    pub attempts: Vec<Attempt>,
+    pub circumstances: Circumstances,
+    pub stop: Option<Stop>,
+    /// Every attempt was made, and passed.
+    pub passed: bool,
+    /// Absent if nothing was stored.
+    pub job: Option<JobKey>,
+    pub evidence_file: Option<PathBuf>,
+    /// Where the proofs of the disables that it tried stand now.
+    pub proofs: Vec<ProofDetail>,
+}
+
+/// Runs in the project that `open` names, or if that folder is no checkout, as on a lab machine.
+pub fn run_anywhere(
+    open: &OpenOptions,
+    env: &Environment,
+    options: &RunOptions,
+    task: &Task,
+) -> Result<RunReport> {
+    use unskip_git::Error::{NotARepository, Start};
+    match Repository::discover(&open.dir) {
+        Err(NotARepository(_) | Start(_)) if open.dir.is_dir() => {
+            let settings = settings::without_checkout(open.config.as_deref())?;
+            run_in_lab(&settings, None, env, options, task)
+        }
+        _ => match crate::open(open, env.clone()) {
+            Err(error) if error.kind == ErrorKind::Source && options.evidence_file.is_some() => {
+                run_without_database(error, open, env, options, task)
+            }
+            project => run(&project?, options, task),
+        },
+    }
+}
+
+/// The evidence file is written even so. It ends with the database's fault.
+fn run_without_database(
+    fault: Error,
+    open: &OpenOptions,
+    env: &Environment,
+    options: &RunOptions,
+    task: &Task,
+) -> Result<RunReport> {
+    let repo = Repository::discover(&open.dir)?;
+    let data_dir = Home::find(&repo, env, false)?.dir;
+    let settings =
+        SettingsFile::find(repo.root(), open.config.as_deref(), &data_dir)?.settings()?;
+    let commit = options.commit.as_deref().map(|it| repo.resolve(it)).transpose()?.flatten();
+    let commit = commit.map(|it| it.to_string()).or_else(|| options.commit.clone());
+    let waiting = Waiting::new(&database_in(&data_dir, open), options.catalog.clone()).ok();
+    task.warn(format!(
+        "the database cannot be used, so the job goes to its evidence file: {fault}"
+    ));
+    let report =
+        run_in_lab(&settings, waiting, env, &RunOptions { commit, ..options.clone() }, task)?;
+    Err(not_stored(fault, false, &Ok(report.evidence_file)))
+}
+
+/// A cancelled trial still reports, and keeps what it had found.
+pub fn run(project: &Project, options: &RunOptions, task: &Task) -> Result<RunReport> {
+    let branch = options.branch.as_ref().unwrap_or(&project.branch);
+    let commit = options.commit.as_deref().map(|it| commit_in(project, it)).transpose()?;
+    let evidence = options.evidence_file.as_deref().map(Place::for_evidence).transpose()?;
+    refresh_history(project, branch, task)?;
+    let (suites, catalog) = (Suites::load(project)?, options.catalog.as_ref());
+    catalog.map(|it| suites.require_program(it)).transpose()?;
+    let disables = history::disables(project, branch)?;
+    let rules = &project.settings.rules.proof;
+    let multi_gpu = disables.iter().filter(|it| rules.needs_several_gpus(&it.entry.tags));
+    let multi_gpu_cases = multi_gpu.map(|disable| disable.entry.test.to_string()).collect();
+
+    let listener = |update: Update| live::show(update, options.quiet, task);
+    let machine =
+        Machine { settings: &project.settings, env: &project.env, task, listener: &listener };
+    let mut planned = Planned::new(machine, &options.request, commit, multi_gpu_cases)?;
+    planned.file.branch = Some(branch.clone());
+    let passes = planned.passes();
+    let program = suites.programs(&disables).of(catalog, &passes);
+    let is_its_program = |disable: &Disable| {
+        matches!(&program, Program::Known(own) if *own == disable.catalog)
+            || suites.takes_unnamed(&disable.catalog, &disable.entry.test)
+    };
+    let neighbours = if options.request.in_suite {
+        Neighbours::of(&planned.file.job(project)?, &disables, is_its_program, rules)
+    } else {
+        Neighbours::default()
+    };
+    forecast::in_project(project, &planned, task)?;
+
+    // The failures so far would not show whose program it is.
+    let known = if let Program::Known(own) = &program { Some(own.clone()) } else { None };
+    let waiting = Waiting::new(project.database(), known.clone());
+    let waiting = if evidence.is_some() { waiting.ok() } else { Some(waiting?) };
+    let mut keeper = Keeper::new(&planned.file, evidence, waiting);
+    let (mut report, file) = planned.run(&neighbours, &mut keeper)?;
+    let tried = covering(&disables, &file.attempts);
+    // A name that no program has listed may be a typo.
+    if !any_started(&file) && tried.is_empty() {
+        return Ok(report);
+    }
+
+    let written = keeper.write_evidence(&file);
+    let stored = record_evidence(project, &file, known.as_ref(), task);
+    let (job, _) = stored.map_err(|error| not_stored(error, keeper.postpone(&file), &written))?;
+    keeper.done();
+    summaries::settle(project, &Task::silent())?;
+    report.evidence_file = written?;
+    report.proofs = evidence::explain(project, &tried)?;
+    report.proofs.retain(|it| it.assessment.credits.iter().any(|credit| credit.job == job.key));
+    report.job = Some(job.key);
+    if report.proofs.is_empty() && any_started(&file) {
+        task.warn(format!("no known disable on {} covers these tests", file.target));
+    }
+    Ok(report)
+}
+
+fn not_stored(error: Error, is_waiting: bool, written: &Result<Option<PathBuf>>) -> Error {
+    let hint = match written {
+        _ if is_waiting => "The job is kept, and the next command stores it.".to_owned(),
+        Ok(Some(path)) => {
+            format!("The job is in {}. Store it with `unskip import`.", path.display())
+        }
+        _ => "Run the tests again.".to_owned(),
+    };
+    let message = format!("the job could not be stored: {error}");
+    Error { message, ..error }.with_hint(format!("Free some space, if the disk is full. {hint}"))
+}
+
+fn run_in_lab(
+    settings: &Settings,
+    waiting: Option<Waiting>,
+    env: &Environment,
+    options: &RunOptions,
+    task: &Task,
+) -> Result<RunReport> {
+    if options.catalog.is_some() {
+        task.warn("an evidence file names no catalog, so give --catalog to `unskip import`");
+    }
+    let commit = options.commit.as_deref().map(full_hash).transpose()?;
+    let evidence = options.evidence_file.as_deref().map(Place::for_evidence).transpose()?;
+    let listener = |update: Update| live::show(update, options.quiet, task);
+    let machine = Machine { settings, env, task, listener: &listener };
+    let mut planned = Planned::new(machine, &options.request, commit, BTreeSet::new())?;
+    planned.file.branch.clone_from(&options.branch);
+    forecast::in_lab(&planned, &settings.rules.proof, task);
+
+    let by_default = || Place::for_evidence(planned.file.default_name().as_ref());
+    let mut keeper =
+        Keeper::new(&planned.file, Some(evidence.map_or_else(by_default, Ok)?), waiting);
+    let (mut report, file) = planned.run(&Neighbours::default(), &mut keeper)?;
+    if any_started(&file) {
+        report.evidence_file = keeper.write_evidence(&file)?;
+    }
+    Ok(report)
+}
+
+fn any_started(file: &EvidenceFile) -> bool {
+    file.attempts.iter().any(|attempt| attempt.outcome != Outcome::NotRun)
+}
+
+/// The disables, on any target, whose entries match one of these tests.
+fn covering(disables: &[Disable], attempts: &[Attempt]) -> Vec<Disable> {
+    let tests: BTreeSet<_> = attempts.iter().map(|attempt| &attempt.test).collect();
+    let covering = Patterns::of(disables.iter().map(|it| &it.entry)).matching_any(tests);
+    covering.into_iter().map(|at| disables[at].clone()).collect()
+}
+
+pub(crate) fn commit_in(project: &Project, revision: &str) -> Result<CommitId> {
+    project.repo.resolve(revision)?.map_or_else(|| full_hash(revision), Ok)
+}
+
+fn full_hash(text: &str) -> Result<CommitId> {
+    if matches!(text.len(), 40 | 64) && text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return Ok(text.to_lowercase().into());
+    }
+    Err(Error::input(format!("`{text}` names no commit here")).with_hint("Give its full hash."))
+}

@@ -1,0 +1,18 @@
+//! What a user asks to be done. Only this layer writes to a catalog, GitHub or Jira.
+
+pub mod changes;
+pub mod decide;
+pub mod demo;
+pub mod import;
+pub mod linking;
+pub mod lint;
+pub mod local_run;
+pub(crate) mod open;
+pub mod publish;
+pub mod review_workflow;
+pub mod sign_in;
+pub mod sync;
+pub mod ticket_writes;
+pub mod trials;
+pub mod upkeep;
+pub mod window_state;

@@ -1,0 +1,97 @@
+//! Brings every source up to date. One that is down costs only its own columns.
+
+use serde::Serialize;
+use ts_rs::TS;
+use unskip_model::wording::count;
+
+use crate::{
+    Error, ErrorKind, Project, Result, Task,
+    actions::trials,
+    project::backups,
+    sources::{
+        blockers, ci, decisions,
+        freshness::{BLOCKERS, CATALOG, CI, DECISIONS},
+        history,
+        tickets::{self, TrackerOutcome},
+    },
+};
+
+const TRIALS: &str = "trials";
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export)]
+pub struct SourceOutcome {
+    pub source: String,
+    /// What was read. Empty if the source failed.
+    pub summary: String,
+    pub problem: Option<Error>,
+}
+
+/// Fails only if it is cancelled or the database fails: a source's failure is in its outcome.
+pub fn sync(project: &Project, task: &Task) -> Result<Vec<SourceOutcome>> {
+    let moved =
+        history::follow_default_branch(project, task).then(|| project.reopened()).transpose()?;
+    let project = moved.as_ref().unwrap_or(project);
+    let mut outcomes = vec![recorded(project, CATALOG, catalog(project, task))?];
+    if !project.settings.blockers.repositories.is_empty() {
+        outcomes.push(recorded(project, BLOCKERS, blockers::sync(project, task))?);
+    }
+    ci::remap(project)?;
+    // No host knows of the demo's jobs, tickets and trial.
+    if !project.is_offline() && !project.is_demo() {
+        outcomes.extend(online_sources(project, task)?);
+    }
+    backups::keep_backup(project)?;
+    news(project)?.into_iter().for_each(|news| task.warn(news));
+    Ok(outcomes)
+}
+
+/// What was mended, and which decisions have stopped applying, since anyone was last told.
+pub fn news(project: &Project) -> Result<Vec<String>> {
+    Ok([project.take_news()?, decisions::new_lapses(project)?].concat())
+}
+
+/// Decisions come before tickets because they can link more, and CI last because it takes longest.
+fn online_sources(project: &Project, task: &Task) -> Result<Vec<SourceOutcome>> {
+    let mut outcomes = Vec::new();
+    if project.settings.sharing.remote.is_some() {
+        let received = decisions::receive(project, task).map(|new| count(new, "new decision"));
+        outcomes.push(recorded(project, DECISIONS, received)?);
+        // They may name the default branch as it was called before this clone was made.
+        project.settle_branches(false)?;
+    }
+    for TrackerOutcome { source, summary, problem } in tickets::sync(project, task)? {
+        outcomes.push(SourceOutcome { source, summary, problem });
+    }
+    if let Some(observed) = trials::observe(project, task).transpose() {
+        outcomes.push(recorded(project, TRIALS, observed)?);
+    }
+    if ci::is_configured(project) {
+        outcomes.push(recorded(project, CI, ci::sync(project, task).map(|read| read.to_string()))?);
+    }
+    Ok(outcomes)
+}
+
+fn catalog(project: &Project, task: &Task) -> Result<String> {
+    history::sync(project, task)?;
+    let branch = &project.branch;
+    history::problems(project, branch)?.into_iter().for_each(|problem| task.warn(problem));
+    if history::catalogs(project, branch)?.is_empty() {
+        return Ok(format!("none was found on {branch}"));
+    }
+    Ok(format!("{} on {branch}", count(history::disables(project, branch)?.len(), "disable")))
+}
+
+fn recorded(project: &Project, source: &str, result: Result<String>) -> Result<SourceOutcome> {
+    let (summary, problem) = match result {
+        Ok(summary) => (summary, None),
+        Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
+        Err(error) => (String::new(), Some(error)),
+    };
+    project.store.record_source(
+        source,
+        project.now(),
+        problem.as_ref().map(|error| error.message.as_str()),
+    )?;
+    Ok(SourceOutcome { source: source.to_owned(), summary, problem })
+}

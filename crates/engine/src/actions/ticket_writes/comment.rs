@@ -1,0 +1,130 @@
+//! One comment on a ticket, which later updates edit.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use unskip_model::TicketKey;
+use unskip_remote::rich_text::{Block, RichText, Span, markdown};
+
+use super::{evidence, marker, note_blocks, read_back, signed};
+use crate::{
+    Error, Project, Result, Task,
+    project::{ticket_keys::parse_key, upstream},
+    sources::tickets::{TicketBook, sites::require_site},
+    views::ticket_pages::citations,
+};
+
+const STATUS_TOPIC: &str = "status";
+
+/// Tells a ticket how its disabled tests did in their trials.
+#[derive(Debug, Clone, Deserialize, TS)]
+#[ts(export)]
+pub struct CommentRequest {
+    pub ticket: TicketKey,
+    /// The pull request that re-enables them. Later updates go on naming it.
+    pub pull_request: Option<TicketKey>,
+    /// Plain text to put above the evidence.
+    #[serde(default)]
+    pub note: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct CommentDraft {
+    pub ticket: TicketKey,
+    pub pull_request: Option<TicketKey>,
+    pub text: RichText,
+}
+
+/// It needs no network.
+pub fn preview_comment(project: &Project, request: &CommentRequest) -> Result<CommentDraft> {
+    let book = TicketBook::load(project)?;
+    let ticket = book.present_key(&parse_key(project, &request.ticket)?).clone();
+    let pull_request = match &request.pull_request {
+        Some(typed) => Some(pull_key(project, typed)?),
+        None => project.store.document(&memo(&ticket))?.flatten(),
+    };
+    let rows: Vec<_> =
+        citations(project, &book, &ticket)?.into_iter().map(|cited| cited.disable).collect();
+    let mut opening = note_blocks(&request.note)?;
+    opening.extend(pull_request.iter().map(|key| {
+        let address = format!("{}/{}", upstream::web_url(project), key.replace('#', "/pull/"));
+        let link = Span::link(key, &address);
+        Block::Paragraph {
+            spans: vec![Span::text("The pull request that re-enables its tests is "), link],
+        }
+    }));
+    if rows.is_empty() && opening.is_empty() {
+        return Err(Error::input(format!(
+            "no disable cites {ticket}, so there is nothing to tell it"
+        ))
+        .with_hint("Link it with `unskip link`, or name a pull request or write a note."));
+    }
+    let subjects: Vec<_> = rows.iter().map(|row| (&row.test, &row.target)).collect();
+    let failures = evidence::failures(project, &subjects)?;
+    let marker = marker(project, [STATUS_TOPIC]);
+    let text = evidence::fitted(rows.len(), |shown| {
+        let mut blocks = opening.clone();
+        if !rows.is_empty() {
+            blocks.push(Block::paragraph("These tests cite this ticket, and are turned off."));
+            blocks.extend(evidence::disables_table(&rows, shown));
+        }
+        signed([blocks, failures.clone()].concat(), &marker)
+    })?;
+    Ok(CommentDraft { ticket, pull_request, text })
+}
+
+/// Posts what [`preview_comment`] shows, or edits the comment that was posted before.
+/// Gives the comment's address.
+pub fn post_comment(project: &Project, request: &CommentRequest, task: &Task) -> Result<String> {
+    let CommentDraft { ticket, pull_request, text } = preview_comment(project, request)?;
+    let url = upsert(project, &ticket, &marker(project, [STATUS_TOPIC]), &text, task)?;
+    project.store.save_document(&memo(&ticket), &pull_request)?;
+    Ok(url)
+}
+
+/// The same with any text: the ticket gets one comment for each `topic`, such as a trial's name.
+/// The caller shows the text first, and puts none of Jira's in it.
+pub fn keep_comment(
+    project: &Project,
+    ticket: &TicketKey,
+    topic: &str,
+    text: &RichText,
+    task: &Task,
+) -> Result<String> {
+    let marker = marker(project, [topic]);
+    upsert(project, ticket, &marker, &signed(text.blocks.clone(), &marker), task)
+}
+
+fn upsert(
+    project: &Project,
+    ticket: &TicketKey,
+    marker: &str,
+    text: &RichText,
+    task: &Task,
+) -> Result<String> {
+    let url = if let Some((repo, number)) = ticket.on_github() {
+        let (client, body) = (upstream::client(project)?, markdown::write(text));
+        task.wait_for(async { Ok(client.upsert_comment(&repo, number, marker, &body).await?) })?
+            .html_url
+    } else {
+        let client = require_site(project, ticket.jira_project().unwrap_or(ticket))?
+            .connect(project, task)?;
+        task.wait_for(async { Ok(client.upsert_comment(ticket, marker, text).await?) })?
+    };
+    read_back(project, ticket, task)?;
+    Ok(url)
+}
+
+/// A number alone is one of this repository's.
+fn pull_key(project: &Project, typed: &str) -> Result<TicketKey> {
+    let hash = if typed.parse::<u64>().is_ok() { "#" } else { "" };
+    let key = parse_key(project, &format!("{hash}{typed}"))?;
+    match key.on_github() {
+        Some(_) => Ok(key),
+        None => Err(Error::input(format!("{key} is not a pull request"))),
+    }
+}
+
+fn memo(ticket: &TicketKey) -> String {
+    format!("ticket-pull-request {ticket}")
+}

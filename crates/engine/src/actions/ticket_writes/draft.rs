@@ -1,0 +1,182 @@
+//! The ticket that would be filed for a group of disables, or for a flaky test.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use unskip_model::{DisableKey, RepoName, State, Target, TestName, TicketKey, wording};
+use unskip_remote::rich_text::{Block, RichText, Span, printable};
+
+use super::{evidence, marker, note_blocks, signed};
+use crate::{
+    Error, Project, Result,
+    project::{privacy::Audience, ticket_keys::linker},
+    sources::tickets::{cut, sites::require_site},
+    views::{board, results},
+};
+
+/// Jira's limit is 255, and GitHub's 256.
+const MAX_TITLE_CHARS: usize = 250;
+
+#[derive(Debug, Clone, Deserialize, TS)]
+#[ts(export)]
+pub struct FilingRequest {
+    pub subject: FilingSubject,
+    /// A Jira project, or a GitHub repository as `owner/name`.
+    pub destination: String,
+    pub title: Option<String>,
+    /// Plain text to put above the evidence.
+    #[serde(default)]
+    pub note: String,
+}
+
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[ts(export)]
+pub enum FilingSubject {
+    Disables {
+        disables: Vec<DisableKey>,
+    },
+    /// A test that runs. With no targets, on all that have results.
+    Flaky {
+        test: TestName,
+        targets: Vec<Target>,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct TicketDraft {
+    /// Where it would go, in words.
+    pub destination: String,
+    pub title: String,
+    pub body: RichText,
+    pub labels: Vec<String>,
+    #[serde(skip)]
+    pub(super) marker: String,
+}
+
+pub(super) enum Destination {
+    Jira(String),
+    Github(RepoName),
+}
+
+/// It needs no network.
+pub fn preview_ticket(project: &Project, request: &FilingRequest) -> Result<TicketDraft> {
+    let destination = match Destination::parse(project, &request.destination)? {
+        Destination::Jira(name) => format!("{name} at {}", require_site(project, &name)?.name()),
+        Destination::Github(repo) => {
+            format!("{repo} on GitHub, where anyone may be able to read it")
+        }
+    };
+    let identity = request.subject.identity();
+    let place = request.destination.trim().to_lowercase();
+    let marker = marker(project, identity.iter().map(String::as_str).chain([place.as_str()]));
+    let note = note_blocks(&request.note)?;
+    let frame = |blocks: Vec<Block>| signed([note.clone(), blocks].concat(), &marker);
+    let (title, body) = match &request.subject {
+        FilingSubject::Disables { disables } => about_disables(project, disables, frame)?,
+        FilingSubject::Flaky { test, targets } => about_flaky_test(project, test, targets, frame)?,
+    };
+    let title = request.title.as_ref().filter(|title| !title.trim().is_empty()).unwrap_or(&title);
+    let title = printable(title).split_whitespace().collect::<Vec<_>>().join(" ");
+    let labels = project.settings.tickets.labels.clone();
+    Ok(TicketDraft { destination, title: cut(&title, MAX_TITLE_CHARS), body, labels, marker })
+}
+
+fn about_disables(
+    project: &Project,
+    keys: &[DisableKey],
+    frame: impl Fn(Vec<Block>) -> RichText,
+) -> Result<(String, RichText)> {
+    let rows = board::rows_for(project, &board::disables_named(project, keys)?, Audience::Public)?;
+    let tests: BTreeSet<_> = rows.iter().map(|row| &row.test).collect();
+    let targets = wording::list(rows.iter().map(|row| &row.target).collect::<BTreeSet<_>>());
+    let title = match (tests.first(), tests.len()) {
+        (None, _) => return Err(Error::input("a ticket needs at least one disable to be about")),
+        (Some(only), 1) => format!("{only} is disabled on {targets}"),
+        (Some(first), all) => {
+            format!(
+                "{first} and {} are disabled on {targets}",
+                wording::count(all - 1, "other test")
+            )
+        }
+    };
+    let subjects: Vec<_> = rows.iter().map(|row| (&row.test, &row.target)).collect();
+    let details =
+        [evidence::catalog_context(&rows), evidence::failures(project, &subjects)?].concat();
+    let opening =
+        Block::paragraph("These tests are turned off, so nothing checks what they cover.");
+    let body = evidence::fitted(rows.len(), |shown| {
+        frame(
+            [vec![opening.clone()], evidence::disables_table(&rows, shown), details.clone()]
+                .concat(),
+        )
+    })?;
+    Ok((title, body))
+}
+
+fn about_flaky_test(
+    project: &Project,
+    test: &TestName,
+    targets: &[Target],
+    frame: impl Fn(Vec<Block>) -> RichText,
+) -> Result<(String, RichText)> {
+    let mut lanes = results::lane_states(project, test)?;
+    lanes
+        .retain(|lane| lane.failures > 0 && (targets.is_empty() || targets.contains(&lane.target)));
+    let Some(worst) = lanes.iter().map(|lane| lane.state).min() else {
+        return Err(Error::input(format!("{test} has no failures to file a ticket about"))
+            .with_hint("`unskip tests` lists the tests that have results."));
+    };
+    let targets: BTreeSet<_> = lanes.iter().map(|lane| &lane.target).collect();
+    let verdict = if worst == State::Flaky { "is flaky" } else { "has failed" };
+    let title = format!("{test} {verdict} on {}", wording::list(&targets));
+    let subjects: Vec<_> = targets.into_iter().map(|target| (test, target)).collect();
+    let failures = evidence::failures(project, &subjects)?;
+    let opening =
+        Block::Paragraph { spans: vec![Span::code(test), Span::text(&format!(" {verdict}."))] };
+    let body = evidence::fitted(lanes.len(), |shown| {
+        frame(
+            [vec![opening.clone()], evidence::lanes_table(&lanes, shown), failures.clone()]
+                .concat(),
+        )
+    })?;
+    Ok((title, body))
+}
+
+impl FilingSubject {
+    /// The same, in whatever order its parts were chosen.
+    fn identity(&self) -> BTreeSet<String> {
+        match self {
+            Self::Disables { disables } => disables
+                .iter()
+                .map(|DisableKey { branch, catalog, test, target }| {
+                    format!("{branch} {catalog} {test} {target}")
+                })
+                .collect(),
+            Self::Flaky { test, .. } => BTreeSet::from([test.to_string()]),
+        }
+    }
+}
+
+impl Destination {
+    /// It is valid if its first ticket's key would be.
+    pub fn parse(project: &Project, typed: &str) -> Result<Self> {
+        let (typed, linker) = (typed.trim(), linker(project));
+        let first = |mark| linker.parse(&format!("{typed}{mark}1"));
+        let repo = || first('#').as_ref().and_then(TicketKey::on_github).map(|(repo, _)| repo);
+        let destination = if typed.contains('/') {
+            repo().filter(|repo| repo.eq_ignore_ascii_case(typed)).map(Self::Github)
+        } else {
+            first('-')
+                .as_ref()
+                .and_then(TicketKey::jira_project)
+                .map(|name| Self::Jira(name.to_owned()))
+        };
+        destination.ok_or_else(|| {
+            Error::input(format!("`{}` is no place to file a ticket", typed.escape_debug()))
+                .with_hint("Name a Jira project (PROJ) or a GitHub repository (owner/name).")
+        })
+    }
+}

@@ -1,0 +1,208 @@
+//! A trial's branch and pull request.
+//!
+//! Each commit is noted before it is pushed, and replaces only a commit that was noted too. So
+//! nobody else's work is overwritten, whenever it arrives.
+
+use std::collections::BTreeSet;
+
+use sha2::{Digest, Sha256};
+use unskip_git::{Lease, NewCommit};
+use unskip_model::{Branch, DisableKey};
+use unskip_remote::github::{NewPull, Pull, PullEdit, PullState};
+
+use super::driver::Driver;
+use crate::{
+    Error, Project, Result,
+    actions::changes,
+    project::digest::hex,
+    sources::{
+        history,
+        trial_records::{Revision, Trial, TrialPull},
+    },
+};
+
+impl Driver<'_> {
+    /// A branch that is free. Its name follows from the disables, so that a teammate's trial of the
+    /// same is noticed.
+    pub(super) fn choose_head(&self) -> Result<Branch> {
+        let disables = &self.trial.request.disables;
+        let conventions = &self.project.settings.pull_request.conventions;
+        let convention = disables.first().and_then(|key| conventions.get(&key.catalog));
+        let pattern = convention.cloned().unwrap_or_default().branch;
+        let digest = Sha256::digest(format!("{disables:?}"));
+        let hash = hex(&digest[..4]);
+        let first = pattern
+            .replace("{login}", self.ask(self.github.user())?.short_name())
+            .replace("{name}", &format!("unskip-trial-{hash}"));
+        let (mut head, mut number) = (Branch::from(first.as_str()), 1);
+        loop {
+            let pulls = self.pulls_from(&head)?;
+            if let Some(open) = pulls.iter().find(|pull| pull.state == PullState::Open) {
+                return Err(Error::refused(format!(
+                    "these are on trial in {} already",
+                    open.html_url
+                ))
+                .with_hint("Advance that trial where it was started, or close its pull request."));
+            }
+            if pulls.is_empty()
+                && self.project.repo.remote_head(&self.remotes.head, &head)?.is_none()
+            {
+                return Ok(head);
+            }
+            number += 1;
+            head = format!("{first}-{number}").into();
+        }
+    }
+
+    fn pulls_from(&self, head: &Branch) -> Result<Vec<Pull>> {
+        self.ask(self.github.pulls_from(&self.remotes.repo, self.remotes.fork.as_ref(), head))
+    }
+
+    /// Also the one that was opened just before a crash.
+    pub(super) fn find_pull(&mut self) -> Result<Option<Pull>> {
+        if let (None, Some(head)) = (&self.trial.pull, &self.trial.head) {
+            self.trial.pull = self.pulls_from(head)?.first().map(reference_to);
+        }
+        let number = self.trial.pull.as_ref().map(|pull| pull.number);
+        number.map(|number| self.ask(self.github.pull(&self.remotes.repo, number))).transpose()
+    }
+
+    /// Git is asked for the branch, since a pull request lags behind a push.
+    pub(super) fn takeover(&self, pull: Option<&Pull>) -> Result<Option<String>> {
+        let Some(head) = &self.trial.head else { return Ok(None) };
+        if let Some(pull) = pull.filter(|pull| pull.base.branch != self.trial.branch) {
+            return Ok(Some(format!(
+                "Someone has aimed its pull request at {}.",
+                pull.base.branch
+            )));
+        }
+        let tip = self.project.repo.remote_head(&self.remotes.head, head)?;
+        Ok(tip
+            .filter(|tip| !self.trial.made(tip))
+            .map(|_| format!("Someone has pushed to {head}.")))
+    }
+
+    /// Makes the branch's history current, so that disables which have gone are known to have.
+    pub(super) fn fetch_base(&self) -> Result<()> {
+        changes::fetch_base(self.project, &self.trial.branch, &self.remotes, self.task)?;
+        history::refresh_branch(self.project, &self.trial.branch, self.task)
+    }
+
+    /// Commits the re-enables on the base as it is now. The caller saves the trial.
+    pub(super) fn revise(&mut self, enables: Vec<DisableKey>, preface: &str) -> Result<()> {
+        let set = self.trial.enabling(&enables);
+        let (commit, preview) =
+            changes::commit_on_base(self.project, &set, &self.remotes, self.task)?;
+        let body = format!("{preface}\n\n{}", preview.body).trim().to_owned();
+        self.trial.revisions.push(Revision { commit, enables, title: preview.title, body });
+        Ok(())
+    }
+
+    fn newest(&self) -> Result<(Branch, Revision)> {
+        let newest = self.trial.head.clone().zip(self.trial.revisions.last().cloned());
+        newest.ok_or_else(|| Error::refused(format!("{} has no branch", self.trial.name())))
+    }
+
+    pub(super) fn push(&mut self) -> Result<()> {
+        let ((head, Revision { commit, .. }), repo) = (self.newest()?, &self.project.repo);
+        let tip = repo.remote_head(&self.remotes.head, &head)?;
+        if tip.as_ref().is_some_and(|tip| !self.trial.made(tip)) {
+            return Err(Error::refused(format!("{head} has commits that Unskip did not make")));
+        }
+        if tip.as_ref() != Some(&commit) {
+            self.task.progress(&format!("Pushing {head}"), 0, None);
+            let lease = tip.as_ref().map_or(Lease::Absent, Lease::At);
+            self.remotes.push(self.project, &commit, &head, lease)?;
+        }
+        self.trial.pushed_at = Some(self.project.now());
+        self.save()
+    }
+
+    /// Opens the pull request or brings it up to date, and labels it.
+    pub(super) fn publish(&mut self, draft: bool) -> Result<Pull> {
+        let (head, Revision { title, body, .. }) = self.newest()?;
+        let pull = match self.find_pull()? {
+            Some(pull) => self.reword(pull, title, body)?,
+            None => {
+                self.task.progress("Opening the pull request", 0, None);
+                let (fork, base) = (self.remotes.fork.clone(), self.trial.branch.clone());
+                let new = NewPull { title, body, head, fork, base, draft };
+                self.ask(self.github.open_pull(&self.remotes.repo, &new))?.pull
+            }
+        };
+        self.trial.pull = Some(reference_to(&pull));
+        self.save()?;
+        self.label(&pull)?;
+        Ok(pull)
+    }
+
+    /// A title or a description that someone has rewritten stays theirs.
+    fn reword(&self, pull: Pull, title: String, body: String) -> Result<Pull> {
+        let present = pull.body.as_deref().unwrap_or_default().replace("\r\n", "\n");
+        let is_own_title = self.trial.revisions.iter().any(|it| it.title == pull.title);
+        let is_own_body = self.trial.revisions.iter().any(|it| it.body == present.trim());
+        if !is_own_title || !is_own_body {
+            self.task.warn(format!(
+                "Someone has reworded #{}, and their words were kept. Check that they still fit.",
+                pull.number
+            ));
+        }
+        let edit = PullEdit {
+            title: (is_own_title && title != pull.title).then_some(title),
+            body: (is_own_body && body != present.trim()).then_some(body),
+            state: None,
+        };
+        if edit.title.is_none() && edit.body.is_none() {
+            return Ok(pull);
+        }
+        self.ask(self.github.edit_pull(&self.remotes.repo, pull.number, &edit))
+    }
+
+    /// A pull request cannot be opened with labels, and its first run has started without them.
+    fn label(&mut self, pull: &Pull) -> Result<()> {
+        let labels = labels(self.project, &self.trial);
+        if self.trial.is_labelled || labels.is_empty() {
+            return Ok(());
+        }
+        match self.try_ask(self.github.add_labels(&self.remotes.repo, pull.number, &labels))? {
+            Ok(()) if self.project.settings.trials.push_after_labels => self.add_empty_commit()?,
+            Ok(()) => {}
+            Err(error) if error.status().is_none() || error.is_transient() => {
+                return Err(error.into());
+            }
+            Err(error) => self.task.warn(format!(
+                "#{} could not be labelled, so CI may leave tests out. Ask a maintainer to add {} \
+                 and to reopen it. {error}",
+                pull.number,
+                labels.join(", ")
+            )),
+        }
+        self.trial.is_labelled = true;
+        self.save()?;
+        self.push()
+    }
+
+    fn add_empty_commit(&mut self) -> Result<()> {
+        let (_, newest) = self.newest()?;
+        let commit = self.project.repo.commit(&NewCommit {
+            parents: std::slice::from_ref(&newest.commit),
+            edits: &[],
+            message: "Run CI with the pull request's labels",
+            at: Some(self.project.now()),
+        })?;
+        self.trial.revisions.push(Revision { commit, ..newest });
+        Ok(())
+    }
+}
+
+pub(crate) fn labels(project: &Project, trial: &Trial) -> Vec<String> {
+    let settings = &project.settings;
+    let keys = trial.request.disables.iter().flat_map(|key| [&*key.catalog, &*key.target]);
+    let own = keys.filter_map(|key| settings.trials.labels.get(key)).flatten();
+    let all: BTreeSet<_> = own.chain(&settings.pull_request.labels).cloned().collect();
+    all.into_iter().collect()
+}
+
+fn reference_to(pull: &Pull) -> TrialPull {
+    TrialPull { number: pull.number, url: pull.html_url.clone() }
+}

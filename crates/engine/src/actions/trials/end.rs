@@ -1,0 +1,177 @@
+//! Ends a trial: with a pull request of the tests that passed, or with nothing.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use unskip_model::DisableKey;
+use unskip_remote::github::{PullEdit, PullState};
+
+use super::{driver::Driver, observe::Scene, report, verdicts};
+use crate::{
+    Error, Project, Result, Task,
+    actions::changes::{self, Destination, Preview},
+    sources::trial_records::{Trial, TrialState, TrialTest, TrialView, lock},
+};
+
+/// What cancelling does on GitHub.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+#[ts(export, rename = "TrialCleanup")]
+pub enum Cleanup {
+    /// Stops the runs, closes the pull request and deletes the branch.
+    TakeDown,
+    /// Nothing, and so it needs no network.
+    Leave,
+}
+
+/// What [`finish`] would do, by the results that are stored. It reaches no host.
+pub fn preview_finish(project: &Project, id: u32, task: &Task) -> Result<TrialEnding> {
+    let mut trial = Trial::numbered(project, id)?;
+    trial.require_open()?;
+    verdicts::update(project, &mut trial)?;
+    let (kept, dropped): (Vec<_>, _) = trial.tests.iter().cloned().partition(is_kept);
+    let set = trial.enabling(&kept_by(&trial));
+    let preview =
+        (!kept.is_empty()).then(|| changes::preview(project, &set, Destination::PullRequest, task));
+    Ok(TrialEnding { kept, dropped, preview: preview.transpose()? })
+}
+
+/// Drops the tests that failed or never ran, and marks the pull request ready for review. With no
+/// test left, it closes the pull request. It reads the newest results first.
+pub fn finish(project: &Project, id: u32, task: &Task) -> Result<TrialView> {
+    let _lock = lock(project, task)?;
+    let trial = Trial::numbered(project, id)?;
+    trial.require_open()?;
+    let mut driver = Driver::new(project, trial, task)?;
+    let (scene, _) = driver.observe()?;
+    driver.trial.require_open()?;
+    driver.finish(&scene)?;
+    driver.report()?;
+    Ok(driver.trial.view())
+}
+
+/// The evidence stays, and so does a branch that someone else has pushed to.
+pub fn cancel(project: &Project, id: u32, cleanup: Cleanup, task: &Task) -> Result<TrialView> {
+    const WHY: &str = "It was called off. Its evidence stays.";
+    let _lock = lock(project, task)?;
+    let mut trial = Trial::numbered(project, id)?;
+    if trial.state == TrialState::Cancelled {
+        return Ok(trial.view());
+    }
+    if cleanup == Cleanup::Leave {
+        trial.require_open()?;
+        trial.set_state(TrialState::Cancelled, WHY, project.now());
+        trial.save(project)?;
+        return Ok(trial.view());
+    }
+    let mut driver = Driver::new(project, trial, task)?;
+    // A closed one may be what an interrupted cancellation left.
+    if driver.trial.state.is_open() {
+        driver.observe()?;
+    }
+    if driver.trial.state == TrialState::Merged {
+        driver.trial.require_open()?;
+    }
+    driver.take_down(TrialState::Cancelled, WHY)?;
+    driver.report()?;
+    Ok(driver.trial.view())
+}
+
+fn is_kept(test: &TrialTest) -> bool {
+    test.verdict.is_kept()
+}
+
+fn kept_by(trial: &Trial) -> Vec<DisableKey> {
+    trial.tests.iter().filter(|test| is_kept(test)).map(|test| test.disable.clone()).collect()
+}
+
+impl Driver<'_> {
+    pub(super) fn finish(&mut self, scene: &Scene) -> Result<()> {
+        self.require_finishable(scene)?;
+        let was_finished = matches!(self.trial.state, TrialState::Finishing | TrialState::InReview);
+        self.fetch_base()?;
+        self.trial.state = TrialState::Finishing;
+        verdicts::update(self.project, &mut self.trial)?;
+        let kept = kept_by(&self.trial);
+        if kept.is_empty() {
+            return self.take_down(TrialState::Closed, "No test passed, so none is re-enabled.");
+        }
+        let is_current = self.trial.revisions.last().is_some_and(|newest| newest.enables == kept);
+        if !was_finished || !is_current || scene.has_conflict() {
+            if self.trial.head.is_none() {
+                self.trial.head = Some(self.choose_head()?);
+            }
+            self.revise(kept, &report::dropped(&self.trial))?;
+        }
+        self.enter(
+            TrialState::Finishing,
+            "Finishing it was interrupted. Advancing it carries on.",
+        )?;
+        self.push()?;
+        let pull = self.publish(false)?;
+        self.ask(self.github.mark_ready(&pull))?;
+        self.enter(TrialState::InReview, "Its pull request is ready for review.")
+    }
+
+    fn require_finishable(&self, scene: &Scene) -> Result<()> {
+        let (name, trial) = (self.trial.name(), &self.trial);
+        if let Some(takeover) = &scene.takeover {
+            return Err(Error::refused(format!("{name} is no longer Unskip's to rewrite. {takeover}"))
+                .with_hint("Cancel it, and re-enable what passed with `unskip enable --pr`. The evidence stays."));
+        }
+        if trial.tests.iter().all(|test| !is_kept(test)) && trial.hopefuls().next().is_some() {
+            return Err(Error::refused(format!("no test of {name} has passed yet"))
+                .with_hint("Wait for its run, or cancel it."));
+        }
+        if trial.runs.iter().any(|run| run.conclusion.is_some() && !run.is_read) {
+            let why = format!("a log of {name} has not arrived, and could hold a failure");
+            return Err(Error::refused(why).with_hint("Try again in a few minutes."));
+        }
+        Ok(())
+    }
+
+    pub(super) fn take_down(&mut self, state: TrialState, why: &str) -> Result<()> {
+        let pull = self.find_pull()?;
+        match self.takeover(pull.as_ref())? {
+            Some(takeover) => self.task.warn(format!("{takeover} It is left as it is.")),
+            None => {
+                self.stop_runs()?;
+                if let Some(pull) = pull.filter(|pull| pull.state == PullState::Open) {
+                    let edit = PullEdit { state: Some(PullState::Closed), ..PullEdit::default() };
+                    self.ask(self.github.edit_pull(&self.remotes.repo, pull.number, &edit))?;
+                }
+                self.delete_branch()?;
+            }
+        }
+        self.enter(state, why)
+    }
+
+    /// Stopping a run takes write access, which someone who works from a fork lacks.
+    fn stop_runs(&self) -> Result<()> {
+        for run in self.trial.runs.iter().filter(|run| run.conclusion.is_none()) {
+            if let Err(error) = self.try_ask(self.github.cancel_run(&self.remotes.repo, run.id))? {
+                self.task
+                    .warn(format!("Its run of {} could not be stopped: {error}", run.workflow));
+            }
+        }
+        Ok(())
+    }
+
+    fn delete_branch(&self) -> Result<()> {
+        let (repo, remote) = (&self.project.repo, &self.remotes.head);
+        let Some(head) = &self.trial.head else { return Ok(()) };
+        match repo.remote_head(remote, head)?.filter(|tip| self.trial.made(tip)) {
+            Some(tip) => Ok(repo.delete_remote_branch(remote, head, &tip)?),
+            None => Ok(()),
+        }
+    }
+}
+
+/// What finishing a trial does.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(export)]
+pub struct TrialEnding {
+    pub kept: Vec<TrialTest>,
+    pub dropped: Vec<TrialTest>,
+    /// Absent if nothing is kept. The pull request is then closed.
+    pub preview: Option<Preview>,
+}

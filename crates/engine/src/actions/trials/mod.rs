@@ -1,0 +1,46 @@
+//! Trials on CI: by pull request, by dispatch, and on prebuilt binaries.
+//!
+//! Every write to GitHub is noted in the database before it is sent, and looked for afterwards. So
+//! any step can be killed, or lose its reply, and be taken again without happening twice.
+
+mod advance;
+mod branch;
+mod driver;
+mod end;
+mod launch;
+mod next;
+mod observe;
+mod plan;
+mod report;
+mod start;
+pub(crate) mod verdicts;
+pub mod workflow;
+
+pub use self::{
+    advance::advance,
+    end::{Cleanup, TrialEnding, cancel, finish, preview_finish},
+    observe::observe,
+    plan::{AddedTime, OpenOverlap, PlannedTest, TrialPlan, plan},
+    start::start,
+};
+use crate::{
+    Project, Result,
+    sources::trial_records::{Trial, TrialView},
+};
+
+/// Newest first. It reaches no host, and shows GitHub as last observed.
+pub fn list(project: &Project) -> Result<Vec<TrialView>> {
+    Trial::all(project)?.into_iter().map(|trial| current(project, trial)).collect()
+}
+
+pub fn get(project: &Project, id: u32) -> Result<TrialView> {
+    current(project, Trial::numbered(project, id)?)
+}
+
+/// A local run or an excused failure moves a proof between two observations.
+fn current(project: &Project, mut trial: Trial) -> Result<TrialView> {
+    if trial.state.is_open() {
+        verdicts::update(project, &mut trial)?;
+    }
+    Ok(trial.view())
+}

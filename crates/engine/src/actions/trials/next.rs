@@ -1,0 +1,262 @@
+//! What a trial should do next, given what was observed.
+
+use crate::sources::trial_records::TrialRun;
+use std::collections::{BTreeMap, HashMap};
+
+use unskip_model::{Job, Time, wording};
+use unskip_remote::github::{NoRerun, PullState, Run};
+use unskip_triage::proof::next_sitting;
+
+use super::{driver::Driver, launch, observe::Scene};
+use crate::{
+    Result,
+    sources::{
+        jobs,
+        trial_records::{Fate, Launch, TrialState, TrialVerdict, TrialWay},
+    },
+};
+
+/// After this many orders for the same thing have come to nothing, it takes a person.
+const MAX_LOST: u32 = 3;
+
+pub(super) enum Step {
+    /// There is nothing to ask of GitHub.
+    Rest(TrialState, String),
+    ResumeStart,
+    ResumeFinish,
+    /// Makes the edits again on the base as it is now.
+    Rebuild,
+    Launch(Launch),
+    Repeat(Repeat),
+}
+
+pub(super) struct Repeat {
+    pub account: String,
+    pub job: Job,
+    pub how: How,
+}
+
+pub(super) enum How {
+    Rerun { run: u64, attempt: u32 },
+    Dispatch(Launch),
+}
+
+impl Step {
+    pub fn shown(&self, refusal: Option<&str>) -> (TrialState, String) {
+        let (state, why) = match (self, refusal) {
+            (Self::Rest(state, why), _) => return (*state, why.clone()),
+            (Self::ResumeStart, _) => (TrialState::Starting, "Starting it was interrupted."),
+            (Self::ResumeFinish, _) => (TrialState::Finishing, "Finishing it was interrupted."),
+            (_, Some(refusal)) => return (TrialState::Stuck, refusal.to_owned()),
+            (Self::Rebuild, _) => (TrialState::Running, "A conflict keeps CI from starting."),
+            _ => (TrialState::Running, "Its next job is due."),
+        };
+        (state, format!("{why} Advancing it carries on."))
+    }
+
+    fn waiting(why: impl Into<String>) -> Self {
+        Self::Rest(TrialState::Running, why.into())
+    }
+
+    fn stuck(why: impl Into<String>) -> Self {
+        Self::Rest(TrialState::Stuck, why.into())
+    }
+}
+
+impl Scene {
+    pub fn has_conflict(&self) -> bool {
+        self.pull.as_ref().is_some_and(|pull| pull.mergeable == Some(false))
+    }
+}
+
+impl Driver<'_> {
+    pub(super) fn next_step(&self, scene: &Scene) -> Result<Step> {
+        if let Some(pull) = scene.pull.as_ref().filter(|pull| pull.state == PullState::Closed) {
+            return Ok(match pull.merged_at {
+                Some(_) => Step::Rest(
+                    TrialState::Merged,
+                    "It was merged, and the watch has taken over.".into(),
+                ),
+                None => Step::Rest(
+                    TrialState::Closed,
+                    "Its pull request was closed without a merge.".into(),
+                ),
+            });
+        }
+        if self.trial.state == TrialState::InReview {
+            return Ok(Step::Rest(TrialState::InReview, self.review_note(scene)));
+        }
+        if let Some(takeover) = &scene.takeover {
+            return Ok(Step::stuck(format!(
+                "{takeover} Unskip no longer writes to the branch. Its evidence so far stands."
+            )));
+        }
+        match self.trial.state {
+            TrialState::Starting => Ok(Step::ResumeStart),
+            TrialState::Finishing => Ok(Step::ResumeFinish),
+            _ => match self.launch_due().or_else(|| self.wait_for_ci(scene)) {
+                Some(step) => Ok(step),
+                None => self.repeat_or_conclude(scene),
+            },
+        }
+    }
+
+    fn review_note(&self, scene: &Scene) -> String {
+        let enabled = self.trial.revisions.last().map_or(&[][..], |it| &it.enables);
+        let fell =
+            self.trial.tests.iter().filter(|test| {
+                test.verdict == TrialVerdict::Failed && enabled.contains(&test.disable)
+            });
+        match wording::list(fell.map(|test| &test.disable.test)) {
+            names if !names.is_empty() => {
+                format!(
+                    "Do not merge it: {names} failed since. Finish the trial again to drop that."
+                )
+            }
+            _ if scene.has_conflict() => {
+                format!("It conflicts with {}. Finishing it again mends that.", self.trial.branch)
+            }
+            _ => "Its pull request is ready for review.".to_owned(),
+        }
+    }
+
+    fn launch_due(&self) -> Option<Step> {
+        let orders = |launch: &Launch, fate| self.trial.orders_for(&launch.account(), fate);
+        let is_due = |it: &&Launch| orders(it, Fate::Started) + orders(it, Fate::Pending) == 0;
+        let launch = self.trial.launches.iter().find(is_due)?;
+        Some(match orders(launch, Fate::Lost) {
+            MAX_LOST.. => Step::stuck(format!(
+                "{} was dispatched {MAX_LOST} times, and no run started.",
+                launch.workflow
+            )),
+            _ => Step::Launch(launch.clone()),
+        })
+    }
+
+    fn wait_for_ci(&self, scene: &Scene) -> Option<Step> {
+        let trial = &self.trial;
+        let newest = trial.revisions.last().map(|revision| &revision.commit);
+        let of_newest = || scene.runs.iter().filter(|run| Some(&run.head_sha) == newest);
+        if of_newest().any(|run| run.conclusion.as_deref() == Some("action_required")) {
+            return Some(Step::stuck("Its run waits for a maintainer to approve it."));
+        }
+        if trial.request.way == TrialWay::PullRequest && of_newest().next().is_none() {
+            return Some(self.without_run(scene));
+        }
+        if trial.has_pending_order() {
+            return Some(Step::waiting("GitHub has been asked for a job, and has yet to show it."));
+        }
+        // A log that is late may hold a failure, so nothing is repeated before it has been read.
+        let unread = trial.runs.iter().find(|run| !run.is_read)?;
+        Some(Step::waiting(match unread.conclusion {
+            None => format!("{} is running.", unread.workflow),
+            Some(_) => format!("GitHub has yet to give a log of {}.", unread.workflow),
+        }))
+    }
+
+    fn without_run(&self, scene: &Scene) -> Step {
+        let seconds = self.project.settings.trials.start_seconds();
+        let (minutes, due) =
+            (seconds / 60, self.trial.pushed_at.map(|at| at.plus_seconds(seconds)));
+        if scene.has_conflict() {
+            Step::Rebuild
+        } else if due.is_none_or(|due| self.project.now() < due) {
+            Step::waiting("CI has yet to start.")
+        } else {
+            Step::stuck(format!(
+                "No run started within {minutes} minutes. The workflow may skip drafts \
+                 (`trials.draft`), need a label (`trials.labels`), or be missing from `ci`."
+            ))
+        }
+    }
+
+    /// Shards take turns, so that every instance of a template and every GPU family gets passes.
+    fn repeat_or_conclude(&self, scene: &Scene) -> Result<Step> {
+        let (mut repeats, mut limit) = (Vec::new(), None);
+        for key in &scene.worth_repeating {
+            let job = jobs::job(self.project, key)?.filter(|job| self.trial.built(job));
+            let run =
+                self.trial.run_of(key).and_then(|own| scene.runs.iter().find(|it| it.id == own.id));
+            let Some((job, run)) = job.zip(run) else { continue };
+            match self.repeat_of(job, run)? {
+                Ok(repeat) => repeats.push(repeat),
+                Err(reached) => limit = Some(reached),
+            }
+        }
+        let orders = |repeat: &Repeat, fate| self.trial.orders_for(&repeat.account, fate);
+        repeats.retain(|repeat| orders(repeat, Fate::Started) + 1 < self.trial.budget);
+        let too_early = too_early(&repeats, self.project.now());
+        repeats.retain(|repeat| !too_early.contains_key(&repeat.account));
+        Ok(match repeats.into_iter().min_by_key(|repeat| orders(repeat, Fate::Started)) {
+            Some(repeat) if self.keeps_losing(&repeat.account) => Step::stuck(format!(
+                "{} was asked for {MAX_LOST} times, and did not start.",
+                repeat.account
+            )),
+            Some(repeat) => Step::Repeat(repeat),
+            None => match too_early.values().min() {
+                Some(due) => Step::waiting(format!(
+                    "Its next job is due at {}: jobs on one machine must start an hour apart.",
+                    due.minute()
+                )),
+                None => self.conclusion(limit),
+            },
+        })
+    }
+
+    fn keeps_losing(&self, account: &str) -> bool {
+        let orders = self.trial.orders.iter().rev().filter(|order| order.account == account);
+        orders.take_while(|order| order.fate == Fate::Lost).count() >= MAX_LOST as usize
+    }
+
+    /// A fork's branch cannot be dispatched.
+    fn repeat_of(&self, job: Job, run: &Run) -> Result<std::result::Result<Repeat, NoRerun>> {
+        let lane = job.lane.as_ref().filter(|_| self.remotes.fork.is_none());
+        let repeater = lane.map(|lane| launch::repeater(self.project, &lane.target)).transpose()?;
+        Ok(match repeater.flatten().zip(lane) {
+            Some((launch, lane)) => Ok(Repeat {
+                account: format!("{} on {lane}", launch.workflow),
+                how: How::Dispatch(launch::repeating(launch, &job, run.id)),
+                job: job.clone(),
+            }),
+            None => run.reruns_left(self.project.now()).map(|_| Repeat {
+                how: How::Rerun { run: run.id, attempt: run.run_attempt.unwrap_or(1) },
+                account: job.name.clone(),
+                job: job.clone(),
+            }),
+        })
+    }
+
+    fn conclusion(&self, limit: Option<NoRerun>) -> Step {
+        let any = |verdict| self.trial.tests.iter().any(|test| test.verdict == verdict);
+        let is_broken = |run: &TrialRun| run.conclusion.as_deref() != Some("success");
+        let why = match limit {
+            Some(limit) => format!("GitHub allows no more repeats: {limit}."),
+            None if any(TrialVerdict::Passing) => "Its budget is spent.".to_owned(),
+            None if any(TrialVerdict::Proven) => "Every test that passes is proven.".to_owned(),
+            None if !any(TrialVerdict::Failed) && self.trial.runs.iter().any(is_broken) => {
+                return Step::stuck(
+                    "Its run failed or was cancelled before any of its tests ran. Re-run it on \
+                     GitHub, or cancel the trial.",
+                );
+            }
+            None => "No test is left to repeat.".to_owned(),
+        };
+        Step::Rest(
+            TrialState::Concluded,
+            format!("{why} Finishing it keeps the tests that passed."),
+        )
+    }
+}
+
+/// The accounts whose next job would earn little if it started now, each with its time.
+fn too_early(repeats: &[Repeat], now: Time) -> HashMap<String, Time> {
+    let mut jobs = HashMap::<_, BTreeMap<_, _>>::new();
+    for Repeat { account, job, .. } in repeats {
+        jobs.entry(account).or_default().insert((job.started_at, &job.key), job);
+    }
+    let due = |(account, jobs): (&String, BTreeMap<_, &Job>)| {
+        let due = next_sitting(&Vec::from_iter(jobs.into_values()))?;
+        (due > now).then(|| (account.clone(), due))
+    };
+    jobs.into_iter().filter_map(due).collect()
+}

@@ -1,0 +1,67 @@
+//! The `re-enable-test` workflow, which fans `unskip run` out over GPU runners.
+
+mod collect;
+
+use std::path::PathBuf;
+
+use serde_json::json;
+use unskip_model::Branch;
+
+pub(super) use self::collect::{Collector, collect};
+use crate::{
+    Error, Project, Result,
+    project::workflow_file::{self, quoted, script},
+};
+
+const TEMPLATE: &str = include_str!("re-enable-test.yml");
+
+/// The workflow's file, from the settings `trials.prebuilt`.
+pub fn text(project: &Project) -> Result<String> {
+    let settings = &project.settings.trials.prebuilt;
+    if settings.runners.is_empty() {
+        return Err(Error::input("the workflow has no runners")
+            .with_hint("Name at least one in `trials.prebuilt.runners`."));
+    }
+    let values = [
+        ("<SCHEDULE>", quoted(&settings.schedule)),
+        ("<BRANCH>", quoted(&project.branch)),
+        ("<BUILD_WORKFLOW>", quoted(&settings.build_workflow)),
+        ("<RUNNERS>", quoted(&json!(settings.runners).to_string())),
+        ("<CTEST_DIR>", quoted(settings.ctest_dir.as_deref().unwrap_or_default())),
+        ("<JOBS>", settings.jobs.to_string()),
+        ("<REPEAT>", project.settings.rules.proof.planned_repeats.to_string()),
+        ("<INSTALL>", script(&settings.install)),
+        ("<FETCH>", script(&settings.fetch)),
+    ];
+    workflow_file::fill(TEMPLATE, &values)
+}
+
+/// Writes it into the work tree. One that has been changed by hand stays, unless `replace` is set.
+pub fn write(project: &Project, replace: bool) -> Result<PathBuf> {
+    workflow_file::write(project, &path(project)?, &text(project)?, replace)
+}
+
+fn path(project: &Project) -> Result<String> {
+    let name = &project.settings.trials.prebuilt.workflow;
+    if name.contains(['/', '\\']) || !(name.ends_with(".yml") || name.ends_with(".yaml")) {
+        return Err(Error::input(format!("`{name}` is not the name of a workflow's file"))
+            .with_hint("Set `trials.prebuilt.workflow` to a name such as re-enable-test.yml."));
+    }
+    Ok(format!(".github/workflows/{name}"))
+}
+
+fn is_committed(project: &Project, branch: &Branch) -> Result<bool> {
+    let Some(head) = project.repo.branch_head(branch)? else { return Ok(false) };
+    Ok(!project.repo.list_files(&head, &[&path(project)?])?.is_empty())
+}
+
+pub(super) fn require_committed(project: &Project, branch: &Branch) -> Result<()> {
+    if *branch != project.branch {
+        return Err(Error::refused(format!("the workflow tries {} only", project.branch)));
+    }
+    if is_committed(project, branch)? {
+        return Ok(());
+    }
+    Err(Error::refused(format!("{branch} has no {}", path(project)?))
+        .with_hint("Write it with `unskip trial workflow --write`, and merge it."))
+}

@@ -1,0 +1,72 @@
+//! A copy of the database that the user asks for.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use serde::Serialize;
+use ts_rs::TS;
+use unskip_store::{Glance, beside};
+
+use crate::{
+    Error, Project, Result, Task,
+    project::{
+        backups::{ORIGIN, contents, draft_beside, generations, note_origin, refuse_database},
+        privacy::{self, Audience},
+    },
+};
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export)]
+pub struct Backup {
+    pub file: PathBuf,
+    pub bytes: u64,
+    pub holds_jira_text: bool,
+    pub holds_reasons: bool,
+}
+
+/// Writes a consistent copy, with no more in it than its audience may read.
+pub fn backup(project: &Project, file: &Path, audience: Audience, task: &Task) -> Result<Backup> {
+    if same_file(file, project.database()) {
+        return Err(Error::input(format!("{} is the database itself", file.display())));
+    }
+    require_replaceable(project, file)?;
+    let (_folder, draft) = draft_beside(file)?;
+    note_origin(project)?;
+    project.store.copy_to(&draft)?;
+    privacy::prepare_copy(&draft, audience)?;
+    let bytes = fs::metadata(&draft).map_err(|error| Error::writing(file, &error))?.len();
+    task.check()?;
+    fs::rename(draft, file).map_err(|error| Error::writing(file, &error))?;
+    Ok(Backup {
+        file: file.to_owned(),
+        bytes,
+        holds_jira_text: audience.reads_tickets(),
+        holds_reasons: audience.reads_reasons(),
+    })
+}
+
+/// The only database that a backup may replace is an earlier backup, and only if nothing is lost by it.
+fn require_replaceable(project: &Project, file: &Path) -> Result<()> {
+    let Err(refusal) = refuse_database(file) else { return Ok(()) };
+    let is_in_use = [".lock", "-wal"].iter().any(|suffix| beside(file, suffix).exists())
+        || generations(project.database()).iter().any(|daily| same_file(file, daily));
+    let is_backup = |it: &Glance| it.has_document(ORIGIN).unwrap_or(false);
+    let Some(earlier) = Glance::at(file).ok().filter(|it| !is_in_use && is_backup(it)) else {
+        return Err(refusal);
+    };
+    let Ok(earlier) = earlier.contents() else { return Err(refusal) };
+    if contents(project.database())?.has_all_of(&earlier) {
+        return Ok(());
+    }
+    Err(Error::input(format!(
+        "{} holds decisions or jobs that this database lacks",
+        file.display()
+    ))
+    .with_hint("Take them in with `unskip restore`, or name another file."))
+}
+
+fn same_file(one: &Path, other: &Path) -> bool {
+    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
+}

@@ -1,0 +1,62 @@
+//! What jobs saw of many subjects.
+
+mod account;
+mod reader;
+
+use std::collections::HashMap;
+
+use unskip_catalog::Pattern;
+use unskip_model::{CommitPlace, Job};
+use unskip_runner::Circumstances;
+use unskip_triage::judgement::Run;
+
+use self::{
+    account::{Account, Seen},
+    reader::Reader,
+};
+use super::Subject;
+use crate::{Project, Result};
+
+pub(crate) struct Ledger {
+    /// Only those that matter to a subject.
+    jobs: Vec<(Job, Option<CommitPlace>)>,
+    /// By position in `jobs`.
+    circumstances: HashMap<usize, Circumstances>,
+    /// One for each subject.
+    accounts: Vec<Account>,
+}
+
+impl Ledger {
+    /// The indexes of the subjects' branches must be up to date.
+    pub fn load(project: &Project, subjects: &[Subject]) -> Result<Self> {
+        project.store.snapshot(|| Reader::new(project, subjects)?.read())
+    }
+
+    /// A subject's runs from before its disable, and since. Oldest first.
+    pub fn runs(&self, index: usize, subject: &Subject) -> (Vec<Run<'_>>, Vec<Run<'_>>) {
+        let Account { before, since, .. } = &self.accounts[index];
+        let runs = |seen: &[Seen]| seen.iter().rev().map(|it| self.run(it, subject)).collect();
+        (runs(before), runs(since))
+    }
+
+    fn run(&self, seen: &Seen, subject: &Subject) -> Run<'_> {
+        let (job, place) = &self.jobs[seen.job];
+        let renamed =
+            seen.set_aside.iter().map(|(test, why)| (subject.present_name(test), why.clone()));
+        let mut run = Run {
+            place: *place,
+            set_aside: renamed.collect(),
+            ..Run::new(job, seen.attempts.clone())
+        };
+        if let Some(circumstances) = self.circumstances.get(&seen.job) {
+            let pattern = Pattern::new(subject.test, subject.matching);
+            let left_out = circumstances.left_out.iter().map(|name| subject.present_name(name));
+            run.left_out = left_out.filter(|name| pattern.matches(name)).collect();
+            run.pinned = run.attempts.iter().any(|it| circumstances.pinned.contains(&it.test));
+        }
+        for attempt in &mut run.attempts {
+            attempt.test = subject.present_name(&attempt.test);
+        }
+        run
+    }
+}

@@ -1,0 +1,87 @@
+//! `unskip.yaml`, with a file for each of its sections.
+
+mod blockers;
+mod ci;
+mod file;
+mod lint;
+mod preset;
+mod pull_request;
+mod results;
+mod review;
+mod save;
+mod sharing;
+mod tickets;
+mod trials;
+mod trust;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use unskip_model::Branch;
+use unskip_triage::{proof::ProofRules, queues::QueueRules, states::StateRules, watch::WatchRules};
+
+use self::{
+    blockers::BlockerSettings,
+    ci::{CiSettings, GithubSettings},
+    pull_request::PullRequestSettings,
+    results::ResultSettings,
+    review::ReviewSettings,
+    trials::TrialSettings,
+};
+pub(crate) use self::{
+    blockers::BlockingRepository,
+    ci::{CiSource, GpuFamily},
+    file::SettingsFile,
+    lint::{Level, LintSettings},
+    pull_request::Convention,
+    review::Policy,
+    tickets::{JiraSite, TicketSettings},
+    trials::TrialWorkflow,
+};
+pub use self::{
+    ci::LaneRule,
+    file::{at_hand, without_checkout},
+    save::{SettingsForm, form, save},
+    sharing::SharingSettings,
+    trust::{awaiting_trust, trust},
+};
+use crate::actions::local_run::RunSettings;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+#[ts(export)]
+pub struct Settings {
+    /// The catalog's branch. By default, the remote's default branch.
+    pub branch: Option<Branch>,
+    /// Other branches whose catalogs are followed too.
+    pub follow: Vec<Branch>,
+    pub github: GithubSettings,
+    /// The repositories whose workflows run the tests. By default, those known for this project,
+    /// or else its own.
+    pub ci: Vec<CiSource>,
+    pub ci_sync: CiSettings,
+    pub lanes: Vec<LaneRule>,
+    pub results: ResultSettings,
+    /// The Jira sites from which tickets are read.
+    pub jira: Vec<JiraSite>,
+    pub tickets: TicketSettings,
+    pub pull_request: PullRequestSettings,
+    /// What else keeps a test from running once its entry is gone.
+    pub blockers: BlockerSettings,
+    pub lint: LintSettings,
+    pub run: RunSettings,
+    pub trials: TrialSettings,
+    pub review: ReviewSettings,
+    pub policy: Policy,
+    pub sharing: SharingSettings,
+    pub rules: Rules,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+#[ts(export)]
+pub struct Rules {
+    pub queues: QueueRules,
+    pub states: StateRules,
+    pub proof: ProofRules,
+    pub watch: WatchRules,
+}

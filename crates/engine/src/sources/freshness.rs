@@ -1,0 +1,42 @@
+//! The sources that a sync reads, and how old their data is.
+
+use serde::Serialize;
+use ts_rs::TS;
+use unskip_model::Time;
+
+use crate::{Project, Result, sources::tickets};
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export)]
+pub struct Freshness {
+    pub name: String,
+    pub synced_at: Option<Time>,
+    /// Why the latest try failed, if it did.
+    pub problem: Option<String>,
+}
+
+pub(crate) const CATALOG: &str = "catalog";
+
+pub(crate) const CI: &str = "CI results";
+
+pub(crate) const BLOCKERS: &str = "other repositories";
+
+pub(crate) const DECISIONS: &str = "shared decisions";
+
+/// The age of each source's data.
+pub fn freshness(project: &Project) -> Result<Vec<Freshness>> {
+    let mut names = vec![CATALOG.to_owned(), CI.to_owned()];
+    let trackers = tickets::sources(project)?;
+    names.extend(trackers.is_empty().then(|| "tickets".to_owned()));
+    names.extend(trackers);
+    names.extend(project.settings.sharing.remote.as_ref().map(|_| DECISIONS.to_owned()));
+    names.extend(project.settings.blockers.repositories.first().map(|_| BLOCKERS.to_owned()));
+
+    let of = |name: String| {
+        let record = project.store.source(&name)?;
+        let (synced_at, problem) =
+            record.map(|record| (record.synced_at, record.problem)).unwrap_or_default();
+        Ok(Freshness { name, synced_at, problem })
+    };
+    names.into_iter().map(of).collect()
+}

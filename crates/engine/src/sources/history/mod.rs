@@ -1,0 +1,114 @@
+//! Since when each test has been off, found by evaluating every version of a catalog along first
+//! parents and comparing what they turn off. Nothing here knows one dialect from another.
+//!
+//! [`refresh`] and [`sync`] write what they find to the database, and the rest only read it.
+
+mod bounces;
+mod continuity;
+mod default_branch;
+mod disables;
+mod moves;
+pub(crate) mod placements;
+mod pulls;
+mod refresh;
+mod renames;
+mod replay;
+mod reread;
+mod scope;
+mod sync;
+mod timeline;
+mod tracker;
+mod versions;
+mod walk;
+
+pub(crate) use self::disables::linked;
+use unskip_model::{Branch, CatalogId, CommitId, DisableKey, Stretch, TestName};
+pub use unskip_store::history::Fault;
+use unskip_store::history::StretchRecord;
+
+pub(crate) use self::{
+    bounces::relapse_count,
+    default_branch::follow_default_branch,
+    refresh::refresh_history,
+    scope::{Catalogs, by_catalog, catalogs_at},
+};
+pub use self::{
+    bounces::{Bounce, bounces},
+    disables::{disables, disables_of},
+    refresh::{refresh, refresh_branch},
+    sync::{sync, warn_of_unpushed_commits},
+    timeline::{timeline, timeline_on},
+};
+use crate::{Project, Result};
+
+/// Every followed branch, the catalog's own first.
+pub fn branches(project: &Project) -> Vec<Branch> {
+    let mut branches = vec![project.branch.clone()];
+    for branch in &project.settings.follow {
+        if !branches.contains(branch) {
+            branches.push(branch.clone());
+        }
+    }
+    branches
+}
+
+/// The commit up to which a branch has been read.
+pub fn head(project: &Project, branch: &Branch) -> Result<Option<CommitId>> {
+    Ok(project.store.history_checkpoint(branch)?.map(|checkpoint| checkpoint.head))
+}
+
+pub fn catalogs(project: &Project, branch: &Branch) -> Result<Vec<CatalogId>> {
+    Ok(project.store.catalogs(branch)?)
+}
+
+/// The catalog files that cannot be read at the head, each as `file:line: cause`.
+pub fn problems(project: &Project, branch: &Branch) -> Result<Vec<String>> {
+    Ok(project.store.unreadable_files(branch)?.into_iter().map(|file| file.message).collect())
+}
+
+/// Every version of a catalog file that did not parse.
+pub fn faults(project: &Project, branch: &Branch) -> Result<Vec<Fault>> {
+    Ok(project.store.catalog_faults(branch)?)
+}
+
+/// Every test and pattern that a catalog names at the head, on or off, in order.
+pub fn known_tests(project: &Project, branch: &Branch) -> Result<Vec<TestName>> {
+    let mut tests = project.store.catalog_tests(branch)?;
+    tests.sort_unstable();
+    tests.dedup();
+    Ok(tests)
+}
+
+/// Every stretch, ended or not: by test, then target, then age.
+pub fn stretches(project: &Project, branch: &Branch) -> Result<Vec<Stretch>> {
+    Ok(public(branch, project.store.stretches(branch)?))
+}
+
+pub fn ended_stretches(project: &Project, branch: &Branch) -> Result<Vec<Stretch>> {
+    Ok(public(branch, project.store.ended_stretches(branch)?))
+}
+
+/// The stretches of one test and its template instances, by its present name or a former one.
+pub fn stretches_of(project: &Project, branch: &Branch, test: &TestName) -> Result<Vec<Stretch>> {
+    Ok(public(branch, records_of(project, branch, test)?))
+}
+
+fn records_of(project: &Project, branch: &Branch, test: &TestName) -> Result<Vec<StretchRecord>> {
+    let mut records = project.store.stretches_of_test(branch, test)?;
+    if records.is_empty() {
+        for name in project.store.later_names(branch, test)? {
+            records.extend(project.store.stretches_of_test(branch, &name)?);
+        }
+    }
+    Ok(records)
+}
+
+fn public(branch: &Branch, records: Vec<StretchRecord>) -> Vec<Stretch> {
+    let stretch = |record: StretchRecord| {
+        let end = record.end().cloned();
+        let StretchRecord { catalog, test, target, kind, since, .. } = record;
+        let key = DisableKey { branch: branch.clone(), catalog, test, target };
+        Stretch { key, kind, since, end }
+    };
+    records.into_iter().map(stretch).collect()
+}

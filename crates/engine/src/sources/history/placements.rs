@@ -1,0 +1,132 @@
+//! Which stretch of a disable a decision was made on.
+//!
+//! Dates cannot say: a rewrite changes them, and clocks differ. So a decision names the commit
+//! that began its stretch, and what a history showed is noted before it is read again.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use sha2::{Digest, Sha256};
+use unskip_model::{Branch, Commit, Decision, DecisionId, DisableKey, Landmark, Since};
+use unskip_store::{Placement, Store, history::StretchRecord};
+
+use crate::{Result, project::digest::hex};
+
+pub(crate) struct Placements {
+    noted: HashMap<DecisionId, Vec<Placement>>,
+    /// Oldest first.
+    ended: HashMap<DisableKey, Vec<StretchRecord>>,
+    /// Those whose test has taken another name, so that a new test may have this one.
+    vacated: HashSet<DisableKey>,
+    renamed_branches: HashMap<Branch, Branch>,
+}
+
+pub(crate) fn landmark(commit: &Commit) -> Landmark {
+    Landmark { commit: commit.id.clone(), subject: hex(&Sha256::digest(&commit.subject)[..8]) }
+}
+
+impl Placements {
+    pub fn load(store: &Store, decisions: &[Decision]) -> Result<Self> {
+        let renames = store.branches()?.into_iter();
+        let mut all = Self {
+            noted: HashMap::new(),
+            ended: HashMap::new(),
+            vacated: HashSet::new(),
+            renamed_branches: renames.filter_map(|it| Some((it.name, it.renamed_to?))).collect(),
+        };
+        for placement in store.placements()? {
+            all.noted.entry(placement.decision.clone()).or_default().push(placement);
+        }
+        let branches = decisions.iter().map(|it| all.branch_now(&it.disable.branch).clone());
+        for branch in BTreeSet::from_iter(branches) {
+            for stretch in store.ended_stretches(&branch)? {
+                all.ended.entry(key_of(&branch, &stretch)).or_default().push(stretch);
+            }
+            all.vacated.extend(store.former_keys(&branch)?);
+        }
+        Ok(all)
+    }
+
+    pub fn branch_now<'a>(&'a self, branch: &'a Branch) -> &'a Branch {
+        self.renamed_branches.get(branch).unwrap_or(branch)
+    }
+
+    /// Its key on the branch's present name, and with each later name that its test was seen to have.
+    pub fn keys(&self, decision: &Decision) -> BTreeSet<DisableKey> {
+        let DisableKey { branch, test, .. } = &decision.disable;
+        let tests = self.noted(decision).iter().map(|noted| &noted.test).chain([test]);
+        let key = |test| DisableKey {
+            branch: self.branch_now(branch).clone(),
+            test,
+            ..decision.disable.clone()
+        };
+        tests.cloned().map(key).collect()
+    }
+
+    /// Whether it is on the present stretch of `key`, which began at `since`. It is unless something
+    /// shows that its own stretch has ended.
+    pub fn is_on(&self, decision: &Decision, key: &DisableKey, since: &Since) -> bool {
+        let has_id =
+            |since: &Since| self.landmarks(decision).any(|it| it.commit == since.commit.id);
+        let has_subject = |since: &Since| {
+            let subject = landmark(&since.commit).subject;
+            self.landmarks(decision).any(|it| it.subject == subject)
+        };
+        let earlier = || self.ended.get(key).into_iter().flatten().map(|stretch| &stretch.since);
+        if has_id(since) {
+            return true;
+        }
+        if earlier().any(has_id) || self.noted(decision).iter().any(|it| it.has_ended) {
+            return false;
+        }
+        decision.at >= since.commit.at
+            || (has_subject(since) && !earlier().any(has_subject))
+            || !(self.ended.contains_key(key) || self.vacated.contains(key))
+    }
+
+    /// For a decision that is on no present stretch, the one that it was on.
+    pub fn ended_stretch(&self, decision: &Decision) -> Option<&StretchRecord> {
+        let keys = self.keys(decision);
+        let ended: Vec<_> = keys.iter().filter_map(|key| self.ended.get(key)).flatten().collect();
+        let is_named = |it: &StretchRecord| {
+            self.landmarks(decision).any(|began| began.commit == it.since.commit.id)
+        };
+        (ended.iter().find(|stretch| is_named(stretch)))
+            .or_else(|| ended.iter().rfind(|stretch| stretch.since.commit.at <= decision.at))
+            .or(ended.first())
+            .copied()
+    }
+
+    /// For a decision that is on no present stretch, what shows that its own has ended for good.
+    pub fn ending(&self, decision: &Decision) -> Option<Placement> {
+        let seen = self.ended_stretch(decision).filter(|stretch| stretch.wiped.is_none());
+        seen.map(|stretch| placement(decision, stretch))
+            .or_else(|| self.noted(decision).iter().find(|noted| noted.has_ended).cloned())
+    }
+
+    fn noted(&self, decision: &Decision) -> &[Placement] {
+        self.noted.get(&decision.id).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn landmarks<'a>(
+        &'a self,
+        decision: &'a Decision,
+    ) -> impl Iterator<Item = &'a Landmark> {
+        let own = decision.basis.iter().flat_map(|basis| &basis.began);
+        own.chain(self.noted(decision).iter().map(|noted| &noted.began))
+    }
+}
+
+pub(super) fn placement(decision: &Decision, stretch: &StretchRecord) -> Placement {
+    Placement {
+        decision: decision.id.clone(),
+        test: stretch.test.clone(),
+        began: landmark(&stretch.since.commit),
+        has_ended: stretch.end().is_some(),
+    }
+}
+
+pub(super) fn key_of(branch: &Branch, stretch: &StretchRecord) -> DisableKey {
+    let StretchRecord { catalog, test, target, .. } = stretch;
+    let (catalog, test, target) = (catalog.clone(), test.clone(), target.clone());
+    DisableKey { branch: branch.clone(), catalog, test, target }
+}

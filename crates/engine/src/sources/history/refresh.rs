@@ -1,0 +1,209 @@
+//! Brings the stored history of a branch up to date with local git.
+
+use std::collections::{BTreeMap, HashSet};
+
+use unskip_catalog::catalog_of;
+use unskip_git::TreeFile;
+use unskip_model::{Branch, CatalogId, CommitId, wording::count};
+use unskip_store::{
+    Store,
+    history::{CatalogHistory, Checkpoint, Fault},
+};
+
+use super::{
+    continuity::Reach,
+    replay::{self, Backlog},
+    reread::Memory,
+    scope,
+    versions::{self, Version},
+    walk,
+};
+use crate::{Error, ErrorKind, Project, Result, Task, sources::history};
+
+/// Raise it when a change here or in a dialect makes the same commits read differently.
+const READER_VERSION: u32 = 3;
+
+/// Past this many, broken versions are counted instead of told one by one.
+const FAULTS_TOLD: usize = 5;
+
+/// Reads the commits that each followed branch has gained, and fetches no branch. It is cheap when
+/// there are none. A followed branch that this clone lacks gives a warning.
+pub fn refresh(project: &Project, task: &Task) -> Result<()> {
+    refresh_branch(project, &project.branch, task)?;
+    for branch in &super::branches(project)[1..] {
+        match project.repo.branch_head(branch)? {
+            Some(head) => refresh_to(project, branch, head, task)?,
+            None => task.warn(format!("the followed branch {branch} is not in this clone")),
+        }
+    }
+    Ok(())
+}
+
+/// The same for one branch, tag or commit, followed or not.
+pub fn refresh_branch(project: &Project, branch: &Branch, task: &Task) -> Result<()> {
+    match project.repo.branch_head(branch)? {
+        Some(head) => refresh_to(project, branch, head, task),
+        // A new repository's branch has no commit yet.
+        None if project.repo.current_branch().as_ref() == Some(branch) => Ok(()),
+        None => Err(Error::input(format!("this clone has no branch, tag or commit `{branch}`"))
+            .with_hint("Check its spelling, or follow it in the settings and run `unskip sync`.")),
+    }
+}
+
+fn refresh_to(project: &Project, branch: &Branch, head: CommitId, task: &Task) -> Result<()> {
+    let boundary = project.repo.shallow_boundary()?;
+    let goal = Checkpoint { head, reading: reading(&boundary) };
+    let stored = project.store.history_checkpoint(branch)?;
+    if stored.as_ref() == Some(&goal) {
+        return Ok(());
+    }
+    let after = match &stored {
+        Some(stored) if stored.reading != goal.reading => None,
+        Some(stored) if project.repo.is_first_parent(&stored.head, &goal.head)? => {
+            Some(&stored.head)
+        }
+        // Another clone of the project may have fetched further than this one.
+        Some(stored) if project.repo.resolve(&stored.head)?.is_none() => None,
+        Some(_) => {
+            task.warn(format!("{branch} has been rewritten, so its history is read again"));
+            None
+        }
+        None => None,
+    };
+    let backlogs = backlogs(project, branch, after, &goal.head, task)?;
+    let histories = replay::replay(&project.repo, &backlogs, task)?;
+    let is_read_again = after.is_none() && stored.is_some();
+    let reach = is_read_again.then(|| Reach::of(&project.repo, &goal.head, &boundary));
+    let reach = reach.transpose()?.flatten();
+
+    // One transaction, so that a sync which is killed leaves the history as it was.
+    let store = &project.store;
+    store.transaction(|| {
+        if store.history_checkpoint(branch)? != stored {
+            // Another process has read these commits in the meantime.
+            return Ok(());
+        }
+        for Version { commit, body, imported, .. } in backlogs.iter().flat_map(|it| &it.versions) {
+            store.add_history_commit(commit, body, *imported, boundary.contains(&commit.id))?;
+        }
+        let catalogs = backlogs.iter().map(|backlog| backlog.catalog.clone());
+        let mut all: BTreeMap<_, _> = catalogs.zip(histories.iter().cloned()).collect();
+        let memory = is_read_again.then(|| Memory::of(store, branch, &goal)).transpose()?;
+        if let Some(reach) = &reach {
+            carry_on(store, branch, reach, &mut all)?;
+        }
+        if after.is_none() {
+            store.forget_history(branch)?;
+        }
+        store.save_history_checkpoint(branch, &goal)?;
+        for (catalog, history) in &all {
+            store.save_catalog_history(branch, catalog, history)?;
+        }
+        memory.map_or(Ok(()), Memory::carry_over)
+    })?;
+    let new_faults = backlogs.iter().zip(&histories).flat_map(|(backlog, history)| {
+        let told = backlog.known.as_ref().map_or(0, |known| known.faults.len());
+        // Those that last until the head are among the branch's problems, and are told from there.
+        let is_mended = |fault: &&Fault| history.unreadable.iter().all(|u| u.file != fault.file);
+        history.faults[told..].iter().filter(is_mended)
+    });
+    tell_faults(&new_faults.collect::<Vec<_>>(), task);
+    Ok(())
+}
+
+/// What decides a reading besides the commits: the reader, its dialects, and where a shallow
+/// clone is cut off.
+fn reading(boundary: &HashSet<CommitId>) -> String {
+    let mut boundary: Vec<_> = boundary.iter().map(CommitId::as_str).collect();
+    boundary.sort_unstable();
+    let pathspecs = unskip_catalog::pathspecs();
+    format!("{READER_VERSION} {}", [pathspecs, boundary].concat().join(" "))
+}
+
+/// What there is to read of each catalog that changed.
+fn backlogs(
+    project: &Project,
+    branch: &Branch,
+    after: Option<&CommitId>,
+    head: &CommitId,
+    task: &Task,
+) -> Result<Vec<Backlog>> {
+    let trees = scope::files_at(&project.repo, [after, Some(head)])?;
+    let pathspecs = scope::pathspecs_in_use(&trees);
+    let pathspecs: Vec<_> = pathspecs.iter().map(String::as_str).collect();
+    let [before, now] = trees;
+    if pathspecs.is_empty() {
+        return Ok(Vec::new());
+    }
+    let log = match after {
+        Some(_) => walk::range(&project.repo, after, head, &pathspecs, task)?,
+        None => walk::whole_history(&project.repo, head, &pathspecs, &now, task)?,
+    };
+    let mut base = by_catalog(before);
+    let mut backlogs = Vec::new();
+    for (catalog, mut versions) in versions::by_catalog(log, "") {
+        let known = after.map(|_| project.store.catalog_history(branch, &catalog));
+        let known = known.transpose()?.flatten();
+        if known.is_none() {
+            versions::add_imported(&project.repo, &catalog, &pathspecs, &mut versions, task)?;
+        }
+        let base = base.remove(&catalog).unwrap_or_default();
+        backlogs.push(Backlog { catalog, known, base, versions });
+    }
+    Ok(backlogs)
+}
+
+fn by_catalog(files: Vec<TreeFile>) -> BTreeMap<CatalogId, Vec<TreeFile>> {
+    let mut catalogs = BTreeMap::<_, Vec<_>>::new();
+    for file in files {
+        if let Some(catalog) = catalog_of(&file.path) {
+            catalogs.entry(catalog).or_default().push(file);
+        }
+    }
+    catalogs
+}
+
+/// Adds to a new reading what only the stored one knows.
+fn carry_on(
+    store: &Store,
+    branch: &Branch,
+    reach: &Reach,
+    histories: &mut BTreeMap<CatalogId, CatalogHistory>,
+) -> Result<()> {
+    for catalog in store.catalogs(branch)? {
+        let old = store.catalog_history(branch, &catalog)?.unwrap_or_default();
+        let read = histories.remove(&catalog);
+        let (is_read, mut new) = (read.is_some(), read.unwrap_or_default());
+        reach.carry_on(old, &mut new);
+        if new.stretches.iter().filter_map(|it| it.end()).any(|it| it.commit.id == reach.root.id) {
+            store.add_history_commit(&reach.root, "", false, true)?;
+        }
+        if is_read || !new.stretches.is_empty() {
+            histories.insert(catalog, new);
+        }
+    }
+    Ok(())
+}
+
+fn tell_faults(faults: &[&Fault], task: &Task) {
+    let (older, newest) = faults.split_at(faults.len().saturating_sub(FAULTS_TOLD));
+    if !older.is_empty() {
+        let versions = count(older.len(), "older version");
+        task.warn(format!("{versions} did not parse: see `unskip history --unreadable`"));
+    }
+    for Fault { commit, file, line, cause } in newest {
+        let (id, date) = (commit.id.short(), commit.at.date());
+        task.warn(format!("{file}:{line}: {cause} (in {id} of {date}; no age is reset)"));
+    }
+}
+
+/// Tests can be tried while git cannot give the catalog, but not for a branch that does not exist.
+pub(crate) fn refresh_history(project: &Project, branch: &Branch, task: &Task) -> Result<()> {
+    match history::refresh_branch(project, branch, task) {
+        Err(error) if error.kind == ErrorKind::Source => {
+            task.warn(format!("the catalog may be out of date: {error}"));
+            Ok(())
+        }
+        refreshed => refreshed,
+    }
+}

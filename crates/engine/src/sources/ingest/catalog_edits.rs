@@ -1,0 +1,94 @@
+//! Commits that change which tests are off, and nothing else.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use unskip_catalog::{File, catalog_of, dialect_at, evaluate};
+use unskip_git::{FileChange, ORIGIN, Repository};
+use unskip_model::{CommitId, Entry, Job, Kind, LiftedEntry, Time};
+use unskip_store::results::StoredJob;
+
+use crate::{Project, Result, sources::history};
+
+/// Where a catalog's file is a test or a script too, its two versions are compared.
+pub(crate) fn only_entries_differ(
+    repo: &Repository,
+    from: &CommitId,
+    to: &CommitId,
+) -> Result<bool> {
+    for FileChange { path, before, after } in repo.changes(from, to, &[])? {
+        let Some(dialect) = dialect_at(&path) else { return Ok(false) };
+        if !dialect.holds_code() {
+            continue;
+        }
+        let (Some(before), Some(after)) = (before, after) else { return Ok(false) };
+        let mut versions = Vec::new();
+        for bytes in repo.read_blobs(&[before, after])? {
+            versions.extend(bytes?.map(|bytes| File::new(&path, bytes)));
+        }
+        if !matches!(&versions[..], [old, new] if dialect.differ_only_in_entries(old, new)) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// The entries that `from` has and `to` does not.
+pub(super) fn lifted(
+    repo: &Repository,
+    from: &CommitId,
+    to: &CommitId,
+) -> Result<Vec<LiftedEntry>> {
+    let changes = repo.changes(from, to, &[])?;
+    let changed: BTreeSet<_> = changes.iter().filter_map(|it| catalog_of(&it.path)).collect();
+    let [old, new] = [from, to].map(|commit| history::catalogs_at(repo, commit));
+    let (old, new, mut lifted) = (old?, new?, Vec::new());
+    for catalog in changed {
+        let read = |files: &history::Catalogs| evaluate(files.get(&catalog).into_iter().flatten());
+        let (old, new) = (read(&old), read(&new));
+        let (before, after) = (old.by_pair(), new.by_pair());
+        let added = after.iter().filter(|(pair, _)| !before.contains_key(pair));
+        let expected_anew: Vec<_> = added.filter(|(_, it)| it.kind == Kind::Xfail).collect();
+        let is_lifted = |entry: &&Entry| {
+            !after.contains_key(&(&entry.test, &entry.target))
+                && !expected_anew.iter().any(|(_, it)| it.test == entry.test)
+                && !new.problems().any(|problem| problem.file == entry.file)
+        };
+        lifted.extend(old.entries().filter(is_lifted).map(|entry| LiftedEntry {
+            catalog: catalog.clone(),
+            test: entry.test.clone(),
+            target: entry.target.clone(),
+        }));
+    }
+    Ok(lifted)
+}
+
+/// Records what each trial on CI lifted, where that is not yet known. Commits of jobs from `since` on
+/// are fetched for it. Gives the reason why one of them could not be, and the next call tries again.
+pub(crate) fn read_missing_edits(project: &Project, since: Time) -> Result<Option<String>> {
+    let Project { store, repo, .. } = project;
+    let mut by_commit = BTreeMap::<_, Vec<Job>>::new();
+    for StoredJob { job, .. } in store.jobs_with_unread_edits()? {
+        if let Some(commits) = job.commit.clone().zip(job.base_commit.clone()) {
+            by_commit.entry(commits).or_default().push(job);
+        }
+    }
+    let mut problem = None;
+    for ((commit, base), jobs) in by_commit {
+        if jobs.iter().any(|job| job.started_at >= since)
+            && let Err(error) =
+                [&commit, &base].iter().try_for_each(|it| repo.fetch_commit(ORIGIN, it))
+        {
+            problem = Some(format!("cannot fetch commit {}: {error}", commit.short()));
+        }
+        if repo.commits(&[commit.clone(), base.clone()])?.len() < 2 {
+            continue;
+        }
+        // A pull request is tested merged with its base, which may have moved on since they parted.
+        let Some(parting) = repo.merge_base(&commit, &base)? else { continue };
+        let lifted = Some(lifted(repo, &parting, &commit)?);
+        for job in jobs {
+            store.update_job(&Job { lifted: lifted.clone(), ..job })?;
+        }
+    }
+    Ok(problem)
+}

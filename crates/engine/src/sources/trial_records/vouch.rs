@@ -1,0 +1,55 @@
+//! What only trials know about a run. One that tests another run's binaries has a commit of its
+//! own, which says nothing about what it tested.
+
+use unskip_model::Job;
+use unskip_remote::github::Run;
+
+use super::record::{Fate, OrderKind, Trial};
+use crate::{Project, Result, sources::jobs};
+
+pub(crate) enum Vouched {
+    /// The run speaks for itself.
+    Nothing,
+    /// It tested the same binaries as this job.
+    Repeats(Box<Job>),
+    /// It may have tested any binaries.
+    UnknownBinaries,
+    /// A trial has ordered such a run, and has yet to learn whether this is it.
+    NotYet,
+    /// Its results come as evidence files, which its logs would only repeat.
+    Evidence,
+}
+
+pub(crate) fn vouch(project: &Project, run: &Run) -> Result<Vouched> {
+    let settings = &project.settings.trials;
+    if run.workflow() == Some(&settings.prebuilt.workflow) {
+        return Ok(Vouched::Evidence);
+    }
+    if run.event != "workflow_dispatch" {
+        return Ok(Vouched::Nothing);
+    }
+    for trial in Trial::all(project)? {
+        if let Some(job) = trial.repeats.get(&run.id) {
+            let job = jobs::job(project, job)?;
+            return Ok(job.map_or(Vouched::UnknownBinaries, |job| Vouched::Repeats(job.into())));
+        }
+        if trial.runs.iter().any(|own| own.id == run.id) {
+            return Ok(Vouched::Nothing);
+        }
+        if awaits(&trial, run) {
+            return Ok(Vouched::NotYet);
+        }
+    }
+    let is_repeater = settings.repeat.iter().any(|it| run.workflow() == Some(&it.workflow));
+    Ok(if is_repeater { Vouched::UnknownBinaries } else { Vouched::Nothing })
+}
+
+fn awaits(trial: &Trial, run: &Run) -> bool {
+    let mut pending = trial.orders.iter().filter(|order| order.fate == Fate::Pending);
+    trial.state.is_open()
+        && run.head_branch == trial.head
+        && pending.any(|order| {
+            matches!(&order.kind, OrderKind::Dispatch { launch, .. }
+                if run.workflow() == Some(&launch.workflow))
+        })
+}

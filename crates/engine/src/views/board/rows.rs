@@ -1,0 +1,165 @@
+//! Gathers each disable's facts from every source, and asks the rules where it belongs.
+
+use std::collections::HashMap;
+
+use unskip_model::{Disable, DisableKey, TicketLink, TicketSource};
+use unskip_triage::{
+    queues::{Facts, Sorter, TicketFacts},
+    standing::Standing,
+};
+
+use super::{DisableRow, Owner, OwnerSource, SinceCell, TicketCell, codeowners::Codeowners};
+use crate::{
+    Error, Project, Result,
+    evidence::{self, Evidence},
+    project::{privacy::Audience, ticket_keys},
+    sources::{
+        blockers::Elsewhere, ci, decisions::DecisionLog, tickets::TicketBook, trial_records,
+    },
+    views::results::{self, Recent},
+};
+
+/// One row for each of these disables, in the same order.
+pub fn rows(project: &Project, disables: &[Disable]) -> Result<Vec<DisableRow>> {
+    rows_for(project, disables, Audience::User)
+}
+
+/// The same, made of nothing that the audience may not read.
+pub fn rows_for(
+    project: &Project,
+    disables: &[Disable],
+    audience: Audience,
+) -> Result<Vec<DisableRow>> {
+    let sources = Sources::load(project, disables, audience)?;
+    let evidence = evidence::of(project, disables, &sources.decisions)?;
+    let recent = results::recent(project, disables)?;
+    let facts = disables.iter().zip(evidence).zip(recent);
+    Ok(facts.map(|((disable, evidence), recent)| sources.row(disable, evidence, recent)).collect())
+}
+
+/// What is read once for all rows.
+struct Sources<'a> {
+    project: &'a Project,
+    audience: Audience,
+    sorter: Sorter<'a>,
+    decisions: DecisionLog,
+    linker: unskip_catalog::references::Linker,
+    tickets: TicketBook,
+    lanes: ci::KnownLanes<'a>,
+    exclusions: ci::Exclusions,
+    elsewhere: Elsewhere,
+    trials: HashMap<DisableKey, String>,
+    file_owners: HashMap<&'a str, Option<String>>,
+}
+
+impl<'a> Sources<'a> {
+    fn load(project: &'a Project, disables: &'a [Disable], audience: Audience) -> Result<Self> {
+        let codeowners = Codeowners::of(project.root());
+        let mut file_owners = HashMap::new();
+        for file in disables.iter().map(|disable| disable.entry.file.as_str()) {
+            file_owners.entry(file).or_insert_with(|| codeowners.owners(file).map(str::to_owned));
+        }
+        Ok(Self {
+            project,
+            audience,
+            sorter: Sorter::new(&project.settings.rules.queues).map_err(|error| {
+                Error::input(format!("a pattern in `rules.queues` is wrong: {error}"))
+            })?,
+            decisions: DecisionLog::load(project)?.for_audience(audience),
+            linker: ticket_keys::linker(project),
+            tickets: TicketBook::load(project)?,
+            lanes: ci::KnownLanes::of(project)?,
+            exclusions: ci::Exclusions::load(project)?,
+            elsewhere: Elsewhere::load(project),
+            trials: trial_records::under_way(project)?,
+            file_owners,
+        })
+    }
+
+    fn row(&self, disable: &Disable, evidence: Evidence, recent: Recent) -> DisableRow {
+        let Disable { entry, since, .. } = disable;
+        let now = self.project.now();
+        let standing = self.decisions.standing(disable);
+        let links = self.links(disable, &standing);
+        let deciding = links.iter().filter(|link| link.decides_queue());
+        let deciding: Vec<_> = deciding.map(|link| self.ticket_facts(link)).collect();
+        let mut blockers = entry.blockers.clone();
+        blockers.extend(self.exclusions.blockers(&entry.test, entry.matching, &entry.target));
+        blockers.extend(self.elsewhere.blockers(self.project, entry));
+
+        let placement = self.sorter.place(&Facts {
+            disable,
+            standing: &standing,
+            tickets: &deciding,
+            proof: &evidence.proof,
+            last_run: evidence.newest.map(|newest| newest.at),
+            last_failure: evidence.last_failure,
+            trial: self.trials.get(&disable.key()).map(String::as_str),
+            has_lane: self.lanes.serve(&entry.target),
+            blocked: !blockers.is_empty(),
+            now,
+        });
+        DisableRow {
+            test: entry.test.clone(),
+            target: entry.target.clone(),
+            branch: disable.branch.clone(),
+            catalog: disable.catalog.clone(),
+            kind: entry.kind,
+            file: entry.file.clone(),
+            line: entry.line,
+            reason: entry.reason.clone(),
+            tickets: links.into_iter().map(|link| TicketCell::of(link, &self.tickets)).collect(),
+            since: SinceCell::from(since),
+            age_days: now.days_since(since.commit.at).max(0),
+            queue: placement.queue,
+            flags: placement.flags,
+            why: placement.why,
+            guessed: placement.guessed,
+            next_step: placement.next_step,
+            proof: evidence.proof,
+            group: entry.group.clone(),
+            tags: entry.tags.clone(),
+            owner: self.owner(&entry.file, &standing, &deciding),
+            blockers,
+            recent: recent.outcomes,
+            recent_is_older: recent.last_run.is_some_and(|ran| ran < since.commit.at),
+            signature: recent.signature,
+            snoozed_until: standing.snooze.map(|snooze| snooze.until),
+            note: standing.last_note.filter(|_| self.audience.reads_reasons()),
+        }
+    }
+
+    /// Each ticket once, under its most reliable source.
+    fn links(&self, disable: &Disable, standing: &Standing) -> Vec<TicketLink> {
+        let manual =
+            standing.linked.iter().map(|key| self.linker.link(key.clone(), TicketSource::Manual));
+        let mut links: Vec<_> = manual.chain(disable.links.iter().cloned()).collect();
+        links.sort_by_key(|link| link.source);
+        let mut left_out = standing.unlinked.clone();
+        links.retain(|link| left_out.insert(link.key.clone()));
+        links.into_iter().map(|link| self.tickets.refine(link)).collect()
+    }
+
+    fn ticket_facts(&self, TicketLink { key, .. }: &TicketLink) -> TicketFacts {
+        TicketFacts {
+            key: key.clone(),
+            status: self.tickets.status(key),
+            status_changed_at: self.tickets.status_changed_at(key),
+            last_activity: self.tickets.last_activity(key),
+        }
+    }
+
+    fn owner(&self, file: &str, standing: &Standing, tickets: &[TicketFacts]) -> Option<Owner> {
+        let owner = |source| move |name: &str| Owner { name: name.to_owned(), source };
+        let assignee = |TicketFacts { key, .. }: &TicketFacts| {
+            let name = self.tickets.assignee(key)?;
+            let is_named = self.audience.reads_tickets();
+            Some(if is_named { name.to_owned() } else { format!("the assignee of {key}") })
+        };
+        (standing.owner.as_deref().map(owner(OwnerSource::Decision)))
+            .or_else(|| {
+                tickets.iter().find_map(assignee).as_deref().map(owner(OwnerSource::Ticket))
+            })
+            .or_else(|| self.file_owners.get(file)?.as_deref().map(owner(OwnerSource::Codeowners)))
+    }
+}

@@ -1,0 +1,63 @@
+//! A test's trial jobs and relapses as events.
+
+use std::collections::BTreeMap;
+
+use unskip_model::{Attempt, Code, Event, EventKind, Job, JobOrigin, TestName};
+use unskip_runner::Circumstances;
+
+use crate::{Project, Result, sources::names::Names, views::watch};
+
+/// The trial jobs that named the test or an instance of it, and its relapses.
+pub fn timeline(project: &Project, test: &TestName) -> Result<Vec<Event>> {
+    let ids = Names::load(project)?.instances(test);
+    let (store, mut events) = (&project.store, watch::timeline(project, test)?);
+    for id in store.trial_jobs()? {
+        let attempts = store.attempts(id, &store.job_tests(id)?.reported(&ids))?;
+        if attempts.is_empty() {
+            continue;
+        }
+        let job = store.job(id)?;
+        if job.origin == JobOrigin::Local || job.code == Code::CatalogEdits {
+            events.push(event(project, job, attempts.into_iter().map(|it| it.attempt).collect())?);
+        }
+    }
+    Ok(events)
+}
+
+fn event(project: &Project, job: Job, attempts: Vec<Attempt>) -> Result<Event> {
+    let circumstances: Option<Circumstances> = project.store.circumstances(&job.key)?;
+    let place = match (job.pull_request, job.origin) {
+        (Some(number), _) => format!("in pull request #{number}"),
+        (None, JobOrigin::Local) => format!("on {}", job.runner.as_deref().unwrap_or("a machine")),
+        (None, _) => "on CI".to_owned(),
+    };
+    let failure = attempts.iter().find_map(|attempt| attempt.failure.as_ref());
+    let detail = [
+        job.disqualified.map(|why| format!("It earns no proof: {why}.")),
+        circumstances.map(|circumstances| circumstances.to_string()),
+        failure.map(|failure| failure.excerpt.clone()),
+        Some(format!("Job {}", job.key)),
+    ];
+    Ok(Event {
+        at: job.started_at,
+        kind: EventKind::Trial,
+        targets: job.lane.into_iter().map(|lane| lane.target).collect(),
+        title: format!("Tried {place}: {}", tally(&attempts)),
+        detail: Some(detail.into_iter().flatten().collect::<Vec<_>>().join("\n")),
+        author: None,
+        url: job.url,
+    })
+}
+
+/// "18 pass, 2 fail".
+pub fn tally<'a>(attempts: impl IntoIterator<Item = &'a Attempt>) -> String {
+    let mut counts = BTreeMap::<_, u32>::new();
+    for attempt in attempts {
+        *counts.entry(attempt.outcome).or_default() += 1;
+    }
+    counts
+        .iter()
+        .map(|(outcome, count)| format!("{count} {outcome}"))
+        .collect::<Vec<_>>()
+        .join(", ")
+}

@@ -1,0 +1,93 @@
+//! A triage meeting: an agenda at its start, and minutes at its end. It survives a restart.
+
+mod agenda;
+mod minutes;
+
+use serde::{Deserialize, Serialize};
+use unskip_model::{DisableKey, Queue, Time};
+
+pub use self::agenda::{Agenda, AgendaSection};
+use crate::{Error, Project, Result, views::board};
+
+const CURRENT: &str = "meeting/current";
+const LAST: &str = "meeting/last";
+
+#[derive(Serialize, Deserialize)]
+struct Meeting {
+    agenda: Agenda,
+    milestones: Vec<Milestone>,
+}
+
+/// Something that left the meeting, such as a pull request or a trial.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Milestone {
+    text: String,
+    url: Option<String>,
+}
+
+/// How things stood when the last meeting ended.
+#[derive(Serialize, Deserialize)]
+struct LastMeeting {
+    ended_at: Time,
+    queues: Vec<(DisableKey, Queue)>,
+    minutes: String,
+}
+
+/// The agenda of the meeting that is under way, if one is.
+pub fn current(project: &Project) -> Result<Option<Agenda>> {
+    Ok(under_way(project)?.map(|meeting| meeting.agenda))
+}
+
+/// Starts a meeting, or goes on with the one that is under way.
+pub fn start(project: &Project) -> Result<Agenda> {
+    if let Some(agenda) = current(project)? {
+        return Ok(agenda);
+    }
+    let agenda = agenda::draw_up(project, project.store.document(LAST)?)?;
+    let meeting = Meeting { agenda, milestones: Vec::new() };
+    project.store.save_document(CURRENT, &meeting)?;
+    Ok(meeting.agenda)
+}
+
+/// Notes a pull request or a trial for the minutes. Outside a meeting it does nothing.
+pub fn record(project: &Project, text: &str, url: Option<&str>) -> Result<()> {
+    project.store.transaction(|| {
+        let Some(mut meeting) = under_way(project)? else { return Ok(()) };
+        let milestone = Milestone { text: text.to_owned(), url: url.map(str::to_owned) };
+        if !meeting.milestones.contains(&milestone) {
+            meeting.milestones.push(milestone);
+        }
+        Ok(project.store.save_document(CURRENT, &meeting)?)
+    })
+}
+
+/// In Markdown: the minutes so far, or else those of the last meeting.
+pub fn minutes(project: &Project) -> Result<String> {
+    match under_way(project)? {
+        Some(meeting) => minutes::write(project, &meeting, &board::load(project, None)?),
+        None => {
+            let last = project.store.document::<LastMeeting>(LAST)?;
+            last.map(|last| last.minutes).ok_or_else(|| Error::refused("no meeting has been held"))
+        }
+    }
+}
+
+/// Ends the meeting and returns its minutes. The next agenda starts from here.
+pub fn end(project: &Project) -> Result<String> {
+    let meeting = under_way(project)?.ok_or_else(|| Error::refused("no meeting is under way"))?;
+    let board = board::load(project, None)?;
+    let last = LastMeeting {
+        ended_at: project.now(),
+        queues: board.disables.iter().map(|row| (row.key(), row.queue)).collect(),
+        minutes: minutes::write(project, &meeting, &board)?,
+    };
+    project.store.transaction(|| {
+        project.store.save_document(LAST, &last)?;
+        project.store.save_document(CURRENT, &None::<Meeting>)
+    })?;
+    Ok(last.minutes)
+}
+
+fn under_way(project: &Project) -> Result<Option<Meeting>> {
+    Ok(project.store.document::<Option<Meeting>>(CURRENT)?.flatten())
+}

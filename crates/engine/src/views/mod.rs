@@ -1,0 +1,9 @@
+//! Answers that are worked out from stored facts and evidence. None writes to a catalog or a host.
+
+pub mod board;
+pub mod meeting;
+pub mod results;
+pub mod review;
+pub mod running;
+pub mod ticket_pages;
+pub mod watch;

@@ -1,0 +1,167 @@
+//! Gathers disables into decisions.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeSet, HashMap},
+};
+
+use unskip_model::{Branch, CommitId, DisableKey, Queue, TestName, TicketKey, wording};
+
+use super::{Grouping, Item, Topic};
+use crate::{
+    Project,
+    views::{
+        board::DisableRow,
+        review::{by_frequency, group_by, own_tickets, privacy::TicketText},
+        watch::WatchRow,
+    },
+};
+
+pub(super) struct Items<'a> {
+    pub project: &'a Project,
+    pub branch: &'a Branch,
+    pub board: &'a [DisableRow],
+    pub tickets: &'a TicketText,
+}
+
+/// What the disables of one decision have in common.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Bond {
+    Ticket(TicketKey),
+    /// With its subject.
+    Commit(CommitId, String),
+    Owner(String),
+}
+
+impl Items<'_> {
+    /// The largest first, but for the topic that is about age.
+    pub fn of_disables(&self, topic: Topic, rows: Vec<&DisableRow>, by: Grouping) -> Vec<Item> {
+        let origins = origins(&rows, by);
+        let bond = |row: &&DisableRow| {
+            Bond::shared(row, by).unwrap_or_else(|| {
+                let origin = origins.get(&row.test).map_or(&row.since, |first| &first.since);
+                Bond::Commit(origin.commit.clone(), origin.subject.clone())
+            })
+        };
+        let groups = group_by(rows, bond).into_iter();
+        let mut groups: Vec<_> = groups
+            .flat_map(|(bond, rows)| self.split(rows).map(move |rows| (bond.clone(), rows)))
+            .collect();
+        groups.sort_by_key(|(_, rows)| {
+            let age = rows.iter().map(|row| row.age_days).max();
+            Reverse((age.filter(|_| topic == Topic::Oldest), rows.len(), age))
+        });
+        groups.into_iter().map(|(bond, rows)| self.item(topic, bond, rows)).collect()
+    }
+
+    /// One decision for each re-enabling commit and state, the most pressing first.
+    pub fn of_relapses(&self, watched: &[WatchRow]) -> Vec<Item> {
+        let raised = watched.iter().filter(|row| row.verdict.state.is_raised());
+        let groups = group_by(raised, |row| (row.verdict.state, row.reenabled.id.clone()));
+        let item = |rows: Vec<&WatchRow>| {
+            let commit = &rows[0].reenabled;
+            Item {
+                title: commit.subject.clone(),
+                commit: Some(commit.id.clone()),
+                age: format!("re-enabled on {}", commit.at.date()),
+                why: explain(rows.iter().map(|row| (&*row.disable.test, &*row.verdict.why))),
+                authors: vec![commit.author.clone()],
+                steps: self.relapse_steps(&rows),
+                ..Item::about(rows.iter().map(|row| row.disable.clone()).collect())
+            }
+        };
+        groups.into_values().map(item).collect()
+    }
+
+    fn split<'r>(
+        &self,
+        rows: Vec<&'r DisableRow>,
+    ) -> impl Iterator<Item = Vec<&'r DisableRow>> + use<'r> {
+        let is_large = rows.len() > self.project.settings.review.split_above as usize;
+        group_by(rows, |row| is_large.then(|| row.target.clone())).into_values()
+    }
+
+    fn item(&self, topic: Topic, bond: Bond, mut rows: Vec<&DisableRow>) -> Item {
+        rows.sort_by_key(|row| Reverse(row.age_days));
+        let oldest = rows[0];
+        let at_least = if oldest.since.at_least { "at least " } else { "" };
+        let are_alike = rows.iter().all(|row| row.age_days == oldest.age_days);
+        let which = if are_alike { "" } else { "the oldest " };
+        let reasons = rows.iter().map(|row| &row.reason).filter(|reason| !reason.is_empty());
+        let owners = rows.iter().filter_map(|row| Some(&row.owner.as_ref()?.name));
+        let whys = rows.iter().filter(|row| is_news(row)).map(|row| (&*row.test, &*row.why));
+        let (steps, alternatives) = self.steps(topic, &rows);
+        let item = Item {
+            age: format!("{which}off for {at_least}{}", wording::age(oldest.age_days)),
+            reasons: by_frequency(reasons.cloned()),
+            why: explain(whys),
+            owners: by_frequency(owners.cloned()),
+            authors: by_frequency(rows.iter().map(|row| row.since.author.clone())),
+            steps,
+            alternatives,
+            ..Item::about(rows.iter().map(|row| row.key()).collect())
+        };
+        match bond {
+            Bond::Ticket(key) => Item {
+                title: key.to_string(),
+                ticket: own_tickets(oldest).next().cloned(),
+                ticket_summary: self.tickets.summary(&key),
+                ..item
+            },
+            Bond::Commit(id, title) => Item { title, commit: Some(id), ..item },
+            Bond::Owner(title) => Item { title, ..item },
+        }
+    }
+}
+
+impl Bond {
+    fn shared(row: &DisableRow, by: Grouping) -> Option<Self> {
+        match by {
+            Grouping::Ticket => own_tickets(row).next().map(|it| Self::Ticket(it.key.clone())),
+            Grouping::Owner => row.owner.as_ref().map(|owner| Self::Owner(owner.name.clone())),
+            Grouping::Commit => None,
+        }
+    }
+}
+
+/// The oldest of each test's disables that have no other bond. A test that was turned off on one
+/// target after another is one decision, unless grouping by commit was asked for.
+fn origins<'r>(rows: &[&'r DisableRow], by: Grouping) -> HashMap<&'r TestName, &'r DisableRow> {
+    let loose = rows.iter().filter(|row| by != Grouping::Commit && Bond::shared(row, by).is_none());
+    let mut loose: Vec<_> = loose.copied().collect();
+    loose.sort_by_key(|row| row.age_days);
+    loose.into_iter().map(|row| (&row.test, row)).collect()
+}
+
+impl Item {
+    fn about(disables: Vec<DisableKey>) -> Self {
+        let tests: BTreeSet<_> = disables.iter().map(|key| key.test.clone()).collect();
+        Self {
+            title: String::new(),
+            ticket: None,
+            ticket_summary: None,
+            commit: None,
+            tests: tests.into_iter().collect(),
+            targets: by_frequency(disables.iter().map(|key| key.target.clone())),
+            disables,
+            age: String::new(),
+            reasons: Vec::new(),
+            why: None,
+            owners: Vec::new(),
+            authors: Vec::new(),
+            steps: Vec::new(),
+            alternatives: Vec::new(),
+        }
+    }
+}
+
+/// The other queues' sentences only repeat the age and the ticket.
+fn is_news(row: &DisableRow) -> bool {
+    !matches!(row.queue, Queue::NoTicket | Queue::Stale | Queue::Waiting) || row.proof.jobs > 0
+}
+
+/// The first sentence, with its test's name if the others differ.
+fn explain<'a>(mut whys: impl Iterator<Item = (&'a str, &'a str)>) -> Option<String> {
+    let (test, first) = whys.next()?;
+    Some(if whys.all(|(_, why)| why == first) { first.into() } else { format!("{test}: {first}") })
+}

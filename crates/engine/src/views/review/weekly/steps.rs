@@ -1,0 +1,150 @@
+//! The commands that carry out a decision.
+
+use unskip_model::{DisableKey, Flag, Queue, Target, TicketKey, TicketRole};
+
+use super::{Step, Topic, items::Items};
+use crate::{
+    project::upstream,
+    sources::suites,
+    views::{
+        board::DisableRow,
+        review::{
+            commands::{CommandLine, Selection},
+            group_by, own_tickets,
+        },
+        watch::WatchRow,
+    },
+};
+
+impl Items<'_> {
+    /// What to do about these disables, and what else could be decided.
+    pub(super) fn steps(&self, topic: Topic, rows: &[&DisableRow]) -> (Vec<Step>, Vec<Step>) {
+        let untracked = only(rows, |row| row.flags.contains(&Flag::NoTicket));
+        let (steps, mut others) = match topic {
+            Topic::Ready => return (self.lift("Open the pull request", rows), Vec::new()),
+            Topic::Inert => return (self.lift("Delete the labels", rows), Vec::new()),
+            Topic::NewWithoutTicket | Topic::NoTicket => (self.track(rows), self.try_out(rows)),
+            _ => {
+                let failing = only(rows, |row| row.queue == Queue::StillFailing);
+                let unknown = only(rows, |row| row.queue != Queue::StillFailing);
+                let steps = self.try_out(&unknown).into_iter().chain(self.tell(&failing));
+                let untracked = only(&untracked, |row| row.queue != Queue::StillFailing);
+                (steps.collect(), self.track(&untracked))
+            }
+        };
+        others.extend(self.decide("Snooze for a month", self.command("snooze"), rows));
+        others.extend(self.decide("Keep off on purpose", self.command("keep"), rows));
+        (steps, others)
+    }
+
+    pub(super) fn relapse_steps(&self, rows: &[&WatchRow]) -> Vec<Step> {
+        let (mut again, mut look) = (Vec::new(), Vec::new());
+        for (reason, rows) in group_by(rows, |row| row.disable_reason.clone()) {
+            let keys: Vec<_> = rows.iter().map(|row| row.disable.clone()).collect();
+            if let Some(reason) = reason {
+                let command = self.command("disable --pr").option("reason", &reason);
+                again.extend(command.on(&Selection::exact(&keys)));
+            } else {
+                let tests = group_by(keys, |key| key.test.clone()).into_keys();
+                look.extend(tests.map(|test| self.command("show").with_arguments([test.as_str()])));
+            }
+        }
+        step("Disable them again", again).chain(step("Look at their runs", look)).collect()
+    }
+
+    fn lift(&self, label: &str, rows: &[&DisableRow]) -> Vec<Step> {
+        step(label, self.command("enable --pr").on(&Selection::exact(&keys(rows)))).collect()
+    }
+
+    fn try_out(&self, rows: &[&DisableRow]) -> Vec<Step> {
+        let settings = &self.project.settings.review;
+        let run = (self.command("run").option("bin", &settings.lab_binaries))
+            .option("repeat", &settings.lab_repeats.to_string());
+        let on_ci = only(rows, |row| !row.flags.contains(&Flag::NoLane));
+        let in_lab = only(rows, |row| row.flags.contains(&Flag::NoLane));
+        let (by_lit, in_lab): (Vec<_>, Vec<_>) =
+            keys(&in_lab).into_iter().partition(|key| suites::is_run_by_lit(&key.catalog));
+        let in_lab = run.on(&Selection::per_target(&in_lab));
+        let import = |target: Target| {
+            self.command("import").option("target", &target).with_arguments(["lit.log"])
+        };
+        let imports = group_by(by_lit, |key| key.target.clone()).into_keys().map(import).collect();
+        (self.decide("Start a trial", self.command("trial start"), &on_ci))
+            .chain(step("Try on a lab machine", in_lab))
+            .chain(step("Run them with lit, and import its log", imports))
+            .collect()
+    }
+
+    /// Tests that are known to fail need no trial, but someone to mend them.
+    fn tell(&self, rows: &[&DisableRow]) -> Vec<Step> {
+        let mut by_ticket = group_by(rows.iter().copied(), |row| {
+            own_tickets(row).next().map(|cell| cell.key.clone())
+        });
+        let untracked = by_ticket.remove(&None).unwrap_or_default();
+        let comment = CommandLine::new(self.project, &self.project.branch, "ticket comment");
+        let comment = |key: TicketKey| comment.with_arguments([key.as_str()]);
+        let comments = by_ticket.into_keys().flatten().map(comment).collect();
+        step("Tell the ticket that they still fail", comments)
+            .chain(self.track(&untracked))
+            .collect()
+    }
+
+    fn track(&self, rows: &[&DisableRow]) -> Vec<Step> {
+        let steps = |(ticket, rows): (Option<TicketKey>, Vec<&DisableRow>)| {
+            let (label, command) = match (ticket, self.filing_place()) {
+                (Some(ticket), _) => (
+                    format!("Link {ticket}, found in their history, if it is theirs"),
+                    self.command("link").option("ticket", &ticket),
+                ),
+                (None, Some(place)) => {
+                    ("Draft a ticket".to_owned(), self.command("ticket file").option("in", &place))
+                }
+                (None, None) => {
+                    let suggest = vec![self.command("ticket suggest").finish()];
+                    return step("Look for a ticket", suggest);
+                }
+            };
+            self.decide(&label, command, &rows)
+        };
+        group_by(rows.iter().copied(), |row| hinted_ticket(row))
+            .into_iter()
+            .flat_map(steps)
+            .collect()
+    }
+
+    fn filing_place(&self) -> Option<String> {
+        let settings = &self.project.settings;
+        (settings.review.file_in.clone())
+            .or_else(|| settings.jira.iter().flat_map(|site| &site.projects).next().cloned())
+            .or_else(|| Some(upstream::repo(self.project)?.to_string()))
+    }
+
+    fn decide(&self, label: &str, command: CommandLine, rows: &[&DisableRow]) -> Steps {
+        step(label, command.on(&Selection::fewest(&keys(rows), self.board)))
+    }
+
+    fn command(&self, words: &str) -> CommandLine {
+        CommandLine::new(self.project, self.branch, words)
+    }
+}
+
+/// One step, or none if there is nothing to run.
+type Steps = std::option::IntoIter<Step>;
+
+fn step(label: &str, commands: Vec<String>) -> Steps {
+    (!commands.is_empty()).then(|| Step { label: label.to_owned(), commands }).into_iter()
+}
+
+fn keys(rows: &[&DisableRow]) -> Vec<DisableKey> {
+    rows.iter().map(|row| row.key()).collect()
+}
+
+fn only<'a>(rows: &[&'a DisableRow], wanted: impl Fn(&DisableRow) -> bool) -> Vec<&'a DisableRow> {
+    rows.iter().copied().filter(|row| wanted(row)).collect()
+}
+
+/// The ticket that its commit, pull request or heading names.
+fn hinted_ticket(row: &DisableRow) -> Option<TicketKey> {
+    let mut trackers = row.tickets.iter().filter(|cell| cell.role == TicketRole::Tracker);
+    trackers.find(|cell| !cell.key.starts_with('#')).map(|cell| cell.key.clone())
+}

@@ -1,0 +1,176 @@
+//! A ticket's page, and the list of every ticket that a disable cites.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use ts_rs::TS;
+use unskip_model::{Disable, TicketKey, TicketRole, TicketSource, TicketStatus, Time};
+use unskip_remote::ticket::{Body, Facts};
+
+use crate::{
+    Project, Result,
+    project::ticket_keys::linker,
+    sources::{
+        decisions::DecisionLog,
+        history,
+        tickets::{Fix, FixFinder, TicketBook, sites::site_of},
+    },
+    views::board::{self, DisableRow},
+};
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export)]
+pub struct TicketRow {
+    /// The key that it has now.
+    pub key: TicketKey,
+    pub url: Option<String>,
+    pub summary: Option<String>,
+    /// Through moves and duplicates.
+    pub status: TicketStatus,
+    /// The sentence that explains the status.
+    pub why: String,
+    /// It covers so many tests that it decides no queue.
+    pub umbrella: bool,
+    pub assignee: Option<String>,
+    pub last_activity: Option<Time>,
+    /// How many present disables cite it.
+    pub disables: usize,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export)]
+pub struct TicketPage {
+    #[serde(flatten)]
+    pub row: TicketRow,
+    /// As it was last seen. Absent if it never was.
+    pub facts: Option<Facts>,
+    pub body: Body,
+    /// When its tracker or an export last answered for it by name.
+    pub read_at: Option<Time>,
+    pub fixes: Vec<Fix>,
+    pub citations: Vec<Citation>,
+}
+
+/// A disable that cites the ticket, under any key that it has had.
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export, rename = "TicketCitation")]
+pub struct Citation {
+    pub cited_as: TicketKey,
+    pub source: TicketSource,
+    pub role: TicketRole,
+    pub disable: DisableRow,
+}
+
+/// Any key has a page, cited or not, and read or not.
+pub fn page(project: &Project, key: &TicketKey) -> Result<TicketPage> {
+    let book = TicketBook::load(project)?;
+    let key = book.present_key(key);
+    let citations = citations(project, &book, key)?;
+    let body: Body = project.store.ticket_body(key)?.unwrap_or_default();
+    let is_umbrella = linker(project).listed_role(key) == Some(TicketRole::Umbrella);
+    Ok(TicketPage {
+        row: row(project, &book, key, citations.iter().map(|citation| citation.role), is_umbrella),
+        facts: book.facts(key).cloned(),
+        read_at: book.lookup(key).map(|lookup| lookup.at),
+        fixes: FixFinder::new(project).fixes(&book, key, &body)?,
+        body,
+        citations,
+    })
+}
+
+/// The tickets that disables cite, the most cited first.
+pub fn list(project: &Project) -> Result<Vec<TicketRow>> {
+    let book = TicketBook::load(project)?;
+    let disables = board::rows(project, &followed_disables(project)?)?;
+    let mut roles = BTreeMap::<_, Vec<_>>::new();
+    for cell in disables.iter().flat_map(|disable| &disable.tickets) {
+        roles.entry(book.present_key(&cell.key)).or_default().push(cell.role);
+    }
+    roles.retain(|_, roles| !roles.contains(&TicketRole::Placeholder));
+    let mut rows: Vec<_> =
+        roles.into_iter().map(|(key, roles)| row(project, &book, key, roles, false)).collect();
+    rows.sort_by_key(|row| std::cmp::Reverse(row.disables));
+    Ok(rows)
+}
+
+pub(crate) fn citations(
+    project: &Project,
+    book: &TicketBook,
+    key: &TicketKey,
+) -> Result<Vec<Citation>> {
+    let is_it = |cited: &TicketKey| book.present_key(cited) == book.present_key(key);
+    let log = DecisionLog::load(project)?;
+    let mut disables = followed_disables(project)?;
+    disables.retain(|disable| {
+        disable.links.iter().any(|link| is_it(&link.key))
+            || log.standing(disable).linked.iter().any(is_it)
+    });
+    let citation = |disable: DisableRow| {
+        let cell = disable.tickets.iter().find(|cell| is_it(&cell.key))?.clone();
+        Some(Citation { cited_as: cell.key, source: cell.source, role: cell.role, disable })
+    };
+    Ok(board::rows(project, &disables)?.into_iter().filter_map(citation).collect())
+}
+
+pub(super) fn followed_disables(project: &Project) -> Result<Vec<Disable>> {
+    let branches = history::branches(project);
+    let by_branch = branches.iter().map(|branch| history::disables(project, branch));
+    Ok(by_branch.collect::<Result<Vec<_>>>()?.concat())
+}
+
+fn row(
+    project: &Project,
+    book: &TicketBook,
+    key: &TicketKey,
+    roles: impl IntoIterator<Item = TicketRole>,
+    is_umbrella: bool,
+) -> TicketRow {
+    let roles: Vec<_> = roles.into_iter().collect();
+    TicketRow {
+        key: key.clone(),
+        url: book.url(key),
+        summary: book.summary(key).map(str::to_owned),
+        status: book.status(key),
+        why: why(project, book, key),
+        umbrella: is_umbrella || roles.contains(&TicketRole::Umbrella),
+        assignee: book.assignee(key).map(str::to_owned),
+        last_activity: book.last_activity(key),
+        disables: roles.len(),
+    }
+}
+
+fn why(project: &Project, book: &TicketBook, key: &TicketKey) -> String {
+    match book.duplicate_chain(key)[..] {
+        [_, .., original] => {
+            format!("It duplicates {original}, which {}.", standing(project, book, original))
+        }
+        _ => format!("It {}.", standing(project, book, key)),
+    }
+}
+
+fn standing(project: &Project, book: &TicketBook, key: &TicketKey) -> String {
+    let has_no_site =
+        key.jira_project().is_some_and(|name| site_of(&project.settings.jira, name).is_none());
+    let Some(facts) = book.facts(key).filter(|_| book.is_visible(key)) else {
+        return match book.lookup(key) {
+            Some(_) => "does not exist, or this account may not see it".to_owned(),
+            None if has_no_site => {
+                "has not been read: no Jira site is set for its project, and no export held it"
+                    .to_owned()
+            }
+            None => "has not been read yet".to_owned(),
+        };
+    };
+    let resolution = facts.resolution.as_deref().unwrap_or("no resolution");
+    match book.own_status(facts) {
+        TicketStatus::Open if facts.status.eq_ignore_ascii_case("open") => "is open".to_owned(),
+        TicketStatus::Open => format!("is open ({})", facts.status),
+        TicketStatus::Fixed if facts.is_pull => "has merged".to_owned(),
+        TicketStatus::Closed if facts.is_pull => "was closed without merging".to_owned(),
+        TicketStatus::Fixed => format!("was fixed ({}, {resolution})", facts.status),
+        TicketStatus::Closed => {
+            format!("was closed without a fix ({}, {resolution})", facts.status)
+        }
+        TicketStatus::Unknown => format!("has a status of no known kind ({})", facts.status),
+    }
+}

@@ -1,0 +1,175 @@
+//! Gathers the jobs that judge each re-enable.
+
+use std::collections::BTreeSet;
+
+use unskip_model::{Attempt, Branch, DisableKey, Job, JobOrigin, Outcome, Target, Time, wording};
+use unskip_store::history::StretchRecord;
+use unskip_triage::{
+    judgement::{self, Claim, Finding, Run, Scope, lane_serves, speaks_for},
+    watch::{self, Reenable, Verdict, WatchState},
+};
+
+use super::{WatchRow, landed::Landed};
+use crate::{
+    Project, Result,
+    evidence::{Changes, Ledger},
+    project::shell,
+    sources::{ci, history, jobs, names::Names},
+};
+
+pub(super) fn judge(
+    project: &Project,
+    branch: &Branch,
+    landed: &[Landed],
+) -> Result<Vec<WatchRow>> {
+    if landed.is_empty() {
+        return Ok(Vec::new());
+    }
+    let judge = Judge {
+        project,
+        branch,
+        names: Names::load(project)?,
+        changes: Changes::on(project, [branch])?,
+        with_lane: targets_with_lane(project, landed)?,
+    };
+    let held = judge.held_from_the_start(landed)?;
+    let others = landed.iter().zip(&held).filter(|(_, held)| held.is_none());
+    let mut others = judge.in_full(&Vec::from_iter(others.map(|(it, _)| it)))?.into_iter();
+    let verdicts = held.into_iter().filter_map(|held| held.or_else(|| others.next()));
+    let has_several_catalogs = history::catalogs(project, branch)?.len() > 1;
+    let row = |(landed, verdict)| row(project, branch, has_several_catalogs, landed, verdict);
+    Ok(landed.iter().zip(verdicts).map(row).collect())
+}
+
+struct Judge<'a> {
+    project: &'a Project,
+    branch: &'a Branch,
+    names: Names,
+    changes: Changes<'a>,
+    with_lane: BTreeSet<&'a Target>,
+}
+
+/// A test's runs from before its disable, and since.
+type Runs<'a> = (Vec<Run<'a>>, Vec<Run<'a>>);
+
+impl Judge<'_> {
+    /// Most re-enables hold through the shortest watch, and the months since then need no reading.
+    fn held_from_the_start(&self, landed: &[Landed]) -> Result<Vec<Option<Verdict>>> {
+        let days = i64::from(self.project.settings.rules.watch.days) + 1;
+        let end_of = |it: &Landed| it.reenabled.at.plus_days(days);
+        let mut subjects = Landed::subjects(&Vec::from_iter(landed), self.branch, &self.names);
+        for (it, subject) in landed.iter().zip(&mut subjects) {
+            subject.until = Some(it.until.map_or(end_of(it), |until| until.min(end_of(it))));
+            if end_of(it) > self.project.now() {
+                subject.ids.clear();
+            }
+        }
+        let ledger = Ledger::load(self.project, &subjects)?;
+        let held = |(index, landed)| {
+            let runs = ledger.runs(index, &subjects[index]);
+            let verdict = self.verdict(landed, &runs, &[], end_of(landed))?;
+            Ok((verdict.state == WatchState::Held && !verdict.may_be_missing).then_some(verdict))
+        };
+        landed.iter().enumerate().map(held).collect()
+    }
+
+    fn in_full(&self, landed: &[&Landed]) -> Result<Vec<Verdict>> {
+        let subjects = Landed::subjects(landed, self.branch, &self.names);
+        let (ledger, now) = (Ledger::load(self.project, &subjects)?, self.project.now());
+        let runs = |index| ledger.runs(index, &subjects[index]);
+        let mut verdicts = Vec::new();
+        for (index, landed) in landed.iter().enumerate() {
+            verdicts.push(self.verdict(landed, &runs(index), &[], now)?);
+        }
+
+        let unseen: Vec<_> = (0..landed.len()).filter(|&at| verdicts[at].may_be_missing).collect();
+        let Some(since) = unseen.iter().map(|&at| landed[at].reenabled.at).min() else {
+            return Ok(verdicts);
+        };
+        let jobs = jobs::jobs(self.project, Some(since))?;
+        let lane_jobs = self.as_if_passing(&jobs)?;
+        for at in unseen {
+            verdicts[at] = self.verdict(landed[at], &runs(at), &lane_jobs, now)?;
+        }
+        Ok(verdicts)
+    }
+
+    /// A local trial runs only the tests that it is asked to, so a test is not missing from one.
+    fn as_if_passing<'j>(&self, jobs: &'j [Job]) -> Result<Vec<Run<'j>>> {
+        let own =
+            jobs.iter().filter(|job| job.branch == *self.branch && job.origin != JobOrigin::Local);
+        let run = |job| {
+            let place = self.changes.index(self.branch).place_of(job)?;
+            Ok(Run { place, ..Run::new(job, vec![Attempt::new("", Outcome::Pass)]) })
+        };
+        self.project.store.snapshot(|| own.map(run).collect())
+    }
+
+    fn verdict(
+        &self,
+        landed: &Landed,
+        (before, since): &Runs,
+        lane_jobs: &[Run],
+        now: Time,
+    ) -> Result<Verdict> {
+        let (target, rules) = (&landed.stretch.target, &self.project.settings.rules);
+        let scope = Scope::Reenable(self.changes.of(self.branch, &landed.reenabled)?);
+        let claim = Claim { kind: landed.stretch.kind, ..Claim::running(target) }.within(scope, "");
+        let would_count = |run: &&Run| {
+            speaks_for(run.job, target, &rules.proof)
+                && judgement::judge(&claim, run, &rules.proof) == Finding::Passed
+        };
+        let lane_jobs = lane_jobs.iter().filter(would_count).map(|run| run.job.started_at);
+        let reenable = Reenable {
+            lane_jobs: &Vec::from_iter(lane_jobs),
+            claim,
+            at: landed.reenabled.at,
+            before,
+            since,
+            has_lane: self.with_lane.contains(target),
+        };
+        Ok(watch::verdict(&reenable, now, &rules.watch, &rules.proof))
+    }
+}
+
+fn targets_with_lane<'a>(project: &Project, landed: &'a [Landed]) -> Result<BTreeSet<&'a Target>> {
+    let (lanes, rules) = (project.store.lanes_beyond_local_trials()?, &project.settings.rules);
+    let configured = ci::KnownLanes::of(project)?;
+    let mut targets: BTreeSet<_> = landed.iter().map(|it| &it.stretch.target).collect();
+    targets.retain(|target| {
+        configured.serve(target) || lanes.iter().any(|it| lane_serves(it, target, &rules.proof))
+    });
+    Ok(targets)
+}
+
+fn row(
+    project: &Project,
+    branch: &Branch,
+    has_several_catalogs: bool,
+    landed: &Landed,
+    verdict: Verdict,
+) -> WatchRow {
+    let StretchRecord { catalog, test, target, .. } = landed.stretch.clone();
+    let disable_reason = (verdict.state == WatchState::DisableAgain).then(|| {
+        let (failures, commit) = (verdict.relapses.len(), landed.reenabled.id.short());
+        let jobs = wording::count(failures, "job");
+        format!("failed in {jobs} on {target} after its re-enable in {commit}")
+    });
+    let disable_command = disable_reason.as_ref().map(|reason| {
+        let mut words = vec!["unskip", "disable", &test, "--target", &target];
+        if *branch != project.branch {
+            words.extend(["--branch", branch]);
+        }
+        if has_several_catalogs {
+            words.extend(["--catalog", &catalog]);
+        }
+        shell::join(words.into_iter().chain(["--reason", reason, "--pr"]))
+    });
+    WatchRow {
+        disable: DisableKey { branch: branch.clone(), catalog, test, target },
+        reenabled: landed.reenabled.clone(),
+        verdict,
+        disable_reason,
+        disable_command,
+    }
+}
