@@ -1,6 +1,6 @@
 #![no_main]
 
-#[path = "../../crates/engine/src/board/codeowners.rs"]
+#[path = "../../crates/engine/src/views/board/codeowners.rs"]
 #[allow(dead_code)]
 mod codeowners;
 

@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use unskip_model::{Attempt, CommitId, CommitPlace, Job, JobOrigin, Outcome, Target};
 use unskip_triage::{
-    judgement::{Change, Claim, Run, Scope},
+    judgement::{Change, Claim, Observation, Scope},
     proof::{ProofRules, assess},
     states::{Attempts, TestId},
 };
@@ -18,7 +18,7 @@ use crate::history::{self, Lane};
 const PLAIN_JOBS: usize = 59;
 
 /// Given a test's runs and the one after which it was disabled, how many of them complete its proof.
-pub type Rule = fn(&[Run], usize) -> Option<usize>;
+pub type Rule = fn(&[Observation], usize) -> Option<usize>;
 
 pub const RULES: [(&str, Rule); 3] = [
     ("59 clean jobs in a row", clean_jobs),
@@ -36,7 +36,10 @@ pub fn after_proofs(lane: &Lane, rule: Rule) -> Vec<&[history::Outcome]> {
         }
         let run = |outcome: &history::Outcome| {
             let (job, place) = &jobs[outcome.job];
-            Run { place: Some(*place), ..Run::new(job, attempts(lane, test, *outcome)) }
+            Observation {
+                place: Some(*place),
+                ..Observation::new(job, attempts(lane, test, *outcome))
+            }
         };
         let (runs, mut enabled) = (Vec::from_iter(outcomes.iter().map(run)), 0);
         while let Some(wait) = outcomes[enabled..].iter().position(|it| it.failed)
@@ -49,13 +52,13 @@ pub fn after_proofs(lane: &Lane, rule: Rule) -> Vec<&[history::Outcome]> {
     found
 }
 
-fn clean_jobs(runs: &[Run], disabled: usize) -> Option<usize> {
-    let is_clean = |run: &Run| run.attempts.iter().all(|it| it.outcome == Outcome::Pass);
+fn clean_jobs(runs: &[Observation], disabled: usize) -> Option<usize> {
+    let is_clean = |run: &Observation| run.attempts.iter().all(|it| it.outcome == Outcome::Pass);
     let start = runs[disabled..].windows(PLAIN_JOBS).position(|it| it.iter().all(is_clean))?;
     Some(disabled + start + PLAIN_JOBS)
 }
 
-fn proof(before: &[Run], runs: &[Run], disabled: usize) -> Option<usize> {
+fn proof(before: &[Observation], runs: &[Observation], disabled: usize) -> Option<usize> {
     let (rules, target, failed) = (ProofRules::default(), Target::from("gpu"), &runs[disabled]);
     let place = failed.place.map(|place| CommitPlace::first_parent(place.joined + 1));
     let change = Change::new(place, Some(failed.job.started_at));

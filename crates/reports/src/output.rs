@@ -9,7 +9,7 @@ use crate::{
     excerpt::Excerpt,
     limits::LINE_BYTES,
     signature,
-    signs::Signs,
+    signs::OutputFacts,
     text::{clip, pattern},
 };
 
@@ -18,12 +18,12 @@ use crate::{
 pub struct Output {
     unterminated: String,
     excerpt: Excerpt,
-    signs: Signs,
+    signs: OutputFacts,
 }
 
 impl Output {
     pub fn new(markers: &SkipMarkers) -> Self {
-        Self { signs: Signs::new(markers), ..Self::default() }
+        Self { signs: OutputFacts::new(markers), ..Self::default() }
     }
 
     pub fn of(text: &str) -> Self {

@@ -22,7 +22,7 @@ const CANNOT_LOAD: i64 = 127;
 
 /// What test frameworks, sanitizers, shells and the loader leave in a program's output.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Signs {
+pub(crate) struct OutputFacts {
     markers: SkipMarkers,
     has_lines: bool,
     /// A line that is neither the loader's nor a wrapper's.
@@ -62,7 +62,7 @@ struct Skips {
     reason_follows: bool,
 }
 
-impl Signs {
+impl OutputFacts {
     pub fn new(markers: &SkipMarkers) -> Self {
         Self { markers: markers.clone(), ..Self::default() }
     }

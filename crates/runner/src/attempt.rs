@@ -13,10 +13,10 @@ use crate::{
     discover::Test,
     framework::Framework,
     host::Slot,
-    process::{Ending, Patience, Streams},
+    process::{Ending, Streams, TimeLimit},
     suite::Follower,
-    transcript::{Heard, Sign, Transcript},
-    verdict::{self, Lack, Verdict},
+    transcript::{LineKind, Printed, Transcript},
+    verdict::{self, StartProblem, Verdict},
 };
 
 /// Of one attempt's output, this much is shown as it comes.
@@ -36,7 +36,7 @@ pub(crate) struct Setup<'a> {
 pub(crate) struct Finished {
     pub attempt: Attempt,
     /// What kept it from starting.
-    pub lack: Option<Lack>,
+    pub start_problem: Option<StartProblem>,
     /// Its process ran out of time, in this test or another.
     pub hung: bool,
     /// It passed, although it printed what otherwise shows a missing library or device.
@@ -48,7 +48,7 @@ struct Ended<'a> {
     /// Absent if it ran out of time.
     code: Option<i64>,
     report: Option<Report>,
-    heard: Heard,
+    printed: Printed,
     suite: Option<Follower<'a>>,
     duration: Duration,
 }
@@ -62,12 +62,12 @@ impl Setup<'_> {
         let mut ended = match self.execute(with_test.as_deref()).await {
             Err(Error::Start { program, source }) => {
                 let why = format!("cannot start {}: {source}", program.display());
-                return Ok(Finished::never_started(name, Lack::Program(why)));
+                return Ok(Finished::never_started(name, StartProblem::Program(why)));
             }
             ended => ended?,
         };
         if after_false_alarm {
-            ended.heard.disregard(Sign::Infrastructure);
+            ended.printed.disregard(LineKind::Infrastructure);
         }
         let mut finished = self.judge(&ended);
         if let Some(why) = self.fault_of_neighbours(&ended, &finished).await? {
@@ -102,7 +102,7 @@ impl Setup<'_> {
         }
 
         let grace = Duration::from_secs(context.settings.grace_seconds.into());
-        let patience = Patience::new(self.timeout(), grace);
+        let time_limit = TimeLimit::new(self.timeout(), grace);
         let fresh = Transcript::new(context.settings, &test.properties.patterns)?;
         let mut transcript = fresh.clone();
         let (mut started, mut lines) = (Instant::now(), 0);
@@ -112,7 +112,7 @@ impl Setup<'_> {
             if let Some(suite) = &mut suite {
                 let line = suite.see(&text);
                 if line.begins_test {
-                    patience.renew();
+                    time_limit.renew();
                 }
                 if line.begins_own {
                     (transcript, started) = (fresh.clone(), Instant::now());
@@ -125,7 +125,7 @@ impl Setup<'_> {
                 self.show(lines, &text);
             }
         };
-        let code = match invocation.run(streams, &patience, &context.cancellation, hear).await {
+        let code = match invocation.run(streams, &time_limit, &context.cancellation, hear).await {
             Ok(Ending::Exited(code)) => Some(code),
             Ok(Ending::TimedOut) => None,
             Ok(Ending::Cancelled) => return Err(Error::Cancelled),
@@ -136,7 +136,7 @@ impl Setup<'_> {
             code,
             duration: started.elapsed(),
             report: File::open(&report_path).ok().and_then(|file| reader.read(file).ok()),
-            heard: transcript.finish(suite.is_none().then_some(&report_path)),
+            printed: transcript.finish(suite.is_none().then_some(&report_path)),
             suite,
         })
     }
@@ -155,24 +155,24 @@ impl Setup<'_> {
     }
 
     fn judge(&self, ended: &Ended) -> Finished {
-        let (test, heard) = (self.test, &ended.heard);
+        let (test, printed) = (self.test, &ended.printed);
         let Some(code) = ended.own_code() else {
             // What Catch2 prints on SIGTERM looks like a crash, so the signature is not taken from it.
             let failure = Failure {
-                excerpt: heard.output.failure(&self.status(ended)).excerpt,
+                excerpt: printed.output.failure(&self.status(ended)).excerpt,
                 signature: Output::default().failure("Timeout").signature,
             };
             return Finished::new(&test.name, Outcome::Timeout, Some(failure));
         };
-        match verdict::judge(test, code, ended.report.as_ref(), heard) {
-            Verdict::Lacks(lack) => Finished::never_started(&test.name, lack),
+        match verdict::judge(test, code, ended.report.as_ref(), printed) {
+            Verdict::Lacks(start_problem) => Finished::never_started(&test.name, start_problem),
             Verdict::Ran(outcome) => {
                 let needs_words = outcome.is_failure() || outcome == Outcome::NotRun;
                 let failure = match outcome {
-                    Outcome::Skip => self.reported(ended).or_else(|| heard.output.skip_reason()),
+                    Outcome::Skip => self.reported(ended).or_else(|| printed.output.skip_reason()),
                     _ => needs_words.then(|| self.failure(ended)),
                 };
-                let false_alarm = outcome == Outcome::Pass && heard.has(Sign::Infrastructure);
+                let false_alarm = outcome == Outcome::Pass && printed.has(LineKind::Infrastructure);
                 Finished { false_alarm, ..Finished::new(&test.name, outcome, failure) }
             }
         }
@@ -186,7 +186,7 @@ impl Setup<'_> {
             _ => false,
         };
         let reported = self.reported(ended).filter(|_| silent_console);
-        reported.unwrap_or_else(|| ended.heard.output.failure(&self.status(ended)))
+        reported.unwrap_or_else(|| ended.printed.output.failure(&self.status(ended)))
     }
 
     fn reported(&self, ended: &Ended) -> Option<Failure> {
@@ -213,7 +213,7 @@ impl Setup<'_> {
         let Some((suite, neighbours)) = ended.suite.as_ref().zip(self.neighbours.as_ref()) else {
             return Ok(None);
         };
-        if own.lack.is_some() || neighbours.is_empty() {
+        if own.start_problem.is_some() || neighbours.is_empty() {
             return Ok(None);
         }
         let (rows, status) = (self.own_rows(ended), self.status(ended));
@@ -243,18 +243,18 @@ impl Ended<'_> {
     }
 
     fn ended_well(&self) -> bool {
-        self.own_code() == Some(0) && !self.heard.output.has_fault()
+        self.own_code() == Some(0) && !self.printed.output.has_fault()
     }
 }
 
 impl Finished {
     fn new(test: &str, outcome: Outcome, failure: Option<Failure>) -> Self {
         let attempt = Attempt { failure, ..Attempt::new(test, outcome) };
-        Self { attempt, lack: None, hung: false, false_alarm: false }
+        Self { attempt, start_problem: None, hung: false, false_alarm: false }
     }
 
-    pub fn never_started(test: &str, lack: Lack) -> Self {
-        let failure = Some(Output::default().failure(lack.why()));
-        Self { lack: Some(lack), ..Self::new(test, Outcome::NotRun, failure) }
+    pub fn never_started(test: &str, start_problem: StartProblem) -> Self {
+        let failure = Some(Output::default().failure(start_problem.why()));
+        Self { start_problem: Some(start_problem), ..Self::new(test, Outcome::NotRun, failure) }
     }
 }

@@ -15,7 +15,7 @@ const QUOTED_BYTES: usize = 200;
 const GTEST_USAGE: &str = "This program contains tests written using Google Test";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Sign {
+pub(crate) enum LineKind {
     Infrastructure,
     /// GoogleTest's help, which it prints instead of running if it does not know a flag.
     Usage,
@@ -27,24 +27,24 @@ pub(crate) enum Sign {
 
 #[derive(Clone)]
 pub(crate) struct Transcript {
-    wanted: Vec<(Sign, Regex)>,
+    wanted: Vec<(LineKind, Regex)>,
     window: Vec<u8>,
-    heard: Heard,
+    printed: Printed,
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Heard {
+pub(crate) struct Printed {
     pub output: Output,
     /// The first line with each sign.
-    lines: BTreeMap<Sign, String>,
+    lines: BTreeMap<LineKind, String>,
 }
 
 impl Transcript {
-    pub fn new(settings: &RunSettings, patterns: &[(Sign, Regex)]) -> Result<Self> {
+    pub fn new(settings: &RunSettings, patterns: &[(LineKind, Regex)]) -> Result<Self> {
         let mut wanted = patterns.to_vec();
         let marks = [
-            (Sign::Infrastructure, &settings.infrastructure),
-            (Sign::Usage, &vec![GTEST_USAGE.to_owned()]),
+            (LineKind::Infrastructure, &settings.infrastructure),
+            (LineKind::Usage, &vec![GTEST_USAGE.to_owned()]),
         ];
         for (sign, texts) in marks {
             let texts = texts.iter().filter(|text| !text.is_empty());
@@ -55,49 +55,49 @@ impl Transcript {
             }
         }
         let output = Output::new(&SkipMarkers::new(&settings.skip_markers));
-        Ok(Self { wanted, window: Vec::new(), heard: Heard { output, ..Heard::default() } })
+        Ok(Self { wanted, window: Vec::new(), printed: Printed { output, ..Printed::default() } })
     }
 
     pub fn write(&mut self, piece: &[u8]) {
-        self.heard.output.write(&String::from_utf8_lossy(piece));
+        self.printed.output.write(&String::from_utf8_lossy(piece));
         self.window.extend(piece);
         if self.window.len() > WINDOW_BYTES {
-            self.heard.search(&self.wanted, &self.window);
+            self.printed.search(&self.wanted, &self.window);
             self.window.drain(..self.window.len() - OVERLAP_BYTES);
         }
     }
 
     /// Catch2 moves what a test prints into its report, so that is searched too, after the
     /// console's more readable lines. A program that died may have left none.
-    pub fn finish(mut self, report: Option<&Path>) -> Heard {
-        self.heard.search(&self.wanted, &self.window);
+    pub fn finish(mut self, report: Option<&Path>) -> Printed {
+        self.printed.search(&self.wanted, &self.window);
         if let Some(path) = report {
-            let _ = scan(path, |window, _| self.heard.search(&self.wanted, window));
+            let _ = scan(path, |window, _| self.printed.search(&self.wanted, window));
         }
-        self.heard
+        self.printed
     }
 }
 
-impl Heard {
-    pub fn line(&self, sign: Sign) -> Option<&str> {
+impl Printed {
+    pub fn line(&self, sign: LineKind) -> Option<&str> {
         self.lines.get(&sign).map(String::as_str)
     }
 
-    pub fn has(&self, sign: Sign) -> bool {
+    pub fn has(&self, sign: LineKind) -> bool {
         self.lines.contains_key(&sign)
     }
 
-    pub fn disregard(&mut self, sign: Sign) {
+    pub fn disregard(&mut self, sign: LineKind) {
         self.lines.remove(&sign);
     }
 
-    fn search(&mut self, wanted: &[(Sign, Regex)], text: &[u8]) {
+    fn search(&mut self, wanted: &[(LineKind, Regex)], text: &[u8]) {
         for (sign, pattern) in wanted {
             if self.has(*sign) {
                 continue;
             }
             let is_telling =
-                |found: &Match| *sign != Sign::Infrastructure || !is_hoped_for(text, found);
+                |found: &Match| *sign != LineKind::Infrastructure || !is_hoped_for(text, found);
             if let Some(found) = pattern.find_iter(text).find(is_telling) {
                 let (before, rest) = line_around(text, found.start());
                 self.lines.insert(*sign, format!("{before}{rest}").trim().to_owned());

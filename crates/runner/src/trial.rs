@@ -15,7 +15,7 @@ use crate::{
     attempt::{Finished, Setup},
     discover::{self, Plan, Test},
     host::{Bench, Demands, Inventory, Slot},
-    verdict::Lack,
+    verdict::StartProblem,
 };
 
 /// A trial whose machine has been checked and whose tests have been found. Nothing has run yet.
@@ -79,7 +79,7 @@ impl Prepared<'_> {
         let (done, log) = (Cell::new(0), RefCell::default());
         let work = Work { request, context: &context, hooks, total, done, log };
         for (test, why) in &plan.unstartable {
-            work.record(Finished::never_started(test, Lack::Program(why.clone())));
+            work.record(Finished::never_started(test, StartProblem::Program(why.clone())));
         }
         let (shared, alone) = bench.share_out(&plan.tests, &context.variables);
 
@@ -144,7 +144,7 @@ impl Work<'_> {
             let Some(mut finished) = self.attempt(setup).await? else { break };
             finished.attempt.attempt = number;
             let is_last = finished.hung
-                || finished.lack.is_some()
+                || finished.start_problem.is_some()
                 || (self.request.stop_on_failure && finished.attempt.outcome.is_failure());
             self.record(finished);
             let made = if is_last { self.request.repeat - number + 1 } else { 1 };
@@ -168,15 +168,15 @@ impl Work<'_> {
         }
     }
 
-    fn record(&self, Finished { attempt, lack, false_alarm, .. }: Finished) {
+    fn record(&self, Finished { attempt, start_problem, false_alarm, .. }: Finished) {
         if attempt.outcome.is_failure() {
             (self.hooks.on_failure)(&attempt);
         }
         (self.context.listener)(Update::Finished(&attempt));
         let mut log = self.log.borrow_mut();
-        if let Some(lack) = lack {
-            log.machine_is_unfit |= matches!(lack, Lack::Machine(_));
-            log.stop.get_or_insert(Stop::Infrastructure { why: lack.why().to_owned() });
+        if let Some(start_problem) = start_problem {
+            log.machine_is_unfit |= matches!(start_problem, StartProblem::Machine(_));
+            log.stop.get_or_insert(Stop::Infrastructure { why: start_problem.why().to_owned() });
         }
         log.false_alarms.extend(false_alarm.then(|| attempt.test.clone()));
         log.attempts.entry(attempt.test.clone()).or_default().push(attempt);
@@ -197,7 +197,10 @@ impl Work<'_> {
             if !matches!(finished.attempt.outcome, Outcome::Pass | Outcome::Skip) {
                 let why = format!("the fixture's set-up test {} failed", fixture.name);
                 for test in &plan.tests {
-                    self.record(Finished::never_started(&test.name, Lack::Machine(why.clone())));
+                    self.record(Finished::never_started(
+                        &test.name,
+                        StartProblem::Machine(why.clone()),
+                    ));
                 }
                 break;
             }

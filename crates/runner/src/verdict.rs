@@ -6,7 +6,7 @@ use unskip_reports::{Report, exit_outcome};
 use crate::{
     discover::Test,
     framework::Framework,
-    transcript::{Heard, Sign},
+    transcript::{LineKind, Printed},
 };
 
 /// Catch2 v2 means four failed assertions by the same code.
@@ -14,50 +14,50 @@ const CATCH2_V3_ALL_SKIPPED: i64 = 4;
 
 pub(crate) enum Verdict {
     Ran(Outcome),
-    Lacks(Lack),
+    Lacks(StartProblem),
 }
 
 /// What kept a test from starting, in words.
-pub(crate) enum Lack {
+pub(crate) enum StartProblem {
     /// Its program is missing, or a library of it. Other programs may still run.
     Program(String),
     /// A device or a fixture, which the other tests need too.
     Machine(String),
 }
 
-impl Lack {
+impl StartProblem {
     pub fn why(&self) -> &str {
         let (Self::Program(why) | Self::Machine(why)) = self;
         why
     }
 }
 
-pub(crate) fn judge(test: &Test, code: i64, report: Option<&Report>, heard: &Heard) -> Verdict {
+pub(crate) fn judge(test: &Test, code: i64, report: Option<&Report>, printed: &Printed) -> Verdict {
     let outcome = match test.framework {
-        _ if code == 0 && report.is_none() && heard.has(Sign::Usage) => Outcome::NotRun,
-        Some(framework) => by_report(test, framework, code, report, heard),
-        None => by_ctest(test, code, heard),
+        _ if code == 0 && report.is_none() && printed.has(LineKind::Usage) => Outcome::NotRun,
+        Some(framework) => by_report(test, framework, code, report, printed),
+        None => by_ctest(test, code, printed),
     };
     // A sanitizer can be told to leave the exit code alone.
-    let is_unclean = matches!(outcome, Outcome::Pass | Outcome::Skip) && heard.output.has_fault();
+    let is_unclean = matches!(outcome, Outcome::Pass | Outcome::Skip) && printed.output.has_fault();
     let outcome = if is_unclean && test.framework.is_some() { Outcome::Fail } else { outcome };
     // A test of error messages may print one and pass, but only its report can vouch for that.
     let vouched_for = outcome == Outcome::Pass && test.framework.is_some();
-    match missing_infrastructure(code, heard) {
-        Some(lack) if !vouched_for => Verdict::Lacks(lack),
+    match missing_infrastructure(code, printed) {
+        Some(start_problem) if !vouched_for => Verdict::Lacks(start_problem),
         _ => Verdict::Ran(outcome),
     }
 }
 
-pub(crate) fn missing_infrastructure(code: i64, heard: &Heard) -> Option<Lack> {
+pub(crate) fn missing_infrastructure(code: i64, printed: &Printed) -> Option<StartProblem> {
     let loader_failed = exit_outcome(code) == Outcome::NotRun
-        || (code == 127 && heard.output.judge(Outcome::Fail) == Outcome::NotRun);
-    let line = heard.line(Sign::Infrastructure).map(str::to_owned);
+        || (code == 127 && printed.output.judge(Outcome::Fail) == Outcome::NotRun);
+    let line = printed.line(LineKind::Infrastructure).map(str::to_owned);
     if !loader_failed {
-        return line.map(Lack::Machine);
+        return line.map(StartProblem::Machine);
     }
-    let said = || heard.output.failure(&format!("Missing DLL ({})", describe_exit(code))).excerpt;
-    Some(Lack::Program(line.unwrap_or_else(said)))
+    let said = || printed.output.failure(&format!("Missing DLL ({})", describe_exit(code))).excerpt;
+    Some(StartProblem::Program(line.unwrap_or_else(said)))
 }
 
 pub(crate) fn describe_exit(code: i64) -> String {
@@ -83,9 +83,9 @@ fn by_report(
     framework: Framework,
     code: i64,
     report: Option<&Report>,
-    heard: &Heard,
+    printed: &Printed,
 ) -> Outcome {
-    let said_skip = heard.output.says_skipped() || heard.has(Sign::Skipped);
+    let said_skip = printed.output.says_skipped() || printed.has(LineKind::Skipped);
     let exit = exit_outcome(code);
     let Some(report) = report.filter(|report| report.complete) else {
         return match exit {
@@ -127,21 +127,24 @@ fn weight(outcome: Outcome) -> u8 {
 }
 
 /// CTest's own rules, corrected by whatever a framework inside the command printed.
-fn by_ctest(test: &Test, code: i64, heard: &Heard) -> Outcome {
+fn by_ctest(test: &Test, code: i64, printed: &Printed) -> Outcome {
     let properties = &test.properties;
-    let succeeded =
-        if properties.looks_for(Sign::Required) { heard.has(Sign::Required) } else { code == 0 };
-    let succeeded = succeeded && !heard.has(Sign::Forbidden);
+    let succeeded = if properties.looks_for(LineKind::Required) {
+        printed.has(LineKind::Required)
+    } else {
+        code == 0
+    };
+    let succeeded = succeeded && !printed.has(LineKind::Forbidden);
     let said = if exit_outcome(code) == Outcome::Crash {
         Outcome::Crash
-    } else if properties.skip_code == Some(code) || heard.has(Sign::Skipped) {
+    } else if properties.skip_code == Some(code) || printed.has(LineKind::Skipped) {
         Outcome::Skip
     } else if succeeded == properties.will_fail {
         Outcome::Fail
     } else {
         Outcome::Pass
     };
-    match heard.output.judge(said) {
+    match printed.output.judge(said) {
         Outcome::Fail if properties.will_fail => said,
         // It returned normally, in the middle of its run.
         Outcome::Crash if code == 0 => Outcome::Unfinished,

@@ -7,7 +7,7 @@ use unskip_model::{
 };
 
 use crate::{
-    judgement::{Change, Claim, Run, Scope},
+    judgement::{Change, Claim, Observation, Scope},
     standing::Standing,
 };
 
@@ -78,10 +78,10 @@ impl Seen {
         self
     }
 
-    pub fn run(&self) -> Run<'_> {
+    pub fn run(&self) -> Observation<'_> {
         let position = self.position.filter(|_| self.job.branch_commit().is_some());
         let place = position.map(CommitPlace::first_parent);
-        Run { place, ..Run::new(&self.job, self.attempts.clone()) }
+        Observation { place, ..Observation::new(&self.job, self.attempts.clone()) }
     }
 }
 
@@ -110,7 +110,7 @@ pub fn times(count: usize, make: impl Fn() -> Seen) -> Vec<Seen> {
     (0..count).map(|_| make()).collect()
 }
 
-pub fn runs(seen: &[Seen]) -> Vec<Run<'_>> {
+pub fn runs(seen: &[Seen]) -> Vec<Observation<'_>> {
     let mut runs: Vec<_> = seen.iter().map(Seen::run).collect();
     runs.sort_by_key(|run| run.job.started_at);
     runs

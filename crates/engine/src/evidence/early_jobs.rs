@@ -1,7 +1,7 @@
 //! A commit's date is its committer's word. A job that tested the commit shows that it was there.
 
 use unskip_model::Time;
-use unskip_triage::judgement::{Change, Run};
+use unskip_triage::judgement::{Change, Observation};
 
 /// The earliest that a commit of this date can have been made. No clock is taken to be further ahead.
 pub(super) fn earliest(date: Time) -> Time {
@@ -12,11 +12,11 @@ pub(super) fn earliest(date: Time) -> Time {
 /// then on to `during`.
 pub(super) fn take_in<'a>(
     since: &mut Change,
-    before: &mut Vec<Run<'a>>,
-    during: &mut Vec<Run<'a>>,
+    before: &mut Vec<Observation<'a>>,
+    during: &mut Vec<Observation<'a>>,
 ) {
     let Some((date, place)) = since.at.zip(since.place) else { return };
-    let has_it = |run: &Run| {
+    let has_it = |run: &Observation| {
         run.job.started_at >= earliest(date)
             && run.place.and_then(|tested| tested.contains(place)) == Some(true)
     };

@@ -19,7 +19,7 @@ use unskip_reports::READER_VERSION;
 use unskip_store::history::StretchRecord;
 pub use unskip_triage::proof::{Assessment, Coverage, FailedJobs, JobCredit, Newest, Progress};
 use unskip_triage::{
-    judgement::{Claim, Run},
+    judgement::{Claim, Observation},
     proof,
 };
 
@@ -132,7 +132,7 @@ fn assess_each<T>(
     project.store.snapshot(|| disables.iter().zip(subjects).enumerate().map(assess).collect())
 }
 
-fn older_reader_note(runs: &[Run], credits: &[JobCredit]) -> Option<String> {
+fn older_reader_note(runs: &[Observation], credits: &[JobCredit]) -> Option<String> {
     let counted = runs.iter().zip(credits).filter(|(_, it)| !it.reset && it.set_aside.is_none());
     let is_older =
         |job: &Job| job.origin != JobOrigin::Local && job.reader_version < READER_VERSION;

@@ -3,7 +3,7 @@
 use unskip_catalog::Patterns;
 use unskip_model::{Attempt, CommitPlace, Job, Outcome, TestName};
 use unskip_triage::{
-    judgement::{Change, Claim, Finding, Reason, Run, Scope, judge, speaks_for},
+    judgement::{Change, Claim, Finding, Observation, Reason, Scope, judge, speaks_for},
     proof::{ProofRules, has_failed_already},
 };
 
@@ -24,7 +24,8 @@ pub(crate) fn why_no_credit(
     let Some(lane) = &job.lane else { return Ok(Vec::new()) };
     let changes = Changes::on(project, [&job.branch])?;
     let place = changes.index(&job.branch).place_of(&job)?;
-    let passing = |outcome| Run { place, ..Run::new(&job, vec![Attempt::new("", outcome)]) };
+    let passing =
+        |outcome| Observation { place, ..Observation::new(&job, vec![Attempt::new("", outcome)]) };
 
     let all = history::disables(project, &job.branch)?;
     let tests: Vec<_> = tests.iter().map(TestName::without_suite).collect();
@@ -71,7 +72,7 @@ pub(crate) fn why_no_credit_anywhere(
     rules: &ProofRules,
 ) -> Vec<Missing> {
     let Some(lane) = &job.lane else { return Vec::new() };
-    let run = Run::new(job, vec![Attempt::new("", Outcome::Pass)]);
+    let run = Observation::new(job, vec![Attempt::new("", Outcome::Pass)]);
     let of_machine = match judge(&Claim::running(&lane.target), &run, rules) {
         Finding::Nothing(reason) => Some(reason),
         _ => None,

@@ -13,7 +13,7 @@ use crate::{Error, Project, Result};
 /// A client for the project's GitHub. It may have no token, which is enough for some reads.
 pub fn client(project: &Project) -> Result<GitHub> {
     let credential = credential(project)?;
-    Ok(GitHub::new(api_url(project)?, credential, project.settings.github.patience())?)
+    Ok(GitHub::new(api_url(project)?, credential, project.settings.github.waits())?)
 }
 
 /// The token that [`client`] would use.

@@ -14,7 +14,7 @@ pub(super) const ALL_TIME: Range<Time> = Time::from_unix(i64::MIN)..Time::from_u
 
 /// A job, and its attempts of the tests that were asked for.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Run {
+pub struct JobResults {
     pub job: Job,
     pub attempts: Vec<Attempt>,
 }
@@ -72,12 +72,16 @@ pub fn tests_with_results(project: &Project) -> Result<Vec<TestName>> {
 }
 
 /// The jobs, on any lane, that report any of `tests` other than as disabled. Oldest first.
-pub fn runs(project: &Project, tests: &[TestName], since: Option<Time>) -> Result<Vec<Run>> {
+pub fn runs(project: &Project, tests: &[TestName], since: Option<Time>) -> Result<Vec<JobResults>> {
     runs_within(project, tests, since.unwrap_or(ALL_TIME.start)..ALL_TIME.end)
 }
 
 /// Like [`runs`]. Its cost grows with the number of jobs in `span`.
-pub fn runs_within(project: &Project, tests: &[TestName], span: Range<Time>) -> Result<Vec<Run>> {
+pub fn runs_within(
+    project: &Project,
+    tests: &[TestName],
+    span: Range<Time>,
+) -> Result<Vec<JobResults>> {
     let mut ids = RoaringBitmap::new();
     for test in tests {
         ids.extend(project.store.test_id(test)?);
@@ -86,7 +90,7 @@ pub fn runs_within(project: &Project, tests: &[TestName], span: Range<Time>) -> 
         return Ok(Vec::new());
     }
     let run = |(id, tests)| {
-        Ok(Run { job: project.store.job(id)?, attempts: attempts_of(project, id, &tests)? })
+        Ok(JobResults { job: project.store.job(id)?, attempts: attempts_of(project, id, &tests)? })
     };
     project.store.jobs_reporting(&ids, span)?.into_iter().map(run).collect()
 }

@@ -6,6 +6,7 @@ mod ci;
 mod evidence;
 mod history;
 mod import;
+mod layers;
 mod results;
 mod review;
 mod support;

@@ -8,12 +8,12 @@ use unskip_engine::{Environment, OpenOptions, Project};
 pub const NOW: &str = "2026-12-01T12:00:00Z";
 
 /// A data folder, a stopped clock and settings, which can open a checkout again and again.
-pub struct Desk {
+pub struct Setup {
     pub home: TempDir,
     pub env: Environment,
 }
 
-impl Desk {
+impl Setup {
     pub fn new() -> Self {
         Self::with_settings("")
     }

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use http::{Method, StatusCode};
+use http::Method;
 use octocrab::Octocrab;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -13,7 +13,7 @@ use tokio::{
 use url::Url;
 
 use super::{
-    Error, Patience, Result, Route,
+    Error, Result, Route, Waits,
     transport::{Reply, Request, USER_AGENT},
 };
 use crate::credentials::{Credential, github_variables};
@@ -28,7 +28,7 @@ const MAX_PAGES: usize = 1000;
 pub struct GitHub {
     api_url: Url,
     credential: Option<Credential>,
-    pub(super) patience: Patience,
+    pub(super) waits: Waits,
     pub(super) http: reqwest::Client,
     pub(super) octocrab: OnceCell<Octocrab>,
     pub(super) resume_at: Arc<Mutex<Instant>>,
@@ -36,27 +36,20 @@ pub struct GitHub {
     pub(super) on_wait: Arc<dyn Fn(Duration) + Send + Sync>,
 }
 
-/// A reply, and the tag with which to ask whether it has changed.
-#[derive(Debug, Clone)]
-pub struct Tagged<T> {
-    pub value: T,
-    pub etag: Option<String>,
-}
-
 impl GitHub {
     /// Proxies and certificates are the system's.
-    pub fn new(api_url: Url, credential: Option<Credential>, patience: Patience) -> Result<Self> {
+    pub fn new(api_url: Url, credential: Option<Credential>, waits: Waits) -> Result<Self> {
         let http = reqwest::Client::builder()
             .user_agent(USER_AGENT)
             .redirect(reqwest::redirect::Policy::none())
-            .connect_timeout(patience.timeout)
-            .read_timeout(patience.timeout)
+            .connect_timeout(waits.timeout)
+            .read_timeout(waits.timeout)
             .build()
             .map_err(|error| Error::network(host_of(&api_url), &error))?;
         Ok(Self {
             api_url,
             credential,
-            patience,
+            waits,
             http,
             octocrab: OnceCell::new(),
             resume_at: Arc::new(Mutex::new(Instant::now())),
@@ -86,19 +79,6 @@ impl GitHub {
 
     pub async fn get<T: DeserializeOwned>(&self, route: Route) -> Result<T> {
         self.call(Request::get(self.url(&route))).await?.json()
-    }
-
-    /// Gives nothing while `etag` still holds, which costs none of the rate limit.
-    pub async fn get_if_changed<T: DeserializeOwned>(
-        &self,
-        route: Route,
-        etag: Option<&str>,
-    ) -> Result<Option<Tagged<T>>> {
-        let reply = self.call(Request { etag, ..Request::get(self.url(&route)) }).await?;
-        if reply.status == StatusCode::NOT_MODIFIED {
-            return Ok(None);
-        }
-        Ok(Some(Tagged { value: reply.json()?, etag: reply.header("etag").map(str::to_owned) }))
     }
 
     /// Every item of a list.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use http::{HeaderMap, StatusCode};
 
 #[derive(Debug, Clone, Copy)]
-pub struct Patience {
+pub struct Waits {
     /// The longest silence while connecting or reading.
     pub timeout: Duration,
     /// How often a read that failed is tried again. A write never is.
@@ -16,7 +16,7 @@ pub struct Patience {
     pub longest_wait: Duration,
 }
 
-impl Default for Patience {
+impl Default for Waits {
     fn default() -> Self {
         Self {
             timeout: Duration::from_secs(60),
@@ -27,7 +27,7 @@ impl Default for Patience {
     }
 }
 
-impl Patience {
+impl Waits {
     /// The pause after this many earlier failures, or nothing once the retries are spent.
     pub(super) fn pause_after(&self, failures: u32) -> Option<Duration> {
         (failures < self.retries).then(|| doubled(self.retry_pause, failures))

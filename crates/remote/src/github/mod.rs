@@ -18,12 +18,12 @@ mod runs;
 mod transport;
 
 pub use accounts::{Account, Permissions, Repository};
-pub use client::{GitHub, Tagged};
+pub use client::GitHub;
 pub use comments::Comment;
 pub use commits::Comparison;
 pub use downloads::{Destination, Download};
 pub use error::{Error, Result};
-pub use limits::Patience;
+pub use limits::Waits;
 pub use pulls::{Label, NewPull, Opened, Pull, PullEdit, PullFile, PullSide, PullState, RepoRef};
 pub use reruns::{Dispatch, NoRerun};
 pub use route::Route;

@@ -88,7 +88,7 @@ impl GitHub {
     {
         let mut failures = 0;
         loop {
-            match (read().await, self.patience.pause_after(failures)) {
+            match (read().await, self.waits.pause_after(failures)) {
                 (Err(error), Some(pause)) if error.is_transient() => sleep(pause).await,
                 (result, _) => return result,
             }
@@ -107,7 +107,7 @@ impl GitHub {
                 return self.accept(reply);
             };
             limits += 1;
-            if wait > self.patience.longest_wait || limits > MAX_RATE_LIMITS {
+            if wait > self.waits.longest_wait || limits > MAX_RATE_LIMITS {
                 return Err(Error::RateLimited { seconds: wait.as_secs() });
             }
             (self.on_wait)(wait);

@@ -17,7 +17,7 @@ use url::Url;
 use super::{Error, Result};
 use crate::{
     credentials::Credential,
-    github::{Patience, Route},
+    github::{Route, Waits},
     rich_text::printable,
 };
 
@@ -39,7 +39,7 @@ pub struct Site {
     pub api_url: Url,
     pub credential: Credential,
     pub email: Option<String>,
-    pub patience: Patience,
+    pub waits: Waits,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -89,7 +89,7 @@ impl Jira {
         let http = reqwest::Client::builder()
             .user_agent(concat!("unskip/", env!("CARGO_PKG_VERSION")))
             .redirect(reqwest::redirect::Policy::none())
-            .timeout(site.patience.timeout)
+            .timeout(site.waits.timeout)
             .build()
             .map_err(|error| network_error(site.api_url.authority(), &error))?;
         Ok(Self { site, deployment, http, resume_at: Mutex::new(Instant::now()) })
@@ -123,12 +123,12 @@ impl Jira {
             let resume_at = *self.resume_at.lock().await;
             sleep_until(resume_at).await;
             let reply = self.exchange(&request).await?;
-            let backoff = self.site.patience.retry_pause * 2_u32.pow(limits);
+            let backoff = self.site.waits.retry_pause * 2_u32.pow(limits);
             let Some(pause) = reply.pause(request.is_write, backoff) else {
                 return self.interpret(&reply, request.signed);
             };
             limits += 1;
-            if pause > self.site.patience.longest_wait || limits > MAX_RATE_LIMITS {
+            if pause > self.site.waits.longest_wait || limits > MAX_RATE_LIMITS {
                 return Err(Error::RateLimited { host: self.host(), seconds: pause.as_secs() });
             }
             let mut resume_at = self.resume_at.lock().await;

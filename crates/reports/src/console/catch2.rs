@@ -15,11 +15,11 @@ const WIDTH: usize = 79;
 
 #[derive(Default)]
 pub(super) struct Catch2 {
-    run: Option<Run>,
+    run: Option<Session>,
 }
 
 #[derive(Default)]
-struct Run {
+struct Session {
     process: Process,
     case: Option<Case>,
     heading: Option<Heading>,
@@ -54,7 +54,7 @@ impl Tool for Catch2 {
     fn line(&mut self, text: &str, sink: &mut Sink) {
         let is_seed = text.starts_with("Randomness seeded to: ");
         let is_banner = text.ends_with(" host application.") && text.contains(" is a Catch");
-        let is_new = |run: &Run| run.process.has_summary() || run.case.is_some();
+        let is_new = |run: &Session| run.process.has_summary() || run.case.is_some();
         if is_seed || is_banner {
             if self.run.as_ref().is_some_and(is_new) {
                 self.end(sink);
@@ -98,7 +98,7 @@ fn is_rule(text: &str, of: u8) -> bool {
     text.len() == WIDTH && text.bytes().all(|byte| byte == of)
 }
 
-impl Run {
+impl Session {
     fn line(&mut self, text: &str, sink: &mut Sink) {
         if self.process.has_summary() {
             if !text.starts_with("assertions: ") {

@@ -21,13 +21,13 @@ use crate::{
 
 #[derive(Default)]
 pub(super) struct Ctest {
-    run: Option<Run>,
+    run: Option<Session>,
     /// The results of a memory check that has ended. Its defects are listed after the summary.
     checked: Option<Process>,
 }
 
 #[derive(Default)]
-struct Run {
+struct Session {
     running: Vec<Started>,
     /// The last test to fail, while the lines that follow may be its output.
     failed: Option<Ended>,
@@ -86,7 +86,7 @@ impl Tool for Ctest {
                 self.settle(sink);
                 sink.recognise(Format::CtestLog);
                 let memory_check = text.starts_with(line::MEMCHECK_HEADER).then(Process::default);
-                self.run.insert(Run { memory_check, ..Run::default() }).line(text, sink);
+                self.run.insert(Session { memory_check, ..Session::default() }).line(text, sink);
             }
             None => {
                 if let Some(checked) = &mut self.checked
@@ -137,7 +137,7 @@ fn opens_headless_run(text: &str) -> bool {
         || ResultLine::parse(text).is_some_and(|result| result.name().is_some())
 }
 
-impl Run {
+impl Session {
     fn line(&mut self, text: &str, sink: &mut Sink) {
         if let Some((number, name)) = line::start(text) {
             self.start(number, name, text, sink);

@@ -18,13 +18,13 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Gtest {
     /// Absent until the first of GoogleTest's lines.
-    run: Option<Run>,
+    run: Option<Session>,
     /// The output since an assertion failed outside any test.
     stray: Option<Output>,
 }
 
 #[derive(Default)]
-struct Run {
+struct Session {
     process: Process,
     /// The processes that have begun and have not summed up.
     open: usize,
@@ -139,7 +139,7 @@ impl Gtest {
     }
 }
 
-impl Run {
+impl Session {
     fn is_killed(&self) -> bool {
         self.running.iter().any(|test| test.killed)
     }

@@ -16,13 +16,13 @@ use crate::{
     binary::{is_program, linked_framework},
     framework::Framework,
     process::Invocation,
-    transcript::Sign,
+    transcript::LineKind,
 };
 
-const PATTERNS: [(&str, Sign); 3] = [
-    ("PASS_REGULAR_EXPRESSION", Sign::Required),
-    ("FAIL_REGULAR_EXPRESSION", Sign::Forbidden),
-    ("SKIP_REGULAR_EXPRESSION", Sign::Skipped),
+const PATTERNS: [(&str, LineKind); 3] = [
+    ("PASS_REGULAR_EXPRESSION", LineKind::Required),
+    ("FAIL_REGULAR_EXPRESSION", LineKind::Forbidden),
+    ("SKIP_REGULAR_EXPRESSION", LineKind::Skipped),
 ];
 
 #[derive(Deserialize)]
@@ -148,8 +148,8 @@ impl Builder<'_> {
         let properties = test.properties()?;
         // These judge the console's text or turn the result round, so the command must stay as it is.
         let judged_by_ctest = properties.will_fail
-            || properties.looks_for(Sign::Required)
-            || properties.looks_for(Sign::Forbidden);
+            || properties.looks_for(LineKind::Required)
+            || properties.looks_for(LineKind::Forbidden);
         Ok(Test {
             name: test.name.clone(),
             invocation: Invocation { dir: Some(dir), ..Invocation::new(program, &variables) }

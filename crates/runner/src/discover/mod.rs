@@ -14,7 +14,7 @@ use unskip_model::TestName;
 use self::program::Suite;
 use crate::{
     Context, Request, Result, Source, Variables, framework::Framework, process::Invocation,
-    transcript::Sign,
+    transcript::LineKind,
 };
 
 #[derive(Default)]
@@ -58,11 +58,11 @@ pub(crate) struct Properties {
     pub timeout: Option<Duration>,
     pub will_fail: bool,
     pub skip_code: Option<i64>,
-    pub patterns: Vec<(Sign, Regex)>,
+    pub patterns: Vec<(LineKind, Regex)>,
 }
 
 impl Properties {
-    pub fn looks_for(&self, sign: Sign) -> bool {
+    pub fn looks_for(&self, sign: LineKind) -> bool {
         self.patterns.iter().any(|(wanted, _)| *wanted == sign)
     }
 }

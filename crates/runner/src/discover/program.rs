@@ -110,7 +110,14 @@ fn check_start(answer: &Answer, path: &Path, context: &Context) -> Result<()> {
     let mut transcript = Transcript::new(context.settings, &[])?;
     transcript.write(answer.stdout.as_bytes());
     transcript.write(answer.stderr.as_bytes());
-    verdict::missing_infrastructure(answer.code, &transcript.finish(None)).map_or(Ok(()), |lack| {
-        Err(Error::Infrastructure(format!("{} cannot start: {}", path.display(), lack.why())))
-    })
+    verdict::missing_infrastructure(answer.code, &transcript.finish(None)).map_or(
+        Ok(()),
+        |start_problem| {
+            Err(Error::Infrastructure(format!(
+                "{} cannot start: {}",
+                path.display(),
+                start_problem.why()
+            )))
+        },
+    )
 }

@@ -61,13 +61,13 @@ pub(crate) enum Streams {
     Merged,
 }
 
-pub(crate) struct Patience {
+pub(crate) struct TimeLimit {
     timeout: Duration,
     grace: Duration,
     deadline: Cell<Instant>,
 }
 
-impl Patience {
+impl TimeLimit {
     pub fn new(timeout: Duration, grace: Duration) -> Self {
         Self { timeout, grace, deadline: Cell::new(Instant::now() + timeout) }
     }
@@ -107,7 +107,7 @@ impl Invocation {
     pub async fn run(
         &self,
         streams: Streams,
-        patience: &Patience,
+        time_limit: &TimeLimit,
         cancellation: &CancellationToken,
         sink: impl FnMut(Stream, &[u8]),
     ) -> io::Result<Ending> {
@@ -119,7 +119,7 @@ impl Invocation {
         let sink = RefCell::new(sink);
         let pipes = join(pump(stdout, Stream::Out, &sink), pump(stderr, Stream::Err, &sink));
         let mut pipes = pin!(maybe_done(pipes));
-        let mut supervised = pin!(supervise(tree, patience, cancellation));
+        let mut supervised = pin!(supervise(tree, time_limit, cancellation));
         let ending = tokio::select! {
             ending = &mut supervised => ending,
             () = &mut pipes => supervised.await,
@@ -136,9 +136,9 @@ impl Invocation {
             Stream::Err if stderr.len() <= MAX_COMPLAINT_BYTES => stderr.extend(piece),
             _ => {}
         };
-        let patience = Patience::new(QUESTION_TIMEOUT, Duration::ZERO);
+        let time_limit = TimeLimit::new(QUESTION_TIMEOUT, Duration::ZERO);
         let program = self.program.clone();
-        let why = match self.run(Streams::Apart, &patience, &context.cancellation, keep).await {
+        let why = match self.run(Streams::Apart, &time_limit, &context.cancellation, keep).await {
             Err(source) => return Err(Error::Start { program, source }),
             Ok(Ending::Cancelled) => return Err(Error::Cancelled),
             Ok(Ending::TimedOut) => format!("no answer in {} s", QUESTION_TIMEOUT.as_secs()),
@@ -179,14 +179,14 @@ fn merge(command: &mut Command) -> io::Result<ChildStdout> {
 /// The tree is dropped on the way out, which kills whatever a test left behind.
 async fn supervise(
     mut tree: Tree,
-    patience: &Patience,
+    time_limit: &TimeLimit,
     cancellation: &CancellationToken,
 ) -> io::Result<Ending> {
     let (ending, grace) = tokio::select! {
         biased;
         () = cancellation.cancelled() => (Ending::Cancelled, Duration::ZERO),
         status = tree.leader_exit() => return Ok(Ending::Exited(code_of(status?))),
-        () = patience.runs_out() => (Ending::TimedOut, patience.grace),
+        () = time_limit.runs_out() => (Ending::TimedOut, time_limit.grace),
     };
     tree.end(grace).await;
     Ok(ending)

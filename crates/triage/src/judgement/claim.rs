@@ -57,7 +57,7 @@ impl Change {
 
 /// What one job saw of the tests that a claim covers.
 #[derive(Debug, Clone)]
-pub struct Run<'a> {
+pub struct Observation<'a> {
     pub job: &'a Job,
     /// Of [`Job::branch_commit`]. Absent if the branch does not have that.
     pub place: Option<CommitPlace>,
@@ -150,7 +150,7 @@ impl<'a> Claim<'a> {
     }
 }
 
-impl<'a> Run<'a> {
+impl<'a> Observation<'a> {
     pub fn new(job: &'a Job, attempts: Vec<Attempt>) -> Self {
         let (set_aside, left_out) = Default::default();
         Self { job, place: None, attempts, set_aside, left_out, pinned: false }

@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use unskip_model::{Attempt, Code, Device, Job, JobOrigin, Kind, Outcome, TestName};
 
 pub use self::{
-    claim::{Change, Claim, Run, Scope},
+    claim::{Change, Claim, Observation, Scope},
     family::Family,
     lanes::{lane_serves, may_serve, may_speak_for, speaks_for},
     reason::Reason,
@@ -29,7 +29,7 @@ pub enum Finding {
     Nothing(Reason),
 }
 
-pub fn judge(claim: &Claim, run: &Run, rules: &ProofRules) -> Finding {
+pub fn judge(claim: &Claim, run: &Observation, rules: &ProofRules) -> Finding {
     if let Some(reason) = ruled_out(claim, run, rules) {
         return Finding::Nothing(reason);
     }
@@ -57,7 +57,7 @@ pub struct Counts {
 }
 
 pub fn job_counts(claim: &Claim, job: &Job, rules: &ProofRules) -> Counts {
-    let of = |outcome| judge(claim, &Run::new(job, vec![Attempt::new("", outcome)]), rules);
+    let of = |outcome| judge(claim, &Observation::new(job, vec![Attempt::new("", outcome)]), rules);
     Counts {
         passes: of(Outcome::Pass) == Finding::Passed,
         failures: of(Outcome::Fail) == Finding::Failed,
@@ -72,7 +72,7 @@ impl Finding {
 }
 
 /// A known fact that makes the job say nothing, however it ended.
-fn ruled_out(claim: &Claim, run: &Run, rules: &ProofRules) -> Option<Reason> {
+fn ruled_out(claim: &Claim, run: &Observation, rules: &ProofRules) -> Option<Reason> {
     let job = run.job;
     if let Some(why) = &job.disqualified {
         return Some(Reason::WrongMachine(why.clone()));
@@ -104,14 +104,14 @@ fn ruled_out(claim: &Claim, run: &Run, rules: &ProofRules) -> Option<Reason> {
     }
 }
 
-fn excuse_for(claim: &Claim, run: &Run, test: &TestName) -> Option<Reason> {
+fn excuse_for(claim: &Claim, run: &Observation, test: &TestName) -> Option<Reason> {
     if claim.standing.excused.contains(&run.job.key) {
         return Some(Reason::Excused);
     }
     run.set_aside.get(test).cloned().map(Reason::SetAside)
 }
 
-fn test_doubt(claim: &Claim, run: &Run) -> Option<Reason> {
+fn test_doubt(claim: &Claim, run: &Observation) -> Option<Reason> {
     let passed: BTreeSet<_> =
         run.attempts.iter().filter(|it| claim.passed(it)).map(|it| &it.test).collect();
     let mut not_run =
@@ -128,7 +128,7 @@ fn test_doubt(claim: &Claim, run: &Run) -> Option<Reason> {
     })
 }
 
-fn code_doubt(claim: &Claim, run: &Run) -> Option<Reason> {
+fn code_doubt(claim: &Claim, run: &Observation) -> Option<Reason> {
     let (change, job) = (claim.change()?, run.job);
     let Some(commit) = job.branch_commit().cloned() else { return Some(Reason::NoCommit) };
     match run.place {
@@ -139,7 +139,7 @@ fn code_doubt(claim: &Claim, run: &Run) -> Option<Reason> {
     }
 }
 
-fn entry_doubt(claim: &Claim, run: &Run) -> Option<Reason> {
+fn entry_doubt(claim: &Claim, run: &Observation) -> Option<Reason> {
     let Scope::Disable(_, names) = &claim.scope else { return None };
     let job = run.job;
     let is_lifted = job.lifted.iter().flatten().any(|entry| names.contains(entry));
@@ -156,7 +156,7 @@ fn entry_doubt(claim: &Claim, run: &Run) -> Option<Reason> {
     (claim.kind == Kind::Xfail && has_plain_pass).then_some(Reason::ExpectedToFail)
 }
 
-fn device_doubt(claim: &Claim, run: &Run, rules: &ProofRules) -> Option<Reason> {
+fn device_doubt(claim: &Claim, run: &Observation, rules: &ProofRules) -> Option<Reason> {
     let job = run.job;
     match job.device {
         _ if !needs_gpu(claim, job, rules) => return None,

@@ -100,7 +100,8 @@ fn every_way_of_failing_outweighs_the_passes_beside_it() {
 #[test]
 fn a_failure_that_is_set_aside_leaves_no_pass_and_hides_no_other() {
     let of = |seen: Seen| {
-        let run = Run { set_aside: [("T".into(), "no library".into())].into(), ..seen.run() };
+        let run =
+            Observation { set_aside: [("T".into(), "no library".into())].into(), ..seen.run() };
         judge(&Subject::on("amd_linux").claim(), &run, &ProofRules::default())
     };
     let excused = Finding::Nothing(Reason::SetAside("no library".into()));
@@ -113,7 +114,7 @@ fn a_test_for_several_gpus_needs_them() {
     let subject = Subject { tags: vec!["multigpu".into()], ..Subject::on("amd_linux") };
     let counts = |gpus: &[&str], pinned| {
         let seen = passes(20).on_gpus(gpus);
-        judge(&subject.claim(), &Run { pinned, ..seen.run() }, &ProofRules::default())
+        judge(&subject.claim(), &Observation { pinned, ..seen.run() }, &ProofRules::default())
             == Finding::Passed
     };
     let two = ["gfx942", "gfx942"];

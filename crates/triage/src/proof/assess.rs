@@ -5,7 +5,7 @@ use ts_rs::TS;
 use unskip_model::{CommitId, JobKey, JobOrigin, Proof, TestName, Time};
 
 use super::{Coverage, Progress, ProofRules, RateSource, Tally, sittings::APART_SECONDS, summary};
-use crate::judgement::{Claim, Family, Finding, Reason, Run, judge};
+use crate::judgement::{Claim, Family, Finding, Observation, Reason, judge};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[ts(export, rename = "ProofAssessment")]
@@ -86,8 +86,8 @@ pub struct JobCredit {
 /// before the disable, and those of its present stretch.
 pub fn assess(
     claim: &Claim,
-    before: &[Run],
-    during: &[Run],
+    before: &[Observation],
+    during: &[Observation],
     now: Time,
     rules: &ProofRules,
 ) -> Assessment {
@@ -121,12 +121,12 @@ pub fn assess(
 
 fn failed_jobs<'a>(
     claim: &Claim,
-    failed: &Run,
-    all: impl Iterator<Item = &'a Run<'a>>,
+    failed: &Observation,
+    all: impl Iterator<Item = &'a Observation<'a>>,
     rules: &ProofRules,
 ) -> FailedJobs {
     let commit = &failed.job.commit;
-    let is_alike = |run: &&Run| {
+    let is_alike = |run: &&Observation| {
         (run.job.key == failed.job.key || (commit.is_some() && run.job.commit == *commit))
             && run.job.started_at < failed.job.started_at.plus_seconds(APART_SECONDS)
             && matches!(judge(claim, run, rules), Finding::Passed | Finding::Failed)
@@ -137,7 +137,7 @@ fn failed_jobs<'a>(
     FailedJobs { at: failed.job.started_at, failures, attempts }
 }
 
-fn needs(tally: &Tally, failed: Option<&Run>) -> Vec<Need> {
+fn needs(tally: &Tally, failed: Option<&Observation>) -> Vec<Need> {
     let weakest = tally.weakest();
     if weakest.is_complete() {
         return Vec::new();
@@ -160,7 +160,7 @@ fn needs(tally: &Tally, failed: Option<&Run>) -> Vec<Need> {
     needs
 }
 
-fn credit(claim: &Claim, run: &Run, finding: &Finding) -> JobCredit {
+fn credit(claim: &Claim, run: &Observation, finding: &Finding) -> JobCredit {
     let reason = match finding {
         Finding::Nothing(reason) => Some(reason),
         Finding::Passed | Finding::Failed => None,

@@ -6,7 +6,7 @@ use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::{CommitId, Job, Time};
 
-use crate::judgement::{Family, Run};
+use crate::judgement::{Family, Observation};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
 #[ts(export, rename = "ProofCoverage")]
@@ -21,7 +21,7 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    pub(super) fn of(runs: &[&Run]) -> Self {
+    pub(super) fn of(runs: &[&Observation]) -> Self {
         let jobs = || runs.iter().map(|run| run.job);
         let sorted = |names: BTreeSet<String>| Vec::from_iter(names);
         let placed =

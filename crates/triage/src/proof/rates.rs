@@ -7,7 +7,7 @@ use ts_rs::TS;
 use unskip_model::{Attempt, TestName};
 
 use super::ProofRules;
-use crate::judgement::{Claim, Run, judge};
+use crate::judgement::{Claim, Observation, judge};
 
 /// With fewer jobs of several repeats, or fewer failures, a correlation is mostly noise.
 const MIN_JOBS: usize = 5;
@@ -26,11 +26,11 @@ pub enum RateSource {
 /// nothing is among them, so that knowing less about a job cannot make the rate look higher.
 fn attempts<'a>(
     claim: &Claim,
-    runs: impl Iterator<Item = &'a Run<'a>>,
+    runs: impl Iterator<Item = &'a Observation<'a>>,
     rules: &ProofRules,
 ) -> Vec<Vec<&'a Attempt>> {
     let claim = claim.at_any_time();
-    let own = |run: &'a Run<'a>| {
+    let own = |run: &'a Observation<'a>| {
         let counts = |it: &&Attempt| claim.ran(it) && !run.set_aside.contains_key(&it.test);
         run.attempts.iter().filter(counts).collect::<Vec<_>>()
     };
@@ -39,7 +39,11 @@ fn attempts<'a>(
 }
 
 /// The rate to rule out. A template's is that of its worst instance, which got it disabled.
-pub(super) fn failure_rate(claim: &Claim, before: &[Run], rules: &ProofRules) -> (f64, RateSource) {
+pub(super) fn failure_rate(
+    claim: &Claim,
+    before: &[Observation],
+    rules: &ProofRules,
+) -> (f64, RateSource) {
     if claim.standing.certain_failure {
         return (rules.max_rate, RateSource::CertainFailure);
     }
@@ -73,7 +77,7 @@ fn wilson_lower_bound(failures: u32, attempts: u32, z: f64) -> f64 {
 /// last. The clean jobs after a fix would make any test's repeats look alike.
 pub(super) fn correlation<'a>(
     claim: &Claim,
-    runs: impl Iterator<Item = &'a Run<'a>>,
+    runs: impl Iterator<Item = &'a Observation<'a>>,
     rules: &ProofRules,
 ) -> Option<f64> {
     let runs = attempts(claim, runs, rules);

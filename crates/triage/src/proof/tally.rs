@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use unskip_model::{Job, TestName, TestOrder, Time};
 
 use super::{Progress, ProofRules, RateSource, rates, sittings};
-use crate::judgement::{Claim, Family, Finding, Reason, Run, judge};
+use crate::judgement::{Claim, Family, Finding, Observation, Reason, judge};
 
 pub(crate) struct Tally<'a> {
     /// One for each run.
@@ -24,7 +24,7 @@ pub(crate) struct Cell<'a> {
     pub progress: Progress,
     pub passes: u32,
     /// Oldest first.
-    pub runs: Vec<&'a Run<'a>>,
+    pub runs: Vec<&'a Observation<'a>>,
 }
 
 impl<'a> Tally<'a> {
@@ -32,8 +32,8 @@ impl<'a> Tally<'a> {
     /// Both lists are oldest first. With no `now`, nothing lapses.
     pub fn of(
         claim: &Claim,
-        before: &'a [Run<'a>],
-        runs: &'a [Run<'a>],
+        before: &'a [Observation<'a>],
+        runs: &'a [Observation<'a>],
         now: Option<Time>,
         rules: &ProofRules,
     ) -> Self {
@@ -98,7 +98,7 @@ impl<'a> Tally<'a> {
     }
 
     /// Every run that counts, on any instance and family, some more than once.
-    pub fn counted(&self) -> impl Iterator<Item = &'a Run<'a>> {
+    pub fn counted(&self) -> impl Iterator<Item = &'a Observation<'a>> {
         self.cells.iter().flat_map(|cell| &cell.runs).copied()
     }
 }
@@ -106,8 +106,8 @@ impl<'a> Tally<'a> {
 /// The claim with the families on which the test has failed, and the instances that must all pass.
 fn learn<'a, 'c>(
     claim: &Claim<'c>,
-    before: &'a [Run<'a>],
-    runs: &'a [Run<'a>],
+    before: &'a [Observation<'a>],
+    runs: &'a [Observation<'a>],
     rules: &ProofRules,
 ) -> (Claim<'c>, BTreeSet<&'a TestName>) {
     let (ever, mut learnt, mut instances) = (claim.at_any_time(), claim.clone(), BTreeSet::new());
@@ -133,7 +133,7 @@ struct Failures<'a> {
 }
 
 impl<'a> Failures<'a> {
-    fn among(claim: &Claim, failed: &[&'a Run<'a>]) -> Self {
+    fn among(claim: &Claim, failed: &[&'a Observation<'a>]) -> Self {
         let fixed = claim.standing.fix_landed_at;
         let unfixed = || failed.iter().filter(|run| fixed.is_none_or(|at| run.job.started_at > at));
         Self {
@@ -143,13 +143,13 @@ impl<'a> Failures<'a> {
         }
     }
 
-    fn against(&self, run: &Run) -> Option<Reason> {
+    fn against(&self, run: &Observation) -> Option<Reason> {
         let is_later = self.last >= Some(run.job.started_at);
         is_later.then_some(Reason::LaterFailure).or_else(|| self.against_code(run))
     }
 
     /// Code that has failed is not mended by passing later, however often it is tried.
-    fn against_code(&self, run: &Run) -> Option<Reason> {
+    fn against_code(&self, run: &Observation) -> Option<Reason> {
         if self.trials.contains(trial_of(run.job)) {
             return Some(Reason::SameCodeFailed);
         }
@@ -160,8 +160,8 @@ impl<'a> Failures<'a> {
 /// Why passes of `next` would earn nothing after these runs, though they would by themselves.
 pub fn has_failed_already(
     claim: &Claim,
-    runs: &[Run],
-    next: &Run,
+    runs: &[Observation],
+    next: &Observation,
     rules: &ProofRules,
 ) -> Option<Reason> {
     let failed = runs.iter().filter(|run| judge(claim, run, rules) == Finding::Failed);
@@ -176,7 +176,7 @@ fn trial_of(job: &Job) -> &str {
 
 /// A run whose passes count.
 struct Clean<'a> {
-    run: &'a Run<'a>,
+    run: &'a Observation<'a>,
     sitting: usize,
     devices: BTreeSet<Family>,
     passes: BTreeMap<&'a TestName, u32>,
@@ -184,11 +184,11 @@ struct Clean<'a> {
 
 impl<'a> Clean<'a> {
     /// Jobs that earn nothing still join sittings, so that knowing less about one cannot split any.
-    fn among(claim: &Claim, runs: &'a [Run<'a>], findings: &[Finding]) -> Vec<Self> {
+    fn among(claim: &Claim, runs: &'a [Observation<'a>], findings: &[Finding]) -> Vec<Self> {
         let near: Vec<_> =
             runs.iter().zip(findings).filter(|it| !it.1.is_beside_the_point()).collect();
         let sittings = sittings::number(&Vec::from_iter(near.iter().map(|(run, _)| run.job)));
-        let clean = |((run, _), sitting): ((&'a Run<'a>, _), usize)| {
+        let clean = |((run, _), sitting): ((&'a Observation<'a>, _), usize)| {
             let mut passes = BTreeMap::new();
             for attempt in run.attempts.iter().filter(|attempt| claim.passed(attempt)) {
                 *passes.entry(&attempt.test).or_default() += 1;

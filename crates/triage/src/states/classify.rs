@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use unskip_model::{State, Time};
 
 use super::{
-    Attempts, Break, Idle, Lull, MachineBias, Mark, Rate, Run, StateRules, TestId, Timeline,
+    Attempts, Break, Idle, JobMark, Lull, MachineBias, Mark, Rate, StateRules, TestId, Timeline,
     machine_bias, risk::risk, streaks,
 };
 
@@ -93,7 +93,7 @@ impl Finding {
     }
 }
 
-pub(super) fn classify(timeline: &Timeline<'_>, test: TestId, window: &[Run]) -> Verdict {
+pub(super) fn classify(timeline: &Timeline<'_>, test: TestId, window: &[JobMark]) -> Verdict {
     let mut verdict = by_results(timeline, test, window);
     let Verdict { state, runs, finding, .. } = &mut verdict;
     // A test that always hangs behind another is never blamed, but it is not doing well either.
@@ -123,13 +123,14 @@ fn during(lull: &Lull, state: State, runs: u32, rules: &StateRules) -> State {
 }
 
 /// The verdict of its passes and failures alone.
-fn by_results(timeline: &Timeline<'_>, test: TestId, window: &[Run]) -> Verdict {
+fn by_results(timeline: &Timeline<'_>, test: TestId, window: &[JobMark]) -> Verdict {
     let rules = timeline.rules;
     let count = |mark| window.iter().filter(|run| run.mark == mark).count() as u32;
     let (passes, set_aside) = (count(Mark::Pass), count(Mark::SetAside));
     let latest_set_aside =
         window.iter().rev().take_while(|run| run.mark == Mark::SetAside).count() as u32;
-    let counts = |run: &&Run| run.mark != Mark::SetAside && timeline.job(run.job).pull().is_none();
+    let counts =
+        |run: &&JobMark| run.mark != Mark::SetAside && timeline.job(run.job).pull().is_none();
     let attempts = timeline.attempts(test, window.iter().filter(counts));
     let mut finding = Finding { latest_set_aside, ..Finding::default() };
     if (passes + set_aside) as usize == window.len() {
@@ -138,7 +139,7 @@ fn by_results(timeline: &Timeline<'_>, test: TestId, window: &[Run]) -> Verdict 
         return Verdict { state, runs: passes, failures: 0, set_aside, finding };
     }
 
-    let runs: Vec<Run> = window.iter().filter(counts).copied().collect();
+    let runs: Vec<JobMark> = window.iter().filter(counts).copied().collect();
     let since_failure = window.iter().rev().take_while(|run| !run.mark.is_failure());
     let machines = runs.iter().map(|run| (timeline.job(run.job), run.mark.is_failure()));
     finding.attempts = (attempts.total as usize > runs.len()).then_some(attempts);

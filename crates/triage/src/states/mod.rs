@@ -1,7 +1,7 @@
 //! Tells flaky from broken.
 //!
 //! A [`Timeline`] puts one lane's jobs in order and sets aside what the tests did not cause. From
-//! each test's [`Run`]s in it comes a [`Verdict`]. Nothing is carried from one timeline to the
+//! each test's [`JobMark`]s in it comes a [`Verdict`]. Nothing is carried from one timeline to the
 //! next, so the order in which jobs arrived cannot matter.
 
 mod bits;
@@ -33,7 +33,7 @@ pub use set_aside::{Ruling, SetAside};
 pub use statistics::{Attempts, Rate};
 pub use streaks::Break;
 pub use timeline::{LaneJob, Role, Timeline, sort_by_commit};
-pub use window::{Mark, Run};
+pub use window::{JobMark, Mark};
 
 /// A test's number, which means nothing outside one database.
 pub type TestId = u32;

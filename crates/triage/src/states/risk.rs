@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Mark, Run, Verdict};
+use super::{JobMark, Mark, Verdict};
 
 /// What a job weighs beside the next. On real histories, a shorter memory ranks flakes worse.
 const DECAY: f64 = 0.99;
@@ -16,7 +16,7 @@ impl Verdict {
 }
 
 /// Its failure rate in millionths, with later jobs weighing more. It must have failed.
-pub(super) fn risk(window: &[Run]) -> u32 {
+pub(super) fn risk(window: &[JobMark]) -> u32 {
     let own = window.iter().filter(|run| run.mark != Mark::SetAside);
     let (failures, jobs) = own.fold((0.0, 0.0), |(failures, jobs), run| {
         (failures * DECAY + f64::from(run.mark.is_failure()), jobs * DECAY + 1.0)

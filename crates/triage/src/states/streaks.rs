@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use unskip_model::{CommitId, Time};
 
-use super::{Finding, Mark, Run, StateRules, TestId, Timeline};
+use super::{Finding, JobMark, Mark, StateRules, TestId, Timeline};
 
 /// Too many failures in a row for chance.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -37,7 +37,7 @@ impl Break {
 /// The one verdict of a commit.
 struct Commit<'a> {
     mark: Mark,
-    runs: &'a [Run],
+    runs: &'a [JobMark],
     failed_attempts: u32,
 }
 
@@ -53,7 +53,7 @@ struct Streak<'a> {
 pub(super) fn find_events(
     timeline: &Timeline<'_>,
     test: TestId,
-    runs: &[Run],
+    runs: &[JobMark],
     finding: &mut Finding,
 ) -> u32 {
     let rules = timeline.rules;
@@ -61,7 +61,7 @@ pub(super) fn find_events(
     let streaks = streaks(&commits);
     let break_length = break_length(&streaks, rules);
     let is_only_failure = streaks.iter().filter(|it| it.mark != Mark::Pass).count() == 1;
-    let in_crowd = |run: &Run| timeline.slots[run.job as usize].fell_together.contains(test);
+    let in_crowd = |run: &JobMark| timeline.slots[run.job as usize].fell_together.contains(test);
 
     let mut jobs_in_breaks = 0;
     for streak in &streaks {
@@ -89,9 +89,9 @@ pub(super) fn find_events(
 
 /// A test can break with no new commit, as when the driver changes. So where a commit's latest jobs
 /// fail many attempts and pass none, they are a verdict of their own.
-fn commits<'a>(timeline: &Timeline<'_>, test: TestId, runs: &'a [Run]) -> Vec<Commit<'a>> {
-    let code = |run: &Run| timeline.slots[run.job as usize].code;
-    let commit = |runs: &'a [Run]| {
+fn commits<'a>(timeline: &Timeline<'_>, test: TestId, runs: &'a [JobMark]) -> Vec<Commit<'a>> {
+    let code = |run: &JobMark| timeline.slots[run.job as usize].code;
+    let commit = |runs: &'a [JobMark]| {
         let alike = runs.iter().all(|run| run.mark == runs[0].mark);
         let failed_attempts = timeline.attempts(test, runs).failed;
         Commit { mark: if alike { runs[0].mark } else { Mark::Mixed }, runs, failed_attempts }
@@ -141,7 +141,7 @@ fn break_length(streaks: &[Streak<'_>], rules: &StateRules) -> usize {
 }
 
 impl Streak<'_> {
-    fn runs(&self) -> impl Iterator<Item = &Run> {
+    fn runs(&self) -> impl Iterator<Item = &JobMark> {
         self.commits.iter().flat_map(|commit| commit.runs)
     }
 

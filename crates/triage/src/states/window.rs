@@ -45,7 +45,7 @@ impl Mark {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Run {
+pub struct JobMark {
     /// For [`Timeline::job`].
     pub job: u32,
     pub mark: Mark,
@@ -57,7 +57,7 @@ const BATCH: TestId = 4_096;
 impl Timeline<'_> {
     /// Each test with its window, oldest first: its latest jobs on the branch, and one mixed run
     /// for each pull request among them in which it both passed and failed.
-    pub fn windows(&self, tests: &RoaringBitmap) -> impl Iterator<Item = (TestId, Vec<Run>)> {
+    pub fn windows(&self, tests: &RoaringBitmap) -> impl Iterator<Item = (TestId, Vec<JobMark>)> {
         let mut tests = tests.iter().peekable();
         let batches = std::iter::from_fn(move || {
             let first = *tests.peek()?;
@@ -69,12 +69,12 @@ impl Timeline<'_> {
         })
     }
 
-    pub fn verdict(&self, test: TestId, window: &[Run]) -> Verdict {
+    pub fn verdict(&self, test: TestId, window: &[JobMark]) -> Verdict {
         classify::classify(self, test, window)
     }
 
     /// While this and the rules stay the same, so does the test's verdict. A job never changes.
-    pub fn fingerprint(&self, test: TestId, window: &[Run]) -> u64 {
+    pub fn fingerprint(&self, test: TestId, window: &[JobMark]) -> u64 {
         let mut hasher = FixedState::default().build_hasher();
         for run in window {
             let slot = &self.slots[run.job as usize];
@@ -90,7 +90,7 @@ impl Timeline<'_> {
     pub(super) fn attempts<'r>(
         &self,
         test: TestId,
-        runs: impl IntoIterator<Item = &'r Run>,
+        runs: impl IntoIterator<Item = &'r JobMark>,
     ) -> Attempts {
         let mut attempts = Attempts::default();
         for run in runs {
@@ -103,7 +103,7 @@ impl Timeline<'_> {
     }
 
     /// When a test was last seen, if the lane has gone on without it since.
-    pub(super) fn stopped_at(&self, test: TestId, window: &[Run]) -> Option<Time> {
+    pub(super) fn stopped_at(&self, test: TestId, window: &[JobMark]) -> Option<Time> {
         let lull = self.lulls.get(&test);
         let jobs = window.iter().map(|run| self.job(run.job)).filter(|job| job.pull().is_none());
         let seen = jobs.map(|job| (1, job.started_at, job.started_at));
@@ -143,7 +143,7 @@ impl Timeline<'_> {
             {
                 let runs = &mut batch.window(test).runs;
                 if runs.iter().all(|run| self.job(run.job).pull() != slot.job.pull()) {
-                    runs.push(Run { job, mark: Mark::Mixed });
+                    runs.push(JobMark { job, mark: Mark::Mixed });
                 }
             }
         }
@@ -162,7 +162,7 @@ struct Batch {
 
 #[derive(Clone, Default)]
 struct Window {
-    runs: Vec<Run>,
+    runs: Vec<JobMark>,
     counted: u32,
 }
 
@@ -186,14 +186,14 @@ impl Batch {
         slot.job
             .passed
             .shared_with(&open)
-            .for_each(|test| self.add(test, Run { job, mark: Mark::Pass }));
+            .for_each(|test| self.add(test, JobMark { job, mark: Mark::Pass }));
         for (test, mark) in slot.job.failures().filter(|(test, _)| open.contains(*test)) {
             let mark = if slot.excused.contains(test) { Mark::SetAside } else { mark };
-            self.add(test, Run { job, mark });
+            self.add(test, JobMark { job, mark });
         }
     }
 
-    fn add(&mut self, test: TestId, run: Run) {
+    fn add(&mut self, test: TestId, run: JobMark) {
         let window = self.window(test);
         window.runs.push(run);
         window.counted += u32::from(run.mark != Mark::SetAside);
@@ -203,7 +203,7 @@ impl Batch {
         }
     }
 
-    fn take(&mut self, test: TestId) -> Vec<Run> {
+    fn take(&mut self, test: TestId) -> Vec<JobMark> {
         let mut runs = std::mem::take(&mut self.window(test).runs);
         runs.reverse();
         runs

@@ -10,7 +10,7 @@ use unskip_model::{
 };
 
 use crate::{
-    judgement::{self, Claim, Finding, Reason, Run},
+    judgement::{self, Claim, Finding, Observation, Reason},
     proof::{ProofRules, Tally, percent},
     thresholds,
 };
@@ -84,9 +84,9 @@ pub struct Reenable<'a> {
     pub claim: Claim<'a>,
     pub at: Time,
     /// From before the disable.
-    pub before: &'a [Run<'a>],
+    pub before: &'a [Observation<'a>],
     /// From the disable on.
-    pub since: &'a [Run<'a>],
+    pub since: &'a [Observation<'a>],
     /// When the jobs of its lanes that contain the re-enable began, whether or not they name the test.
     pub lane_jobs: &'a [Time],
     pub has_lane: bool,
@@ -211,7 +211,11 @@ fn old_signatures<'a>(reenable: &Reenable<'a>) -> BTreeSet<&'a str> {
     failures.filter_map(|attempt| Some(attempt.failure.as_ref()?.signature.as_str())).collect()
 }
 
-fn relapse_in(run: &Run, claim: &Claim, old_signatures: &BTreeSet<&str>) -> Option<Relapse> {
+fn relapse_in(
+    run: &Observation,
+    claim: &Claim,
+    old_signatures: &BTreeSet<&str>,
+) -> Option<Relapse> {
     let mut failures = run.attempts.iter().filter(|attempt| claim.failed(attempt));
     let failed = failures.find(|attempt| !run.set_aside.contains_key(&attempt.test))?;
     let signature = failed.failure.as_ref().map(|failure| failure.signature.clone());

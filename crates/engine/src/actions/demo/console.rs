@@ -2,7 +2,7 @@
 
 use unskip_model::TestName;
 
-pub(super) enum Run {
+pub(super) enum Ending {
     Passed,
     Disabled,
     /// With what the test printed.
@@ -10,7 +10,7 @@ pub(super) enum Run {
 }
 
 /// One CTest session. A test with several runs was repeated with `--repeat until-fail`.
-pub(super) fn ctest(tests: &[(TestName, Vec<Run>)]) -> String {
+pub(super) fn ctest(tests: &[(TestName, Vec<Ending>)]) -> String {
     let total = tests.len();
     let mut log = String::from("Test project /build/catch_tests\n");
     for (number, (test, runs)) in (1..).zip(tests) {
@@ -19,9 +19,9 @@ pub(super) fn ctest(tests: &[(TestName, Vec<Run>)]) -> String {
                 if index + 1 == runs.len() { format!("{number}/{total}") } else { String::new() };
             let seconds = 0.05 + f64::from(number * 37 % 90) / 20.0;
             let (status, output) = match run {
-                Run::Passed => (format!("   Passed {seconds:7.2} sec"), ""),
-                Run::Disabled => ("***Not Run (Disabled)   0.00 sec".to_owned(), ""),
-                Run::Failed(output) => (format!("***Failed {seconds:7.2} sec"), output.as_str()),
+                Ending::Passed => (format!("   Passed {seconds:7.2} sec"), ""),
+                Ending::Disabled => ("***Not Run (Disabled)   0.00 sec".to_owned(), ""),
+                Ending::Failed(output) => (format!("***Failed {seconds:7.2} sec"), output.as_str()),
             };
             log += &format!("        Start {number:>3}: {test}\n");
             log += &format!(
@@ -30,10 +30,11 @@ pub(super) fn ctest(tests: &[(TestName, Vec<Run>)]) -> String {
             );
         }
     }
-    let count =
-        |wanted: fn(&Run) -> bool| tests.iter().filter(|(_, runs)| runs.iter().any(wanted)).count();
-    let failed = count(|run| matches!(run, Run::Failed(_)));
-    let ran = total - count(|run| matches!(run, Run::Disabled));
+    let count = |wanted: fn(&Ending) -> bool| {
+        tests.iter().filter(|(_, runs)| runs.iter().any(wanted)).count()
+    };
+    let failed = count(|run| matches!(run, Ending::Failed(_)));
+    let ran = total - count(|run| matches!(run, Ending::Disabled));
     let percent = 100 * (ran - failed) / ran.max(1);
     log + &format!("\n{percent}% tests passed, {failed} tests failed out of {ran}\n")
 }

@@ -3,7 +3,7 @@
 use unskip_model::{Commit, Device, Job, JobOrigin, Target, TestName, Time};
 
 use super::{
-    console::{self, Run},
+    console::{self, Ending},
     repository::Catalog,
     story::{LabTrial, Lane, Story},
 };
@@ -46,8 +46,8 @@ impl Jobs<'_> {
         let catalog = Catalog::at(self.story, day);
         let outage = (day, &lane.target) == (self.story.outage.days, &self.story.outage.target);
         let run = |test: &TestName| match () {
-            () if catalog.is_off(test, &lane.target) => Run::Disabled,
-            () if outage => Run::Failed(console::assertion(test, NO_DEVICE)),
+            () if catalog.is_off(test, &lane.target) => Ending::Disabled,
+            () if outage => Ending::Failed(console::assertion(test, NO_DEVICE)),
             () => self.run(test, &lane.target, day, day),
         };
         let tests: Vec<_> = self
@@ -66,7 +66,7 @@ impl Jobs<'_> {
         let repeats = |test: &TestName| {
             let mut runs: Vec<_> =
                 (1..=LAB_REPEATS).map(|turn| self.run(test, &trial.target, day, turn)).collect();
-            let first_failure = runs.iter().position(|run| matches!(run, Run::Failed(_)));
+            let first_failure = runs.iter().position(|run| matches!(run, Ending::Failed(_)));
             runs.truncate(first_failure.map_or(runs.len(), |index| index + 1));
             runs
         };
@@ -85,14 +85,16 @@ impl Jobs<'_> {
     }
 
     /// The test's `turn`th run, which was `day` days ago.
-    fn run(&self, test: &TestName, target: &Target, day: i64, turn: i64) -> Run {
+    fn run(&self, test: &TestName, target: &Target, day: i64, turn: i64) -> Ending {
         let fault = self.story.faults.iter().find(|fault| {
             fault.test.matches(test)
                 && fault.target == *target
                 && fault.from.is_none_or(|from| day <= from)
                 && turn % fault.every == 2 % fault.every
         });
-        fault.map_or(Run::Passed, |fault| Run::Failed(console::assertion(test, &fault.message)))
+        fault.map_or(Ending::Passed, |fault| {
+            Ending::Failed(console::assertion(test, &fault.message))
+        })
     }
 
     fn job(&self, name: &str, target: &Target, day: i64, runner: Option<String>) -> Job {

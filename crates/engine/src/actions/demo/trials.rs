@@ -3,7 +3,7 @@
 use unskip_model::{Code, CommitId, DisableKey, Job, JobOrigin, LiftedEntry, TestName, Time};
 
 use super::{
-    console::{self, Run},
+    console::{self, Ending},
     story::Story,
 };
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
     sources::{
         ci,
         trial_records::{
-            Fate, Order, OrderKind, Trial, TrialPull, TrialRequest, TrialRun, TrialState,
+            Order, OrderKind, OrderState, Trial, TrialPull, TrialRequest, TrialRun, TrialState,
         },
     },
     views::board,
@@ -65,7 +65,12 @@ pub(super) fn record(project: &Project, story: &Story, base: &CommitId, now: Tim
         };
         ci::ingest_log(project, job, log(&names, attempt).as_bytes())?;
         let (at, kind) = (start_of(attempt + 1), OrderKind::Rerun { run: RUN, attempt });
-        trial.orders.push(Order { at, account: lane.job.clone(), kind, fate: Fate::Started });
+        trial.orders.push(Order {
+            at,
+            account: lane.job.clone(),
+            kind,
+            state: OrderState::Started,
+        });
     }
     let workflow = "ci.yml".to_owned();
     let run = TrialRun {
@@ -85,7 +90,8 @@ pub(super) fn record(project: &Project, story: &Story, base: &CommitId, now: Tim
 fn log(names: &[String], attempt: u32) -> String {
     let result = |test: TestName| {
         let fails = test == FLAKY && attempt == FAILING_JOB;
-        let run = if fails { Run::Failed(console::assertion(&test, FAILURE)) } else { Run::Passed };
+        let run =
+            if fails { Ending::Failed(console::assertion(&test, FAILURE)) } else { Ending::Passed };
         (test, vec![run])
     };
     console::ctest(&names.iter().map(|name| result(name.as_str().into())).collect::<Vec<_>>())

@@ -30,9 +30,8 @@ pub(super) fn connection(
             task.wait_for(on_jira(&client, &site.projects))?
         }
         Service::Github => {
-            let patience = project.settings.github.patience();
-            let client =
-                GitHub::new(upstream::api_url(project)?, Some(login.credential), patience)?;
+            let waits = project.settings.github.waits();
+            let client = GitHub::new(upstream::api_url(project)?, Some(login.credential), waits)?;
             task.wait_for(on_github(&client, upstream::repo(project)))?
         }
     };

@@ -9,7 +9,9 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, Project, Result, Task,
-    sources::trial_records::{Fate, Launch, Order, OrderKind, Trial, TrialState, TrialView, lock},
+    sources::trial_records::{
+        Launch, Order, OrderKind, OrderState, Trial, TrialState, TrialView, lock,
+    },
 };
 
 /// Advances one trial, or every open one. What holds one of them up is in its `problem`.
@@ -89,7 +91,7 @@ impl Driver<'_> {
             at: self.project.now(),
             account,
             kind,
-            fate: Fate::Pending,
+            state: OrderState::Pending,
         });
         self.save()
     }

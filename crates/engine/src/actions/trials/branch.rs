@@ -29,11 +29,9 @@ impl Driver<'_> {
         let conventions = &self.project.settings.pull_request.conventions;
         let convention = disables.first().and_then(|key| conventions.get(&key.catalog));
         let pattern = convention.cloned().unwrap_or_default().branch;
-        let digest = Sha256::digest(format!("{disables:?}"));
-        let hash = hex(&digest[..4]);
         let first = pattern
             .replace("{login}", self.ask(self.github.user())?.short_name())
-            .replace("{name}", &format!("unskip-trial-{hash}"));
+            .replace("{name}", &branch_name(disables));
         let (mut head, mut number) = (Branch::from(first.as_str()), 1);
         loop {
             let pulls = self.pulls_from(&head)?;
@@ -205,4 +203,34 @@ pub(crate) fn labels(project: &Project, trial: &Trial) -> Vec<String> {
 
 fn reference_to(pull: &Pull) -> TrialPull {
     TrialPull { number: pull.number, url: pull.html_url.clone() }
+}
+
+/// Teammates on other releases must arrive at the same name, so the hashed text never changes.
+fn branch_name(disables: &[DisableKey]) -> String {
+    let spell = |DisableKey { branch, catalog, test, target }: &DisableKey| {
+        let [branch, catalog, test, target] =
+            [branch.as_str(), catalog, test, target].map(serde_json::Value::from);
+        format!(
+            "DisableKey {{ branch: {branch}, catalog: {catalog}, test: {test}, target: {target} }}"
+        )
+    };
+    let text = format!("[{}]", Vec::from_iter(disables.iter().map(spell)).join(", "));
+    format!("unskip-trial-{}", hex(&Sha256::digest(text)[..4]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_branch_keeps_the_name_that_the_first_release_gave_it() {
+        let key = |test: &str| DisableKey {
+            branch: "main".into(),
+            catalog: "hip-tests".into(),
+            test: test.into(),
+            target: "amd_linux".into(),
+        };
+        let keys = [key("Unit_Add - int"), key(r#"a\.b "é's""#)];
+        assert_eq!(branch_name(&keys), "unskip-trial-6db4bb96");
+    }
 }

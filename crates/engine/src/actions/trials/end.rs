@@ -118,7 +118,7 @@ impl Driver<'_> {
             return Err(Error::refused(format!("{name} is no longer Unskip's to rewrite. {takeover}"))
                 .with_hint("Cancel it, and re-enable what passed with `unskip enable --pr`. The evidence stays."));
         }
-        if trial.tests.iter().all(|test| !is_kept(test)) && trial.hopefuls().next().is_some() {
+        if trial.tests.iter().all(|test| !is_kept(test)) && trial.candidates().next().is_some() {
             return Err(Error::refused(format!("no test of {name} has passed yet"))
                 .with_hint("Wait for its run, or cancel it."));
         }

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ts_rs::TS;
 use unskip_model::{Job, Target};
 
 use crate::{

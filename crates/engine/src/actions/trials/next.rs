@@ -12,7 +12,7 @@ use crate::{
     Result,
     sources::{
         jobs,
-        trial_records::{Fate, Launch, TrialState, TrialVerdict, TrialWay},
+        trial_records::{Launch, OrderState, TrialState, TrialVerdict, TrialWay},
     },
 };
 
@@ -121,10 +121,11 @@ impl Driver<'_> {
     }
 
     fn launch_due(&self) -> Option<Step> {
-        let orders = |launch: &Launch, fate| self.trial.orders_for(&launch.account(), fate);
-        let is_due = |it: &&Launch| orders(it, Fate::Started) + orders(it, Fate::Pending) == 0;
+        let orders = |launch: &Launch, state| self.trial.orders_for(&launch.account(), state);
+        let is_due =
+            |it: &&Launch| orders(it, OrderState::Started) + orders(it, OrderState::Pending) == 0;
         let launch = self.trial.launches.iter().find(is_due)?;
-        Some(match orders(launch, Fate::Lost) {
+        Some(match orders(launch, OrderState::Lost) {
             MAX_LOST.. => Step::stuck(format!(
                 "{} was dispatched {MAX_LOST} times, and no run started.",
                 launch.workflow
@@ -183,11 +184,11 @@ impl Driver<'_> {
                 Err(reached) => limit = Some(reached),
             }
         }
-        let orders = |repeat: &Repeat, fate| self.trial.orders_for(&repeat.account, fate);
-        repeats.retain(|repeat| orders(repeat, Fate::Started) + 1 < self.trial.budget);
+        let orders = |repeat: &Repeat, state| self.trial.orders_for(&repeat.account, state);
+        repeats.retain(|repeat| orders(repeat, OrderState::Started) + 1 < self.trial.budget);
         let too_early = too_early(&repeats, self.project.now());
         repeats.retain(|repeat| !too_early.contains_key(&repeat.account));
-        Ok(match repeats.into_iter().min_by_key(|repeat| orders(repeat, Fate::Started)) {
+        Ok(match repeats.into_iter().min_by_key(|repeat| orders(repeat, OrderState::Started)) {
             Some(repeat) if self.keeps_losing(&repeat.account) => Step::stuck(format!(
                 "{} was asked for {MAX_LOST} times, and did not start.",
                 repeat.account
@@ -205,7 +206,7 @@ impl Driver<'_> {
 
     fn keeps_losing(&self, account: &str) -> bool {
         let orders = self.trial.orders.iter().rev().filter(|order| order.account == account);
-        orders.take_while(|order| order.fate == Fate::Lost).count() >= MAX_LOST as usize
+        orders.take_while(|order| order.state == OrderState::Lost).count() >= MAX_LOST as usize
     }
 
     /// A fork's branch cannot be dispatched.

@@ -8,7 +8,7 @@ use crate::{
     ErrorKind, Project, Result, Task,
     sources::{
         ci,
-        trial_records::{Fate, Launch, Order, OrderKind, Trial, TrialRun, TrialWay, lock},
+        trial_records::{Launch, Order, OrderKind, OrderState, Trial, TrialRun, TrialWay, lock},
     },
 };
 
@@ -112,7 +112,7 @@ impl Driver<'_> {
         for index in 0..self.trial.orders.len() {
             let Order {
                 kind: OrderKind::Dispatch { launch, earlier, repeats },
-                fate: Fate::Pending,
+                state: OrderState::Pending,
                 ..
             } = self.trial.orders[index].clone()
             else {
@@ -125,7 +125,7 @@ impl Driver<'_> {
                 self.task.warn(format!(
                     "Someone else dispatched {workflow} at the same time, so neither run counts."
                 ));
-                self.trial.orders[index].fate = Fate::Lost;
+                self.trial.orders[index].state = OrderState::Lost;
             } else {
                 new.iter().for_each(|run| self.claim(index, run.id));
             }
@@ -138,7 +138,7 @@ impl Driver<'_> {
     pub(super) fn claim(&mut self, order: usize, id: u64) {
         let order = &mut self.trial.orders[order];
         let OrderKind::Dispatch { launch, repeats, .. } = &order.kind else { return };
-        order.fate = Fate::Started;
+        order.state = OrderState::Started;
         self.trial.repeats.extend(repeats.clone().map(|job| (id, job)));
         let workflow = launch.workflow.clone();
         let run =
@@ -147,18 +147,19 @@ impl Driver<'_> {
     }
 
     fn settle_orders(&mut self, runs: &[Run]) {
-        let patience = self.project.settings.trials.start_seconds();
-        for order in self.trial.orders.iter_mut().filter(|order| order.fate == Fate::Pending) {
+        let start_seconds = self.project.settings.trials.start_seconds();
+        for order in self.trial.orders.iter_mut().filter(|order| order.state == OrderState::Pending)
+        {
             let has_begun = matches!(order.kind, OrderKind::Rerun { run, attempt }
                 if runs.iter().any(|it| it.id == run && it.run_attempt > Some(attempt)));
             if has_begun {
-                order.fate = Fate::Started;
-            } else if self.project.now() >= order.at.plus_seconds(patience) {
-                order.fate = Fate::Lost;
+                order.state = OrderState::Started;
+            } else if self.project.now() >= order.at.plus_seconds(start_seconds) {
+                order.state = OrderState::Lost;
             }
         }
         // A run that GitHub no longer has will bring nothing more, once it has had time to appear.
-        let last_order = self.trial.orders.last().map(|order| order.at.plus_seconds(patience));
+        let last_order = self.trial.orders.last().map(|order| order.at.plus_seconds(start_seconds));
         if last_order.is_none_or(|due| self.project.now() >= due) {
             for known in &mut self.trial.runs {
                 known.is_read |= runs.iter().all(|run| run.id != known.id);

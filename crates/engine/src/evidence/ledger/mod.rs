@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use unskip_catalog::Pattern;
 use unskip_model::{CommitPlace, Job};
 use unskip_runner::Circumstances;
-use unskip_triage::judgement::Run;
+use unskip_triage::judgement::Observation;
 
 use self::{
     account::{Account, Seen},
@@ -33,20 +33,24 @@ impl Ledger {
     }
 
     /// A subject's runs from before its disable, and since. Oldest first.
-    pub fn runs(&self, index: usize, subject: &Subject) -> (Vec<Run<'_>>, Vec<Run<'_>>) {
+    pub fn runs(
+        &self,
+        index: usize,
+        subject: &Subject,
+    ) -> (Vec<Observation<'_>>, Vec<Observation<'_>>) {
         let Account { before, since, .. } = &self.accounts[index];
         let runs = |seen: &[Seen]| seen.iter().rev().map(|it| self.run(it, subject)).collect();
         (runs(before), runs(since))
     }
 
-    fn run(&self, seen: &Seen, subject: &Subject) -> Run<'_> {
+    fn run(&self, seen: &Seen, subject: &Subject) -> Observation<'_> {
         let (job, place) = &self.jobs[seen.job];
         let renamed =
             seen.set_aside.iter().map(|(test, why)| (subject.present_name(test), why.clone()));
-        let mut run = Run {
+        let mut run = Observation {
             place: *place,
             set_aside: renamed.collect(),
-            ..Run::new(job, seen.attempts.clone())
+            ..Observation::new(job, seen.attempts.clone())
         };
         if let Some(circumstances) = self.circumstances.get(&seen.job) {
             let pattern = Pattern::new(subject.test, subject.matching);

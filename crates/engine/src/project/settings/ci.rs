@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, time::Duration};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use unskip_model::{RepoName, Target};
-use unskip_remote::github::Patience;
+use unskip_remote::github::Waits;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
@@ -39,9 +39,9 @@ impl Default for GithubSettings {
 }
 
 impl GithubSettings {
-    pub(crate) fn patience(&self) -> Patience {
+    pub(crate) fn waits(&self) -> Waits {
         let seconds = |seconds: u32| Duration::from_secs(seconds.into());
-        Patience {
+        Waits {
             timeout: seconds(self.timeout_seconds.max(1)),
             retries: self.retries,
             retry_pause: seconds(self.retry_seconds),

@@ -17,6 +17,7 @@ mod trust;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use unskip_model::Branch;
+use unskip_runner::RunSettings;
 use unskip_triage::{proof::ProofRules, queues::QueueRules, states::StateRules, watch::WatchRules};
 
 use self::{
@@ -44,7 +45,6 @@ pub use self::{
     sharing::SharingSettings,
     trust::{awaiting_trust, trust},
 };
-use crate::actions::local_run::RunSettings;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]

@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     Error, ErrorKind,
-    sources::trial_records::{self, Vouched},
+    sources::trial_records::{self, RunRole},
 };
 
 const READ_ONCE: &str = "an older reader read it, and it can no longer be fetched";
@@ -31,7 +31,7 @@ pub(super) struct RunReader<'a> {
     pub source: &'a Source,
     pub run: &'a Run,
     provenance: OnceCell<Provenance>,
-    vouched: Vouched,
+    role: RunRole,
     /// What the logs that were just read say of their jobs, without their results.
     logs: RefCell<HashMap<u64, Report>>,
 }
@@ -45,21 +45,14 @@ pub(super) struct Wanted {
 
 impl<'a> RunReader<'a> {
     pub fn new(round: &'a Round<'a>, source: &'a Source, run: &'a Run) -> Step<Self> {
-        let vouched = trial_records::vouch(round.project, run)?;
-        Ok(Self {
-            round,
-            source,
-            run,
-            provenance: OnceCell::new(),
-            vouched,
-            logs: RefCell::default(),
-        })
+        let role = trial_records::role_of_run(round.project, run)?;
+        Ok(Self { round, source, run, provenance: OnceCell::new(), role, logs: RefCell::default() })
     }
 
     /// Says whether nothing more is to be had from the run as it is now.
     pub async fn read(&self) -> Step<bool> {
-        if matches!(self.vouched, Vouched::NotYet | Vouched::Evidence) {
-            return Ok(matches!(self.vouched, Vouched::Evidence));
+        if matches!(self.role, RunRole::NotYet | RunRole::Evidence) {
+            return Ok(matches!(self.role, RunRole::Evidence));
         }
         let mut jobs = match self.round.github.jobs(&self.source.repo, self.run.id).await {
             // The run has been deleted.
@@ -250,15 +243,15 @@ impl<'a> RunReader<'a> {
     async fn tested_code(&self, lane: Option<&Lane>, report: &Report) -> Step<Provenance> {
         let known = self.provenance().await?;
         let other = Provenance { commit: None, code: Code::Other, ..known.clone() };
-        Ok(match &self.vouched {
+        Ok(match &self.role {
             // A test-only workflow may not say in its names that the binaries have a sanitizer.
-            Vouched::Repeats(job)
+            RunRole::Repeats(job)
                 if job.lane.as_ref().map(|it| &it.target) == lane.map(|it| &it.target) =>
             {
                 let Job { branch, commit, code, pull_request, base_commit, .. } = (**job).clone();
                 Provenance { branch, commit, code, pull_request, base_commit }
             }
-            Vouched::Repeats(_) | Vouched::UnknownBinaries => other,
+            RunRole::Repeats(_) | RunRole::UnknownBinaries => other,
             _ => self.round.refine(self.source, self.run, known, &report.checkouts).await?,
         })
     }

@@ -3,7 +3,7 @@
 use roaring::RoaringBitmap;
 use unskip_model::{Failure, TestName};
 use unskip_store::results::{self, JobId, TestId};
-use unskip_triage::states::{Finding, Mark, Role, Run, Timeline, Verdict};
+use unskip_triage::states::{Finding, JobMark, Mark, Role, Timeline, Verdict};
 
 use crate::{Project, Result, sources::suites::Suites};
 
@@ -12,7 +12,7 @@ pub(crate) type Summary = results::Summary<Finding>;
 pub(crate) fn summarize(
     timeline: &Timeline<'_>,
     test: TestId,
-    window: &[Run],
+    window: &[JobMark],
     strip_jobs: usize,
 ) -> Summary {
     let verdict = timeline.verdict(test, window);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use unskip_remote::{
     credentials::{Credential, Lookup, Token, TokenSource},
-    github::Patience,
+    github::Waits,
     jira::{self, Deployment, Jira, Site},
 };
 use url::Url;
@@ -88,14 +88,13 @@ impl JiraSite {
     pub(crate) fn connect_as(&self, project: &Project, login: Login, task: &Task) -> Result<Jira> {
         project.allow_network()?;
         let settings = &project.settings.tickets;
-        let patience = Patience {
+        let waits = Waits {
             timeout: Duration::from_secs(settings.timeout_seconds.into()),
             longest_wait: Duration::from_secs(settings.max_wait_seconds.into()),
-            ..Patience::default()
+            ..Waits::default()
         };
         let (url, api_url) = (address("url", &self.url)?, self.api_address()?);
-        let site =
-            Site { url, api_url, credential: login.credential, email: login.email, patience };
+        let site = Site { url, api_url, credential: login.credential, email: login.email, waits };
         let deployment = match self.deployment {
             Some(deployment) => deployment,
             None => deployment(project, &site, task)?,

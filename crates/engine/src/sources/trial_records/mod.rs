@@ -2,8 +2,8 @@
 
 mod launch;
 pub(crate) mod record;
+mod run_role;
 mod view;
-mod vouch;
 
 use std::collections::HashMap;
 
@@ -17,8 +17,8 @@ pub use self::{
 };
 pub(crate) use self::{
     launch::TAG,
-    record::{Fate, Order, OrderKind, Revision, Trial, lock},
-    vouch::{Vouched, vouch},
+    record::{Order, OrderKind, OrderState, Revision, Trial, lock},
+    run_role::{RunRole, role_of_run},
 };
 use crate::{Project, Result};
 
@@ -26,7 +26,7 @@ use crate::{Project, Result};
 pub fn under_way(project: &Project) -> Result<HashMap<DisableKey, String>> {
     let mut names = HashMap::new();
     for trial in Trial::all(project)?.iter().filter(|trial| trial.state.is_open()) {
-        names.extend(trial.hopefuls().map(|key| (key.clone(), trial.name())));
+        names.extend(trial.candidates().map(|key| (key.clone(), trial.name())));
     }
     Ok(names)
 }

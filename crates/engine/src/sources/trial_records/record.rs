@@ -70,7 +70,8 @@ pub(crate) struct Order {
     /// The shard or the workflow whose budget it spends.
     pub account: String,
     pub kind: OrderKind,
-    pub fate: Fate,
+    #[serde(rename = "fate")]
+    pub state: OrderState,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -88,7 +89,7 @@ pub(crate) enum OrderKind {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Fate {
+pub(crate) enum OrderState {
     /// It may or may not have reached GitHub.
     Pending,
     Started,
@@ -165,7 +166,7 @@ impl Trial {
     }
 
     /// The disables that it may still re-enable.
-    pub fn hopefuls(&self) -> impl Iterator<Item = &DisableKey> {
+    pub fn candidates(&self) -> impl Iterator<Item = &DisableKey> {
         let has_hope =
             |test: &&TrialTest| test.verdict.is_kept() || test.verdict == TrialVerdict::Waiting;
         self.tests.iter().filter(has_hope).map(|test| &test.disable)
@@ -202,12 +203,12 @@ impl Trial {
             && job.commit.as_ref() == self.revisions.last().map(|revision| &revision.commit)
     }
 
-    pub fn orders_for(&self, account: &str, fate: Fate) -> u32 {
-        self.orders.iter().filter(|it| it.account == account && it.fate == fate).count() as u32
+    pub fn orders_for(&self, account: &str, state: OrderState) -> u32 {
+        self.orders.iter().filter(|it| it.account == account && it.state == state).count() as u32
     }
 
     pub fn has_pending_order(&self) -> bool {
-        self.orders.iter().any(|order| order.fate == Fate::Pending)
+        self.orders.iter().any(|order| order.state == OrderState::Pending)
     }
 
     /// Whether a run that tries each test for the first time has yet to be read.
@@ -217,14 +218,17 @@ impl Trial {
         };
         self.runs.is_empty()
             || self.runs.iter().any(is_unread_first)
-            || self.launches.iter().any(|it| self.orders_for(&it.account(), Fate::Started) == 0)
+            || self
+                .launches
+                .iter()
+                .any(|it| self.orders_for(&it.account(), OrderState::Started) == 0)
     }
 
     pub fn view(self) -> TrialView {
         let is_launch =
             |order: &&Order| self.launches.iter().any(|it| it.account() == order.account);
         let repeats = self.orders.iter().filter(|order| !is_launch(order));
-        let most = repeats.map(|order| self.orders_for(&order.account, Fate::Started)).max();
+        let most = repeats.map(|order| self.orders_for(&order.account, OrderState::Started)).max();
         let clean = self.tests.iter().map(|test| test.clean_jobs).max().unwrap_or(0);
         TrialView {
             id: self.id,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use unskip_model::{Attempt, Branch, DisableKey, Job, JobOrigin, Outcome, Target, Time, wording};
 use unskip_store::history::StretchRecord;
 use unskip_triage::{
-    judgement::{self, Claim, Finding, Run, Scope, lane_serves, speaks_for},
+    judgement::{self, Claim, Finding, Observation, Scope, lane_serves, speaks_for},
     watch::{self, Reenable, Verdict, WatchState},
 };
 
@@ -50,7 +50,7 @@ struct Judge<'a> {
 }
 
 /// A test's runs from before its disable, and since.
-type Runs<'a> = (Vec<Run<'a>>, Vec<Run<'a>>);
+type Runs<'a> = (Vec<Observation<'a>>, Vec<Observation<'a>>);
 
 impl Judge<'_> {
     /// Most re-enables hold through the shortest watch, and the months since then need no reading.
@@ -95,12 +95,15 @@ impl Judge<'_> {
     }
 
     /// A local trial runs only the tests that it is asked to, so a test is not missing from one.
-    fn as_if_passing<'j>(&self, jobs: &'j [Job]) -> Result<Vec<Run<'j>>> {
+    fn as_if_passing<'j>(&self, jobs: &'j [Job]) -> Result<Vec<Observation<'j>>> {
         let own =
             jobs.iter().filter(|job| job.branch == *self.branch && job.origin != JobOrigin::Local);
         let run = |job| {
             let place = self.changes.index(self.branch).place_of(job)?;
-            Ok(Run { place, ..Run::new(job, vec![Attempt::new("", Outcome::Pass)]) })
+            Ok(Observation {
+                place,
+                ..Observation::new(job, vec![Attempt::new("", Outcome::Pass)])
+            })
         };
         self.project.store.snapshot(|| own.map(run).collect())
     }
@@ -109,13 +112,13 @@ impl Judge<'_> {
         &self,
         landed: &Landed,
         (before, since): &Runs,
-        lane_jobs: &[Run],
+        lane_jobs: &[Observation],
         now: Time,
     ) -> Result<Verdict> {
         let (target, rules) = (&landed.stretch.target, &self.project.settings.rules);
         let scope = Scope::Reenable(self.changes.of(self.branch, &landed.reenabled)?);
         let claim = Claim { kind: landed.stretch.kind, ..Claim::running(target) }.within(scope, "");
-        let would_count = |run: &&Run| {
+        let would_count = |run: &&Observation| {
             speaks_for(run.job, target, &rules.proof)
                 && judgement::judge(&claim, run, &rules.proof) == Finding::Passed
         };

@@ -12,7 +12,7 @@ use unskip_engine::{
 use unskip_model::Action;
 use unskip_testkit::repo::Repo;
 
-use crate::support::Desk;
+use crate::support::Setup;
 
 const FILE: &str = "catch/config/configs/unit/memory.yaml";
 
@@ -37,8 +37,8 @@ fn titles(agenda: &meeting::Agenda) -> Vec<(&str, usize)> {
 
 #[test]
 fn a_running_test_takes_an_owner_and_a_ticket_that_leave_its_disables_alone() {
-    let (repo, desk) = (checkout(), Desk::new());
-    let project = desk.open(repo.path());
+    let (repo, setup) = (checkout(), Setup::new());
+    let project = setup.open(repo.path());
     history::refresh(&project, &Task::silent()).unwrap();
     meeting::start(&project).unwrap();
     let branch = board::load(&project, None).unwrap().project.branch;
@@ -62,8 +62,8 @@ fn a_running_test_takes_an_owner_and_a_ticket_that_leave_its_disables_alone() {
 
 #[test]
 fn a_meeting_ends_in_minutes_and_the_next_starts_from_what_changed() {
-    let (repo, mut desk) = (checkout(), Desk::new());
-    let project = desk.open(repo.path());
+    let (repo, mut setup) = (checkout(), Setup::new());
+    let project = setup.open(repo.path());
     history::refresh(&project, &Task::silent()).unwrap();
     assert_eq!(titles(&meeting::start(&project).unwrap()), [("No ticket", 2)]);
 
@@ -73,7 +73,7 @@ fn a_meeting_ends_in_minutes_and_the_next_starts_from_what_changed() {
     decide::undo(&project, &[kept[0].id.clone()], "").unwrap();
     meeting::record(&project, "Re-enable 1 test", Some("https://example.com/pull/1")).unwrap();
 
-    let minutes = meeting::end(&desk.open(repo.path())).unwrap();
+    let minutes = meeting::end(&setup.open(repo.path())).unwrap();
     assert!(minutes.contains("- Re-enable 1 test: <https://example.com/pull/1>"), "{minutes}");
     assert!(
         minutes.contains("**1 disable assigned to dev-2** (&lt;b&gt; @\u{2060}all): `Unit_A`"),
@@ -82,8 +82,8 @@ fn a_meeting_ends_in_minutes_and_the_next_starts_from_what_changed() {
     assert!(minutes.contains("## Decisions\n\nNone."), "{minutes}");
 
     repo.write(FILE, catalog(&["Unit_A", "Unit_C"])).commit("2026-12-03", "Swap one for another");
-    desk.set_time("2026-12-20");
-    let project = desk.open(repo.path());
+    setup.set_time("2026-12-20");
+    let project = setup.open(repo.path());
     history::refresh(&project, &Task::silent()).unwrap();
     assert_eq!(
         titles(&meeting::start(&project).unwrap()),
@@ -94,32 +94,33 @@ fn a_meeting_ends_in_minutes_and_the_next_starts_from_what_changed() {
 #[test]
 fn saving_settings_rewrites_only_the_sections_that_changed() {
     let repo = checkout();
-    let desk =
-        Desk::with_settings("# Ours\nbranch: main # for now\nrules:\n  queues: {recent_days: 7}\n");
-    let project = desk.open(repo.path());
+    let setup = Setup::with_settings(
+        "# Ours\nbranch: main # for now\nrules:\n  queues: {recent_days: 7}\n",
+    );
+    let project = setup.open(repo.path());
     let mut edited = settings::form(&project).unwrap().settings;
     edited.rules.queues.stale_days = 45;
     settings::save(&project, &edited).unwrap();
 
     assert_eq!(
-        fs::read_to_string(desk.home.path().join("unskip.yaml")).unwrap(),
+        fs::read_to_string(setup.home.path().join("unskip.yaml")).unwrap(),
         "# Ours\nbranch: main # for now\nrules:\n  queues:\n    stale_days: 45\n    recent_days: 7\n"
     );
-    assert_eq!(*desk.open(repo.path()).settings(), edited);
+    assert_eq!(*setup.open(repo.path()).settings(), edited);
 }
 
 #[test]
 fn the_desk_survives_a_restart() {
-    let (repo, desk) = (checkout(), Desk::new());
-    window_state::write(&desk.open(repo.path()), "tray", "[1]").unwrap();
-    window_state::remember(&desk.open(repo.path())).unwrap();
-    window_state::remember(&desk.open(repo.path())).unwrap();
+    let (repo, setup) = (checkout(), Setup::new());
+    window_state::write(&setup.open(repo.path()), "tray", "[1]").unwrap();
+    window_state::remember(&setup.open(repo.path())).unwrap();
+    window_state::remember(&setup.open(repo.path())).unwrap();
 
     assert_eq!(
-        window_state::read(&desk.open(repo.path()), "tray").unwrap().as_deref(),
+        window_state::read(&setup.open(repo.path()), "tray").unwrap().as_deref(),
         Some("[1]")
     );
-    assert_eq!(window_state::recent(&desk.env).len(), 1);
+    assert_eq!(window_state::recent(&setup.env).len(), 1);
     drop(repo);
-    assert_eq!(window_state::recent(&desk.env), []);
+    assert_eq!(window_state::recent(&setup.env), []);
 }

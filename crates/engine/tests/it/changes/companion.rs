@@ -11,7 +11,7 @@ use unskip_testkit::{
 };
 
 use super::{checkout, enable};
-use crate::support::Desk;
+use crate::support::Setup;
 
 const ROCK: &str = "acme/TheRock";
 const SCRIPT: &str = "build_tools/github_actions/test_executable_scripts/test_hiptests.py";
@@ -41,10 +41,10 @@ fn enabling(project: &Project, test: &str, target: &str) -> Preview {
 fn only_an_exclusion_on_the_targets_own_system_blocks() {
     let (repo, rock) = (checkout(), rock());
     let path = rock.path().display();
-    let desk = Desk::with_settings(&format!(
+    let setup = Setup::with_settings(&format!(
         "blockers:\n  repositories: [{{repo: {ROCK}, path: '{path}'}}]"
     ));
-    let project = desk.open(repo.path());
+    let project = setup.open(repo.path());
     let blockers = |test, target| -> Vec<String> {
         let all = enabling(&project, test, target).blockers.into_iter().map(|it| it.why);
         all.filter(|why| why.contains("TheRock")).collect()
@@ -69,9 +69,9 @@ fn the_companion_is_opened_there_from_a_clone_that_sync_makes() {
     github.state().repo(ROCK).bare = Some(rock_origin.path().to_owned());
     let source =
         format!("blockers:\n  repositories: [{{repo: {ROCK}, url: '{}'}}]", rock_origin.url());
-    let desk =
-        Desk::with_settings(&(github.settings() + &source)).with_variable(TOKEN_VARIABLE, TOKEN);
-    let (project, task) = (desk.open(repo.path()), Task::silent());
+    let setup =
+        Setup::with_settings(&(github.settings() + &source)).with_variable(TOKEN_VARIABLE, TOKEN);
+    let (project, task) = (setup.open(repo.path()), Task::silent());
     let unsynced = enabling(&project, "Unit_Copy", "amd_linux");
     assert!(unsynced.warnings.iter().any(|it| it.contains("has not been fetched")));
 

@@ -11,7 +11,7 @@ use unskip_testkit::{
 };
 
 use super::{MEMORY, MEMORY_CASES, checkout, enable};
-use crate::support::Desk;
+use crate::support::Setup;
 
 const UPSTREAM: &str = "acme/gpu";
 
@@ -19,7 +19,7 @@ struct Scene {
     repo: Repo,
     origin: Repo,
     github: GitHub,
-    desk: Desk,
+    setup: Setup,
 }
 
 impl Scene {
@@ -31,13 +31,13 @@ impl Scene {
         let repo = checkout();
         let origin = repo.publish();
         let github = GitHub::start(UPSTREAM, origin.path());
-        let desk =
-            Desk::with_settings(&(github.settings() + yaml)).with_variable(TOKEN_VARIABLE, TOKEN);
-        Self { repo, origin, github, desk }
+        let setup =
+            Setup::with_settings(&(github.settings() + yaml)).with_variable(TOKEN_VARIABLE, TOKEN);
+        Self { repo, origin, github, setup }
     }
 
     fn open_with(&self, set: &ChangeSet, options: &PullOptions) -> Result<OpenedPull> {
-        open_pull_request(&self.desk.open(self.repo.path()), set, options, &Task::silent())
+        open_pull_request(&self.setup.open(self.repo.path()), set, options, &Task::silent())
     }
 
     fn open(&self) -> Result<OpenedPull> {
@@ -178,7 +178,7 @@ fn another_branch_can_be_the_base() {
 #[test]
 fn it_is_refused_if_the_previewed_lines_have_changed_upstream() {
     let (scene, set) = (Scene::new(), enable("Unit_Copy", "amd_linux"));
-    let project = scene.desk.open(scene.repo.path());
+    let project = scene.setup.open(scene.repo.path());
     let shown = preview(&project, &set, Destination::PullRequest, &Task::silent()).unwrap();
     let options = PullOptions { fingerprint: Some(shown.fingerprint), ..PullOptions::default() };
     scene.land_upstream("main", &MEMORY_CASES.replace("SWDEV-100", "SWDEV-101"));
@@ -190,7 +190,7 @@ fn it_is_refused_if_the_previewed_lines_have_changed_upstream() {
 #[test]
 fn with_no_token_nothing_is_pushed() {
     let scene = Scene::new();
-    let scene = Scene { desk: Desk::with_settings(&scene.github.settings()), ..scene };
+    let scene = Scene { setup: Setup::with_settings(&scene.github.settings()), ..scene };
     assert!(scene.open().unwrap_err().hint.unwrap().contains(TOKEN_VARIABLE));
     assert_eq!(scene.origin.git(&["branch", "--list", "users/*"]), "");
 }

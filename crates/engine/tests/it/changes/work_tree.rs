@@ -7,7 +7,7 @@ use unskip_engine::{
 };
 
 use super::{MEMORY, MEMORY_CASES, STREAM, STREAM_CASES, checkout, enable};
-use crate::support::Desk;
+use crate::support::Setup;
 
 fn across_files() -> ChangeSet {
     ChangeSet::of([
@@ -20,15 +20,15 @@ fn across_files() -> ChangeSet {
 
 #[test]
 fn a_preview_changes_nothing_and_its_diff_is_what_gets_written() {
-    let (repo, desk, task) = (checkout(), Desk::new(), Task::silent());
-    let project = desk.open(repo.path());
+    let (repo, setup, task) = (checkout(), Setup::new(), Task::silent());
+    let project = setup.open(repo.path());
     let shown = preview(&project, &across_files(), Destination::WorkTree, &task).unwrap();
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
 
     write(&project, &across_files(), Some(&shown.fingerprint), &task).unwrap();
     assert!(repo.read(MEMORY).contains("    # SWDEV-400\n    disabled: [amd_wsl]\n"));
     assert!(repo.read(STREAM).contains("    unsupported:\n      targets: [asan]\n"));
-    let patch = desk.home.path().join("patch");
+    let patch = setup.home.path().join("patch");
     fs::write(&patch, shown.diff).unwrap();
     repo.git(&["apply", "--reverse", patch.to_str().unwrap()]);
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
@@ -36,8 +36,8 @@ fn a_preview_changes_nothing_and_its_diff_is_what_gets_written() {
 
 #[test]
 fn nothing_is_written_if_one_file_changed_since_the_preview() {
-    let (repo, desk, task) = (checkout(), Desk::new(), Task::silent());
-    let project = desk.open(repo.path());
+    let (repo, setup, task) = (checkout(), Setup::new(), Task::silent());
+    let project = setup.open(repo.path());
     let shown = preview(&project, &across_files(), Destination::WorkTree, &task).unwrap();
     repo.write(STREAM, format!("{STREAM_CASES}# mine\n"));
 
@@ -49,8 +49,8 @@ fn nothing_is_written_if_one_file_changed_since_the_preview() {
 
 #[test]
 fn a_blocker_is_named_and_can_be_lifted() {
-    let (repo, desk, task) = (checkout(), Desk::new(), Task::silent());
-    let project = desk.open(repo.path());
+    let (repo, setup, task) = (checkout(), Setup::new(), Task::silent());
+    let project = setup.open(repo.path());
     let mut set = enable("Unit_Fill", "amd_windows");
     let blockers = preview(&project, &set, Destination::WorkTree, &task).unwrap().blockers;
     assert_eq!(blockers[0].lift, Some(("Unit_Fill".into(), "windows".into())));
@@ -68,14 +68,14 @@ mod on_unix {
 
     #[test]
     fn a_link_out_of_the_checkout_is_not_followed() {
-        let (repo, desk) = (checkout(), Desk::new());
+        let (repo, setup) = (checkout(), Setup::new());
         let (folder, outside) =
-            (repo.path().join("catch/config/configs/unit"), desk.home.path().join("unit"));
+            (repo.path().join("catch/config/configs/unit"), setup.home.path().join("unit"));
         fs::create_dir(&outside).unwrap();
         fs::write(outside.join("memory.yaml"), MEMORY_CASES).unwrap();
         let attempt = || {
             let set = enable("Unit_Copy", "amd_linux");
-            let error = write(&desk.open(repo.path()), &set, None, &Task::silent()).unwrap_err();
+            let error = write(&setup.open(repo.path()), &set, None, &Task::silent()).unwrap_err();
             assert!(error.message.contains("leaves the checkout"), "{error}");
             assert_eq!(fs::read_to_string(outside.join("memory.yaml")).unwrap(), MEMORY_CASES);
         };
@@ -90,8 +90,8 @@ mod on_unix {
 
     #[test]
     fn a_file_keeps_its_mode_and_a_read_only_one_stops_them_all() {
-        let (repo, desk, task) = (checkout(), Desk::new(), Task::silent());
-        let project = desk.open(repo.path());
+        let (repo, setup, task) = (checkout(), Setup::new(), Task::silent());
+        let project = setup.open(repo.path());
         let stream = repo.path().join(STREAM);
         fs::set_permissions(&stream, PermissionsExt::from_mode(0o444)).unwrap();
         assert!(
@@ -110,13 +110,13 @@ mod on_unix {
 
 #[test]
 fn a_test_that_two_catalogs_have_is_not_guessed() {
-    let (repo, desk) = (checkout(), Desk::new());
+    let (repo, setup) = (checkout(), Setup::new());
     for suite in ["a", "b"] {
         repo.write(&format!("{suite}/test/lit.cfg"), "");
         repo.write(&format!("{suite}/test/t.ll"), "; XFAIL: *\n");
     }
     repo.commit("2026-07-01", "Add two suites");
-    let (project, mut set) = (desk.open(repo.path()), enable("t.ll", "*"));
+    let (project, mut set) = (setup.open(repo.path()), enable("t.ll", "*"));
     let error = preview(&project, &set, Destination::WorkTree, &Task::silent()).unwrap_err();
     assert!(error.message.ends_with("lit:a/test and lit:b/test"), "{error}");
 

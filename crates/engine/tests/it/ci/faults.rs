@@ -82,8 +82,8 @@ fn lasting_faults_are_made_up_for_by_the_next_sync_with_no_second_download() {
         (Fault::always("GET", "/logs$", Effect::Status(403)).after(1), Some("403")),
         (Fault::once("GET", "/logs$", Effect::Status(404)), None),
     ] {
-        let desk = world.desk(ONE_SOURCE);
-        let (project, before) = (world.open(&desk), world.github.count("GET", "_storage"));
+        let setup = world.setup(ONE_SOURCE);
+        let (project, before) = (world.open(&setup), world.github.count("GET", "_storage"));
         world.github.inject(fault.clone());
         let error = sync(&project).err();
         assert_eq!(error.is_some(), complaint.is_some(), "{fault:?}");
@@ -135,8 +135,8 @@ fn runs_beyond_the_cap_of_a_list_are_found() {
 fn a_cancelled_sync_has_the_newest_run_and_resumes() {
     let world = busy();
     let clean = world.synced(ONE_SOURCE);
-    let desk = world.desk(&format!("{ONE_SOURCE}ci_sync: {{ concurrency: 1 }}"));
-    let (project, task) = (world.open(&desk), Arc::new(OnceLock::<Task>::new()));
+    let setup = world.setup(&format!("{ONE_SOURCE}ci_sync: {{ concurrency: 1 }}"));
+    let (project, task) = (world.open(&setup), Arc::new(OnceLock::<Task>::new()));
     let watched = Arc::clone(&task);
     let task = task.get_or_init(|| {
         Task::new(move |notice| {

@@ -28,8 +28,8 @@ TheRock CI Summary;;;";
 
 #[test]
 fn each_kind_of_job_name_has_its_lane() {
-    let (world, desk) = (World::new(), Desk::new());
-    let project = world.open(&desk);
+    let (world, setup) = (World::new(), Setup::new());
+    let project = world.open(&setup);
     for line in JOBS.lines() {
         let [name, title, label, expected] = line.split(';').collect::<Vec<_>>()[..] else {
             panic!("{line}")
@@ -42,8 +42,8 @@ fn each_kind_of_job_name_has_its_lane() {
 
 #[test]
 fn wsl_and_nvidia_have_no_lane() {
-    let (world, desk) = (World::new(), Desk::new());
-    let project = world.open(&desk);
+    let (world, setup) = (World::new(), Setup::new());
+    let project = world.open(&setup);
     let lanes = ci::KnownLanes::of(&project).unwrap();
     let served =
         "amd_linux amd_windows asan gfx1201 windows linux_gfx942 linux/gfx94X-dcgpu gfx11X_windows";

@@ -15,7 +15,7 @@ use unskip_testkit::{
     repo::Repo,
 };
 
-use crate::support::Desk;
+use crate::support::Setup;
 
 const REPO: &str = "ROCm/rocm-systems";
 const WORKFLOW: &str = "therock-multi-arch-ci.yml";
@@ -40,13 +40,13 @@ impl World {
     }
 
     /// With a database of its own. Indented settings go on with the section `github`.
-    fn desk(&self, settings: &str) -> Desk {
-        Desk::with_settings(&(self.github.settings() + settings))
+    fn setup(&self, settings: &str) -> Setup {
+        Setup::with_settings(&(self.github.settings() + settings))
             .with_variable(TOKEN_VARIABLE, TOKEN)
     }
 
-    fn open(&self, desk: &Desk) -> Project {
-        desk.open(self.work.path())
+    fn open(&self, setup: &Setup) -> Project {
+        setup.open(self.work.path())
     }
 
     fn push(&self, at: &str) -> Run {
@@ -55,8 +55,8 @@ impl World {
 
     /// What a first sync stores.
     fn synced(&self, settings: &str) -> Vec<(StoredJob, Vec<Attempt>)> {
-        let desk = self.desk(settings);
-        let project = self.open(&desk);
+        let setup = self.setup(settings);
+        let project = self.open(&setup);
         sync(&project).unwrap();
         stored(&project)
     }

@@ -81,8 +81,8 @@ fn an_edit_to_a_lit_test_itself_is_other_code() {
         let run = Run::push(WORKFLOW, "topic", commit, AT);
         world.github.add_run(REPO, run.with(shard(1, &passing("t.ll"))));
     }
-    let desk = world.desk("");
-    let project = world.open(&desk);
+    let setup = world.setup("");
+    let project = world.open(&setup);
     unskip_engine::sources::history::refresh(&project, &Task::silent()).unwrap();
     sync(&project).unwrap();
     let codes: Vec<_> = stored(&project).into_iter().map(|(job, _)| job.code).collect();

@@ -23,8 +23,8 @@ fn a_late_partial_rerun_adds_only_the_job_that_ran_again() {
         .with(shard(1, &log("Unit_A", "***Failed")))
         .with(shard(2, &passing("Unit_B")));
     let id = world.github.add_run(REPO, run);
-    let desk = world.desk(ONE_SOURCE);
-    let project = world.open(&desk);
+    let setup = world.setup(ONE_SOURCE);
+    let project = world.open(&setup);
     assert_eq!(sync(&project).unwrap().to_string(), "2 new jobs");
 
     let asked = world.github.exchanges().len();
@@ -55,8 +55,8 @@ fn jobs_without_results_are_listed_with_their_reasons_and_not_asked_for_again() 
         .with(Job { conclusion: Some("skipped".into()), ..shard(4, "") })
         .with(Job::new("Linux (hip-tests | gfx94X-dcgpu) / Build", &passing("Unit_A")));
     world.github.add_run(REPO, run);
-    let desk = world.desk(ONE_SOURCE);
-    let project = world.open(&desk);
+    let setup = world.setup(ONE_SOURCE);
+    let project = world.open(&setup);
     for _ in 0..4 {
         sync(&project).unwrap();
     }
@@ -109,8 +109,8 @@ fn the_runner_is_kept_and_exclusions_block_their_own_lane() {
         REPO,
         world.push(AT).with(Job { labels: vec!["pool-1".into()], ..shard(1, &log) }),
     );
-    let desk = world.desk(ONE_SOURCE);
-    let project = world.open(&desk);
+    let setup = world.setup(ONE_SOURCE);
+    let project = world.open(&setup);
     sync(&project).unwrap();
     let job = stored(&project).remove(0).0;
     assert_eq!((job.runner.unwrap(), job.labels), ("runner-1".into(), vec!["pool-1".into()]));
@@ -133,19 +133,19 @@ fn another_project_reads_all_of_its_own_jobs_and_nothing_of_rocms() {
     world.github = GitHub::start("acme/gpu", world.bare.path());
     let run = Run { workflow: "ci.yml".into(), ..world.push(AT) };
     world.github.add_run("acme/gpu", run.with(Job::new("build", &passing("Unit_A"))));
-    let desk = world.desk("");
-    let project = world.open(&desk);
+    let setup = world.setup("");
+    let project = world.open(&setup);
     assert_eq!((sync(&project).unwrap().unmapped, world.github.count("GET", "ROCm")), (1, 0));
 
     let rules = "[{ job: build, target: linux }]";
     let preview =
         ci::preview_lanes(&project, &serde_yaml::from_str::<Vec<_>>(rules).unwrap()).unwrap();
     std::fs::write(
-        desk.home.path().join("unskip.yaml"),
+        setup.home.path().join("unskip.yaml"),
         format!("{}lanes: {rules}", world.github.settings()),
     )
     .unwrap();
-    let project = world.open(&desk);
+    let project = world.open(&setup);
     sync(&project).unwrap();
     assert_eq!(stored(&project)[0].0.lane, Some(unskip_model::Target::from("linux").into()));
     assert_eq!(
@@ -158,7 +158,7 @@ fn another_project_reads_all_of_its_own_jobs_and_nothing_of_rocms() {
 fn a_misspelt_workflow_is_named_and_costs_only_itself() {
     let world = World::new();
     world.github.add_run(REPO, world.push(AT).with(shard(1, &passing("Unit_A"))));
-    let desk = world.desk(&format!("ci: [{{ workflows: [typo.yml, {WORKFLOW}] }}]"));
-    let error = sync(&world.open(&desk)).unwrap_err();
+    let setup = world.setup(&format!("ci: [{{ workflows: [typo.yml, {WORKFLOW}] }}]"));
+    let error = sync(&world.open(&setup)).unwrap_err();
     assert_eq!(error.message, "GitHub has no ROCm/rocm-systems typo.yml (kept: 1 new job)");
 }

@@ -15,7 +15,7 @@ use unskip_model::{Action, Attempt, Decision, DisableKey, Job, JobOrigin, Outcom
 use unskip_store::Store;
 use unskip_testkit::repo::Repo;
 
-use crate::support::Desk;
+use crate::support::Setup;
 
 const TESTS: [&str; 4] = ["Unit_Early", "Unit_Late", "Unit_Lucky", "Unit_Watched"];
 /// Which tests are off at each commit. They are a day apart.
@@ -100,14 +100,14 @@ fn invent_decision(number: u32, random: &mut ChaCha8Rng) -> Arrival {
 }
 
 fn verdicts_after(origin: &Repo, arrivals: &[Arrival], mut looks: impl FnMut() -> bool) -> Value {
-    let (clone, desk, mut commits) = (Repo::new(), Desk::with_settings(SETTINGS), 0..);
+    let (clone, setup, mut commits) = (Repo::new(), Setup::with_settings(SETTINGS), 0..);
     let mut pull = || {
         let tag = format!("c{}", commits.next().unwrap());
         clone.git(&["fetch", "--no-tags", origin.path().to_str().unwrap(), &tag]);
         clone.git(&["reset", "--hard", "FETCH_HEAD"]);
     };
     pull();
-    let project = desk.open(clone.path());
+    let project = setup.open(clone.path());
     for arrival in arrivals {
         match arrival {
             Arrival::NextCommit => pull(),

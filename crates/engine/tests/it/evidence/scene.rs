@@ -10,21 +10,21 @@ use unskip_engine::{
 use unskip_model::{Attempt, Disable, Failure, Job, JobOrigin, Outcome, Target};
 use unskip_testkit::repo::Repo;
 
-use crate::support::Desk;
+use crate::support::Setup;
 
 pub struct Scene {
     pub repo: Repo,
     pub project: Project,
     jobs: Cell<u32>,
-    _desk: Desk,
+    _setup: Setup,
 }
 
 impl Scene {
     pub fn new() -> Self {
-        let (repo, desk) = (Repo::new(), Desk::new());
+        let (repo, setup) = (Repo::new(), Setup::new());
         repo.write("catch/config/configs/definitions.yaml", "level_2: &level_2\n  level: 2\n");
         repo.commit("2026-01-01", "Start");
-        Self { project: desk.open(repo.path()), repo, jobs: Cell::new(0), _desk: desk }
+        Self { project: setup.open(repo.path()), repo, jobs: Cell::new(0), _setup: setup }
     }
 
     /// Commits a catalog in which `Unit_Add` is off on `targets`.

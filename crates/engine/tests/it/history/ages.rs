@@ -14,7 +14,7 @@ fn an_age_outlives_every_change_of_form_and_place() {
     repo.commit("2026-01-04", "Move to another group");
     repo.rename("catch", "projects/hip tést/catch").commit("2026-01-05", "Move the folder");
 
-    let (_desk, project) = check(&repo, &["Unit_A amd_linux 2026-01-02"]);
+    let (_setup, project) = check(&repo, &["Unit_A amd_linux 2026-01-02"]);
     let entry = &history::disables(&project, project.branch()).unwrap()[0].entry;
     assert_eq!(
         (entry.kind, &entry.file),
@@ -64,8 +64,8 @@ fn a_bounce_is_on_the_timeline() {
     repo.write(MEMORY, memory(&["Unit_A"])).commit("2024-09-13T23:00:00Z", "Enable");
     repo.write(MEMORY, &off).commit("2024-09-24T01:00:00Z", "Disable again");
 
-    let desk = Desk::new();
-    let project = refreshed(&desk, &repo);
+    let setup = Setup::new();
+    let project = refreshed(&setup, &repo);
     let events = history::timeline(&project, &"Unit_A".into()).unwrap();
     let titles: Vec<_> = events.iter().map(|event| event.title.as_str()).collect();
     let bounce = "Disabled: re-enabled 2024-09-13, off again 11 days later";
@@ -83,7 +83,7 @@ fn a_broken_file_is_reported_while_the_others_load_and_no_age_resets() {
     repo.write(EVENT, group("event", &["Unit_E: asan"])).commit("2026-01-02", "Break");
     let (a, e) = ("Unit_A asan 2026-01-01?", "Unit_E asan 2026-01-02");
 
-    let (_desk, project) = check(&repo, &[a, "Unit_B asan 2026-01-01?", e]);
+    let (_setup, project) = check(&repo, &[a, "Unit_B asan 2026-01-01?", e]);
     let problems = history::problems(&project, project.branch()).unwrap();
     assert!(
         problems.len() == 1 && problems[0].starts_with(&format!("{MEMORY}:3: ")),
@@ -93,7 +93,7 @@ fn a_broken_file_is_reported_while_the_others_load_and_no_age_resets() {
     repo.rename("catch", "moved/catch").commit("2026-01-03", "Move it, still broken");
     repo.write(&format!("moved/{MEMORY}"), memory(&["Unit_A: asan", "Unit_B"]));
     repo.commit("2026-01-04", "Mend");
-    let (_desk, project) = check(&repo, &[a, "Unit_B asan 2026-01-01? 2026-01-04 reenabled", e]);
+    let (_setup, project) = check(&repo, &[a, "Unit_B asan 2026-01-01? 2026-01-04 reenabled", e]);
     assert!(history::problems(&project, project.branch()).unwrap().is_empty());
     assert_eq!(history::faults(&project, project.branch()).unwrap().len(), 2);
 }
@@ -136,8 +136,8 @@ fn history_continues_through_a_subtree_import_inside_a_grafting_merge() {
     let monorepo = import(&import(&origin, "projects/hip-tests/", "2025-01-01"), "", "2025-08-08");
 
     check(&monorepo, &["Unit_A asan 2022-01-01"]);
-    let desk = Desk::with_settings("github: {repo: acme/monorepo}");
-    let disables = history::disables(&refreshed(&desk, &monorepo), &"main".into()).unwrap();
+    let setup = Setup::with_settings("github: {repo: acme/monorepo}");
+    let disables = history::disables(&refreshed(&setup, &monorepo), &"main".into()).unwrap();
     assert_eq!(disables[0].links[0].key, "#18", "it is not a number of the monorepo");
 }
 

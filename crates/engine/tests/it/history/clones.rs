@@ -21,18 +21,18 @@ fn sync(project: &Project) -> Vec<String> {
 
 #[test]
 fn a_shallow_clone_says_at_least_until_it_is_deepened() {
-    let (source, desk) = (source(), Desk::new());
+    let (source, setup) = (source(), Setup::new());
     let clone = source.clone_with(&["--depth=2"]);
-    assert_eq!(summary(&refreshed(&desk, &clone)), ["Unit_A asan 2026-01-03?", WHOLE[1]]);
+    assert_eq!(summary(&refreshed(&setup, &clone)), ["Unit_A asan 2026-01-03?", WHOLE[1]]);
     clone.git(&["fetch", "--unshallow"]);
-    assert_eq!(summary(&refreshed(&desk, &clone)), WHOLE);
+    assert_eq!(summary(&refreshed(&setup, &clone)), WHOLE);
 }
 
 #[test]
 fn a_sparse_blobless_clone_fetches_the_catalog_in_one_batch_and_nothing_else() {
     let source = source();
     let clone = source.clone_with(&["--filter=blob:none", "--sparse"]);
-    assert_eq!(summary(&refreshed(&Desk::new(), &clone)), WHOLE);
+    assert_eq!(summary(&refreshed(&Setup::new(), &clone)), WHOLE);
     let objects = clone.git(&["rev-list", "--objects", "--missing=print", "--all"]);
     assert_eq!(objects.matches('?').count(), 2, "both versions of big.cc");
     assert!(clone.git(&["count-objects", "--verbose"]).contains("packs: 2"));
@@ -40,9 +40,9 @@ fn a_sparse_blobless_clone_fetches_the_catalog_in_one_batch_and_nothing_else() {
 
 #[test]
 fn a_second_sync_reads_only_new_commits() {
-    let (source, desk) = (source(), Desk::new());
+    let (source, setup) = (source(), Setup::new());
     let clone = source.clone_with(&[]);
-    let project = refreshed(&desk, &clone);
+    let project = refreshed(&setup, &clone);
     assert_eq!(notices(|task| history::refresh(&project, task).unwrap()), []);
 
     source.write(MEMORY, memory(&["Unit_A: asan"])).commit("2026-01-05", "Remove B");
@@ -56,9 +56,9 @@ fn a_second_sync_reads_only_new_commits() {
 
 #[test]
 fn a_force_push_rebuilds_the_history() {
-    let (source, desk) = (source(), Desk::new());
+    let (source, setup) = (source(), Setup::new());
     let clone = source.clone_with(&[]);
-    let project = refreshed(&desk, &clone);
+    let project = refreshed(&setup, &clone);
     source.git(&["reset", "--hard", "HEAD~3"]);
     source.write(MEMORY, memory(&["Unit_A: asan"])).commit("2026-02-02", "Disable A again");
 
@@ -68,18 +68,18 @@ fn a_force_push_rebuilds_the_history() {
 
 #[test]
 fn only_what_is_pushed_counts_and_the_user_is_told() {
-    let (source, desk) = (source(), Desk::new());
+    let (source, setup) = (source(), Setup::new());
     let clone = source.clone_with(&[]);
     clone.write(MEMORY, memory(&["Unit_A"])).commit("2026-02-01", "Enable");
-    let project = desk.open(clone.path());
+    let project = setup.open(clone.path());
     assert!(sync(&project)[0].contains("1 catalog commit that origin/main lacks"));
     assert_eq!(summary(&project), WHOLE);
 }
 
 #[test]
 fn a_remote_that_is_gone_costs_only_what_is_new() {
-    let (clone, desk) = (source().clone_with(&[]), Desk::new());
-    let project = desk.open(clone.path());
+    let (clone, setup) = (source().clone_with(&[]), Setup::new());
+    let project = setup.open(clone.path());
     assert_eq!(history::sync(&project, &Task::silent()).unwrap_err().kind, ErrorKind::Source);
     assert_eq!(summary(&project), WHOLE);
 }
@@ -89,8 +89,8 @@ fn followed_branches_have_histories_of_their_own() {
     let source = source();
     let clone = source.clone_with(&["--single-branch"]);
     source.git(&["branch", "release/7.1", "HEAD~1"]);
-    let desk = Desk::with_settings("follow: [release/7.1, release/0.1]");
-    let project = desk.open(clone.path());
+    let setup = Setup::with_settings("follow: [release/7.1, release/0.1]");
+    let project = setup.open(clone.path());
 
     assert_eq!(sync(&project), ["the followed branch release/0.1 is not in this clone"]);
     assert_eq!(history::disables(&project, &"release/7.1".into()).unwrap().len(), 1);
@@ -101,20 +101,20 @@ fn followed_branches_have_histories_of_their_own() {
 fn a_tag_a_detached_head_and_an_empty_repository_can_be_read() {
     let repo = source();
     repo.git(&["tag", "v1", "HEAD~1"]);
-    assert_eq!(summary(&refreshed(&Desk::with_settings("branch: v1"), &repo)), WHOLE[..1]);
+    assert_eq!(summary(&refreshed(&Setup::with_settings("branch: v1"), &repo)), WHOLE[..1]);
     repo.git(&["switch", "--detach", "v1"]);
-    assert_eq!(summary(&refreshed(&Desk::new(), &repo)), WHOLE[..1]);
-    assert!(summary(&refreshed(&Desk::new(), &Repo::new())).is_empty());
+    assert_eq!(summary(&refreshed(&Setup::new(), &repo)), WHOLE[..1]);
+    assert!(summary(&refreshed(&Setup::new(), &Repo::new())).is_empty());
 
-    let desk = Desk::with_settings("branch: devlop");
-    let error = history::refresh(&desk.open(repo.path()), &Task::silent()).unwrap_err();
+    let setup = Setup::with_settings("branch: devlop");
+    let error = history::refresh(&setup.open(repo.path()), &Task::silent()).unwrap_err();
     assert_eq!(error.message, "this clone has no branch, tag or commit `devlop`");
 }
 
 #[test]
 fn a_cancelled_reading_stores_nothing() {
-    let (repo, desk) = (source(), Desk::new());
-    let project = desk.open(repo.path());
+    let (repo, setup) = (source(), Setup::new());
+    let project = setup.open(repo.path());
     let handle = Arc::new(OnceLock::<Task>::new());
     let listener = Arc::clone(&handle);
     let task = handle.get_or_init(|| {
@@ -126,5 +126,5 @@ fn a_cancelled_reading_stores_nothing() {
     });
     assert_eq!(history::refresh(&project, task).unwrap_err().kind, ErrorKind::Cancelled);
     assert_eq!(history::head(&project, project.branch()).unwrap(), None);
-    assert_eq!(summary(&refreshed(&desk, &repo)), WHOLE);
+    assert_eq!(summary(&refreshed(&setup, &repo)), WHOLE);
 }

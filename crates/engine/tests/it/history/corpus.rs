@@ -7,8 +7,8 @@ use super::*;
 /// Compares start dates with those that an independent script computed. An empty one is not judged.
 fn check_dates(revision: &str, expected: &str, judged: impl Fn(&str) -> bool) {
     let repo = Repo::clone_of(&corpus().join("catalogs/hip-tests.bundle"));
-    let desk = Desk::with_settings(&format!("branch: {revision}"));
-    let project = refreshed(&desk, &repo);
+    let setup = Setup::with_settings(&format!("branch: {revision}"));
+    let project = refreshed(&setup, &repo);
     assert_eq!(history::faults(&project, project.branch()).unwrap(), []);
     let disables = history::disables(&project, project.branch()).unwrap();
     let mut found: BTreeMap<_, _> = disables

@@ -18,7 +18,7 @@ fn a_lit_test_keeps_its_age_when_it_moves_and_is_told_removed_from_re_enabled() 
     repo.write("test/a/two.ll", BODY).remove("test/a/three.ll").commit("2026-04-01", "Fix");
     let gate = "config.unsupported = 'gpu' not in config.available_features\n";
     repo.write("test/a/lit.local.cfg", gate).commit("2026-05-01", "Gate");
-    let (_desk, project) = check(
+    let (_setup, project) = check(
         &repo,
         &[
             "a/* gpu 2026-05-01",
@@ -40,7 +40,7 @@ fn a_test_folder_with_no_lit_config_is_no_catalog() {
     let repo = Repo::new();
     repo.write(MEMORY, memory(&["Unit_A: asan"])).write("runtime/test/a.cpp", "// XFAIL: *\n");
     repo.commit("2026-01-01", "Start");
-    let (_desk, project) = check(&repo, &["Unit_A asan 2026-01-01?"]);
+    let (_setup, project) = check(&repo, &["Unit_A asan 2026-01-01?"]);
     assert_eq!(history::catalogs(&project, project.branch()).unwrap(), ["hip-tests"]);
 }
 

@@ -27,15 +27,15 @@ fn each_ticket_has_its_source_and_a_headings_outlives_the_json() {
     let case = "memory:\n  Unit_T:\n    # SWDEV-100\n    disabled: [amd_linux]\n";
     repo.remove(LINUX_LIST).write(MEMORY, case).commit("2026-03-31", "SWDEV-400 - Switch");
 
-    let (_desk, project) = check(&repo, &["Unit_T amd_linux 2024-01-01?"]);
+    let (_setup, project) = check(&repo, &["Unit_T amd_linux 2024-01-01?"]);
     assert_eq!(links(&project), ["SWDEV-100 entry", "SWDEV-200 commit", "SWDEV-300 heading"]);
 }
 
 #[test]
 fn the_disabling_pull_request_is_read_once() {
     let (repo, github) = disabled_by_pull_request();
-    let desk = Desk::with_settings(&github.settings()).with_variable(TOKEN_VARIABLE, TOKEN);
-    let project = desk.open(repo.path());
+    let setup = Setup::with_settings(&github.settings()).with_variable(TOKEN_VARIABLE, TOKEN);
+    let project = setup.open(repo.path());
     for _ in 0..2 {
         history::sync(&project, &Task::silent()).unwrap();
     }
@@ -47,12 +47,12 @@ fn the_disabling_pull_request_is_read_once() {
 fn a_pull_request_that_could_not_be_seen_is_asked_for_again() {
     let (repo, github) = disabled_by_pull_request();
     github.state().repo("acme/gpu").private = true;
-    let desk = Desk::with_settings(&github.settings());
-    let warned = warnings(|task| history::sync(&desk.open(repo.path()), task).unwrap());
+    let setup = Setup::with_settings(&github.settings());
+    let warned = warnings(|task| history::sync(&setup.open(repo.path()), task).unwrap());
     assert!(warned[0].starts_with("the pull requests that disabled tests were not read"));
 
-    let desk = desk.with_variable(TOKEN_VARIABLE, TOKEN);
-    let project = desk.open(repo.path());
+    let setup = setup.with_variable(TOKEN_VARIABLE, TOKEN);
+    let project = setup.open(repo.path());
     history::sync(&project, &Task::silent()).unwrap();
     assert_eq!(links(&project), FROM_PULL_REQUEST);
 }
@@ -68,8 +68,8 @@ fn a_commit_that_names_no_pull_request_is_traced_to_the_one_that_was_merged() {
         issue.pull.as_mut().unwrap().head_sha = commit.clone();
         github.add_issue("acme/gpu", issue);
     }
-    let desk = Desk::with_settings(&github.settings()).with_variable(TOKEN_VARIABLE, TOKEN);
-    let project = desk.open(repo.path());
+    let setup = Setup::with_settings(&github.settings()).with_variable(TOKEN_VARIABLE, TOKEN);
+    let project = setup.open(repo.path());
     history::sync(&project, &Task::silent()).unwrap();
     assert_eq!(links(&project), ["acme/gpu#7 commit", "SWDEV-700 pull_request"]);
     github.assert_conforms();

@@ -11,7 +11,7 @@ use unskip_engine::{Notice, Project, Task, sources::history};
 use unskip_model::Stretch;
 use unskip_testkit::repo::Repo;
 
-use crate::support::Desk;
+use crate::support::Setup;
 
 const MEMORY: &str = "catch/config/configs/unit/memory.yaml";
 const EVENT: &str = "catch/config/configs/unit/event.yaml";
@@ -40,8 +40,8 @@ fn list(lines: &[&str]) -> String {
     format!("{{\"DisabledTests\": [\n{lines}\"End of json\"]}}")
 }
 
-fn refreshed(desk: &Desk, repo: &Repo) -> Project {
-    let project = desk.open(repo.path());
+fn refreshed(setup: &Setup, repo: &Repo) -> Project {
+    let project = setup.open(repo.path());
     history::refresh(&project, &Task::silent()).unwrap();
     project
 }
@@ -58,13 +58,13 @@ fn summary(project: &Project) -> Vec<String> {
 
 /// Reads `main` in one go and again commit by commit, and expects the same of both.
 #[track_caller]
-fn check(repo: &Repo, expected: &[&str]) -> (Desk, Project) {
-    let desk = Desk::new();
-    let project = refreshed(&desk, repo);
+fn check(repo: &Repo, expected: &[&str]) -> (Setup, Project) {
+    let setup = Setup::new();
+    let project = refreshed(&setup, repo);
     assert_eq!(summary(&project), expected);
 
     let disables = |project: &Project| history::disables(project, project.branch()).unwrap();
-    let stepwise = Desk::new();
+    let stepwise = Setup::new();
     for commit in repo.git(&["rev-list", "--first-parent", "--reverse", "main"]).lines() {
         repo.git(&["update-ref", "refs/heads/main", commit]);
         refreshed(&stepwise, repo);
@@ -72,7 +72,7 @@ fn check(repo: &Repo, expected: &[&str]) -> (Desk, Project) {
     let stepped = stepwise.open(repo.path());
     assert_eq!(summary(&stepped), expected, "read commit by commit");
     assert_eq!(disables(&stepped), disables(&project));
-    (desk, project)
+    (setup, project)
 }
 
 /// Everything that some work tells its task.

@@ -5,7 +5,7 @@ fn after(before: &[&str], after: &[&str]) -> Vec<String> {
     let repo = Repo::new();
     repo.write(MEMORY, memory(before)).commit("2026-01-01", "Add");
     repo.write(MEMORY, memory(after)).commit("2026-06-01", "Change");
-    let lines = summary(&refreshed(&Desk::new(), &repo));
+    let lines = summary(&refreshed(&Setup::new(), &repo));
     lines.into_iter().filter(|line| line.split(' ').count() == 3).collect()
 }
 
@@ -21,7 +21,7 @@ fn a_renamed_test_keeps_its_age_its_past_and_its_old_name() {
         repo.write(MEMORY, memory(&[case])).commit(date, "Edit");
     }
     let expected = ["Unit_New asan 2026-01-01? 2026-02-01 reenabled", "Unit_New asan 2026-03-01"];
-    let (_desk, project) = check(&repo, &expected);
+    let (_setup, project) = check(&repo, &expected);
 
     let by_old_name = history::disables_of(&project, project.branch(), &"Unit_Old".into()).unwrap();
     assert_eq!(by_old_name[0].aliases, ["Unit_Old"]);

@@ -8,20 +8,20 @@ use unskip_engine::{
 use unskip_model::{Attempt, Failure, Job, JobOrigin, Outcome, Target, Time};
 use unskip_testkit::repo::Repo;
 
-use crate::support::Desk;
+use crate::support::Setup;
 
 pub struct Ci {
     pub repo: Repo,
-    pub desk: Desk,
+    pub setup: Setup,
     pub project: Project,
 }
 
 impl Ci {
     pub fn new() -> Self {
-        let (repo, desk) = (Repo::new(), Desk::new());
+        let (repo, setup) = (Repo::new(), Setup::new());
         repo.write("README", "").commit("2026-01-01", "Start");
-        let project = desk.open(repo.path());
-        Self { repo, desk, project }
+        let project = setup.open(repo.path());
+        Self { repo, setup, project }
     }
 
     pub fn commit(&self, number: usize) -> String {

@@ -152,8 +152,8 @@ fn states_follow_the_settings() {
     ci.history("A", "..F..F..", |_, _| {});
     assert_eq!(ci.row("A").state, State::Suspect);
     let state_with = |yaml: &str| {
-        fs::write(ci.desk.home.path().join("unskip.yaml"), yaml).unwrap();
-        let rows = results::tests(&ci.desk.open(ci.repo.path()), &TestFilter::default());
+        fs::write(ci.setup.home.path().join("unskip.yaml"), yaml).unwrap();
+        let rows = results::tests(&ci.setup.open(ci.repo.path()), &TestFilter::default());
         rows.map(|rows| rows[0].state)
     };
     assert_eq!(state_with("rules: {states: {flaky_blips: 2}}"), Ok(State::Flaky));

@@ -75,8 +75,8 @@ fn only_what_changed_is_read_again_and_a_deletion_is_noticed_in_turn() {
         .add_issue(REPO, Issue { comments, ..Issue::new(7, "x").closed("completed", LATER) });
     scene.github.add_issue(REPO, Issue { visibility: Visibility::Deleted, ..Issue::new(8, "x") });
     let mut sync_on = |day: &str| {
-        scene.desk.set_time(day);
-        scene.project = scene.desk.open(scene.repo.path());
+        scene.setup.set_time(day);
+        scene.project = scene.setup.open(scene.repo.path());
         scene.sync();
         (
             scene.status("acme/runtime#7"),

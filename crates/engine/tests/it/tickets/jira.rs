@@ -214,8 +214,8 @@ fn five_hundred_unchanged_tickets_take_at_most_fifteen_requests() {
 #[test]
 fn a_change_of_status_ends_a_snooze_and_a_comment_does_not() {
     let mut scene = Scene::new(Kind::Cloud, &["GPU-1"]);
-    scene.desk.set_time("2026-11-10");
-    scene.project = scene.desk.open(scene.repo.path());
+    scene.setup.set_time("2026-11-10");
+    scene.project = scene.setup.open(scene.repo.path());
     scene.jira.add("GPU-1", Issue::open("a").closed("Fixed"));
     scene.sync();
     let snooze = Action::Snooze { until: "2027-01-01".parse().unwrap() };
@@ -232,7 +232,7 @@ fn a_change_of_status_ends_a_snooze_and_a_comment_does_not() {
 #[test]
 fn an_export_fills_in_for_the_site_and_never_undoes_newer_news() {
     let scene = Scene::new(Kind::Cloud, &["GPU-1"]);
-    let path = scene.desk.home.path().join("export.csv");
+    let path = scene.setup.home.path().join("export.csv");
     let import = |text: &str| {
         fs::write(&path, text).unwrap();
         tickets::import_csv(&scene.project, &path, &Default::default(), &Task::silent())
@@ -263,7 +263,7 @@ fn a_copy_can_be_cleared_of_every_word_of_a_ticket() {
     scene.jira.edit("GPU-1", |_| Issue::open("zanzibar, edited"));
     scene.sync();
     let (database, copy) =
-        (scene.project.database().to_owned(), scene.desk.home.path().join("copy.db"));
+        (scene.project.database().to_owned(), scene.setup.home.path().join("copy.db"));
     drop(scene.project);
     fs::copy(database, &copy).unwrap();
     assert!(holds(&copy, "zanzibar") && holds(&copy, "timbuktu"));

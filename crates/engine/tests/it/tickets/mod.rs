@@ -23,7 +23,7 @@ use unskip_testkit::{
     repo::Repo,
 };
 
-use crate::support::Desk;
+use crate::support::Setup;
 
 const REPO: &str = "acme/runtime";
 const CONFIGS: &str = "catch/config/configs";
@@ -33,7 +33,7 @@ struct Scene {
     repo: Repo,
     jira: Jira,
     github: GitHub,
-    desk: Desk,
+    setup: Setup,
     project: Project,
 }
 
@@ -59,18 +59,18 @@ impl Scene {
     fn around(repo: Repo, kind: Kind, more: &str) -> Self {
         let (jira, github) = (Jira::start(kind), GitHub::start_without_git(REPO));
         let settings = [github.settings(), jira.settings("GPU, LIB, AIRUNTIME"), more.to_owned()];
-        let desk = Desk::with_settings(&settings.concat())
+        let setup = Setup::with_settings(&settings.concat())
             .with_variable(on_github::TOKEN_VARIABLE, on_github::TOKEN)
             .with_variable("JIRA_API_TOKEN", on_jira::TOKEN)
             .with_variable("JIRA_EMAIL", on_jira::EMAIL);
-        let project = desk.open(repo.path());
+        let project = setup.open(repo.path());
         history::refresh(&project, &Task::silent()).unwrap();
-        Self { repo, jira, github, desk, project }
+        Self { repo, jira, github, setup, project }
     }
 
     fn with_variable(self, name: &str, value: &str) -> Self {
-        let desk = self.desk.with_variable(name, value);
-        Self { project: desk.open(self.repo.path()), desk, ..self }
+        let setup = self.setup.with_variable(name, value);
+        Self { project: setup.open(self.repo.path()), setup, ..self }
     }
 
     fn try_sync(&self) -> Vec<TrackerOutcome> {
@@ -105,7 +105,7 @@ impl Scene {
 
     /// Whether any file of the data folder holds the text.
     fn has_on_disk(&self, text: &str) -> bool {
-        let entries = walkdir::WalkDir::new(self.desk.home.path()).into_iter().flatten();
+        let entries = walkdir::WalkDir::new(self.setup.home.path()).into_iter().flatten();
         let mut files = entries.filter(|entry| entry.file_type().is_file());
         files.any(|file| holds(file.path(), text))
     }

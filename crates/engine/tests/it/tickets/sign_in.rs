@@ -106,8 +106,8 @@ fn a_token_that_a_server_quotes_reaches_no_message_and_no_file() {
 fn a_password_in_a_sites_address_is_refused_and_never_repeated() {
     let scene = Scene::new(Kind::Cloud, &["GPU-1"]);
     let settings = scene.jira.settings("GPU").replace("//", "//me:hunter2@");
-    fs::write(scene.desk.home.path().join("unskip.yaml"), settings).unwrap();
-    let outcomes = tickets::sync(&scene.desk.open(scene.repo.path()), &Task::silent()).unwrap();
+    fs::write(scene.setup.home.path().join("unskip.yaml"), settings).unwrap();
+    let outcomes = tickets::sync(&scene.setup.open(scene.repo.path()), &Task::silent()).unwrap();
     assert!(outcomes[0].problem.is_some() && !format!("{outcomes:?}").contains("hunter2"));
     assert!(scene.jira.take_requests().is_empty());
 }
@@ -117,7 +117,7 @@ fn a_site_that_the_checkout_names_gets_nothing_until_it_is_trusted() {
     let scene = Scene::new(Kind::Cloud, &["GPU-1"]);
     scene.repo.write("unskip.yaml", scene.jira.settings("GPU"));
     let options = OpenOptions { dir: scene.repo.path().to_owned(), ..OpenOptions::default() };
-    let project = unskip_engine::open(&options, scene.desk.env.clone()).unwrap();
+    let project = unskip_engine::open(&options, scene.setup.env.clone()).unwrap();
     let problem = || tickets::sync(&project, &Task::silent()).unwrap().remove(0).problem;
 
     assert!(problem().unwrap().hint.unwrap().contains("unskip trust"));

@@ -54,7 +54,7 @@ impl Scene {
     }
 
     fn add_failure(&self, test: &str) {
-        let path = self.desk.home.path().join(format!("{test}.xml"));
+        let path = self.setup.home.path().join(format!("{test}.xml"));
         let case = format!(r#"<testcase name="{test}"><failure>{LOG}</failure></testcase>"#);
         fs::write(&path, format!("<testsuite>{case}</testsuite>")).unwrap();
         let options = ImportOptions {

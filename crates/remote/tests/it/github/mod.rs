@@ -10,7 +10,7 @@ use std::time::Duration;
 use unskip_model::RepoName;
 use unskip_remote::{
     credentials::{Credential, Token, TokenSource},
-    github::{GitHub, Patience},
+    github::{GitHub, Waits},
 };
 use unskip_testkit::github::{GitHub as StandIn, TOKEN};
 
@@ -26,11 +26,11 @@ fn client(server: &StandIn) -> GitHub {
 
 fn client_with(server: &StandIn, token: &str) -> GitHub {
     let credential = Token::new(token).map(|token| Credential { token, source: TokenSource::Gh });
-    let patience = Patience {
+    let waits = Waits {
         timeout: Duration::from_secs(30),
         retries: 2,
         retry_pause: Duration::ZERO,
         longest_wait: Duration::from_secs(5),
     };
-    GitHub::new(server.api_url().parse().unwrap(), credential, patience).unwrap()
+    GitHub::new(server.api_url().parse().unwrap(), credential, waits).unwrap()
 }

@@ -127,7 +127,7 @@ pub(super) fn checked(project: &Project, request: &TrialRequest) -> Result<Trial
             open.request.report_to = request.report_to.or(open.request.report_to);
             return Ok(open);
         }
-        if let Some(key) = open.hopefuls().find(|key| request.disables.contains(key)) {
+        if let Some(key) = open.candidates().find(|key| request.disables.contains(key)) {
             let (test, target, name) = (&key.test, &key.target, open.name());
             return Err(Error::refused(format!("{test} on {target} is in {name} already"))
                 .with_hint("Leave it out, or cancel that trial."));

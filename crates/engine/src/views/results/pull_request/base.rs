@@ -4,7 +4,7 @@ use unskip_model::{Code, Job, Outcome, State};
 use unskip_store::results::{JobId, LaneId, SetAsideRecord, StoredJob, TestId};
 use unskip_triage::{
     judgement::{self, Claim, Finding, Reason, judge},
-    states::{Cause, Idle, LaneJob, Mark, Role, Run, Timeline},
+    states::{Cause, Idle, JobMark, LaneJob, Mark, Role, Timeline},
 };
 
 use super::{Blame, seen::Failed};
@@ -40,7 +40,7 @@ pub(super) struct OnBase<'a> {
     pub project: &'a Project,
     pub base: &'a Timeline<'a>,
     pub test: TestId,
-    pub window: &'a [Run],
+    pub window: &'a [JobMark],
 }
 
 impl OnBase<'_> {
@@ -139,7 +139,7 @@ impl OnBase<'_> {
         if has(Outcome::Xfail) || has(Outcome::Xpass) || (has(Outcome::Skip) && may_skip) {
             return Ok(None);
         }
-        let (target, run) = (target_of(job), judgement::Run::new(job, attempts));
+        let (target, run) = (target_of(job), judgement::Observation::new(job, attempts));
         let words = || last_words(project, stored.id, self.test);
         let reason = match judge(&Claim::pull_request(&target), &run, &project.settings.rules.proof)
         {
@@ -166,11 +166,11 @@ impl OnBase<'_> {
         }
     }
 
-    fn last(&self) -> Option<&Run> {
+    fn last(&self) -> Option<&JobMark> {
         self.window.iter().rfind(|run| run.mark != Mark::SetAside)
     }
 
-    fn place(&self, run: &Run) -> String {
+    fn place(&self, run: &JobMark) -> String {
         let job = self.base.job(run.job);
         match &job.commit {
             Some(commit) => format!("at {}", commit.short()),

@@ -26,7 +26,7 @@ pub(super) struct Items<'a> {
 
 /// What the disables of one decision have in common.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Bond {
+enum Group {
     Ticket(TicketKey),
     /// With its subject.
     Commit(CommitId, String),
@@ -37,21 +37,21 @@ impl Items<'_> {
     /// The largest first, but for the topic that is about age.
     pub fn of_disables(&self, topic: Topic, rows: Vec<&DisableRow>, by: Grouping) -> Vec<Item> {
         let origins = origins(&rows, by);
-        let bond = |row: &&DisableRow| {
-            Bond::shared(row, by).unwrap_or_else(|| {
+        let group = |row: &&DisableRow| {
+            Group::shared(row, by).unwrap_or_else(|| {
                 let origin = origins.get(&row.test).map_or(&row.since, |first| &first.since);
-                Bond::Commit(origin.commit.clone(), origin.subject.clone())
+                Group::Commit(origin.commit.clone(), origin.subject.clone())
             })
         };
-        let groups = group_by(rows, bond).into_iter();
+        let groups = group_by(rows, group).into_iter();
         let mut groups: Vec<_> = groups
-            .flat_map(|(bond, rows)| self.split(rows).map(move |rows| (bond.clone(), rows)))
+            .flat_map(|(group, rows)| self.split(rows).map(move |rows| (group.clone(), rows)))
             .collect();
         groups.sort_by_key(|(_, rows)| {
             let age = rows.iter().map(|row| row.age_days).max();
             Reverse((age.filter(|_| topic == Topic::Oldest), rows.len(), age))
         });
-        groups.into_iter().map(|(bond, rows)| self.item(topic, bond, rows)).collect()
+        groups.into_iter().map(|(group, rows)| self.item(topic, group, rows)).collect()
     }
 
     /// One decision for each re-enabling commit and state, the most pressing first.
@@ -81,7 +81,7 @@ impl Items<'_> {
         group_by(rows, |row| is_large.then(|| row.target.clone())).into_values()
     }
 
-    fn item(&self, topic: Topic, bond: Bond, mut rows: Vec<&DisableRow>) -> Item {
+    fn item(&self, topic: Topic, group: Group, mut rows: Vec<&DisableRow>) -> Item {
         rows.sort_by_key(|row| Reverse(row.age_days));
         let oldest = rows[0];
         let at_least = if oldest.since.at_least { "at least " } else { "" };
@@ -101,20 +101,20 @@ impl Items<'_> {
             alternatives,
             ..Item::about(rows.iter().map(|row| row.key()).collect())
         };
-        match bond {
-            Bond::Ticket(key) => Item {
+        match group {
+            Group::Ticket(key) => Item {
                 title: key.to_string(),
                 ticket: own_tickets(oldest).next().cloned(),
                 ticket_summary: self.tickets.summary(&key),
                 ..item
             },
-            Bond::Commit(id, title) => Item { title, commit: Some(id), ..item },
-            Bond::Owner(title) => Item { title, ..item },
+            Group::Commit(id, title) => Item { title, commit: Some(id), ..item },
+            Group::Owner(title) => Item { title, ..item },
         }
     }
 }
 
-impl Bond {
+impl Group {
     fn shared(row: &DisableRow, by: Grouping) -> Option<Self> {
         match by {
             Grouping::Ticket => own_tickets(row).next().map(|it| Self::Ticket(it.key.clone())),
@@ -127,7 +127,8 @@ impl Bond {
 /// The oldest of each test's disables that have no other bond. A test that was turned off on one
 /// target after another is one decision, unless grouping by commit was asked for.
 fn origins<'r>(rows: &[&'r DisableRow], by: Grouping) -> HashMap<&'r TestName, &'r DisableRow> {
-    let loose = rows.iter().filter(|row| by != Grouping::Commit && Bond::shared(row, by).is_none());
+    let loose =
+        rows.iter().filter(|row| by != Grouping::Commit && Group::shared(row, by).is_none());
     let mut loose: Vec<_> = loose.copied().collect();
     loose.sort_by_key(|row| row.age_days);
     loose.into_iter().map(|row| (&row.test, row)).collect()

@@ -4,10 +4,10 @@
 use unskip_model::Job;
 use unskip_remote::github::Run;
 
-use super::record::{Fate, OrderKind, Trial};
+use super::record::{OrderKind, OrderState, Trial};
 use crate::{Project, Result, sources::jobs};
 
-pub(crate) enum Vouched {
+pub(crate) enum RunRole {
     /// The run speaks for itself.
     Nothing,
     /// It tested the same binaries as this job.
@@ -20,32 +20,32 @@ pub(crate) enum Vouched {
     Evidence,
 }
 
-pub(crate) fn vouch(project: &Project, run: &Run) -> Result<Vouched> {
+pub(crate) fn role_of_run(project: &Project, run: &Run) -> Result<RunRole> {
     let settings = &project.settings.trials;
     if run.workflow() == Some(&settings.prebuilt.workflow) {
-        return Ok(Vouched::Evidence);
+        return Ok(RunRole::Evidence);
     }
     if run.event != "workflow_dispatch" {
-        return Ok(Vouched::Nothing);
+        return Ok(RunRole::Nothing);
     }
     for trial in Trial::all(project)? {
         if let Some(job) = trial.repeats.get(&run.id) {
             let job = jobs::job(project, job)?;
-            return Ok(job.map_or(Vouched::UnknownBinaries, |job| Vouched::Repeats(job.into())));
+            return Ok(job.map_or(RunRole::UnknownBinaries, |job| RunRole::Repeats(job.into())));
         }
         if trial.runs.iter().any(|own| own.id == run.id) {
-            return Ok(Vouched::Nothing);
+            return Ok(RunRole::Nothing);
         }
         if awaits(&trial, run) {
-            return Ok(Vouched::NotYet);
+            return Ok(RunRole::NotYet);
         }
     }
     let is_repeater = settings.repeat.iter().any(|it| run.workflow() == Some(&it.workflow));
-    Ok(if is_repeater { Vouched::UnknownBinaries } else { Vouched::Nothing })
+    Ok(if is_repeater { RunRole::UnknownBinaries } else { RunRole::Nothing })
 }
 
 fn awaits(trial: &Trial, run: &Run) -> bool {
-    let mut pending = trial.orders.iter().filter(|order| order.fate == Fate::Pending);
+    let mut pending = trial.orders.iter().filter(|order| order.state == OrderState::Pending);
     trial.state.is_open()
         && run.head_branch == trial.head
         && pending.any(|order| {
