@@ -45,7 +45,9 @@ pub fn remember_variable(name: &str, value: &str) {
     if names_a_secret(name).or(is_password.then_some(Kind::Key)).is_some_and(fits) && !is_file {
         remember(value);
     }
-    let login = value.split_once("://").and_then(|(_, rest)| rest.rsplit_once('@'));
+    let proxy = name.to_ascii_lowercase().ends_with("proxy").then_some(value);
+    let address = value.split_once("://").map(|(_, rest)| rest).or(proxy);
+    let login = address.and_then(|address| address.rsplit_once('@'));
     if let Some((_, password)) = login.and_then(|(login, _)| login.split_once(':'))
         && !password.contains(['/', ' '])
     {

@@ -17,7 +17,7 @@ pub use known::{remember, remember_variable};
 pub const REDACTED: &str = "[redacted]";
 
 /// Raise it when more is found than before. What is stored is then scrubbed again.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// The text without its secrets. It is borrowed if it has none.
 pub fn scrub(text: &str) -> Cow<'_, str> {

@@ -12,7 +12,10 @@ use aho_corasick::AhoCorasick;
 use leakguard::{Kind as Vendor, Redactor};
 use regex::{Captures, Regex};
 
-use crate::names::{Kind, is_placeholder, looks_generated, may_be_secret, names_a_secret};
+use crate::{
+    REDACTED,
+    names::{Kind, is_placeholder, looks_generated, may_be_secret, names_a_secret},
+};
 
 const VENDORS: [Vendor; 8] = [
     Vendor::AwsAccessKey,
@@ -43,7 +46,7 @@ struct Found<'a> {
     before: &'a str,
 }
 
-const RULES: [Rule; 8] = [
+const RULES: [Rule; 14] = [
     // The tokens of code hosts, trackers and registries.
     Rule {
         hints: &[
@@ -80,11 +83,69 @@ const RULES: [Rule; 8] = [
         pattern: concat!(
             r#"(?m)://(?:[^\s/:"'<>\[]*:([^\s/"<>]+)@|([A-Za-z0-9_=%-]{20,})@"#,
             r#"|[A-Za-z0-9_.-]+:([0-9]*[A-Za-z][^\s/@"<>]*)@|[A-Za-z0-9_-]+:([0-9]*[A-Za-z][^\s/@"<>]{3,})$"#,
-            r#"|[A-Za-z0-9_-]+:([0-9]*[A-Za-z+][A-Za-z0-9+/=]+)@)"#,
+            r#"|[^\s/:"'<>\[]*:([0-9]*[^\s0-9/@"<>$\{][^\s@"<>]+)@)"#,
         ),
         accepts: |it| {
             !is_placeholder(it.value) && (may_be_secret(it.value) || !it.is_in_test_name())
         },
+    },
+    // The same in an address that was escaped for JSON, or for another address.
+    Rule {
+        hints: &[r":\/", r":\\/", "%3a%2f%2f"],
+        pattern: concat!(
+            r#":\\+/\\+/[^\s/:"'<>\[]*:([0-9]*[^\s0-9\\/"<>][^\s"<>]*|[0-9]+)@"#,
+            r#"|(?i-u:%3A%2F%2F)(?:[A-Za-z0-9_.-]|%40|%2540)*%3[Aa]([0-9]*(?:[A-Za-z_.~!*-]|%[013-7]|%2[0-9A-Ea-e])[^\s&"<>]*|[0-9]+)%40"#,
+        ),
+        accepts: |it| {
+            may_be_secret(it.value) || !(is_placeholder(it.value) || it.is_in_test_name())
+        },
+    },
+    // The same without a scheme, as proxies are often given.
+    Rule {
+        hints: &["@"],
+        pattern: concat!(
+            r#"(?m)(?:^|[\s="'(,])(?<name>[A-Za-z0-9_.%\\-]+):(?<value>[^\s/:"'<>][^\s"'<>]*)@"#,
+            r"(?:[A-Za-z0-9.-]+:[0-9]{1,5}|[A-Za-z0-9.-]+\.[A-Za-z]{2,}|(?:[0-9]{1,3}\.){3}[0-9]{1,3})(?-u:\b)",
+        ),
+        accepts: is_login,
+    },
+    // A name and its value as a pair, and as an XML element.
+    Rule {
+        hints: &["', ", "\", ", "','", "\",\""],
+        pattern: r#"\(b?\\?["'](?<name>[A-Za-z0-9_-]+)\\?["'], *b?\\?["']([^"'\\\r\n]+)"#,
+        accepts: |it| match names_a_secret(&it.groups["name"]) {
+            Some(Kind::Key) => looks_generated(it.value, 16),
+            kind => kind.is_some() && it.is_no_plain_word(),
+        },
+    },
+    Rule {
+        hints: &["</", "&lt;/"],
+        pattern: r"(?:<|&lt;)(?:[a-z]+:)?(?<name>[A-Za-z0-9_-]+)(?:>|&gt;)([^<\r\n]+?)(?:<|&lt;)/",
+        accepts: |it| match names_a_secret(&it.groups["name"]) {
+            Some(Kind::Password) => !is_placeholder(it.value),
+            Some(Kind::Token) => it.is_no_plain_word(),
+            Some(Kind::Key) => looks_generated(it.value, 16),
+            None => false,
+        },
+    },
+    // Programs that take a password as `-p`, and a whole line of netrc.
+    Rule {
+        hints: &[" login ", "sshpass", "mysql"],
+        pattern: concat!(
+            r#"(?:(?:docker|podman|buildah|skopeo|oras|registry|az|oc) login(?: [^\r\n;|&]*?)? -p[ =]*"#,
+            r#"|sshpass +-p *|mysql[a-z]*(?: [^\r\n;|&]*?)? -p|machine \S+ login \S+ password +)"#,
+            r#"(?:"([^"\r\n]+)|'([^'\r\n]+)|([^\s"']+))"#,
+        ),
+        accepts: |it| !is_placeholder(it.value),
+    },
+    // Files and commands that put only a space between a name and its value.
+    Rule {
+        hints: &["password", "aws_se"],
+        pattern: concat!(
+            r"(?:login[ \t]+\S+\s+password|(?i-u:aws_secret_access_key|aws_session_token))",
+            r#"[ \t]+["']?([^\s"'=:][^\s"']*)"#,
+        ),
+        accepts: |it| it.is_no_plain_word(),
     },
     // The signature of a signed address.
     Rule {
@@ -96,18 +157,19 @@ const RULES: [Rule; 8] = [
     Rule {
         hints: &["authorization", "bearer ", "cookie:"],
         pattern: concat!(
-            r#"(?i-u:authorization)["']?[:=] *["']?(?:[A-Za-z]+ +)?([A-Za-z0-9._~+/=-]{8,})"#,
+            r#"(?i-u:authorization)\\?(?:["']|&quot;)?(?:[:=]|["'],) *(?:b?\\?["']|&quot;)?(?:[A-Za-z]+ +)?([A-Za-z0-9._~+/=-]{8,})"#,
             r"|(?i-u:bearer) +([A-Za-z0-9._~+/=-]{12,})|(?i-u:cookie): *([^\s=]+=[^\r\n]+)",
         ),
         accepts: |it| may_be_secret(it.value),
     },
     // A value after its name: `GH_TOKEN=…`, `"password": "…"`, `--api-key …`.
     Rule {
-        hints: &["token", "secret", "pass", "credential", "key", "_pat", "_pwd", "auth"],
+        hints: &["token", "secret", "pass", "credential", "key", "_pat", "pwd", "auth"],
         pattern: concat!(
-            r"(?<name>[A-Za-z0-9_-]*(?i-u:token|secret|pass|credential|key|_pat|_pwd|auth)[A-Za-z0-9_-]*)",
-            r#"\\?["']?(?<sign>[ \t]*(?::=|=>|[:=])[ \t]*)"#,
-            r#"(?:\\?"([^"\r\n]+)|'([^'\r\n]+)|([^\s"':=][^\s"']*))"#,
+            r"(?<name>[A-Za-z0-9_-]*(?i-u:token|secret|pass|credential|key|_pat|pwd|auth)[A-Za-z0-9_-]*)",
+            r##"(?:\\?["']|&quot;|&apos;|&#3[49];)?(?<sign>[ \t]*(?::=|=>|[:=])[ \t]*)"##,
+            r#"(?:[bru]{0,2}\\?"([^"\r\n]+)|[bru]{0,2}'([^'\r\n]+)"#,
+            r##"|b?(?:&quot;|&apos;|&#3[49];)((?:[^&\r\n]|&amp;|&[lg]t;)+)|([^\s"':=][^\s"']*))"##,
         ),
         accepts: is_named_secret,
     },
@@ -141,6 +203,13 @@ const RULES: [Rule; 8] = [
 ];
 
 impl Found<'_> {
+    /// For forms that ordinary text has too.
+    fn is_no_plain_word(&self) -> bool {
+        let is_plain =
+            self.value.chars().all(|it| it.is_ascii_lowercase() || " _-.,;:".contains(it));
+        !is_plain && may_be_secret(self.value) && !self.is_in_test_name()
+    }
+
     /// As in pytest's `test_login[password=wrong]`.
     fn is_in_test_name(&self) -> bool {
         let word = self.before.rsplit(char::is_whitespace).next().unwrap_or_default();
@@ -160,12 +229,48 @@ fn is_token(&Found { value, before, .. }: &Found) -> bool {
     }
 }
 
+fn is_login(found: &Found) -> bool {
+    /// What stands so before a mail address.
+    const LABELS: [&str; 9] =
+        ["author", "cc", "contact", "email", "from", "mail", "mailto", "owner", "to"];
+
+    let Found { groups, value, before } = *found;
+    let host = groups[0].rsplit('@').next().unwrap_or_default();
+    let is_server = host.contains(':') || before.to_ascii_lowercase().ends_with("proxy");
+    !LABELS.contains(&&*groups["name"].to_ascii_lowercase())
+        && !host.starts_with("sha256:")
+        // An address with a scheme has its own rule.
+        && !value.starts_with('\\')
+        && !value.contains("://")
+        && !value.contains(REDACTED)
+        && (found.is_no_plain_word()
+            || (is_server && !is_placeholder(value) && !found.is_in_test_name()))
+}
+
+/// `PASS` is more often a verdict or a compiler's pass, and `PWD` a folder.
+fn is_short_for_password(found: &Found, name: &str) -> bool {
+    const OTHER_PASSES: [&str; 12] = [
+        "BACKWARD", "EXPECT", "EXPECTED", "FIRST", "FORWARD", "LAST", "LLVM", "NUM", "OPT",
+        "RENDER", "SECOND", "TEST",
+    ];
+
+    if name.eq_ignore_ascii_case("pwd") {
+        let is_folder = found.value.starts_with('/') || found.value.get(1..2) == Some(":");
+        let is_connection = found.before.trim_end().ends_with(';');
+        return !is_folder
+            && (found.is_no_plain_word() || (is_connection && !is_placeholder(found.value)));
+    }
+    let of = name.strip_suffix("_PASS").and_then(|rest| rest.rsplit('_').next());
+    of.is_some_and(|of| !OTHER_PASSES.contains(&of)) && found.is_no_plain_word()
+}
+
 fn is_named_secret(found: &Found) -> bool {
     let Found { groups, value, .. } = *found;
     let (name, is_quoted) = (&groups["name"], groups[0].contains(['"', '\'']));
+    let is_quoted = is_quoted || groups[0].strip_suffix(value).is_some_and(|it| it.ends_with(';'));
     let is_long = |bytes| value.len() >= bytes && may_be_secret(value);
     match names_a_secret(name) {
-        None => false,
+        None => (is_quoted || groups["sign"].contains('=')) && is_short_for_password(found, name),
         Some(_) if found.is_in_test_name() => looks_generated(value, 16),
         // After a colon or a space, a plain word is more often the start of a sentence.
         Some(Kind::Password) if &groups["sign"] == "=" || is_quoted => !is_placeholder(value),
