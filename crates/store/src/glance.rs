@@ -5,10 +5,11 @@ use std::{
     path::Path,
 };
 
-use rusqlite::{Connection, ErrorCode, OpenFlags, types::FromSql};
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, types::FromSql};
+use serde::de::DeserializeOwned;
 use unskip_model::CommitId;
 
-use crate::{Error, Result, database::BUSY_TIMEOUT, schema};
+use crate::{Error, Result, database::BUSY_TIMEOUT, json::Json, schema};
 
 /// It neither upgrades nor changes the file, so it asks only what every format can answer.
 pub struct Glance(Connection);
@@ -25,6 +26,10 @@ pub struct Contents {
 impl Contents {
     pub fn has_all_of(&self, other: &Self) -> bool {
         self.has_work_of(other) && self.ci_jobs.is_superset(&other.ci_jobs)
+    }
+
+    pub fn ci_jobs_beyond<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a String> {
+        self.ci_jobs.difference(&other.ci_jobs)
     }
 
     /// Leaves out CI's jobs, which a sync can fetch again for a while.
@@ -82,8 +87,24 @@ impl Glance {
         })
     }
 
+    /// The decisions and rulings that have a reason.
+    pub fn with_reasons(&self) -> Result<HashSet<String>> {
+        let sql = "SELECT id FROM decision WHERE reason != ''
+                   UNION SELECT concat(at, author, set_aside) FROM ruling WHERE reason != ''";
+        self.column(sql).map(HashSet::from_iter)
+    }
+
+    pub fn has_ticket_text(&self) -> Result<bool> {
+        Ok(self.0.prepare("SELECT 1 FROM ticket_passage")?.exists([])?)
+    }
+
     pub fn has_document(&self, name: &str) -> Result<bool> {
         Ok(self.0.prepare("SELECT 1 FROM document WHERE name = ?")?.exists([name])?)
+    }
+
+    pub fn document<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        let sql = "SELECT body FROM document WHERE name = ?";
+        Ok(self.0.query_row(sql, [name], |row| Ok(row.get::<_, Json<T>>(0)?.0)).optional()?)
     }
 
     fn column<T: FromSql>(&self, sql: &str) -> Result<Vec<T>> {

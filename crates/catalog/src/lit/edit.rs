@@ -181,9 +181,13 @@ impl Editor<'_> {
         }
         let edited = self.spliced_harmlessly(file, ways)?;
         let text = edited.text()?;
-        if comments.first().is_some_and(|&first| text.contains(source.line(first))) {
-            self.notes
-                .push(format!("The comment at line {line} of {test} stays; is it still true?"));
+        if let Some(comment) = comments.first().map(|&first| source.line(first).trim())
+            && text.contains(comment)
+        {
+            // Quoted, since the edit moves lines.
+            self.notes.push(format!(
+                "{test} still has the comment `{comment}`. Delete it if it is out of date."
+            ));
         }
         Ok(edited)
     }

@@ -6,7 +6,7 @@ use unskip_store::{Prefer, Store, beside};
 
 use super::{
     DATABASE,
-    backups::{self, WorkingCopy},
+    backups::{self, Recent, WorkingCopy},
     news::{self, News},
     waiting_folder,
 };
@@ -22,7 +22,9 @@ pub(crate) fn adopt(folder: &Path, home: &Path) -> Result<bool> {
         kept = beside(&kept, "+");
     }
     let database = folder.join(DATABASE);
-    let has_any = database.exists() || !backups::generations(&database).is_empty();
+    let has_any = database.exists()
+        || !backups::generations(&database).is_empty()
+        || Recent::exists(&database);
     if has_any && !merge(folder, home, &kept)? {
         return Ok(false);
     }
@@ -40,6 +42,7 @@ fn merge(folder: &Path, home: &Path, kept: &Path) -> Result<bool> {
         let Ok(copy) = WorkingCopy::of(&backup, store.path()) else { return Ok(false) };
         merged += store.merge(&copy.store, Prefer::This)?;
     }
+    merged += Recent::of(other.path()).replay(&store, None)?;
     if let Some(gained) = news::gained(&merged) {
         let kept = kept.display();
         let text = format!(

@@ -24,6 +24,9 @@ pub(crate) struct Home {
     pub dir: PathBuf,
     /// Those of every clone that has used it.
     pub marks: BTreeSet<String>,
+    pub own_marks: Marks,
+    /// This clone joined just now, from an origin that the project had not seen.
+    pub is_new_origin: bool,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -69,6 +72,9 @@ impl Home {
         let home = ours.pop().map(|(_, folder)| folder);
         let dir = home.map_or_else(|| new_folder(&projects, repo, &marks), |it| it.dir.clone());
         let mut claim = home.and_then(|home| home.claim.clone()).unwrap_or_default();
+        let is_new_origin = !claim.marks.is_empty()
+            && marks.origin.is_some()
+            && marks.all().all(|mark| !claim.marks.contains(mark));
         let mut contested = BTreeSet::new();
         for (_, folder) in ours {
             let theirs = folder.claim.clone().unwrap_or_default().marks;
@@ -85,7 +91,7 @@ impl Home {
         {
             tracing::warn!("cannot write to {}: {error}", dir.display());
         }
-        Ok(Self { dir, marks: claim.marks })
+        Ok(Self { dir, marks: claim.marks, own_marks: marks, is_new_origin })
     }
 
     /// Databases that are, or may be, this repository's, and are not part of its project.
@@ -113,7 +119,12 @@ fn settled(folders: &[Folder], marks: &Marks) -> Option<Home> {
     let mut unclaimed = folders.iter().filter(|folder| folder.claim.is_none());
     (marks.all().all(|mark| home.has(mark))
         && unclaimed.all(|folder| claim.passed_over.contains(&folder.name())))
-    .then(|| Home { dir: home.dir.clone(), marks: claim.marks.clone() })
+    .then(|| Home {
+        dir: home.dir.clone(),
+        marks: claim.marks.clone(),
+        own_marks: marks.clone(),
+        is_new_origin: false,
+    })
 }
 
 struct Search<'a> {

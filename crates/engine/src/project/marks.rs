@@ -2,6 +2,7 @@
 
 use std::{fs, io::Write, path::Path};
 
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use unskip_git::{Origin, Repository};
 
@@ -10,6 +11,7 @@ use super::digest::hex;
 /// A random name in git's folder. It outlives a move and any rewrite, and is not cloned.
 const CLONE_ID: &str = "unskip-id";
 
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Marks {
     pub clone: String,
     pub origin: Option<String>,

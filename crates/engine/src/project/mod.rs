@@ -8,7 +8,7 @@ pub(crate) mod environment;
 pub(crate) mod error;
 pub(crate) mod home;
 pub mod log;
-mod marks;
+pub(crate) mod marks;
 pub(crate) mod news;
 pub mod privacy;
 pub(crate) mod reported;
@@ -19,7 +19,6 @@ pub mod ticket_keys;
 pub mod upstream;
 pub(crate) mod workflow_file;
 
-use self::home::Home;
 use std::{
     cell::{OnceCell, RefCell},
     collections::BTreeSet,
@@ -33,6 +32,7 @@ use unskip_store::Store;
 
 use self::{
     branches::{Branches, DefaultBranch},
+    home::Home,
     reported::Reported,
     settings::{Settings, SettingsFile},
 };
@@ -64,6 +64,7 @@ pub struct Project {
     pub(crate) data_dir: PathBuf,
     /// What those clones are recognised by.
     pub(crate) marks: BTreeSet<String>,
+    pub(crate) own_marks: marks::Marks,
     /// Asking git for it takes two processes.
     pub(crate) origin: OnceCell<Option<RepoName>>,
     pub(crate) reported: RefCell<Arc<Reported>>,
@@ -74,7 +75,8 @@ impl Project {
     pub(crate) fn open(options: &OpenOptions, env: Environment) -> Result<Self> {
         let repo = Repository::discover(&options.dir)?;
         let repo = if options.offline { repo.offline() } else { repo };
-        let Home { dir: data_dir, marks } = Home::find(&repo, &env, options.database.is_none())?;
+        let Home { dir: data_dir, marks, own_marks, is_new_origin } =
+            Home::find(&repo, &env, options.database.is_none())?;
         let settings_file = SettingsFile::find(repo.root(), options.config.as_deref(), &data_dir)?;
         let settings = settings_file.settings()?;
         let database = database_in(&data_dir, options);
@@ -97,16 +99,32 @@ impl Project {
             env,
             data_dir,
             marks,
+            own_marks,
             origin: OnceCell::new(),
             reported: RefCell::default(),
             options: options.clone(),
         };
+        if is_new_origin && !project.has_named_database() {
+            project.note_new_origin()?;
+        }
         if is_lost {
             backups::recover(&project)?;
             return project.reopened();
         }
         crate::project::privacy::scrub_stored(&project);
         Ok(project)
+    }
+
+    /// It may be the same repository at a new address, or a fork that belongs to other people.
+    fn note_new_origin(&self) -> Result<()> {
+        if !self.store.decisions()?.is_empty() {
+            privacy::remote::ask_from_now_on(self)?;
+        }
+        let text = format!(
+            "this clone has a new `origin`, but the same commits as the project in {}, so they share decisions and results. To keep a fork apart, give it `--db FILE`",
+            self.data_dir.display()
+        );
+        news::News { text, is_loss: false }.keep(&self.store)
     }
 
     pub(crate) fn reopened(&self) -> Result<Self> {

@@ -34,6 +34,9 @@ pub struct StretchRecord {
 /// it needs to go on.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Wiped {
+    /// Its file is still there, and has lost all its entries.
+    #[serde(default)]
+    pub is_file_emptied: bool,
     pub former_heading: Option<String>,
 }
 

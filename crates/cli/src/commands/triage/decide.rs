@@ -103,6 +103,9 @@ impl Command {
             board::select(&project, subject.branch.as_ref(), &subject.tests, &subject.target)?;
         let (prefix, decided) = match step {
             Step::Decide(action) => {
+                if let Action::Excuse { job } = &action {
+                    decide::require_failure(&project, &keys, job)?;
+                }
                 ("", decide::decide(&project, &keys, &action, &subject.reason)?)
             }
             Step::Undo { author } => (

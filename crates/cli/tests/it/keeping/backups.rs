@@ -183,3 +183,53 @@ fn a_ruling_that_overrules_one_from_a_fast_clock_still_does_after_a_merge() {
     me.ok(dir, &["restore", &backup]);
     assert_eq!(me.failing(dir), ["Unit_A"]);
 }
+
+#[test]
+fn decisions_rulings_and_failures_outlive_the_database_with_or_without_a_sync() {
+    for (syncs, since) in [(true, "since the backup of 2026-12-01"), (false, "made no backup")] {
+        let (repo, user) = (repository("gpu"), User::new());
+        let (dir, database) = (repo.path(), user.database(repo.path()));
+        if syncs {
+            user.ok(dir, &["sync"]);
+        }
+        user.ok(dir, &["keep", "Unit_A"]);
+        user.see_fail(dir, "Unit_B", &[]);
+        user.see_fail(dir, "Unit_C", &[]);
+        let job = user.proof(dir, "Unit_C")["credits"][0]["job"].take();
+        user.ok(dir, &["overrule", job.as_str().unwrap(), "--set-aside", "--reason=No power"]);
+        let before = user.rows(dir, &["list"]);
+
+        for _ in 0..2 {
+            fs::remove_file(&database).unwrap();
+            let told = user.ok(dir, &["list"]).stderr;
+            assert!(
+                told.contains("1 decision, 2 jobs and 1 ruling") && told.contains(since),
+                "{told}"
+            );
+            assert_eq!(user.rows(dir, &["list"]), before);
+        }
+        user.ok(dir, &["sync"]);
+        assert_eq!(fs::read_dir(database.with_extension("db.recent")).unwrap().count(), 0);
+    }
+}
+
+#[test]
+fn a_backup_replaces_no_other_file_and_no_backup_that_has_more_text() {
+    let (repo, user) = (repository("gpu"), User::new());
+    let (dir, file) = (repo.path(), user.file("weekly"));
+    user.ok(dir, &["note", "Unit_A", "--reason=Private"]);
+    let assert_refused = |why: &str| {
+        let (before, output) =
+            (fs::read(&file).unwrap(), user.run(dir, &["backup", "--public", &file]));
+        assert!(output.code == 2 && output.stderr.contains(why), "{output:?}");
+        assert!(fs::read(&file).unwrap() == before);
+    };
+    fs::write(&file, "some: yaml").unwrap();
+    assert_refused("is not a backup");
+
+    fs::write(&file, "").unwrap();
+    user.ok(dir, &["backup", "--public", &file]);
+    user.ok(dir, &["backup", "--public", &file]);
+    user.ok(dir, &["backup", &file]);
+    assert_refused("holds notes or reasons");
+}

@@ -2,6 +2,8 @@
 
 mod backups;
 mod branches;
+mod clones;
+mod entries;
 mod failures;
 mod identity;
 mod rewrites;

@@ -9,7 +9,7 @@ use unskip_triage::standing;
 
 use crate::{
     Error, Project, Result,
-    project::ticket_keys,
+    project::{backups, privacy::remote, ticket_keys},
     sources::{decisions::DecisionLog, history::placements::landmark},
     views::board,
 };
@@ -121,6 +121,7 @@ pub(super) fn record(
     drafts: impl Iterator<Item = Draft>,
     reason: &str,
 ) -> Result<Vec<Decision>> {
+    remote::note_first(project)?;
     let (author, default) = (project.user(), &project.default_branch);
     project.store.transaction(|| {
         // An id starts with a number above any seen, which orders decisions within one second.
@@ -143,6 +144,7 @@ pub(super) fn record(
             })
             .collect();
         project.store.add_decisions(&decisions)?;
+        backups::keep_decisions(project, &decisions)?;
         Ok(decisions)
     })
 }

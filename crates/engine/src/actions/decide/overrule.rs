@@ -6,7 +6,8 @@ use unskip_model::{JobKey, TestName};
 use unskip_store::results::{StoredRuling, TestId};
 
 use crate::{
-    Error, Project, Result, sources::summaries::settle_if_behind, views::results::failures_named,
+    Error, Project, Result, project::backups, sources::summaries::settle_if_behind,
+    views::results::failures_named,
 };
 
 /// A triager's word on whether failures were the tests' own. The opposite word undoes it.
@@ -36,7 +37,8 @@ pub fn overrule(project: &Project, overruling: &Overruling) -> Result<u32> {
         scopes.into_iter().try_for_each(|test| {
             let (author, reason) = (author.clone(), reason.clone());
             project.store.add_ruling(&StoredRuling { job, test, set_aside, at, author, reason })
-        })
+        })?;
+        backups::keep_failures(project, key)
     })?;
     settle_if_behind(project)?;
     Ok(covered.len() as u32)

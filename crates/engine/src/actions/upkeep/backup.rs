@@ -7,7 +7,7 @@ use std::{
 
 use serde::Serialize;
 use ts_rs::TS;
-use unskip_store::{Glance, beside};
+use unskip_store::{Glance, beside, is_database};
 
 use crate::{
     Error, Project, Result, Task,
@@ -36,6 +36,7 @@ pub fn backup(project: &Project, file: &Path, audience: Audience, task: &Task) -
     note_origin(project)?;
     project.store.copy_to(&draft)?;
     privacy::prepare_copy(&draft, audience)?;
+    require_same_text(&draft, file)?;
     let bytes = fs::metadata(&draft).map_err(|error| Error::writing(file, &error))?.len();
     task.check()?;
     fs::rename(draft, file).map_err(|error| Error::writing(file, &error))?;
@@ -47,9 +48,15 @@ pub fn backup(project: &Project, file: &Path, audience: Audience, task: &Task) -
     })
 }
 
-/// The only database that a backup may replace is an earlier backup, and only if nothing is lost by it.
+/// A backup may replace only an empty file or an earlier backup, and only if nothing is lost by it.
 fn require_replaceable(project: &Project, file: &Path) -> Result<()> {
-    let Err(refusal) = refuse_database(file) else { return Ok(()) };
+    let Err(refusal) = refuse_database(file) else {
+        if file.metadata().is_ok_and(|it| !it.is_file() || it.len() > 0) {
+            let message = format!("{} is not a backup, so it was left as it is", file.display());
+            return Err(Error::input(message).with_hint("Name another file."));
+        }
+        return Ok(());
+    };
     let is_in_use = [".lock", "-wal"].iter().any(|suffix| beside(file, suffix).exists())
         || generations(project.database()).iter().any(|daily| same_file(file, daily));
     let is_backup = |it: &Glance| it.has_document(ORIGIN).unwrap_or(false);
@@ -64,7 +71,24 @@ fn require_replaceable(project: &Project, file: &Path) -> Result<()> {
         "{} holds decisions or jobs that this database lacks",
         file.display()
     ))
-    .with_hint("Take them in with `unskip restore`, or name another file."))
+    .with_hint("Merge them with `unskip restore FILE`, or name another file."))
+}
+
+/// A copy for a wider audience leaves out text, which the earlier backup may be the last to have.
+fn require_same_text(draft: &Path, file: &Path) -> Result<()> {
+    if !is_database(file) {
+        return Ok(());
+    }
+    let (new, earlier) = (Glance::at(draft)?, Glance::at(file)?);
+    let text = if !new.with_reasons()?.is_superset(&earlier.with_reasons()?) {
+        "notes or reasons"
+    } else if earlier.has_ticket_text()? && !new.has_ticket_text()? {
+        "tickets' text"
+    } else {
+        return Ok(());
+    };
+    Err(Error::input(format!("{} holds {text} that the new backup would lack", file.display()))
+        .with_hint("Name another file, or delete this one first."))
 }
 
 fn same_file(one: &Path, other: &Path) -> bool {

@@ -3,20 +3,25 @@
 use std::{
     fs,
     path::{Path, PathBuf},
+    time::UNIX_EPOCH,
 };
 
 use unskip_model::Time;
 use unskip_store::{Contents, Glance, Prefer, Store, beside};
 
-use super::copy::{WorkingCopy, note_origin, set_aside};
+use super::{
+    copy::{WorkingCopy, note_origin, set_aside},
+    mark::{LAST, last, mark_present},
+    recent::{self, Recent},
+};
 use crate::{
     Error, ErrorKind, Project, Result,
     project::news::{self, News},
 };
 
 const GENERATIONS: usize = 5;
-/// When the newest was made. A database without it is not the one that they are copies of.
-const LAST: &str = "backup/last";
+/// In a copy, when it was made.
+const MADE: &str = "backup/made";
 
 /// Their places, newest first.
 fn places(database: &Path) -> Vec<PathBuf> {
@@ -34,46 +39,81 @@ pub(crate) fn generations(database: &Path) -> Vec<PathBuf> {
 pub(crate) fn keep_backup(project: &Project) -> Result<()> {
     let Project { store, .. } = project;
     fuller_generations(store.path(), store)?.iter().try_for_each(|it| take_back(project, it))?;
+    // No other program is between writing such a file and storing what it holds.
+    let recent = store.transaction(|| Ok::<_, Error>(Recent::of(store.path())))?;
+    take_back_recent(project, &recent)?;
+    let copy_to = |path: &Path| {
+        store.save_document(MADE, &project.now())?;
+        store.copy_to(path)
+    };
     let newest = &places(store.path())[0];
     // A time in the future is from a clock that was wrong.
     let is_today_s = last(store)?.is_some_and(|last| project.now().days_since(last) == 0);
     if is_today_s && let Ok(held) = contents(newest) {
-        if !held.has_work_of(&contents(store.path())?) {
-            store.copy_to(newest)?;
+        let present = contents(store.path())?;
+        if held.has_work_of(&present) && !recent.is_large() {
+            let mut new = present.ci_jobs_beyond(&held);
+            return new.try_for_each(|key| recent::keep_failures(project, &key.as_str().into()));
         }
-        return Ok(());
+        copy_to(newest)?;
+        return recent.remove(store);
     }
     note_origin(project)?;
     let next = beside(store.path(), ".backup.next");
-    store.copy_to(&next)?;
+    copy_to(&next)?;
     let chain: Vec<_> = [next].into_iter().chain(places(store.path())).collect();
     // Up to the first gap, which a killed sync may have left.
     let moving = chain[..GENERATIONS].iter().take_while(|path| path.exists()).count();
     for (from, to) in chain.iter().zip(&chain[1..]).take(moving).rev() {
         fs::rename(from, to).map_err(|error| Error::writing(to, &error))?;
     }
-    Ok(store.save_document(LAST, &project.now())?)
+    store.save_document(LAST, &project.now())?;
+    recent.remove(store)
 }
 
-fn last(store: &Store) -> Result<Option<Time>> {
-    Ok(store.document::<Option<Time>>(LAST)?.flatten())
-}
-
-/// Has the next command compare a database with the daily copies, which may be newer than it is.
-pub(crate) fn mark_replaced(store: &Store) -> Result<()> {
-    Ok(store.save_document(LAST, &None::<Time>)?)
-}
-
-/// Whether the database was deleted, emptied or replaced since its daily copies were made.
+/// Whether the database was deleted, emptied or replaced since the files beside it were made.
 pub(crate) fn needs_recovery(store: &Store) -> Result<bool> {
-    Ok(last(store)?.is_none() && !generations(store.path()).is_empty())
+    let database = store.path();
+    Ok(last(store)?.is_none() && (!generations(database).is_empty() || Recent::exists(database)))
 }
 
 pub(crate) fn recover(project: &Project) -> Result<()> {
     let Project { store, .. } = project;
+    let is_blank = store.document::<Option<Time>>(LAST)?.is_none()
+        && store.history_checkpoint(&project.branch)?.is_none()
+        && store.newest_job_time()?.is_none();
     generations(store.path()).first().map_or(Ok(()), |newest| take_back(project, newest))?;
     fuller_generations(store.path(), store)?.iter().try_for_each(|it| take_back(project, it))?;
-    Ok(store.save_document(LAST, &Time::from_unix(0))?)
+    take_back_recent(project, &Recent::of(store.path()))?;
+    if is_blank {
+        let since = match generations(store.path()).first() {
+            Some(newest) => format!("since the backup of {}", date_of(newest)),
+            None => "so far, as `sync` had made no backup".to_owned(),
+        };
+        let text = format!(
+            "the database was deleted or emptied. Lost: the jobs without a failure, the trials and the tickets stored {since}. Run `unskip sync`, and import those reports again"
+        );
+        News { text, is_loss: true }.keep(store)?;
+    }
+    mark_present(store)
+}
+
+fn date_of(backup: &Path) -> String {
+    let made = Glance::at(backup).ok().and_then(|it| it.document::<Time>(MADE).ok()?);
+    let written = || {
+        let age = backup.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
+        Some(Time::from_unix(age.as_secs().cast_signed()))
+    };
+    made.or_else(written).map_or_else(|| "an unknown day".to_owned(), |at| at.date().to_string())
+}
+
+fn take_back_recent(project: &Project, recent: &Recent) -> Result<()> {
+    let Project { store, marks, .. } = project;
+    let merged = recent.replay(store, project.has_named_database().then_some(marks))?;
+    let Some(gained) = news::gained(&merged) else { return Ok(()) };
+    let folder = recent::folder(store.path());
+    let text = format!("the database had lost {gained}, now taken back from {}", folder.display());
+    News { text, is_loss: true }.keep(store)
 }
 
 pub(crate) fn contents(database: &Path) -> Result<Contents> {

@@ -3,13 +3,16 @@
 mod copy;
 mod files;
 mod generations;
+mod mark;
+mod recent;
 
 pub use self::files::write_file;
 pub(crate) use self::{
     copy::{ORIGIN, WorkingCopy, note_origin, set_aside},
     files::{draft_beside, refuse_database},
     generations::{
-        contents, fuller_generations, generations, keep_backup, mark_replaced, needs_recovery,
-        recover,
+        contents, fuller_generations, generations, keep_backup, needs_recovery, recover,
     },
+    mark::mark_replaced,
+    recent::{Recent, keep_decisions, keep_failures},
 };

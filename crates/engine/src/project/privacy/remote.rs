@@ -1,6 +1,11 @@
 //! Whether a git remote is one that the team's reasons may go to.
 
-use std::{fs, io::Write, path::PathBuf};
+use std::{
+    collections::BTreeSet,
+    fs,
+    io::Write,
+    path::{Path, PathBuf},
+};
 
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
@@ -19,12 +24,18 @@ pub struct Exposure {
     pub is_accepted: bool,
     /// A hash of its addresses, which may hold a password. A remote that moves is asked about again.
     identity: String,
+    place: String,
 }
 
 impl Exposure {
-    /// None if every address that a push goes to is a folder, or private by GitHub's word.
+    /// None if every address that a push goes to is a folder, or private by GitHub's word, and
+    /// the project has no other sharing remote.
     pub fn of(project: &Project, remote: &str, task: &Task) -> Result<Option<Self>> {
         let addresses = project.repo.push_addresses(remote)?;
+        note_first(project)?;
+        let (identity, place) =
+            (hex(&Sha256::digest(addresses.join("\n"))), place(project, &addresses));
+        let is_known = has_line(&known_file(project), &place);
         for address in addresses.iter().filter(|address| !is_folder(address)) {
             let repo = RemoteRepo::parse(address);
             let name = repo.as_ref().map_or_else(|| scrub(address), |it| it.name.as_str().into());
@@ -33,15 +44,18 @@ impl Exposure {
                 Some(Some(false)) => format!("{name} is public: anyone can read"),
                 _ => format!("{name} is not known to be private: others may be able to read"),
             };
-            let identity = hex(&Sha256::digest(addresses.join("\n")));
-            let accepted = fs::read_to_string(accepted_file(project)).unwrap_or_default();
             return Ok(Some(Self {
                 why: format!("{why} these decisions, with their reasons and notes"),
-                is_accepted: accepted.lines().any(|line| line == identity),
+                is_accepted: is_known && has_line(&accepted_file(project), &identity),
                 identity,
+                place,
             }));
         }
-        Ok(None)
+        let why = format!(
+            "{} is a new sharing remote for this project: the decisions and notes of all its clones, forks included, would go there",
+            scrub(remote)
+        );
+        Ok((!is_known).then_some(Self { why, is_accepted: false, identity, place }))
     }
 
     pub fn require_accepted(&self) -> Result<()> {
@@ -49,17 +63,54 @@ impl Exposure {
             return Ok(());
         }
         Err(Error::refused(format!("nothing was sent, since {}", self.why)).with_hint(
-            "Set `sharing.remote` to a private repository, or accept this one with `unskip share --accept-remote`.",
+            "Set `sharing.remote` to your team's private repository, or accept this one with `unskip share --accept-remote`.",
         ))
     }
 
     pub fn accept(&self, project: &Project) -> Result<()> {
-        let path = accepted_file(project);
-        fs::create_dir_all(project.env.data_dir())
-            .and_then(|()| fs::File::options().create(true).append(true).open(&path))
-            .and_then(|mut file| writeln!(file, "{}", self.identity))
-            .map_err(|error| Error::writing(&path, &error))
+        add_line(&accepted_file(project), &self.identity)?;
+        add_line(&known_file(project), &self.place)
     }
+}
+
+/// The sharing remote under which a project's first decisions are made or exchanged is its own.
+pub(crate) fn note_first(project: &Project) -> Result<()> {
+    let file = known_file(project);
+    match project.settings.sharing.remote.as_deref().filter(|_| !file.exists()) {
+        Some(remote) => add_line(&file, &place(project, &project.repo.push_addresses(remote)?)),
+        None => Ok(()),
+    }
+}
+
+/// After this, no remote becomes the project's own by being the first.
+pub(crate) fn ask_from_now_on(project: &Project) -> Result<()> {
+    add_line(&known_file(project), "")
+}
+
+/// A hash of where pushes end up, which is the same for every protocol and spelling.
+fn place(project: &Project, addresses: &[String]) -> String {
+    let plain = |address: &String| match RemoteRepo::parse(address) {
+        Some(RemoteRepo { host, name }) => format!("{host}/{name}").to_lowercase(),
+        None => (project.root().join(address.trim_start_matches("file://")).canonicalize())
+            .map_or_else(|_| address.clone(), |folder| folder.display().to_string()),
+    };
+    let places = BTreeSet::from_iter(addresses.iter().map(plain));
+    hex(&Sha256::digest(Vec::from_iter(places).join("\n")))
+}
+
+fn has_line(file: &Path, line: &str) -> bool {
+    fs::read_to_string(file).unwrap_or_default().lines().any(|it| it == line)
+}
+
+fn add_line(path: &Path, line: &str) -> Result<()> {
+    (path.parent().map_or(Ok(()), fs::create_dir_all))
+        .and_then(|()| fs::File::options().create(true).append(true).open(path))
+        .and_then(|mut file| writeln!(file, "{line}"))
+        .map_err(|error| Error::writing(path, &error))
+}
+
+fn known_file(project: &Project) -> PathBuf {
+    project.data_dir.join("sharing-remotes")
 }
 
 /// It is the user's own, and so neither in the settings nor in the database, which get passed on.

@@ -61,7 +61,8 @@ impl fmt::Display for Lapse {
 impl Lapse {
     fn of(stretch: &StretchRecord) -> Option<Self> {
         let end = stretch.end()?;
-        let is_emptied = stretch.wiped.is_some() && end.cause == EndCause::Reenabled;
+        let is_emptied = (stretch.wiped.as_ref())
+            .is_some_and(|wiped| wiped.is_file_emptied || end.cause == EndCause::Reenabled);
         Some(if is_emptied { Self::FileEmptied(end.commit.at) } else { Self::Ended(end.clone()) })
     }
 }

@@ -16,7 +16,10 @@ use unskip_store::Placement;
 use super::{ahead, lapses};
 use crate::{
     Error, ErrorKind, Project, Result, Task,
-    project::{digest::hex, privacy::remote::Exposure},
+    project::{
+        digest::hex,
+        privacy::remote::{Exposure, note_first},
+    },
 };
 
 const FOLDER: &str = "decisions";
@@ -42,6 +45,7 @@ pub struct Shared {
 /// Takes in the team's decisions, and says how many were new.
 pub fn receive(project: &Project, task: &Task) -> Result<usize> {
     let (_, theirs) = fetch(project, remote(project)?, task)?;
+    note_first(project)?;
     Ok(project.store.add_decisions(&theirs)?)
 }
 

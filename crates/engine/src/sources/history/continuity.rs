@@ -117,8 +117,10 @@ impl Reach {
         }
         let is_named = new.tests.binary_search(&old.test).is_ok();
         let is_removed = names_running && !is_named;
-        old.wiped = (is_removed || new.tests.is_empty())
-            .then(|| Wiped { former_heading: present.former_heading.clone() });
+        old.wiped = (is_removed || new.tests.is_empty()).then(|| Wiped {
+            is_file_emptied: false,
+            former_heading: present.former_heading.clone(),
+        });
         let cause = if is_removed { EndCause::TestRemoved } else { EndCause::Reenabled };
         old.state = StretchState::Ended(End { commit: self.root.clone(), cause });
     }

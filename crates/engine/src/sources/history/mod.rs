@@ -10,11 +10,13 @@ mod disables;
 mod moves;
 pub(crate) mod placements;
 mod pulls;
+mod readers;
 mod refresh;
 mod renames;
 mod replay;
 mod reread;
 mod scope;
+mod sequels;
 mod sync;
 mod timeline;
 mod tracker;
@@ -55,6 +57,16 @@ pub fn branches(project: &Project) -> Vec<Branch> {
 /// The commit up to which a branch has been read.
 pub fn head(project: &Project, branch: &Branch) -> Result<Option<CommitId>> {
     Ok(project.store.history_checkpoint(branch)?.map(|checkpoint| checkpoint.head))
+}
+
+/// The same, or this clone's own head if it lacks that commit.
+fn head_here(project: &Project, branch: &Branch) -> Result<Option<CommitId>> {
+    match head(project, branch)? {
+        Some(read) if project.repo.resolve(&read)?.is_none() => {
+            Ok(project.repo.branch_head(branch)?)
+        }
+        read => Ok(read),
+    }
 }
 
 pub fn catalogs(project: &Project, branch: &Branch) -> Result<Vec<CatalogId>> {

@@ -3,12 +3,13 @@
 //! Dates cannot say: a rewrite changes them, and clocks differ. So a decision names the commit
 //! that began its stretch, and what a history showed is noted before it is read again.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet, hash_map::Entry};
 
 use sha2::{Digest, Sha256};
 use unskip_model::{Branch, Commit, Decision, DecisionId, DisableKey, Landmark, Since};
 use unskip_store::{Placement, Store, history::StretchRecord};
 
+use super::sequels::sequels;
 use crate::{Result, project::digest::hex};
 
 pub(crate) struct Placements {
@@ -18,6 +19,8 @@ pub(crate) struct Placements {
     /// Those whose test has taken another name, so that a new test may have this one.
     vacated: HashSet<DisableKey>,
     renamed_branches: HashMap<Branch, Branch>,
+    /// The stretches that a decision went on to after its own, oldest first.
+    sequels: HashMap<DecisionId, Vec<StretchRecord>>,
 }
 
 pub(crate) fn landmark(commit: &Commit) -> Landmark {
@@ -31,6 +34,7 @@ impl Placements {
             noted: HashMap::new(),
             ended: HashMap::new(),
             vacated: HashSet::new(),
+            sequels: HashMap::new(),
             renamed_branches: renames.filter_map(|it| Some((it.name, it.renamed_to?))).collect(),
         };
         for placement in store.placements()? {
@@ -43,14 +47,43 @@ impl Placements {
             }
             all.vacated.extend(store.former_keys(&branch)?);
         }
+        all.sequels = all.find_sequels(store, decisions)?;
         Ok(all)
+    }
+
+    fn find_sequels(
+        &self,
+        store: &Store,
+        decisions: &[Decision],
+    ) -> Result<HashMap<DecisionId, Vec<StretchRecord>>> {
+        let (mut found, mut of_test) = (HashMap::new(), HashMap::new());
+        for decision in decisions {
+            let Some(own) = self.ended_stretch(decision) else { continue };
+            let branch = self.branch_now(&decision.disable.branch);
+            let stretches = match of_test.entry((branch, &own.test)) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => place.insert(store.stretches_of_test(branch, &own.test)?),
+            };
+            let key = key_of(branch, own);
+            let mut present = stretches.iter().filter(|it| it.end().is_none());
+            if !present.any(|it| key_of(branch, it) == key && self.is_on(decision, &key, &it.since))
+            {
+                let later = sequels(own, stretches).into_iter().cloned();
+                found.insert(decision.id.clone(), later.collect());
+            }
+        }
+        Ok(found)
+    }
+
+    fn sequels(&self, decision: &Decision) -> &[StretchRecord] {
+        self.sequels.get(&decision.id).map_or(&[], Vec::as_slice)
     }
 
     pub fn branch_now<'a>(&'a self, branch: &'a Branch) -> &'a Branch {
         self.renamed_branches.get(branch).unwrap_or(branch)
     }
 
-    /// Its key on the branch's present name, and with each later name that its test was seen to have.
+    /// Its key on the branch's present name, and with each later name or target that it was seen to have.
     pub fn keys(&self, decision: &Decision) -> BTreeSet<DisableKey> {
         let DisableKey { branch, test, .. } = &decision.disable;
         let tests = self.noted(decision).iter().map(|noted| &noted.test).chain([test]);
@@ -59,7 +92,8 @@ impl Placements {
             test,
             ..decision.disable.clone()
         };
-        tests.cloned().map(key).collect()
+        let later = self.sequels(decision).iter().map(|it| key_of(self.branch_now(branch), it));
+        tests.cloned().map(key).chain(later).collect()
     }
 
     /// Whether it is on the present stretch of `key`, which began at `since`. It is unless something
@@ -72,6 +106,14 @@ impl Placements {
             self.landmarks(decision).any(|it| it.subject == subject)
         };
         let earlier = || self.ended.get(key).into_iter().flatten().map(|stretch| &stretch.since);
+        let is_sequel =
+            |it: &StretchRecord| it.target == key.target && it.since.commit.id == since.commit.id;
+        if self.sequels(decision).iter().any(is_sequel) {
+            return true;
+        }
+        if key.target != decision.disable.target {
+            return false;
+        }
         if has_id(since) {
             return true;
         }
@@ -85,6 +127,9 @@ impl Placements {
 
     /// For a decision that is on no present stretch, the one that it was on.
     pub fn ended_stretch(&self, decision: &Decision) -> Option<&StretchRecord> {
+        if let Some(last) = self.sequels(decision).iter().rfind(|it| it.end().is_some()) {
+            return Some(last);
+        }
         let keys = self.keys(decision);
         let ended: Vec<_> = keys.iter().filter_map(|key| self.ended.get(key)).flatten().collect();
         let is_named = |it: &StretchRecord| {

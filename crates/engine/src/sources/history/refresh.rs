@@ -12,6 +12,7 @@ use unskip_store::{
 
 use super::{
     continuity::Reach,
+    readers,
     replay::{self, Backlog},
     reread::Memory,
     scope,
@@ -29,10 +30,21 @@ const FAULTS_TOLD: usize = 5;
 /// Reads the commits that each followed branch has gained, and fetches no branch. It is cheap when
 /// there are none. A followed branch that this clone lacks gives a warning.
 pub fn refresh(project: &Project, task: &Task) -> Result<()> {
-    refresh_branch(project, &project.branch, task)?;
+    refresh_all(project, Fetched::Earlier, task)
+}
+
+/// When this clone last heard from `origin`. One that just has cannot be behind another.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fetched {
+    Now,
+    Earlier,
+}
+
+pub(super) fn refresh_all(project: &Project, fetched: Fetched, task: &Task) -> Result<()> {
+    refresh_one(project, &project.branch, fetched, task)?;
     for branch in &super::branches(project)[1..] {
         match project.repo.branch_head(branch)? {
-            Some(head) => refresh_to(project, branch, head, task)?,
+            Some(head) => refresh_to(project, branch, head, fetched, task)?,
             None => task.warn(format!("the followed branch {branch} is not in this clone")),
         }
     }
@@ -41,8 +53,12 @@ pub fn refresh(project: &Project, task: &Task) -> Result<()> {
 
 /// The same for one branch, tag or commit, followed or not.
 pub fn refresh_branch(project: &Project, branch: &Branch, task: &Task) -> Result<()> {
+    refresh_one(project, branch, Fetched::Earlier, task)
+}
+
+fn refresh_one(project: &Project, branch: &Branch, fetched: Fetched, task: &Task) -> Result<()> {
     match project.repo.branch_head(branch)? {
-        Some(head) => refresh_to(project, branch, head, task),
+        Some(head) => refresh_to(project, branch, head, fetched, task),
         // A new repository's branch has no commit yet.
         None if project.repo.current_branch().as_ref() == Some(branch) => Ok(()),
         None => Err(Error::input(format!("this clone has no branch, tag or commit `{branch}`"))
@@ -50,12 +66,32 @@ pub fn refresh_branch(project: &Project, branch: &Branch, task: &Task) -> Result
     }
 }
 
-fn refresh_to(project: &Project, branch: &Branch, head: CommitId, task: &Task) -> Result<()> {
+fn refresh_to(
+    project: &Project,
+    branch: &Branch,
+    head: CommitId,
+    fetched: Fetched,
+    task: &Task,
+) -> Result<()> {
     let boundary = project.repo.shallow_boundary()?;
     let goal = Checkpoint { head, reading: reading(&boundary) };
-    let stored = project.store.history_checkpoint(branch)?;
-    if stored.as_ref() == Some(&goal) {
+    if project.store.history_checkpoint(branch)?.as_ref() == Some(&goal) {
         return Ok(());
+    }
+    readers::switch_origin(project, branch, &goal.head)?;
+    let stored = project.store.history_checkpoint(branch)?;
+    match &stored {
+        Some(stored) if *stored == goal => return Ok(()),
+        Some(stored)
+            if fetched == Fetched::Earlier
+                && readers::is_behind(project, branch, stored, &goal.head)? =>
+        {
+            task.warn(format!(
+                "this clone is behind, so the newer history of {branch} from another clone is used; run `unskip sync` to fetch it"
+            ));
+            return Ok(());
+        }
+        _ => {}
     }
     let after = match &stored {
         Some(stored) if stored.reading != goal.reading => None,
@@ -96,6 +132,7 @@ fn refresh_to(project: &Project, branch: &Branch, head: CommitId, task: &Task) -
             store.forget_history(branch)?;
         }
         store.save_history_checkpoint(branch, &goal)?;
+        readers::note_reader(project, branch)?;
         for (catalog, history) in &all {
             store.save_catalog_history(branch, catalog, history)?;
         }

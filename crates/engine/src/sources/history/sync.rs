@@ -3,7 +3,10 @@
 use unskip_git::ORIGIN;
 use unskip_model::{Branch, wording::count};
 
-use super::pulls;
+use super::{
+    pulls,
+    refresh::{Fetched, refresh_all},
+};
 use crate::{Error, ErrorKind, Project, Result, Task};
 
 /// Fetches the followed branches, and reads the new commits and their pull requests. If the remote
@@ -11,7 +14,9 @@ use crate::{Error, ErrorKind, Project, Result, Task};
 /// fetched.
 pub fn sync(project: &Project, task: &Task) -> Result<()> {
     let fetched = fetch(project, task);
-    let refreshed = super::refresh(project, task);
+    let is_current = fetched.is_ok() && !project.is_offline();
+    let refreshed =
+        refresh_all(project, if is_current { Fetched::Now } else { Fetched::Earlier }, task);
     fetched.and(refreshed)?;
     warn_of_unpushed_commits(project, &project.branch, task)?;
     if project.is_offline() {
@@ -57,7 +62,9 @@ fn fetch(project: &Project, task: &Task) -> Result<()> {
 /// History is what the team has, so a user could wonder why their own commit changed nothing.
 pub fn warn_of_unpushed_commits(project: &Project, branch: &Branch, task: &Task) -> Result<()> {
     let local = project.repo.resolve(&format!("refs/heads/{branch}"))?;
-    let (Some(local), Some(read)) = (local, super::head(project, branch)?) else { return Ok(()) };
+    let (Some(local), Some(read)) = (local, super::head_here(project, branch)?) else {
+        return Ok(());
+    };
     if local == read {
         return Ok(());
     }

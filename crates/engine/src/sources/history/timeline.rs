@@ -66,6 +66,9 @@ fn happenings<'a>(
     }
     happenings.extend(record.end().map(|end| match end.cause {
         EndCause::Reenabled => (&end.commit, EventKind::Reenabled, titled("Re-enabled")),
+        EndCause::TestRemoved if record.wiped.as_ref().is_some_and(|it| it.is_file_emptied) => {
+            (&end.commit, EventKind::Removed, titled("Catalog file emptied"))
+        }
         EndCause::TestRemoved => (&end.commit, EventKind::Removed, titled("Test removed")),
     }));
     happenings

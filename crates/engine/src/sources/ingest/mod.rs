@@ -15,7 +15,10 @@ pub(crate) use self::{
     code::refresh,
     repeats::{Earlier, news, take_back_passes},
 };
-use crate::{Project, Result, project::digest::hex};
+use crate::{
+    Project, Result,
+    project::{backups, digest::hex},
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Recorded {
@@ -64,37 +67,45 @@ impl<'a> Ingest<'a> {
     /// [`crate::sources::summaries::settle`].
     pub fn store(&self, job: &mut Job, attempts: &[Attempt]) -> Result<Recorded> {
         self.complete(job)?;
-        let store = &self.project.store;
-        store.transaction(|| {
-            let Some(id) = store.job_id(&job.key)? else {
-                if let Some(copy) = store.copy_of(job)? {
-                    if job.origin != JobOrigin::Ci {
-                        *job = copy.job;
-                        return Ok(Recorded::Known);
-                    }
-                    // GitHub knows more of a job than whoever imported its log.
-                    store.set_job_key(copy.id, &job.key)?;
-                }
-                store.add_job(job, attempts)?;
-                return Ok(Recorded::New);
-            };
-            let stored = store.job(id)?;
-            // A run stores its failures as they happen, so it comes again with more attempts.
-            let has_grown =
-                job.origin == JobOrigin::Local && attempts.len() > store.attempt_count(id)?;
-            let is_better = job.reader_version > stored.reader_version || has_grown;
-            *job =
-                if is_better { merged(job.clone(), &stored) } else { merged(stored.clone(), job) };
-            job.started_at = stored.started_at;
-            if is_better {
-                store.add_job(job, attempts)?;
-            } else if *job == stored {
-                return Ok(Recorded::Known);
-            } else {
-                store.update_job(job)?;
+        self.project.store.transaction(|| {
+            let recorded = self.write(job, attempts)?;
+            // A sync keeps its own jobs when it ends.
+            if recorded != Recorded::Known && job.origin != JobOrigin::Ci {
+                backups::keep_failures(self.project, &job.key)?;
             }
-            Ok(Recorded::Updated)
+            Ok(recorded)
         })
+    }
+
+    fn write(&self, job: &mut Job, attempts: &[Attempt]) -> Result<Recorded> {
+        let store = &self.project.store;
+        let Some(id) = store.job_id(&job.key)? else {
+            if let Some(copy) = store.copy_of(job)? {
+                if job.origin != JobOrigin::Ci {
+                    *job = copy.job;
+                    return Ok(Recorded::Known);
+                }
+                // GitHub knows more of a job than whoever imported its log.
+                store.set_job_key(copy.id, &job.key)?;
+            }
+            store.add_job(job, attempts)?;
+            return Ok(Recorded::New);
+        };
+        let stored = store.job(id)?;
+        // A run stores its failures as they happen, so it comes again with more attempts.
+        let has_grown =
+            job.origin == JobOrigin::Local && attempts.len() > store.attempt_count(id)?;
+        let is_better = job.reader_version > stored.reader_version || has_grown;
+        *job = if is_better { merged(job.clone(), &stored) } else { merged(stored.clone(), job) };
+        job.started_at = stored.started_at;
+        if is_better {
+            store.add_job(job, attempts)?;
+        } else if *job == stored {
+            return Ok(Recorded::Known);
+        } else {
+            store.update_job(job)?;
+        }
+        Ok(Recorded::Updated)
     }
 }
 

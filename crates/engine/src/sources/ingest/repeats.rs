@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use unskip_model::{Attempt, Job, JobKey, Outcome, TestName, TestOrder};
 
-use crate::{Project, Result, sources::jobs};
+use crate::{Project, Result, project::backups, sources::jobs};
 
 /// What stored jobs have said of an execution that another file reports too.
 pub(crate) struct Earlier {
@@ -37,6 +37,7 @@ impl Earlier {
             take_back_passes(&mut corrected, later);
             if corrected != *stored {
                 project.store.add_job(job, &corrected)?;
+                backups::keep_failures(project, &job.key)?;
             }
         }
         Ok(())

@@ -209,9 +209,11 @@ impl Tracker {
                 }
             }
             let cause = end_cause(step, difference, &name, open.entry.matching);
-            let is_wiped = cause == EndCause::TestRemoved || emptied.contains(&open.entry.file);
+            let is_lost = emptied.contains(&open.entry.file);
+            let is_wiped = cause == EndCause::TestRemoved || is_lost;
+            let is_emptied = is_lost && !holds(&step.removed, &open.entry.file);
             let end = End { commit: step.commit.clone(), cause };
-            self.ended.push(open.end(&self.catalog, end, is_wiped));
+            self.ended.push(open.end(&self.catalog, end, is_wiped, is_emptied));
         }
         if !renamed.is_empty() {
             for stretch in &mut self.ended {

@@ -76,8 +76,15 @@ impl Open {
         self.former_heading = wiped.and_then(|wiped| wiped.former_heading);
     }
 
-    pub fn end(self, catalog: &CatalogId, end: End, is_wiped: bool) -> StretchRecord {
-        let wiped = is_wiped.then(|| Wiped { former_heading: self.former_heading.clone() });
+    pub fn end(
+        self,
+        catalog: &CatalogId,
+        end: End,
+        is_wiped: bool,
+        is_file_emptied: bool,
+    ) -> StretchRecord {
+        let wiped = is_wiped
+            .then(|| Wiped { is_file_emptied, former_heading: self.former_heading.clone() });
         StretchRecord { wiped, ..self.record(catalog, StretchState::Ended(end)) }
     }
 
