@@ -56,7 +56,7 @@ pub enum Stop {
 pub async fn prepare<'a>(request: &'a Request, mut context: Context<'a>) -> Result<Prepared<'a>> {
     request.check()?;
     let inherited = context.variables.clone();
-    context.variables.add(&request.variables)?;
+    context.variables.add(&request.variables).map_err(Error::Limit)?;
     let inventory = Inventory::take(&context).await?;
     let host = Host::detect(&inherited, inventory.visible(&context.variables));
     let demands = Demands::of(&request.target);

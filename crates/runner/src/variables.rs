@@ -2,8 +2,6 @@
 
 use std::{collections::BTreeMap, ffi::OsString, path::Path};
 
-use crate::{Error, Result};
-
 /// A variable with a word of its name ending in one of these holds a credential.
 const SECRET_WORDS: [&str; 16] = [
     "AUTH",
@@ -86,8 +84,8 @@ impl Variables {
         variables
     }
 
-    /// Adds those that the user gives by name.
-    pub(crate) fn add(&mut self, given: &BTreeMap<String, String>) -> Result<()> {
+    /// Adds those that the user gives by name, or says why one may not be set.
+    pub(crate) fn add(&mut self, given: &BTreeMap<String, String>) -> Result<(), String> {
         for (name, value) in given {
             let why = if name.is_empty() || name.contains(['=', '\0']) || value.contains('\0') {
                 "is not a variable"
@@ -97,7 +95,7 @@ impl Variables {
                 self.set(name, value);
                 continue;
             };
-            return Err(Error::Limit(format!("`{name}` {why}")));
+            return Err(format!("`{name}` {why}"));
         }
         Ok(())
     }

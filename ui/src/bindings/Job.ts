@@ -65,4 +65,8 @@ exclusions: Array<string>,
 /**
  * Why the job cannot speak for its target, such as a host that contradicts it.
  */
-disqualified: string | null, reader_version: number, };
+disqualified: string | null, reader_version: number, 
+/**
+ * Of its log or report, if that has a time of its own and so belongs to one execution.
+ */
+digest: string | null, };

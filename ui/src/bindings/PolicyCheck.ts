@@ -9,4 +9,8 @@ breaches: Array<PolicyBreach>,
 /**
  * What could not be checked, each as a sentence.
  */
-unknowns: Array<string>, };
+unknowns: Array<string>, 
+/**
+ * Any breach could be in one of these, so the check does not pass.
+ */
+unreadable_files: number, };

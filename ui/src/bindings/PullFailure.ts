@@ -3,4 +3,8 @@ import type { Blame } from "./Blame";
 import type { JobLink } from "./JobLink";
 import type { TestName } from "./TestName";
 
-export type PullFailure = { test: TestName, blame: Blame, why: string, signature: string | null, job: JobLink, };
+export type PullFailure = { test: TestName, 
+/**
+ * It is not known which tests are missing, so `test` is the name of a job or a workflow.
+ */
+whole_job: boolean, blame: Blame, why: string, signature: string | null, job: JobLink, };

@@ -4,7 +4,7 @@ import type { PullFailure } from "./PullFailure";
 
 export type PullResults = { number: number, 
 /**
- * The commit that its newest job tested. Earlier pushes are left out.
+ * The commit of its newest push. Earlier pushes are left out.
  */
 commit: CommitId | null, base_commit: CommitId | null, jobs: number, 
 /**

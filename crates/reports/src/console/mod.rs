@@ -132,12 +132,12 @@ struct Tools([Box<dyn Tool>; 6]);
 impl Default for Tools {
     fn default() -> Self {
         Self([
-            Box::<last_test::LastTest>::default(),
-            Box::<ctest::Ctest>::default(),
-            Box::<lit::Lit>::default(),
-            Box::<pytest::Pytest>::default(),
-            Box::<gtest::Gtest>::default(),
-            Box::<catch2::Catch2>::default(),
+            Box::new(last_test::LastTest::default()),
+            Box::new(ctest::Ctest::default()),
+            Box::new(lit::Lit::default()),
+            Box::new(pytest::Pytest::default()),
+            Box::new(gtest::Gtest::default()),
+            Box::new(catch2::Catch2::default()),
         ])
     }
 }

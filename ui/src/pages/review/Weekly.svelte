@@ -66,7 +66,15 @@
   <Button icon={Send} onclick={() => dialogs.open(PublishDialog, { request })}>Publish…</Button>
 </div>
 <Loaded resource={review}>
-  {#snippet children({ sections, resting, period, came_in: cameIn, went_out: wentOut, overview, not_running: notRunning })}
+  {#snippet children({
+    sections,
+    resting,
+    period,
+    came_in: cameIn,
+    went_out: wentOut,
+    overview,
+    not_running: notRunning,
+  })}
     {const decisions = $derived(sections.flatMap(({ items }) => items).length)}
     {const span = $derived(
       `since ${period.since_last_review ? 'the last review, on ' : ''}${date(period.since)}`,

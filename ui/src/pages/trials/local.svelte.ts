@@ -85,7 +85,8 @@ export function verdictOf({ attempts, passed, stop }: RunReport) {
   const passes = attempts.filter(({ outcome }) => outcome === 'pass').length;
   const tally = `${passes} of ${count(attempts.length, 'attempt')} passed.`;
   if (stop?.kind === 'cancelled') return { tone: 'info', title: `Cancelled. ${tally}` } as const;
-  if (stop) return { tone: 'warn', title: `${tally} Not every test could start: ${stop.why}` } as const;
+  if (stop)
+    return { tone: 'warn', title: `${tally} Not every test could start: ${stop.why}` } as const;
   return { tone: passed ? 'good' : 'bad', title: tally } as const;
 }
 

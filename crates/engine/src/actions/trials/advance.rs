@@ -48,7 +48,7 @@ impl Driver<'_> {
                 Step::ResumeStart => self.put_up(),
                 Step::ResumeFinish => self.finish(&scene),
                 Step::Launch(launch) => self.dispatch(launch.account(), launch, None),
-                Step::Repeat(repeat) => self.repeat(repeat),
+                Step::Repeat(repeat) => self.repeat(*repeat),
             };
             if taken.is_err() || !self.trial.state.is_open() {
                 break taken;

@@ -27,7 +27,7 @@ pub(super) enum Step {
     /// Makes the edits again on the base as it is now.
     Rebuild,
     Launch(Launch),
-    Repeat(Repeat),
+    Repeat(Box<Repeat>),
 }
 
 pub(super) struct Repeat {
@@ -193,7 +193,7 @@ impl Driver<'_> {
                 "{} was asked for {MAX_LOST} times, and did not start.",
                 repeat.account
             )),
-            Some(repeat) => Step::Repeat(repeat),
+            Some(repeat) => Step::Repeat(Box::new(repeat)),
             None => match too_early.values().min() {
                 Some(due) => Step::waiting(format!(
                     "Its next job is due at {}: jobs on one machine must start an hour apart.",
