@@ -20,7 +20,9 @@ fn a_decision_follows_its_entry_to_a_narrower_target_and_no_further() {
 
 #[test]
 fn a_decision_outlives_a_commit_that_is_reverted_within_a_day() {
-    for (reverted, kept) in [("2026-03-01T20:00:00Z", 1), ("2026-03-02T20:00:00Z", 0)] {
+    for (reverted, kept) in
+        [("2026-03-01T10:00:00Z", 1), ("2026-03-01T20:00:00Z", 1), ("2026-03-02T20:00:00Z", 0)]
+    {
         let (repo, user) = (repository("gpu"), User::new().at("2026-02-20"));
         user.ok(repo.path(), &["keep", "Unit_A"]);
         let user = user.at("2026-12-01");

@@ -1,6 +1,7 @@
 //! A stretch can end while its test stays off. Its decisions then go on to the stretch that follows.
 
 use unskip_catalog::dialect_at;
+use unskip_model::Commit;
 use unskip_store::history::{StretchRecord, StretchState};
 
 /// Those of one test's `stretches` that go on from `first`, directly or in turn, oldest first.
@@ -20,9 +21,7 @@ pub(super) fn sequels<'a>(
         let Some(end) = earlier.end().map(|end| &end.commit) else { continue };
         let goes_on = |next: &mut &StretchRecord| {
             if next.target == earlier.target {
-                // As after a commit that was reverted at once.
-                let since = &next.since.commit;
-                return since.at >= end.at && since.at.days_since(end.at) < 1;
+                return is_undone_at_once(&earlier.since.commit, end, &next.since.commit);
             }
             // A narrower entry has taken over its age.
             next.since.commit.id == earlier.since.commit.id
@@ -32,4 +31,16 @@ pub(super) fn sequels<'a>(
         found.extend(others.extract_if(.., goes_on));
     }
     found.split_off(1)
+}
+
+/// Whether `again` put the entry back within a day of the commit that dropped it.
+fn is_undone_at_once(began: &Commit, dropped: &Commit, again: &Commit) -> bool {
+    /// A rebase dates commits this close together, however far apart they were.
+    const REBASE_SECONDS: i64 = 60;
+
+    let are_apart = |one: &Commit, next: &Commit| next.at.unix() - one.at.unix() >= REBASE_SECONDS;
+    let is_revert = again.subject.starts_with("Revert") && are_apart(began, dropped);
+    again.at >= dropped.at
+        && again.at.days_since(dropped.at) < 1
+        && (are_apart(dropped, again) || is_revert)
 }
