@@ -214,3 +214,12 @@ fn no_edit_changes_what_is_said_of_another_directive() {
         }
     }
 }
+
+#[test]
+fn a_comment_that_stays_is_quoted() {
+    let source = format!("{RUN}\n; Crashes in the driver\n; XFAIL: gpu\n");
+    let done = edit(&suite(&[("t.ll", &source)]), &[("t.ll", "gpu", EditAction::Enable)]).unwrap();
+    let note =
+        "t.ll still has the comment `; Crashes in the driver`. Delete it if it is out of date.";
+    assert_eq!(done.notes, [note]);
+}
