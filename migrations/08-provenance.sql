@@ -10,11 +10,7 @@ ALTER TABLE job ADD COLUMN digest TEXT;
 CREATE INDEX job_by_digest ON job (digest) WHERE digest IS NOT NULL;
 
 -- Local runs did not record how their tests were started, but did record their GPUs.
-UPDATE job SET test_order = 'alone', device = CASE
-    WHEN gpus != '[]' THEN 'found'
-    WHEN (SELECT family FROM lane WHERE lane.id = job.lane) IS NOT NULL THEN 'stated'
-    ELSE 'unknown'
-END
+UPDATE job SET test_order = 'alone', device = iif(gpus = '[]', 'unknown', 'found')
 WHERE origin = 'local';
 
 UPDATE job SET device = 'overridden'

@@ -24,7 +24,10 @@ const FACTS: [(&str, &[&str]); 8] = [
     ("ticket list", &["/key", "/summary", "/status", "/assignee", "/last_activity"]),
     ("ticket search lock", &["/key", "/author", "/excerpt"]),
     ("trial list --all", &["/id", "/state", "/pull_request/url", "/spent", "/tests/0/test"]),
-    ("proof Unit_gpuGraphUpdate_Basic --target amd_linux", &["/proof/jobs", "/proof/passes"]),
+    (
+        "proof Unit_gpuGraphUpdate_Basic --target amd_linux",
+        &["/credits/0/at", "/credits/7/at", "/credits/7/passes"],
+    ),
     (
         "show Unit_gpuModuleLoad_Stress",
         &["/decisions/0/id", "/decisions/0/action", "/decisions/0/reason"],

@@ -72,7 +72,10 @@ fn invent_job(number: u32, commits: &[String], random: &mut ChaCha8Rng) -> Arriv
     let origin = *[JobOrigin::Ci, JobOrigin::Import].choose(random).unwrap();
     let job = Job {
         lane: Some(Target::from("amd_linux").into()),
-        commit: commits.choose(random).filter(|_| !number.is_multiple_of(8)).map(|it| it.as_str().into()),
+        commit: commits
+            .choose(random)
+            .filter(|_| !number.is_multiple_of(8))
+            .map(|it| it.as_str().into()),
         runner: Some(format!("machine-{}", random.random_range(0..3))),
         ..Job::new(format!("job-{number}"), origin, "main".into(), some_time(random))
     };
