@@ -97,8 +97,7 @@ pub fn assess(
         let (at, failed) = (run.job.started_at, *finding == Finding::Failed);
         (failed || *finding == Finding::Passed).then_some(Newest { at, failed })
     });
-    let all = || before.iter().chain(during);
-    let failed = all().rfind(|run| judge(claim, run, rules) == Finding::Failed);
+    let all = before.iter().chain(during);
     let coverage = Coverage::of(&Vec::from_iter(tally.counted()));
     let mut assessment = Assessment {
         proof: proof_of(&tally, &coverage, rules),
@@ -107,10 +106,10 @@ pub fn assess(
         failed_trials: tally.failed_trials,
         measured_correlation: tally.measured_correlation,
         newest,
-        last_failure: failed.map(|failed| failed_jobs(claim, failed, all(), rules)),
+        last_failure: tally.last_failed.map(|failed| failed_jobs(claim, failed, all, rules)),
         coverage,
         families_to_go: tally.families_to_go().into_iter().cloned().collect(),
-        needs: needs(&tally, failed),
+        needs: needs(&tally),
         explanation: Vec::new(),
         credits: judged().map(|(run, finding)| credit(claim, run, finding)).collect(),
     };
@@ -137,7 +136,7 @@ fn failed_jobs<'a>(
     FailedJobs { at: failed.job.started_at, failures, attempts }
 }
 
-fn needs(tally: &Tally, failed: Option<&Observation>) -> Vec<Need> {
+fn needs(tally: &Tally) -> Vec<Need> {
     let weakest = tally.weakest();
     if weakest.is_complete() {
         return Vec::new();
@@ -149,9 +148,8 @@ fn needs(tally: &Tally, failed: Option<&Observation>) -> Vec<Need> {
         needs.push(Need::Without(reason.clone()));
     }
     if weakest.runs.is_empty() && tally.failed_trials > 0 {
-        needs.extend(
-            failed.and_then(|run| run.job.branch_commit().cloned()).map(Need::NewerCodeThan),
-        );
+        let commit = tally.last_failed.and_then(|run| run.job.branch_commit().cloned());
+        needs.extend(commit.map(Need::NewerCodeThan));
     }
     needs.extend((!weakest.progress.is_complete()).then_some(Need::Passes));
     needs.extend(tally.lagging_instance().cloned().map(Need::Instance));

@@ -13,6 +13,7 @@ pub(crate) struct Tally<'a> {
     pub rate_source: RateSource,
     pub measured_correlation: Option<f64>,
     pub failed_trials: u32,
+    pub last_failed: Option<&'a Observation<'a>>,
     /// The weakest first. The claim is only as proven as that one.
     cells: Vec<Cell<'a>>,
 }
@@ -37,20 +38,20 @@ impl<'a> Tally<'a> {
         now: Option<Time>,
         rules: &ProofRules,
     ) -> Self {
-        let all = || before.iter().chain(runs);
         let (claim, instances) = learn(claim, before, runs, rules);
         let mut findings: Vec<_> = runs.iter().map(|run| judge(&claim, run, rules)).collect();
 
         // A job from `before` fails the claim only if it is unknown when the disable began.
-        let failed: Vec<_> =
-            all().filter(|it| judge(&claim, it, rules) == Finding::Failed).collect();
+        let earlier = before.iter().filter(|it| judge(&claim, it, rules) == Finding::Failed);
+        let later = runs.iter().zip(&findings).filter(|it| *it.1 == Finding::Failed);
+        let failed: Vec<_> = earlier.chain(later.map(|(run, _)| run)).collect();
         let failures = Failures::among(&claim, &failed);
         for (run, finding) in runs.iter().zip(&mut findings).filter(|it| *it.1 == Finding::Passed) {
             *finding = failures.against(run).map_or(Finding::Passed, Finding::Nothing);
         }
 
         let (rate, rate_source) = rates::failure_rate(&claim, before, rules);
-        let measured_correlation = rates::correlation(&claim, all(), rules);
+        let measured_correlation = rates::correlation(&claim, before.iter().chain(runs), rules);
         let failed_trials = failures.trials.len() as u32;
         let start =
             Progress::start(rules, rate, failed_trials).with_correlation(measured_correlation);
@@ -74,7 +75,8 @@ impl<'a> Tally<'a> {
                 *finding = Finding::Nothing(Reason::Lapsed { days: rules.lapse_days });
             }
         }
-        Self { findings, rate_source, measured_correlation, failed_trials, cells }
+        let last_failed = failed.last().copied();
+        Self { findings, rate_source, measured_correlation, failed_trials, last_failed, cells }
     }
 
     pub fn weakest(&self) -> &Cell<'a> {

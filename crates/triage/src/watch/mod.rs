@@ -133,10 +133,9 @@ impl Relapse {
 pub fn verdict(reenable: &Reenable, now: Time, rules: &WatchRules, proof: &ProofRules) -> Verdict {
     let Reenable { claim, before, since, .. } = reenable;
     let tally_to = |end: usize| Tally::of(claim, before, &since[..end], None, proof);
-    let is_long_enough = |relapses: &[Relapse], at: Time| {
-        let start = relapses.last().map_or(reenable.at, |relapse| relapse.at);
-        at.days_since(start) >= rules.days.into()
-    };
+    let start = |relapses: &[Relapse]| relapses.last().map_or(reenable.at, |relapse| relapse.at);
+    let is_long_enough =
+        |relapses: &[Relapse], at: Time| at.days_since(start(relapses)) >= rules.days.into();
     let (old_signatures, mut relapses, mut end) =
         (old_signatures(reenable), Vec::new(), since.len());
     for (index, run) in since.iter().enumerate() {
@@ -155,8 +154,7 @@ pub fn verdict(reenable: &Reenable, now: Time, rules: &WatchRules, proof: &Proof
     let tally = tally_to(end);
     let is_held = is_long_enough(&relapses, now) && tally.weakest().is_complete();
     // Once the watch is over, a test that stops running is for its state to show.
-    let start = relapses.last().map_or(reenable.at, |relapse| relapse.at);
-    let until = if is_held { start.plus_days(rules.days.into()) } else { now };
+    let until = if is_held { start(&relapses).plus_days(rules.days.into()) } else { now };
     let last_pass = tally.weakest().runs.last().map(|run| run.job.started_at);
     let may_be_missing = (is_held || relapses.is_empty())
         && last_pass.is_none_or(|at| until.days_since(at) >= rules.missing_after_days.into());

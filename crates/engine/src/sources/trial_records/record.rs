@@ -98,7 +98,7 @@ pub(crate) enum OrderState {
 }
 
 impl Trial {
-    /// The request has been through [`super::plan::checked`].
+    /// The caller has checked the request.
     pub fn new(project: &Project, request: TrialRequest, branch: Branch) -> Result<Self> {
         Ok(Self {
             id: Self::all(project)?.first().map_or(1, |newest| newest.id + 1),
