@@ -34,6 +34,7 @@ impl Launch {
             database: self.db.clone().filter(|_| given),
             config: self.config.clone().filter(|_| given),
             offline: self.offline,
+            brief: false,
         }
     }
 }

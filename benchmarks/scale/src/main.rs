@@ -66,7 +66,7 @@ fn main() -> Result<()> {
         dir: checkout,
         database: Some(database.clone()),
         offline: true,
-        config: None,
+        ..OpenOptions::default()
     };
     let project = unskip_engine::open(&options, Environment::isolated(&dir).at(YEAR_END))?;
 

@@ -50,21 +50,30 @@ impl Session {
         let GlobalOptions { dir, db, config, offline, json } = options;
         let task = Task::new(show_notice);
         cancel_on_interrupt(task.clone());
-        let open_options = OpenOptions { dir, database: db, config, offline };
+        let open_options = OpenOptions { dir, database: db, config, offline, brief: false };
         let env = Environment::system()?;
         log::start_log(&env);
         Ok(Self { env, task, open_options, json })
     }
 
     pub fn project(&self) -> Result<Project> {
-        let project = unskip_engine::open(&self.open_options, self.env.clone())?;
+        self.open(&self.open_options)
+    }
+
+    /// For a command that runs no tests and waits for none.
+    pub fn brief_project(&self) -> Result<Project> {
+        self.open(&OpenOptions { brief: true, ..self.open_options.clone() })
+    }
+
+    fn open(&self, options: &OpenOptions) -> Result<Project> {
+        let project = unskip_engine::open(options, self.env.clone())?;
         project.take_news()?.into_iter().for_each(|news| self.task.warn(news));
         Ok(project)
     }
 
-    /// The project, with its catalog as local git has it now.
+    /// A brief one, with its catalog as local git has it now.
     pub fn fresh_project(&self) -> Result<Project> {
-        let project = self.project()?;
+        let project = self.brief_project()?;
         history::refresh(&project, &self.task)?;
         Ok(project)
     }

@@ -10,8 +10,8 @@ const PREFIX: &str = "refs/remotes/origin/";
 impl Repository {
     /// As this clone last heard. Many clones never did, and in some that branch is gone.
     pub fn origin_head(&self) -> Option<Branch> {
-        let git = self.git("rev-parse").args(["--verify", "--quiet", "--symbolic-full-name", HEAD]);
-        git.text().ok()?.strip_prefix(PREFIX).map(Branch::from)
+        let args = ["--verify", "--quiet", "--symbolic-full-name", HEAD];
+        self.ask("rev-parse", &args).ok()??.strip_prefix(PREFIX).map(Branch::from)
     }
 
     /// That, else the current branch, else `HEAD`.
@@ -34,7 +34,16 @@ impl Repository {
 
     /// Whether this clone has fetched a branch of that name from `origin`.
     pub fn has_fetched(&self, branch: &Branch) -> Result<bool> {
-        Ok(self.resolve(&format!("{PREFIX}{branch}"))?.is_some())
+        Ok(self.first_fetched(&[branch])?.is_some())
+    }
+
+    /// The first of `branches` that it has.
+    pub fn first_fetched(&self, branches: &[&str]) -> Result<Option<Branch>> {
+        let refs = Vec::from_iter(branches.iter().map(|branch| format!("{PREFIX}{branch}")));
+        let args = ["--format=%(refname)"].into_iter().chain(refs.iter().map(String::as_str));
+        let found = self.ask("for-each-ref", &Vec::from_iter(args))?.unwrap_or_default();
+        let first = refs.iter().position(|name| found.lines().any(|line| line == name));
+        Ok(first.map(|at| branches[at].into()))
     }
 
     /// False for a clone of a single branch, where the lack of a branch says nothing.

@@ -4,6 +4,7 @@
 //! Nothing here starts a process per commit or per file, and only [`Repository::import`] and
 //! [`OwnTree`] touch a work tree.
 
+mod answers;
 mod blobs;
 mod command;
 mod commit;

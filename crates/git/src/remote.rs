@@ -84,13 +84,13 @@ impl Repository {
 
     /// The `owner/name` of every remote that has one.
     pub fn remote_names(&self) -> Vec<RepoName> {
-        let urls = self.git("config").args(["--get-regexp", r"^remote\..*\.url$"]).text();
-        let name = |line: &str| Some(RemoteRepo::parse(line.split_once(' ')?.1)?.name);
-        urls.unwrap_or_default().lines().filter_map(name).collect()
+        let is_url = |key: &str| key.starts_with("remote.") && key.ends_with(".url");
+        let urls = self.all_config().into_iter().filter(|(key, _)| is_url(key));
+        urls.filter_map(|(_, url)| Some(RemoteRepo::parse(&url)?.name)).collect()
     }
 
     fn expanded_url(&self, remote: &str) -> Option<String> {
-        self.git("ls-remote").args(["--get-url"]).operands([remote]).text().ok()
+        self.ask("ls-remote", &["--get-url", "--end-of-options", remote]).ok()?
     }
 
     /// Asks a remote for its branches that match a glob, such as `unskip/*`.

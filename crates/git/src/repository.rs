@@ -7,7 +7,7 @@ use std::{
 
 use unskip_model::Branch;
 
-use crate::{Error, Result, command::Git};
+use crate::{Error, Result, answers::Answers, command::Git};
 
 /// The remote whose branches are followed.
 pub const ORIGIN: &str = "origin";
@@ -18,6 +18,7 @@ pub struct Repository {
     git_dir: PathBuf,
     common_dir: PathBuf,
     offline: bool,
+    pub(crate) answers: Option<Answers>,
 }
 
 impl Repository {
@@ -29,7 +30,7 @@ impl Repository {
             Ok(text) => {
                 let folders = Vec::from_iter(text.lines().map(PathBuf::from)).try_into();
                 let [root, git_dir, common_dir] = folders.map_err(|_| Error::Unexpected(text))?;
-                Ok(Self { root, git_dir, common_dir, offline: false })
+                Ok(Self { root, git_dir, common_dir, offline: false, answers: None })
             }
             // Git's own message says how to mark another user's checkout as safe.
             Err(Error::Failed { stderr, .. }) if !stderr.contains("dubious ownership") => {
@@ -72,6 +73,13 @@ impl Repository {
         Self { offline: true, ..self }
     }
 
+    /// The same checkout, for work that is over in a moment. Git is asked for a ref or a setting
+    /// only once, so what another program changes meanwhile may go unseen.
+    #[must_use]
+    pub fn remembering(self) -> Self {
+        Self { answers: Some(Answers::default()), ..self }
+    }
+
     pub(crate) fn is_offline(&self) -> bool {
         self.offline
     }
@@ -92,12 +100,20 @@ impl Repository {
 
     /// `None` on a detached head.
     pub fn current_branch(&self) -> Option<Branch> {
-        let full = self.git("symbolic-ref").args(["--quiet", "HEAD"]).text().ok()?;
+        let full = self.ask("symbolic-ref", &["--quiet", "HEAD"]).ok()??;
         full.strip_prefix("refs/heads/").map(Branch::from)
     }
 
+    /// The key's first and last word are in lower case, as git lists them.
     pub fn config(&self, key: &str) -> Option<String> {
-        self.git("config").args(["--get", key]).text().ok()
+        self.all_config().into_iter().rfind(|(other, _)| other == key).map(|(_, value)| value)
+    }
+
+    /// Keys and values. Of two with one key, the later counts.
+    pub(crate) fn all_config(&self) -> Vec<(String, String)> {
+        let text = self.ask("config", &["--list", "--null"]).ok().flatten().unwrap_or_default();
+        let pairs = text.split_terminator('\0').map(|it| it.split_once('\n').unwrap_or((it, "")));
+        pairs.map(|(key, value)| (key.to_owned(), value.trim_end().to_owned())).collect()
     }
 
     /// Sets a key in this repository's own configuration.
@@ -109,7 +125,13 @@ impl Repository {
         self.git_configured(&[], name)
     }
 
+    /// It may move a ref or change a setting, so earlier answers no longer hold.
     pub(crate) fn git_configured(&self, settings: &[&str], name: &'static str) -> Git {
+        self.answers.iter().for_each(Answers::forget);
+        self.reading_git(settings, name)
+    }
+
+    pub(crate) fn reading_git(&self, settings: &[&str], name: &'static str) -> Git {
         let git = Git::configured(&self.root, settings, name);
         if self.offline { git.env("GIT_ALLOW_PROTOCOL", "file") } else { git }
     }

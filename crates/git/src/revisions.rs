@@ -10,21 +10,23 @@ impl Repository {
     /// The commit that a hash, tag, branch or expression names, if this clone has it.
     pub fn resolve(&self, revision: &str) -> Result<Option<CommitId>> {
         let commit = format!("{revision}^{{commit}}");
-        // A partial clone would ask its remote for every hash that it does not know.
-        let git = self.git("rev-parse").env("GIT_NO_LAZY_FETCH", "1");
-        Ok(git.args(["--verify", "--quiet"]).operands([commit]).answer()?.map(CommitId::from))
+        let args = ["--verify", "--quiet", "--end-of-options", &commit];
+        Ok(self.ask("rev-parse", &args)?.map(CommitId::from))
     }
 
     /// What the team has on a branch: `origin`'s copy as last fetched, else the local branch,
     /// else the tag or commit of that name.
     pub fn branch_head(&self, branch: &Branch) -> Result<Option<CommitId>> {
-        if *branch == "HEAD" {
+        // `rev-list` would take the second for a range.
+        if *branch == "HEAD" || branch.contains("..") {
             return self.resolve(branch);
         }
-        [&format!("refs/remotes/{ORIGIN}/"), "refs/heads/", ""]
-            .iter()
-            .find_map(|prefix| self.resolve(&format!("{prefix}{branch}")).transpose())
-            .transpose()
+        let [theirs, ours, any] = [&format!("refs/remotes/{ORIGIN}/"), "refs/heads/", ""]
+            .map(|prefix| format!("{prefix}{branch}^{{commit}}"));
+        let options = ["--no-walk=unsorted", "--ignore-missing", "--end-of-options"];
+        let found =
+            self.ask("rev-list", &[&options[..], &[&theirs, &ours, &any, "--"]].concat())?;
+        Ok(found.unwrap_or_default().lines().next().map(CommitId::from))
     }
 
     /// The tags, and the branches here or on `origin` that start with `prefix`, newest first.

@@ -89,12 +89,9 @@ impl Branches<'_> {
         let Some(current) = current else {
             return Ok(DefaultBranch { name: DETACHED.into(), is_known: false });
         };
-        if !self.repo.has_fetched(&current)? {
-            for usual in USUAL_DEFAULTS.map(Branch::from) {
-                if self.repo.has_fetched(&usual)? {
-                    return known(&usual);
-                }
-            }
+        let fetched = self.repo.first_fetched(&[&[&*current], &USUAL_DEFAULTS[..]].concat())?;
+        if let Some(usual) = fetched.filter(|it| *it != current) {
+            return known(&usual);
         }
         Ok(DefaultBranch { name: current, is_known: self.repo.sees_every_branch() })
     }

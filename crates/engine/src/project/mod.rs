@@ -54,6 +54,8 @@ pub struct OpenOptions {
     /// A settings file that replaces the checkout's own, and is trusted.
     pub config: Option<PathBuf>,
     pub offline: bool,
+    /// The command is over in a moment, so it need not see a branch move meanwhile.
+    pub brief: bool,
 }
 
 /// It holds one database connection, so each thread opens its own.
@@ -83,6 +85,7 @@ impl Project {
     pub(crate) fn open(options: &OpenOptions, env: Environment) -> Result<Self> {
         let repo = Repository::discover(&options.dir)?;
         let repo = if options.offline { repo.offline() } else { repo };
+        let repo = if options.brief { repo.remembering() } else { repo };
         let Home { dir: data_dir, marks, own_marks, is_new_origin } =
             Home::find(&repo, &env, options.database.is_none())?;
         let mut settings_file =

@@ -44,7 +44,7 @@ impl Import {
     pub fn run(self, session: &Session) -> Result<Answer> {
         let Self { paths, target, commit, branch, at, runner, catalog } = self;
         let options = ImportOptions { target, commit, branch, at, runner, catalog };
-        let files = import::import(&session.project()?, &paths, &options, &session.task)?;
+        let files = import::import(&session.brief_project()?, &paths, &options, &session.task)?;
         session.report(files.as_slice(), print);
 
         let problems: Vec<&str> = files.iter().filter_map(|file| file.problem.as_deref()).collect();

@@ -14,7 +14,7 @@ use crate::{output, session::Session};
 
 /// States need no catalog, so one that cannot be read costs only the marks on disabled tests.
 fn fresh_project(session: &Session) -> Result<Project> {
-    let project = session.project()?;
+    let project = session.brief_project()?;
     if let Err(error) = history::refresh(&project, &session.task) {
         session.task.check()?;
         output::warning(&format!("the catalog was not read: {error}"));

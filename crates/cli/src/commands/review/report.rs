@@ -99,7 +99,7 @@ where
 impl Review {
     pub fn run(self, session: &Session) -> Result<Answer> {
         let format = self.format(session)?;
-        let project = session.project()?;
+        let project = session.brief_project()?;
         match &self.instead {
             Some(Instead::Workflow(destination)) => {
                 return destination.deliver(

@@ -130,6 +130,7 @@ impl World {
             config: Some(self.setup.home.path().join("unskip.yaml")),
             database: Some(copy),
             offline: true,
+            brief: true,
         };
         views(&unskip_engine::open(&options, self.setup.env.clone()).unwrap())
     }
