@@ -22,6 +22,7 @@ pub struct Store {
     pub(crate) db: Connection,
     path: PathBuf,
     inode: Option<u64>,
+    is_new: bool,
 }
 
 impl Store {
@@ -35,10 +36,10 @@ impl Store {
         db.busy_timeout(BUSY_TIMEOUT)?;
         // Otherwise a query on a table with a partial index is compiled again for each new value.
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
-        schema::prepare(&mut db, path)?;
+        let is_new = schema::prepare(&mut db, path)? == 0;
         db.pragma_update(None, "foreign_keys", true)?;
         db.set_prepared_statement_cache_capacity(64);
-        Ok(Self { db, path: path.to_owned(), inode: inode(path) })
+        Ok(Self { db, path: path.to_owned(), inode: inode(path), is_new })
     }
 
     /// Keeps every other program out until it is dropped, so that the file can then be moved.
@@ -54,6 +55,11 @@ impl Store {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Whether it was made as it was opened.
+    pub fn is_new(&self) -> bool {
+        self.is_new
     }
 
     /// False once its file has been deleted, replaced, or upgraded by a newer Unskip.

@@ -24,14 +24,15 @@ const MIGRATIONS: &[M<'static>] = &[
 /// "Unsk", in the file's header. It tells our databases from other programs'.
 pub(crate) const APPLICATION_ID: u32 = 0x556e_736b;
 
-pub(crate) fn prepare(db: &mut Connection, path: &Path) -> Result<()> {
+/// Gives the format that it had, which is 0 for a new one.
+pub(crate) fn prepare(db: &mut Connection, path: &Path) -> Result<usize> {
     prepare_with(db, path, MIGRATIONS)
 }
 
-fn prepare_with(db: &mut Connection, path: &Path, migrations: &[M<'_>]) -> Result<()> {
+fn prepare_with(db: &mut Connection, path: &Path, migrations: &[M<'_>]) -> Result<usize> {
     let journal: String = db.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
     if version(db, migrations)? == migrations.len() && journal == "wal" {
-        return Ok(());
+        return Ok(migrations.len());
     }
 
     let _lock = copies::lock(path)?;
@@ -39,9 +40,10 @@ fn prepare_with(db: &mut Connection, path: &Path, migrations: &[M<'_>]) -> Resul
     if (1..migrations.len()).contains(&found) {
         copies::copy(db, &copies::beside(path, &format!(".format-{found}")))?;
     }
-    db.pragma_update(None, "application_id", APPLICATION_ID)?;
     db.pragma_update(None, "journal_mode", "WAL")?;
-    Ok(Migrations::from_slice(migrations).to_latest(db)?)
+    db.pragma_update(None, "application_id", APPLICATION_ID)?;
+    Migrations::from_slice(migrations).to_latest(db)?;
+    Ok(found)
 }
 
 pub(crate) fn is_latest(db: &Connection) -> bool {
@@ -77,7 +79,7 @@ mod tests {
 
     fn open(path: &Path, migrations: &[M<'_>]) -> Result<Connection> {
         let mut db = Connection::open(path)?;
-        prepare_with(&mut db, path, migrations).map(|()| db)
+        prepare_with(&mut db, path, migrations).map(|_| db)
     }
 
     fn tables(path: &Path) -> u32 {

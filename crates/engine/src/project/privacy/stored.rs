@@ -36,7 +36,9 @@ fn scrub_once(Project { store, env, data_dir, .. }: &Project) -> Result<()> {
     if store.is_scrubbed()? {
         return Ok(());
     }
-    store.scrub()?;
+    if !store.is_new() {
+        store.scrub()?;
+    }
     store.scrub_copies(&copies(store.path(), data_dir))?;
     log::scrub_logs(env).map_err(|error| Error::writing(&log::log_file(env), &error))?;
     Ok(store.set_scrubbed(true)?)
