@@ -1,10 +1,8 @@
 //! Where every format's attempts go: they are checked, numbered and handed on.
 
-use std::{
-    collections::HashMap,
-    hash::{BuildHasher, RandomState},
-};
+use std::{collections::HashMap, hash::BuildHasher};
 
+use foldhash::quality::RandomState;
 use unskip_model::{Attempt, Outcome, Time, wording::count};
 
 use crate::{
@@ -36,7 +34,7 @@ pub(crate) struct Sink<'a> {
     pub was_recognised: bool,
     deliver: &'a mut dyn FnMut(Attempt),
     /// Attempts so far by the hash of the test's name, as a million names would not fit.
-    numbers: HashMap<u64, u32>,
+    numbers: HashMap<u64, u32, RandomState>,
     hasher: RandomState,
     delivered: usize,
     unreadable_names: usize,
@@ -73,8 +71,8 @@ impl<'a> Sink<'a> {
             step: Step::default(),
             was_recognised: false,
             deliver,
-            numbers: HashMap::new(),
-            hasher: RandomState::new(),
+            numbers: HashMap::default(),
+            hasher: RandomState::default(),
             delivered: 0,
             unreadable_names: 0,
         }

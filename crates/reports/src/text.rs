@@ -145,7 +145,10 @@ impl Read for Text<'_> {
 
 /// Whether a name or a keyword holds what no tool would have written there.
 pub(crate) fn is_damaged(text: &str) -> bool {
-    text.chars().any(|c| c == char::REPLACEMENT_CHARACTER || (c.is_control() && !c.is_whitespace()))
+    let is_spoilt = |c: char| c == '\u{fffd}' || (c.is_control() && !c.is_whitespace());
+    // Nearly all are printable ASCII, which is much quicker to see.
+    let is_printable = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+    !is_printable && text.contains(is_spoilt)
 }
 
 /// The start of `text`, at most `bytes` long.

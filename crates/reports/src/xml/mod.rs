@@ -5,6 +5,8 @@ mod dashboard;
 mod junit;
 mod tokens;
 
+use std::borrow::Cow;
+
 use self::tokens::{Tag, Token};
 use crate::{Error, Format, limits, sink::Sink, text::Text};
 
@@ -33,7 +35,7 @@ pub(crate) fn read(format: Format, text: &mut Text, sink: &mut Sink) -> Result<(
 #[derive(Default)]
 struct Walker<S> {
     schema: S,
-    open: Vec<String>,
+    open: Vec<Cow<'static, str>>,
 }
 
 impl<S: Schema> Walker<S> {
@@ -60,19 +62,21 @@ impl<S: Schema> Walker<S> {
                 if tag.name == S::CASE && self.is_open(S::CASE) {
                     self.close(S::CASE, true, sink);
                 }
-                self.schema.open(&tag, self.open.last().map_or("", String::as_str), sink);
+                self.schema.open(&tag, self.open.last().map_or("", Cow::as_ref), sink);
                 if tag.is_damaged {
                     self.damage(sink);
                 }
                 if is_empty {
                     self.schema.close(tag.name, sink);
+                } else if tag.name == S::CASE {
+                    self.open.push(S::CASE.into());
                 } else {
-                    self.open.push(tag.name.to_owned());
+                    self.open.push(tag.name.to_owned().into());
                 }
             }
             Token::Close(name) => self.close(name, false, sink),
             Token::Text(text) => {
-                let element = self.open.last().map_or("", String::as_str);
+                let element = self.open.last().map_or("", Cow::as_ref);
                 self.schema.text(text, element);
                 // What is left of a tag that lost its `<`.
                 let holds_no_text =

@@ -29,13 +29,16 @@ pub(super) enum Token<'a> {
 pub(super) struct Tag<'a> {
     pub name: &'a str,
     attributes: Vec<(&'a str, Cow<'a, str>)>,
+    has_references: bool,
     pub is_damaged: bool,
 }
 
 impl<'a> Tag<'a> {
     fn parse(content: &'a str) -> Self {
         let name = content.split_ascii_whitespace().next().unwrap_or_default();
-        let mut tag = Self { name, attributes: Vec::new(), is_damaged: !is_name(name) };
+        let has_references = memchr(b'&', content.as_bytes()).is_some();
+        let mut tag =
+            Self { name, attributes: Vec::new(), has_references, is_damaged: !is_name(name) };
         for attribute in Attributes::new(content, name.len()).with_checks(false) {
             let Ok(attribute) = attribute else {
                 tag.is_damaged = true;
@@ -48,6 +51,7 @@ impl<'a> Tag<'a> {
         tag
     }
 
+    #[inline]
     pub fn has(&self, key: &str) -> bool {
         self.attributes.iter().any(|(other, _)| *other == key)
     }
@@ -57,15 +61,22 @@ impl<'a> Tag<'a> {
     }
 
     /// Empty if the attribute is absent.
+    #[inline]
     pub fn get(&self, key: &str) -> Cow<'_, str> {
-        let attribute = self.attributes.iter().find(|(other, _)| *other == key);
-        attribute.map_or_else(Cow::default, |(_, value)| unescaped(value))
+        match self.attributes.iter().find(|(other, _)| *other == key) {
+            Some((_, value)) if self.has_references => unescaped(value),
+            found => found.map_or("", |(_, value)| value).into(),
+        }
     }
 }
 
 fn is_name(text: &str) -> bool {
-    !text.is_empty()
-        && text.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | ':' | '.'))
+    let fits = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | ':' | '.');
+    !text.is_empty() && (text.bytes().all(|it| it.is_ascii_lowercase()) || text.chars().all(fits))
+}
+
+fn decoded(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode_without_bom_handling(bytes).0
 }
 
 /// No entity is expanded but XML's own five. Text with any other stays as it was written.
@@ -88,8 +99,13 @@ pub(super) fn next(text: &mut Text, emit: &mut dyn FnMut(Token)) -> bool {
 
 fn characters(text: &mut Text, emit: &mut dyn FnMut(Token)) {
     let window = text.window(2 * LOOKAHEAD);
+    // Half of all pieces are this one.
+    if window.starts_with(b"\n<") {
+        text.advance(1);
+        return emit(Token::Text("\n"));
+    }
     let length = memchr(b'<', &window[1..]).map_or_else(|| whole_part(window), |end| end + 1);
-    emit(Token::Text(&unescaped(&String::from_utf8_lossy(text.advance(length)))));
+    emit(Token::Text(&unescaped(&decoded(text.advance(length)))));
 }
 
 /// How much of a window can be taken without splitting a character, a reference or a delimiter.
@@ -111,7 +127,7 @@ fn cdata(text: &mut Text, emit: &mut dyn FnMut(Token)) {
         if memmem::find(piece, CDATA).is_some() {
             emit(Token::Damage);
         }
-        emit(Token::Text(&String::from_utf8_lossy(piece)));
+        emit(Token::Text(&decoded(piece)));
     });
 }
 
@@ -151,7 +167,7 @@ fn tag(text: &mut Text, emit: &mut dyn FnMut(Token)) {
         }
         wanted = window.len() + 1;
     };
-    let markup = String::from_utf8_lossy(text.advance(length));
+    let markup = decoded(text.advance(length));
     let content = &markup[1..markup.len() - usize::from(is_whole)];
     if ["?xml", "!DOCTYPE", "!ENTITY"].iter().any(|start| content.starts_with(start)) {
         return;

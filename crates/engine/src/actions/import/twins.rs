@@ -36,7 +36,8 @@ pub(super) fn find(
 /// Formats differ in whether they name disabled tests.
 fn digest(job: &Job, attempts: &[Attempt]) -> String {
     let mut tests: Vec<_> = attempts.iter().filter(|it| !it.disabled).map(|it| &*it.test).collect();
-    tests.sort_unstable();
+    // Reports are mostly in order already, which this sort makes use of.
+    tests.sort();
     tests.dedup();
     let target = job.lane.as_ref().map_or("", |lane| &lane.target);
     let facts = [target, &job.branch, job.commit.as_deref().unwrap_or_default()];

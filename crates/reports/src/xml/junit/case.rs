@@ -189,8 +189,11 @@ impl Case {
     }
 
     /// Delivers every attempt but the last, which it returns, as a later row may add to it.
-    pub fn finish(mut self, is_whole: bool, sink: &mut Sink) -> Option<Attempt> {
+    pub fn finish(&mut self, is_whole: bool, sink: &mut Sink) -> Option<Attempt> {
         let own = self.own_attempt(is_whole, sink);
+        if self.earlier.is_empty() && self.later.is_empty() {
+            return own;
+        }
         let mut attempts = self.earlier.drain(..).chain(own).chain(self.later.drain(..));
         let last = attempts.next_back();
         attempts.for_each(|attempt| sink.push(attempt));

@@ -33,7 +33,10 @@ impl Folder {
         {
             self.flush(sink);
         }
-        self.class = (!is_unreadable).then(|| class.to_owned());
+        match is_unreadable {
+            true => self.class = None,
+            false => class.clone_into(self.class.get_or_insert_default()),
+        }
         self.is_doubtful |= std::mem::replace(&mut self.next_is_doubtful, is_unreadable);
     }
 

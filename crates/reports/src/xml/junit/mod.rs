@@ -111,7 +111,7 @@ impl Schema for Junit {
 
 impl Junit {
     fn deliver(&mut self, is_whole: bool, sink: &mut Sink) {
-        let Some(case) = self.case.take() else { return };
+        let Some(case) = &mut self.case else { return };
         let (producer, was_cut_short) = (case.producer, case.was_cut_short || !is_whole);
         match (case.finish(is_whole, sink), producer) {
             (Some(last), Producer::Catch2 { writes_parents }) => {
@@ -121,6 +121,7 @@ impl Junit {
             (Some(last), _) => sink.push(last),
             (None, _) => self.folder.damage(false),
         }
+        self.case = None;
         if self.suites.is_empty() {
             self.folder.flush(sink);
         }
