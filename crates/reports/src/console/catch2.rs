@@ -39,6 +39,7 @@ struct Heading {
     rules: usize,
 }
 
+#[derive(Default)]
 struct Case {
     name: String,
     output: Output,
@@ -66,7 +67,7 @@ impl Tool for Catch2 {
         }
     }
 
-    fn has_the_floor(&self) -> bool {
+    fn owns_lines(&self) -> bool {
         false
     }
 
@@ -143,7 +144,7 @@ impl Session {
         let is_doubtful = std::mem::take(&mut self.may_skip_next);
         if self.case.as_ref().is_none_or(|case| case.name != name) {
             self.close_case(sink);
-            self.case = Some(Case::new(name, is_doubtful, sink));
+            self.case = Some(Case { name, is_doubtful, output: sink.output(), ..Case::default() });
         }
     }
 
@@ -200,20 +201,5 @@ impl Heading {
         }
         self.name.push_str(piece);
         self.last_width = text.len();
-    }
-}
-
-impl Case {
-    fn new(name: String, is_doubtful: bool, sink: &Sink) -> Self {
-        let output = sink.output();
-        Self {
-            name,
-            output,
-            passed: false,
-            failed: false,
-            crashed: false,
-            skipped: false,
-            is_doubtful,
-        }
     }
 }

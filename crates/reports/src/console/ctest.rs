@@ -41,6 +41,7 @@ struct Session {
     memory_check: Option<Process>,
 }
 
+#[derive(Default)]
 struct Started {
     number: u32,
     name: String,
@@ -98,7 +99,7 @@ impl Tool for Ctest {
         }
     }
 
-    fn has_the_floor(&self) -> bool {
+    fn owns_lines(&self) -> bool {
         self.run.is_some()
     }
 
@@ -304,17 +305,8 @@ impl Session {
 
 impl Started {
     fn new(number: u32, name: &str, sink: &Sink) -> Self {
-        let (name, output) = (name.to_owned(), sink.output());
-        let since = sink.clock.now();
-        Self {
-            number,
-            name,
-            since,
-            output,
-            predates_failure: false,
-            doubtful: false,
-            in_preamble: false,
-        }
+        let (since, output) = (sink.clock.now(), sink.output());
+        Self { number, name: name.to_owned(), since, output, ..Self::default() }
     }
 
     fn verbose_output(&mut self, text: &str) {

@@ -46,6 +46,7 @@ struct Session {
     has_named_suite: bool,
 }
 
+#[derive(Default)]
 struct Running {
     name: String,
     /// How many processes are in it.
@@ -95,12 +96,8 @@ impl Tool for Gtest {
         }
     }
 
-    fn has_the_floor(&self) -> bool {
+    fn owns_lines(&self) -> bool {
         self.run.as_ref().is_some_and(|run| !run.running.is_empty() && !run.is_killed())
-    }
-
-    fn in_test(&self) -> bool {
-        self.has_the_floor()
     }
 
     fn settle(&mut self, sink: &mut Sink) {
@@ -337,16 +334,8 @@ impl Session {
 
 impl Running {
     fn new(name: &str, sink: &Sink) -> Self {
-        Self {
-            name: name.to_owned(),
-            copies: 1,
-            since: sink.clock.now(),
-            output: sink.output(),
-            killed: false,
-            saw_other_run: false,
-            saw_damage: false,
-            others: Others::default(),
-        }
+        let (since, output) = (sink.clock.now(), sink.output());
+        Self { name: name.to_owned(), copies: 1, since, output, ..Self::default() }
     }
 
     fn line(&mut self, text: &str) {

@@ -23,6 +23,7 @@ pub(super) struct LastTest {
     unproven: usize,
 }
 
+#[derive(Default)]
 struct Test {
     name: String,
     /// How its last line starts. Its output can imitate any other.
@@ -36,8 +37,9 @@ struct Test {
     duration_ms: Option<u32>,
 }
 
-#[derive(PartialEq)]
+#[derive(Default, PartialEq)]
 enum Part {
+    #[default]
     Heading,
     Output,
     Result,
@@ -61,11 +63,7 @@ impl Tool for LastTest {
         }
     }
 
-    fn has_the_floor(&self) -> bool {
-        self.test.is_some()
-    }
-
-    fn in_test(&self) -> bool {
+    fn owns_lines(&self) -> bool {
         self.test.is_some()
     }
 
@@ -117,16 +115,8 @@ impl LastTest {
 
 impl Test {
     fn new(name: &str, obstacle: Option<String>, sink: &Sink) -> Self {
-        Self {
-            name: name.to_owned(),
-            last_line: format!("\"{name}\" end time:"),
-            obstacle,
-            part: Part::Heading,
-            output: sink.output(),
-            said: None,
-            reason: String::new(),
-            duration_ms: None,
-        }
+        let last_line = format!("\"{name}\" end time:");
+        Self { name: name.into(), last_line, obstacle, output: sink.output(), ..Self::default() }
     }
 
     fn line(&mut self, text: &str) {

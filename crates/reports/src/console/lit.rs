@@ -57,7 +57,7 @@ impl Tool for Lit {
         }
     }
 
-    fn has_the_floor(&self) -> bool {
+    fn owns_lines(&self) -> bool {
         self.in_run
     }
 

@@ -31,9 +31,11 @@ const LOOKAHEAD_BYTES: usize = 16 * 1024;
 trait Tool {
     fn line(&mut self, line: &str, sink: &mut Sink);
     /// The lines that come now are this tool's, and no other's.
-    fn has_the_floor(&self) -> bool;
+    fn owns_lines(&self) -> bool;
     /// The lines that come now are a test's output.
-    fn in_test(&self) -> bool;
+    fn in_test(&self) -> bool {
+        self.owns_lines()
+    }
     /// Another tool is at work, so no later line speaks of a run that has ended.
     fn settle(&mut self, _: &mut Sink) {}
     /// The process is over, whether or not it said so.
@@ -142,7 +144,7 @@ impl Default for Tools {
 
 impl Tools {
     fn line(&mut self, text: &str, sink: &mut Sink) {
-        if let Some(tool) = self.0.iter_mut().find(|tool| tool.has_the_floor()) {
+        if let Some(tool) = self.0.iter_mut().find(|tool| tool.owns_lines()) {
             return tool.line(text, sink);
         }
         for index in 0..self.0.len() {
@@ -152,14 +154,14 @@ impl Tools {
                 let others = self.0.iter_mut().enumerate().filter(|(other, _)| *other != index);
                 others.for_each(|(_, tool)| tool.settle(sink));
             }
-            if self.0[index].has_the_floor() {
+            if self.0[index].owns_lines() {
                 break;
             }
         }
     }
 
     fn is_busy(&self) -> bool {
-        self.0.iter().any(|tool| tool.has_the_floor())
+        self.0.iter().any(|tool| tool.owns_lines())
     }
 
     fn in_test(&self) -> bool {

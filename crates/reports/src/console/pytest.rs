@@ -82,14 +82,14 @@ impl Tool for Pytest {
     }
 
     /// Under `-s` a test may run CTest or a GoogleTest program, whose results are wanted too.
-    fn has_the_floor(&self) -> bool {
+    fn owns_lines(&self) -> bool {
         self.session
             .as_ref()
             .is_some_and(|it| it.is_verbose && it.report.is_some() && !it.is_over())
     }
 
     fn in_test(&self) -> bool {
-        self.has_the_floor() || self.session.as_ref().is_some_and(|it| !it.running.is_empty())
+        self.owns_lines() || self.session.as_ref().is_some_and(|it| !it.running.is_empty())
     }
 
     fn settle(&mut self, sink: &mut Sink) {
