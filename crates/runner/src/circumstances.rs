@@ -43,6 +43,7 @@ impl Circumstances {
     pub(crate) fn of(
         request: &Request,
         host: Host,
+        inventory: &Inventory,
         bench: &Bench,
         plan: &Plan,
         context: &Context,
@@ -65,7 +66,7 @@ impl Circumstances {
         let by_lit = !plan.tests.is_empty()
             && plan.tests.iter().all(|it| it.framework == Some(Framework::Lit));
         let in_suite = request.in_suite || by_lit || matches!(request.source, Source::Ctest { .. });
-        Ok(Self {
+        let mut circumstances = Self {
             host,
             gpus: bench.gpus.clone(),
             device: None,
@@ -75,18 +76,14 @@ impl Circumstances {
             contradiction: None,
             pinned: shared.into_iter().chain(choosing).map(|test| test.name.clone()).collect(),
             left_out: plan.left_out.clone(),
-        })
+        };
+        circumstances.check(&request.target, inventory, plan, context);
+        Ok(circumstances)
     }
 
     /// Compares the machine with the target.
-    pub(crate) fn check(
-        &mut self,
-        target: &Target,
-        demands: &Demands,
-        inventory: &Inventory,
-        plan: &Plan,
-        context: &Context,
-    ) {
+    fn check(&mut self, target: &Target, inventory: &Inventory, plan: &Plan, context: &Context) {
+        let demands = &Demands::of(target);
         let mut seen: Vec<_> = plan.tests.iter().map(|test| test.variables()).collect();
         if seen.is_empty() {
             seen.push(context.variables.clone());

@@ -5,6 +5,7 @@ use unskip_reports::exit_outcome;
 
 use crate::{
     helpers::CANNOT_START,
+    loader::Lookup,
     transcript::{LineKind, Printed},
 };
 
@@ -27,7 +28,7 @@ impl StartProblem {
 pub(crate) fn missing_infrastructure(
     code: i64,
     printed: &Printed,
-    missing_libraries: impl FnOnce() -> Vec<String>,
+    missing_libraries: impl FnOnce() -> Vec<Lookup>,
 ) -> Option<StartProblem> {
     if let Some((_, why)) =
         printed.line(LineKind::MissingModule).and_then(|it| it.split_once(CANNOT_START))
@@ -43,7 +44,7 @@ pub(crate) fn missing_infrastructure(
         return line.map(StartProblem::Machine);
     }
     let said = || {
-        let names: String = missing_libraries().iter().map(|name| format!(" {name}")).collect();
+        let names: String = missing_libraries().iter().map(|it| format!(" {}", it.name)).collect();
         printed.output.failure(&format!("Missing DLL{names} ({})", describe_exit(code))).excerpt
     };
     Some(StartProblem::Program(line.unwrap_or_else(said)))

@@ -10,10 +10,8 @@ use crate::{
 pub async fn survey(request: &Request, context: &Context<'_>) -> Result<(Circumstances, Listing)> {
     let (inventory, no_tests) = (Inventory::take(context).await?, Plan::default());
     let host = Host::detect(&context.variables, inventory.visible(&context.variables));
-    let demands = Demands::of(&request.target);
-    let bench = Bench::choose(&host, &demands, &request.gpus)?;
-    let mut circumstances = Circumstances::of(request, host, &bench, &no_tests, context)?;
-    circumstances.check(&request.target, &demands, &inventory, &no_tests, context);
+    let bench = Bench::choose(&host, &Demands::of(&request.target), &request.gpus)?;
+    let circumstances = Circumstances::of(request, host, &inventory, &bench, &no_tests, context)?;
     let listing = match discover::list(&request.source, context).await {
         Err(Error::Cancelled) => return Err(Error::Cancelled),
         Err(error) => Listing { problem: Some(error), ..Listing::default() },

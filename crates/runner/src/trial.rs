@@ -63,12 +63,10 @@ pub async fn prepare<'a>(request: &'a Request, mut context: Context<'a>) -> Resu
     context.variables.add(&request.variables).map_err(Error::Limit)?;
     let inventory = Inventory::take(&context).await?;
     let host = Host::detect(&inherited, inventory.visible(&context.variables));
-    let demands = Demands::of(&request.target);
-    let bench = Bench::choose(&host, &demands, &request.gpus)?;
+    let bench = Bench::choose(&host, &Demands::of(&request.target), &request.gpus)?;
     let plan = discover::plan(request, &context).await;
     let plan = plan.or_else(|error| probe::unloadable(error, request, &context))?;
-    let mut circumstances = Circumstances::of(request, host, &bench, &plan, &context)?;
-    circumstances.check(&request.target, &demands, &inventory, &plan, &context);
+    let circumstances = Circumstances::of(request, host, &inventory, &bench, &plan, &context)?;
     Ok(Prepared { circumstances, request, context, bench, plan })
 }
 

@@ -172,14 +172,7 @@ fn check_start(answer: &Answer, path: &Path, context: &Context) -> Result<()> {
     transcript.write(answer.stdout.as_bytes());
     transcript.write(answer.stderr.as_bytes());
     let missing = || loader::missing(path, path.parent(), &context.variables);
-    missing_infrastructure(answer.code, &transcript.finish(None), missing).map_or(
-        Ok(()),
-        |start_problem| {
-            Err(Error::Infrastructure(format!(
-                "{} cannot start: {}",
-                path.display(),
-                start_problem.why()
-            )))
-        },
-    )
+    let problem = missing_infrastructure(answer.code, &transcript.finish(None), missing);
+    let Some(problem) = problem else { return Ok(()) };
+    Err(Error::Infrastructure(format!("{} cannot start: {}", path.display(), problem.why())))
 }

@@ -5,7 +5,7 @@ mod device;
 mod tools;
 mod visible;
 
-use std::{fmt, fs};
+use std::fs;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -27,13 +27,15 @@ pub struct Host {
     pub gpus: Option<Vec<Gpu>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, strum::Display)]
 #[serde(rename_all = "snake_case")]
 #[ts(rename = "HostPlatform")]
 pub enum Platform {
     Linux,
+    #[strum(to_string = "WSL")]
     Wsl,
     Windows,
+    #[strum(to_string = "neither Linux nor Windows")]
     Other,
 }
 
@@ -136,16 +138,5 @@ impl Demands {
             return Some(format!("this machine runs {}", host.platform));
         }
         in_use.iter().find(|gpu| !self.suits(gpu)).map(|gpu| format!("the GPU is {}", gpu.model))
-    }
-}
-
-impl fmt::Display for Platform {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Linux => "Linux",
-            Self::Wsl => "WSL",
-            Self::Windows => "Windows",
-            Self::Other => "neither Linux nor Windows",
-        })
     }
 }

@@ -21,12 +21,6 @@ pub(crate) struct Lookup {
     pub found: Option<PathBuf>,
 }
 
-impl Lookup {
-    pub fn failed(&self) -> bool {
-        self.found.is_none()
-    }
-}
-
 /// A program or a library.
 struct Module {
     path: PathBuf,
@@ -36,10 +30,10 @@ struct Module {
     run_paths: Option<elf::RunPaths>,
 }
 
-/// The names of those that it needs and would not find.
-pub(crate) fn missing(program: &Path, dir: Option<&Path>, variables: &Variables) -> Vec<String> {
+/// The libraries that it needs and would not find.
+pub(crate) fn missing(program: &Path, dir: Option<&Path>, variables: &Variables) -> Vec<Lookup> {
     let lookups = look_up(program, dir.unwrap_or(".".as_ref()), variables);
-    lookups.into_iter().filter(Lookup::failed).map(|lookup| lookup.name).collect()
+    lookups.into_iter().filter(|lookup| lookup.found.is_none()).collect()
 }
 
 /// One for each library that `program` needs, directly or not, when it is started in `dir`. There are

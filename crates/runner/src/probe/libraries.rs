@@ -41,10 +41,7 @@ pub(super) async fn explain(
     let missing = |test: &Test| {
         let (dir, variables) = (test.invocation.dir.clone().unwrap_or_default(), test.variables());
         let files = test.invocation.args.iter().map(|word| dir.join(word));
-        let lacks = |program: PathBuf| {
-            let lookups = loader::look_up(&program, &dir, &variables);
-            (program, lookups.into_iter().filter(Lookup::failed).collect())
-        };
+        let lacks = |it: PathBuf| (it.clone(), loader::missing(&it, Some(&dir), &variables));
         [test.binary.clone()].into_iter().chain(files).map(lacks).collect()
     };
     let unlisted = |program: PathBuf| (program.clone(), missing_in_own_folder(&program, context));
@@ -83,6 +80,5 @@ fn programs(source: &Source) -> impl Iterator<Item = PathBuf> {
 }
 
 fn missing_in_own_folder(program: &Path, context: &Context) -> Vec<Lookup> {
-    let lookups = loader::look_up(program, program.parent().unwrap_or(program), &context.variables);
-    lookups.into_iter().filter(Lookup::failed).collect()
+    loader::missing(program, program.parent(), &context.variables)
 }

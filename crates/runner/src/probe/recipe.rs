@@ -13,7 +13,7 @@ use crate::{
     process::Invocation, variables::is_secret,
 };
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Recipe {
     /// Each runs once, first.
     pub before: Vec<Launch>,
@@ -50,11 +50,7 @@ impl Recipe {
     }
 
     pub(super) fn of_listing(listing: &Invocation, inherited: &Variables) -> Self {
-        Self::only(Launch::of(listing, inherited))
-    }
-
-    fn only(test: Launch) -> Self {
-        Self { before: Vec::new(), beside: Vec::new(), test, limit_seconds: None }
+        Self { test: Launch::of(listing, inherited), ..Self::default() }
     }
 
     /// For a test whose program is missing, or could not even list it.
@@ -77,7 +73,7 @@ impl Recipe {
                 ..Launch::default()
             }
         };
-        Some(Self::only(launch))
+        Some(Self { test: launch, ..Self::default() })
     }
 }
 
