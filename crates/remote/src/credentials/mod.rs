@@ -4,8 +4,6 @@ mod gh;
 pub mod keyring;
 mod token;
 
-use std::fmt;
-
 use url::Url;
 
 pub use token::Token;
@@ -17,24 +15,17 @@ pub struct Credential {
     pub source: TokenSource,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, strum::Display)]
 pub enum TokenSource {
+    #[strum(transparent)]
     Variable(String),
+    #[strum(to_string = "gh")]
     Gh,
+    #[strum(to_string = "the keyring")]
     Keyring,
     /// Given just now, and not yet kept anywhere.
+    #[strum(to_string = "the sign-in")]
     Typed,
-}
-
-impl fmt::Display for TokenSource {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Variable(name) => name,
-            Self::Gh => "gh",
-            Self::Keyring => "the keyring",
-            Self::Typed => "the sign-in",
-        })
-    }
 }
 
 /// The places in which tokens may be looked for.

@@ -188,8 +188,8 @@ impl GitHub {
         let check =
             job.check_run_url.as_deref().and_then(|url| url.rsplit('/').next()?.parse().ok());
         let route = Route::repo(repo).join("check-runs").join(check.unwrap_or(job.id));
-        let pages = self.get_pages::<Vec<Annotation>>(route.join("annotations")).await?;
-        Ok(pages.into_iter().flatten().filter_map(|annotation| annotation.message).collect())
+        let all = self.get_all::<Annotation>(route.join("annotations")).await?;
+        Ok(all.into_iter().filter_map(|annotation| annotation.message).collect())
     }
 
     pub async fn artifacts(&self, repo: &RepoName, run: u64) -> Result<Vec<Artifact>> {
