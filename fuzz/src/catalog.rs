@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_yaml::Value;
 use unskip_catalog::{
     CatalogSettings, Dialects, Edit, EditAction, File, Finding, Lists, Policy, Safety, marks,
-    references::{LinkRules, Linker},
+    references::Linker,
 };
 use unskip_model::Entry;
 
@@ -33,13 +33,13 @@ static DIALECTS: LazyLock<Dialects> = LazyLock::new(|| {
 });
 
 pub fn linker() -> Linker {
-    Linker::new(LinkRules {
+    Linker {
         projects: vec!["GPU".into(), "SWDEV".into()],
         repo: Some("acme/gpu".into()),
         repositories: vec!["acme/tools".into()],
         awaiting_words: vec!["until".into()],
-        ..LinkRules::default()
-    })
+        ..Linker::default()
+    }
 }
 
 pub fn check(files: &[File]) {

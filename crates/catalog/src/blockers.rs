@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use unskip_model::{Blocker, Entry, Matching, Target, TestName};
 
-use crate::{EVERYWHERE, Evaluation, Part, Patterns};
+use crate::{EVERYWHERE, Evaluation, File, Part, Patterns, Problem};
 
 const MAX_NAMED: usize = 50;
 
@@ -13,7 +13,7 @@ const MAX_NAMED: usize = 50;
 type Includes = fn(&Target, &Target) -> bool;
 
 /// `gfx11` includes `windows/gfx11`.
-pub(crate) fn includes(wide: &Target, narrow: &Target) -> bool {
+fn includes(wide: &Target, narrow: &Target) -> bool {
     has_parts(wide, narrow, |part, own| part == own)
 }
 
@@ -39,6 +39,17 @@ pub(crate) fn part(mut entries: Vec<Entry>, includes: Includes) -> Part {
     let found: Vec<_> = entries.iter().map(|entry| index.over(entry, |_| true)).collect();
     entries.iter_mut().zip(found).for_each(|(entry, blockers)| entry.blockers = blockers);
     Part { entries, ..Part::default() }
+}
+
+/// A catalog whose files are each read by themselves.
+pub(crate) fn evaluate(
+    files: &[&File],
+    read: impl Fn(&File) -> Result<Vec<Entry>, Problem>,
+) -> Evaluation {
+    let of_file = |file| read(file).map_or_else(Part::from, |entries| part(entries, includes));
+    let mut catalog = files.iter().map(|&file| file.memo(&[], || of_file(file))).collect();
+    join(&mut catalog, includes);
+    catalog
 }
 
 /// Drops what several files repeat, and adds what covers an entry from another file.

@@ -2,7 +2,9 @@
 
 use unskip_model::{CatalogId, Target};
 
-use crate::{Edit, EditError, Evaluation, File, Finding, Restated, Rewrite, lint::Severity};
+use crate::{
+    EVERYWHERE, Edit, EditError, Evaluation, File, Finding, Restated, Rewrite, lint::Severity,
+};
 
 /// One format of catalog. Its methods are given all the files of one catalog at one version.
 pub trait Dialect: Send + Sync {
@@ -34,7 +36,9 @@ pub trait Dialect: Send + Sync {
     fn edit(&self, files: &[&File], edits: &[Edit], policy: &Policy) -> Result<Rewrite, EditError>;
 
     /// The faults that are particular to this format. Broken files and tickets are judged for it.
-    fn lint(&self, files: &[&File], policy: &Policy) -> Vec<Finding>;
+    fn lint(&self, _files: &[&File], _policy: &Policy) -> Vec<Finding> {
+        Vec::new()
+    }
 
     /// How bad a file is that cannot be read. One that only a search has found may be a template.
     fn broken_file(&self) -> Severity {
@@ -42,8 +46,8 @@ pub trait Dialect: Send + Sync {
     }
 
     /// Whether the target `wide` includes the different target `narrow`.
-    fn covers(&self, _wide: &Target, _narrow: &Target) -> bool {
-        false
+    fn covers(&self, wide: &Target, narrow: &Target) -> bool {
+        *wide == EVERYWHERE && wide != narrow
     }
 
     /// Where a repository can have several catalogs whose tests share names: what tells them apart.

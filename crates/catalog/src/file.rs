@@ -5,8 +5,10 @@ use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use unskip_model::{Entry, Kind, Matching, SourceLines, Target, TestName};
+
 use crate::Problem;
-use crate::text::{self, Lines, Splice};
+use crate::text::{self, Splice};
 
 pub(crate) const LONE_CR: &str = "a line ends in CR alone; save the file with LF or CRLF";
 const BOM: &str = "\u{feff}";
@@ -58,8 +60,10 @@ impl File {
             return Err(self.problem(1, format!("larger than {} MiB", Self::MAX_BYTES >> 20)));
         }
         let text = str::from_utf8(self.bytes()).map_err(|error| {
-            let line = Lines::new(self.bytes()).number_at(error.valid_up_to());
-            self.problem(line, "not UTF-8 text; save the file as UTF-8")
+            self.problem(
+                text::line_at(self.bytes(), error.valid_up_to()),
+                "not UTF-8 text; save the file as UTF-8",
+            )
         })?;
         Ok(text.strip_prefix(BOM).unwrap_or(text))
     }
@@ -75,8 +79,7 @@ impl File {
         let Some(at) = memchr::memchr_iter(b'\r', text.as_bytes()).find(is_alone) else {
             return Ok(text);
         };
-        let line = Lines::new(text.as_bytes()).number_at(at);
-        Err(self.problem(line, LONE_CR))
+        Err(self.problem(text::line_at(text, at), LONE_CR))
     }
 
     /// The next version of this file, with the same byte order mark. Offsets are into [`Self::text`].
@@ -87,6 +90,27 @@ impl File {
 
     pub fn problem(&self, line: u32, cause: impl Into<String>) -> Problem {
         Problem { file: self.path().to_owned(), line, cause: cause.into() }
+    }
+
+    /// An entry that disables one test, and says nothing more.
+    pub(crate) fn entry(&self, test: TestName, target: Target, line: u32) -> Entry {
+        Entry {
+            test,
+            matching: Matching::Exact,
+            target,
+            kind: Kind::Disabled,
+            file: self.path().to_owned(),
+            line,
+            reason: String::new(),
+            heading: None,
+            group: None,
+            tags: Vec::new(),
+            inert: None,
+            by_design: None,
+            passes_while_off: false,
+            blockers: Vec::new(),
+            source: SourceLines::default(),
+        }
     }
 
     /// Computes a value from this file and `others`, or returns the last one if they are the same.

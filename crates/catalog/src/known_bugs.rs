@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use regex::regex;
-use unskip_model::{CatalogId, Entry, Kind, Matching, Target};
+use unskip_model::{CatalogId, Entry};
 
 use crate::edit::{in_turn, inexpressible, without_parts};
 use crate::limits::Budget;
@@ -14,8 +14,8 @@ use crate::lint::{entries, rules};
 use crate::literal::{Format, Item, Literal, Member, Node, Value};
 use crate::text::{self, Splice};
 use crate::{
-    Dialect, EVERYWHERE, Edit, EditAction, EditError, Evaluation, File, Finding, Part, Policy,
-    Problem, Restated, Rewrite, blockers, page,
+    Dialect, EVERYWHERE, Edit, EditAction, EditError, Evaluation, File, Finding, Policy, Problem,
+    Restated, Rewrite, blockers, page,
 };
 
 const KEY: &str = "Known bugs";
@@ -35,15 +35,11 @@ impl Dialect for KnownBugs {
     }
 
     fn evaluate(&self, files: &[&File]) -> Evaluation {
-        let part = |file: &File| {
+        blockers::evaluate(files, |file| {
             let (mut entries, mut seen) = (read(file)?, HashSet::new());
             entries.retain(|it| seen.insert((it.test.clone(), it.target.clone())));
-            Ok::<_, Problem>(blockers::part(entries, blockers::includes))
-        };
-        let remembered = |file: &&File| file.memo(&[], || part(file).unwrap_or_else(Part::from));
-        let mut catalog: Evaluation = files.iter().map(remembered).collect();
-        blockers::join(&mut catalog, blockers::includes);
-        catalog
+            Ok(entries)
+        })
     }
 
     fn restate(&self, catalog: &Evaluation, edits: &[Edit]) -> Result<Restated, EditError> {
@@ -84,10 +80,6 @@ impl Dialect for KnownBugs {
             entries::finding(&rules::DUPLICATE_ENTRY, &entry, message)
         };
         repeats.map(finding).collect()
-    }
-
-    fn covers(&self, wide: &Target, narrow: &Target) -> bool {
-        *wide == EVERYWHERE && wide != narrow
     }
 }
 
@@ -142,25 +134,14 @@ fn read(file: &File) -> Result<Vec<Entry>, Problem> {
     let literal = Literal::parse(file, Format::Yaml)?;
     let (page, mut budget, mut entries) = (&literal.page, Budget::of(file), Vec::new());
     for bug in bugs(&literal)? {
-        let range = &bug.member().range;
+        let Member { range, node, .. } = bug.member();
+        let function = node.get("function").and_then(|it| it.node.text());
         for target in bug.targets() {
             entries.push(budget.admit(Entry {
-                test: bug.name.as_str().into(),
-                matching: Matching::Exact,
-                target: target.into(),
-                kind: Kind::Disabled,
-                file: file.path().to_owned(),
-                line: page.line_at(range.start),
                 reason: page.words(bug.run.clone().chain([page.line_at(range.end)])),
-                heading: None,
-                group:
-                    bug.member().node.get("function").and_then(|it| it.node.text()).map(Into::into),
-                tags: Vec::new(),
-                inert: None,
-                by_design: None,
-                passes_while_off: false,
-                blockers: Vec::new(),
+                group: function.map(Into::into),
                 source: page.excerpt(range),
+                ..file.entry(bug.name.as_str().into(), target.into(), page.line_at(range.start))
             })?);
         }
     }

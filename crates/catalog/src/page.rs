@@ -2,28 +2,34 @@
 //!
 //! A comment speaks for the run of lines below it, which ends at the next comment or empty line.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use unskip_model::SourceLines;
 
 use crate::text::{self, Lines, Splice};
+use crate::yaml::write::Writer;
 
 /// A longer line holds a whole list, and would be copied for each of its members.
-const MAX_EXCERPT_BYTES: usize = 2_000;
+pub(crate) const MAX_EXCERPT_BYTES: usize = 2_000;
 /// A comment is copied for each line below it, so only the start of a longer one is kept.
-const MAX_COMMENT_BYTES: usize = 8 << 10;
+pub(crate) const MAX_COMMENT_BYTES: usize = 8 << 10;
 
 pub(crate) struct Page<'a> {
     pub text: &'a str,
-    pub lines: Lines,
-    comments: BTreeMap<u32, Comment>,
+    pub lines: Lines<'a>,
+    /// In the order of the text, and at most one on a line.
+    pub comments: Vec<Comment>,
 }
 
-struct Comment {
-    range: Range<usize>,
-    /// No code stands before it.
-    is_alone: bool,
+#[derive(Debug, Clone)]
+pub(crate) struct Comment {
+    /// From its marker to the end of the line.
+    pub range: Range<usize>,
+    /// Without its marker.
+    pub text: String,
+    pub line: u32,
+    /// Whether nothing else stands on its line.
+    pub alone: bool,
 }
 
 /// A comment without its marker.
@@ -34,31 +40,30 @@ pub(crate) fn words_of(comment: &str) -> &str {
 impl<'a> Page<'a> {
     /// Each comment runs from its marker to the end of its line.
     pub fn new(text: &'a str, comments: impl IntoIterator<Item = Range<usize>>) -> Self {
-        let lines = Lines::new(text.as_bytes());
-        let comment = |range: Range<usize>| {
-            let line = lines.number_at(range.start);
-            let is_alone = text[lines.start(line)..range.start].trim().is_empty();
-            let end = range.start + text[range.clone()].trim_end().len();
-            (line, Comment { range: range.start..end, is_alone })
+        let lines = Lines::new(text);
+        let comment = |Range { start, end }| {
+            let written = text[start..end].trim_end();
+            Comment {
+                range: start..start + written.len(),
+                text: words_of(written).to_owned(),
+                line: lines.number_at(start),
+                alone: lines.before(start).trim().is_empty(),
+            }
         };
         let comments = comments.into_iter().map(comment).collect();
         Self { text, lines, comments }
     }
 
-    pub fn has_comments(&self) -> bool {
-        !self.comments.is_empty()
+    pub fn writer(&self) -> Writer<'_> {
+        Writer { text: self.text, lines: &self.lines }
     }
 
     pub fn line_at(&self, offset: usize) -> u32 {
         self.lines.number_at(offset)
     }
 
-    pub fn written(&self, line: u32) -> &'a str {
-        self.lines.slice(self.text, line, line)
-    }
-
     pub fn indent(&self, line: u32) -> &'a str {
-        let written = self.written(line);
+        let written = self.lines.get(line);
         &written[..written.len() - written.trim_start().len()]
     }
 
@@ -69,26 +74,45 @@ impl<'a> Page<'a> {
     /// The line before which an addition ends the file.
     pub fn end(&self) -> u32 {
         let last = self.line_at(self.text.len());
-        last + u32::from(!self.written(last).is_empty())
+        last + u32::from(!self.lines.get(last).is_empty())
+    }
+
+    pub fn comments_on(&self, lines: Range<u32>) -> &[Comment] {
+        let rest = &self.comments[self.comments.partition_point(|it| it.line < lines.start)..];
+        &rest[..rest.partition_point(|it| it.line < lines.end)]
+    }
+
+    pub fn comment_on(&self, line: u32) -> Option<&Comment> {
+        self.comments_on(line..line + 1).first()
     }
 
     /// The lines of comment directly above a line.
     pub fn above(&self, line: u32) -> Range<u32> {
-        let is_comment = |line: &u32| self.comments.get(line).is_some_and(|it| it.is_alone);
+        let is_comment = |&line: &u32| self.comment_on(line).is_some_and(|it| it.alone);
         (1..line).rev().take_while(is_comment).last().unwrap_or(line)..line
     }
 
-    /// The comment after the code of a line, with the spaces before it.
+    /// The comment after the code of a line.
+    pub fn comment_after(&self, line: u32) -> Option<&Comment> {
+        self.comment_on(line).filter(|it| !it.alone)
+    }
+
+    /// The bytes of that comment, with the spaces before it.
     pub fn trailing(&self, line: u32) -> Option<Range<usize>> {
-        let comment = self.comments.get(&line).filter(|it| !it.is_alone)?;
-        Some(self.text[..comment.range.start].trim_end().len()..comment.range.end)
+        self.comment_after(line).map(|it| self.code_end(line)..it.range.end)
+    }
+
+    /// Where a line ends, before any comment.
+    pub fn code_end(&self, line: u32) -> usize {
+        let before = self.comment_after(line).map(|it| self.lines.before(it.range.start));
+        self.lines.start(line) + before.unwrap_or(self.lines.get(line)).trim_end().len()
     }
 
     /// What the comments on these lines say. A licence says nothing about a test.
     pub fn words(&self, lines: impl IntoIterator<Item = u32>) -> String {
-        let comments = lines.into_iter().filter_map(|line| self.comments.get(&line));
+        let comments = lines.into_iter().filter_map(|line| self.comment_on(line));
         let mut all = String::new();
-        for words in comments.map(|it| words_of(&self.text[it.range.clone()])) {
+        for words in comments.map(|it| it.text.as_str()) {
             if all.len() > MAX_COMMENT_BYTES {
                 break;
             }
@@ -117,11 +141,10 @@ impl<'a> Page<'a> {
 
     /// Its lines, with the comment directly above.
     pub fn excerpt(&self, place: &Range<usize>) -> SourceLines {
-        let line = self.line_at(place.start);
-        for first_line in [self.above(line).start, line] {
-            let text = self.lines.slice(self.text, first_line, self.line_at(place.end));
-            if text.len() <= MAX_EXCERPT_BYTES {
-                return SourceLines { first_line, text: text.replace("\r\n", "\n") };
+        let (line, last) = (self.line_at(place.start), self.line_at(place.end));
+        for first in [self.above(line).start, line] {
+            if self.lines.slice(first, last).len() <= MAX_EXCERPT_BYTES {
+                return self.lines.excerpt(first, last);
             }
         }
         let text = &self.text[place.clone()];

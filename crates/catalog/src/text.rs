@@ -2,17 +2,18 @@
 
 use std::ops::Range;
 
-/// Where each line of a text starts. Lines are numbered from 1.
-#[derive(Debug)]
-pub(crate) struct Lines {
+use unskip_model::SourceLines;
+
+/// A text, and where each of its lines starts. Lines are numbered from 1.
+pub(crate) struct Lines<'a> {
+    text: &'a str,
     starts: Vec<usize>,
-    len: usize,
 }
 
-impl Lines {
-    pub fn new(text: &[u8]) -> Self {
-        let later = memchr::memchr_iter(b'\n', text).map(|at| at + 1);
-        Self { starts: std::iter::once(0).chain(later).collect(), len: text.len() }
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let later = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
+        Self { text, starts: std::iter::once(0).chain(later).collect() }
     }
 
     pub fn number_at(&self, offset: usize) -> u32 {
@@ -20,13 +21,13 @@ impl Lines {
     }
 
     pub fn start(&self, number: u32) -> usize {
-        self.boundary(number).min(self.len)
+        self.boundary(number).min(self.text.len())
     }
 
     /// Where a splice above a line goes. Below the last line it is one more than the length, which
     /// [`apply`] takes to mean "after the line end", even where there is none.
     pub fn boundary(&self, number: u32) -> usize {
-        self.starts.get(number.saturating_sub(1) as usize).copied().unwrap_or(self.len + 1)
+        self.starts.get(number.saturating_sub(1) as usize).copied().unwrap_or(self.text.len() + 1)
     }
 
     /// The bytes of the lines from `first` to `last`, with their line ends.
@@ -35,13 +36,31 @@ impl Lines {
     }
 
     /// The lines from `first` to `last`, without the last line end.
-    pub fn slice<'a>(&self, text: &'a str, first: u32, last: u32) -> &'a str {
-        text[self.span(first, last)].trim_end_matches(['\r', '\n'])
+    pub fn slice(&self, first: u32, last: u32) -> &'a str {
+        self.text[self.span(first, last)].trim_end_matches(['\r', '\n'])
+    }
+
+    pub fn get(&self, number: u32) -> &'a str {
+        self.slice(number, number)
+    }
+
+    pub fn excerpt(&self, first_line: u32, last: u32) -> SourceLines {
+        SourceLines { first_line, text: self.slice(first_line, last).replace("\r\n", "\n") }
+    }
+
+    /// What stands on a line before an offset.
+    pub fn before(&self, offset: usize) -> &'a str {
+        &self.text[self.start(self.number_at(offset))..offset]
     }
 
     pub fn column_at(&self, offset: usize) -> usize {
         offset - self.start(self.number_at(offset))
     }
+}
+
+/// The number of the line that an offset is in, where only one is wanted.
+pub(crate) fn line_at(text: impl AsRef<[u8]>, offset: usize) -> u32 {
+    memchr::memchr_iter(b'\n', text.as_ref()).take_while(|&at| at < offset).count() as u32 + 1
 }
 
 /// Replaces some bytes of a text.
@@ -88,6 +107,10 @@ pub(crate) fn apply(text: &str, mut splices: Vec<Splice>) -> String {
         );
     }
     result
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
 /// The line end of a text's last whole line.

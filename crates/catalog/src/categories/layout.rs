@@ -7,7 +7,8 @@ use unskip_model::{Target, TestName};
 use super::flavour::Flavour;
 use super::keys::Key;
 use super::scope::{SYSTEMS, Scope, has_gpu};
-use crate::yaml::remarks::{Remark, Remarks};
+use crate::page::Page;
+use crate::yaml::remarks::Remark;
 use crate::yaml::{self, Document, Node, Outside, Pair};
 use crate::{File, Problem, overlap};
 
@@ -18,7 +19,7 @@ pub(super) const GPU_LABEL: &str = "ex_gpu_";
 pub(super) struct Layout<'a> {
     pub file: &'a File,
     pub document: &'a Document,
-    pub remarks: Remarks<'a>,
+    pub page: Page<'a>,
     pub root: &'a Node,
     pub flavour: Flavour,
     pub categories: Vec<&'a Pair>,
@@ -75,7 +76,7 @@ impl<'a> Layout<'a> {
         let mut layout = Self {
             file,
             document,
-            remarks: Remarks::new(file.text()?, document),
+            page: document.page(file.text()?),
             root,
             flavour: Flavour::of(root, &categories),
             categories,
@@ -139,7 +140,7 @@ impl<'a> Layout<'a> {
         overlap::check_size(self.file, self.listings.len() + items.len(), 0)?;
         let ranges: Vec<_> = items.iter().map(|item| item.range.clone()).collect();
         let context = self.context(owner, list);
-        for (item, mut remark) in items.iter().zip(self.remarks.of_members(&ranges)) {
+        for (item, mut remark) in items.iter().zip(self.page.remarks_of(&ranges)) {
             let Some(pattern) = item.text() else {
                 self.add_listings(of, item, alias)?;
                 continue;
@@ -168,15 +169,20 @@ impl<'a> Layout<'a> {
     /// The comments on a list's key and, where that list is all it is for, on its owner.
     fn context(&self, owner: &Pair, list: &Node) -> String {
         let is_category = self.categories.iter().any(|category| ptr::eq(*category, owner));
-        let owner = (!is_category).then(|| self.remarks.line_at(owner.key.range.start));
+        let owner = (!is_category).then(|| self.page.line_at(owner.key.range.start));
         let lines = owner.into_iter().chain(self.opening_line(list));
-        lines.map(|line| self.remarks.around(line)).collect::<Vec<_>>().join("\n").trim().to_owned()
+        lines
+            .map(|line| self.page.remarks_around(line))
+            .collect::<Vec<_>>()
+            .join("\n")
+            .trim()
+            .to_owned()
     }
 
     /// The line with the key or anchor of a list that is written as a block.
     pub fn opening_line(&self, list: &Node) -> Option<u32> {
         let first = list.items()?.first().filter(|_| !list.is_flow())?;
-        Some(self.remarks.code_above(self.remarks.line_at(first.range.start)))
+        Some(self.page.code_above(self.page.line_at(first.range.start)))
     }
 
     pub fn anchor_of(&self, list: &Node) -> Option<&'a str> {

@@ -22,13 +22,10 @@ pub(super) fn findings(file: &File) -> Result<Vec<Finding>, Problem> {
         findings.extend(layout.categories.iter().flat_map(|category| layout.bad_keys(category)));
         findings.extend(layout.null_gpus());
         findings.extend(layout.idle_tiers());
-        Ok(())
-    })
-    .map(|()| {
         // An item under an anchor is met once for each alias.
         let mut seen = HashSet::new();
         findings.retain(|it| seen.insert((it.rule, it.line, it.message.clone())));
-        findings
+        Ok(findings)
     })
 }
 
@@ -37,7 +34,7 @@ impl Layout<'_> {
         let owners = [&self.categories, &self.gpus, &self.sections].into_iter().flatten().copied();
         let maps = owners.chain(self.root.members()).map(|pair| &*pair.value).chain([self.root]);
         let replaced = maps.flat_map(Node::pairs_with_replaced).filter(|(_, replaced)| *replaced);
-        replaced.map(|(pair, _)| entries::replaced_key(self.file, &self.remarks, pair)).collect()
+        replaced.map(|(pair, _)| entries::replaced_key(self.file, &self.page, pair)).collect()
     }
 
     fn bad_patterns(&self) -> Vec<Finding> {
@@ -97,7 +94,7 @@ impl Layout<'_> {
         for idle in self.idle() {
             let (line, message) =
                 (idle.remark.line, format!("{} runs nothing: {}", idle.name, idle.cause));
-            let written = self.remarks.written(line);
+            let written = self.page.lines.get(line);
             findings.push(entries::on_line(&rules::IDLE_TIER, self.file, line, written, message));
         }
         for (block, target) in self.gpus.iter().filter_map(|it| Some((it, gpu_target(it)?))) {
@@ -115,6 +112,6 @@ impl Layout<'_> {
     }
 
     fn at(&self, rule: &Rule, node: &Node, message: String) -> Finding {
-        entries::at(rule, self.file, &self.remarks, node, message)
+        entries::at(rule, self.file, &self.page, node, message)
     }
 }

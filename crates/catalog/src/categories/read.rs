@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use unskip_model::{Blocker, Entry, Kind, Matching, Target, wording};
+use unskip_model::{Blocker, Entry, Matching, Target, wording};
 
 use super::keys::LABEL;
 use super::layout::{GPU_LABEL, Layout, Listing, gpu_target, texts, with_layout};
@@ -69,23 +69,8 @@ impl Layout<'_> {
     }
 
     fn entry(&self, pattern: &str, target: Target, remark: &Remark) -> Entry {
-        Entry {
-            test: pattern.into(),
-            matching: self.flavour.matching(pattern),
-            target,
-            kind: Kind::Disabled,
-            file: self.file.path().to_owned(),
-            line: remark.line,
-            reason: remark.reason.clone(),
-            heading: remark.heading.clone(),
-            group: None,
-            tags: Vec::new(),
-            inert: None,
-            by_design: None,
-            passes_while_off: false,
-            blockers: Vec::new(),
-            source: remark.source.clone(),
-        }
+        let matching = self.flavour.matching(pattern);
+        Entry { matching, ..remark.entry(self.file, pattern.into(), target) }
     }
 
     fn inert(&self, Listing { owner, target, .. }: &Listing) -> Option<String> {

@@ -4,8 +4,9 @@ use unskip_model::SourceLines;
 
 use super::flavour::Flavour;
 use super::layout::{Layout, PATTERNS, texts};
+use crate::page::Comment;
 use crate::yaml::remarks::Remark;
-use crate::yaml::{Comment, Node, Pair};
+use crate::yaml::{Node, Pair};
 
 /// For the CTest reader, each includes those before it.
 pub(super) const TIERS: [&str; 4] = ["quick", "standard", "comprehensive", "full"];
@@ -51,12 +52,13 @@ impl<'a> Layout<'a> {
     }
 
     fn emptied(&self, category: &'a Pair) -> Idle<'a> {
-        let key = self.remarks.line_at(category.key.range.start);
+        let key = self.page.line_at(category.key.range.start);
         let patterns = category.value.own(PATTERNS);
-        let line = patterns.map_or(key, |pair| self.remarks.line_at(pair.key.range.start));
+        let line = patterns.map_or(key, |pair| self.page.line_at(pair.key.range.start));
         let description = category.value.get("description").and_then(Node::text);
-        let mut words = vec![self.remarks.around(key), description.unwrap_or_default().to_owned()];
-        words.extend((line != key).then(|| self.remarks.around(line)));
+        let mut words =
+            vec![self.page.remarks_around(key), description.unwrap_or_default().to_owned()];
+        words.extend((line != key).then(|| self.page.remarks_around(line)));
         words.retain(|words| !words.is_empty());
         let remark = self.remark(key, line, words.join("\n"));
         Idle { name: category.name(), cause: "its test_patterns are empty", remark }
@@ -78,14 +80,14 @@ impl<'a> Layout<'a> {
         }
         // Where several follow one another, only the prose above the first is a reason.
         let is_yaml = |it: &Comment| it.text.ends_with(':') && !it.text.contains(' ');
-        let prose = self.remarks.above(first.line).into_iter().take_while(|it| !is_yaml(it));
+        let prose = self.page.remarks_above(first.line).into_iter().take_while(|it| !is_yaml(it));
         let reason = prose.map(|comment| comment.text.as_str()).collect::<Vec<_>>().join("\n");
         let remark = self.remark(first.line, first.line, reason.trim().to_owned());
         Some(Idle { name, cause: "it is commented out", remark })
     }
 
     fn remark(&self, first_line: u32, line: u32, reason: String) -> Remark {
-        let text = self.remarks.lines.slice(self.remarks.text, first_line, line).to_owned();
+        let text = self.page.lines.slice(first_line, line).to_owned();
         Remark { reason, heading: None, line, source: SourceLines { first_line, text } }
     }
 }

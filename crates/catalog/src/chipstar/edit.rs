@@ -14,7 +14,7 @@ use crate::{
     edit::inexpressible,
     overlap,
     text::{self, Splice},
-    yaml::{Node, Pair, write::quote},
+    yaml::{Node, Pair, write::single_quote},
 };
 
 /// The format has no negation, so a test leaves one backend of `ALL` by moving to the others.
@@ -115,8 +115,8 @@ fn remove(failures: &Failures, edits: &[Edit], notes: &mut Vec<String>) -> Vec<S
     for list in &failures.lists {
         let goes = |pair: &Pair| lifted.contains(&(pair.name(), list.place));
         let members: Vec<_> = list.written().iter().map(|it| (it.range(), goes(it))).collect();
-        splices.extend(failures.remarks.writer().remove_pairs(list.backend.value.resolved(), goes));
-        splices.extend(failures.remarks.remove_headings(&members, notes));
+        splices.extend(failures.page.writer().remove_pairs(list.backend.value.resolved(), goes));
+        splices.extend(failures.page.remove_headings(&members, notes));
     }
     splices
 }
@@ -126,12 +126,12 @@ fn change(
     edit @ Edit { test, target, action }: &Edit,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Splice>, EditError> {
-    let (writer, words) = (failures.remarks.writer(), action.text().unwrap_or_default().trim());
+    let (writer, words) = (failures.page.writer(), action.text().unwrap_or_default().trim());
     let pair = failures.list(Place::of(target)).and_then(|list| list.backend.value.own(test));
     match (action, pair) {
         (EditAction::Disable { .. }, _) => {
             notes.extend(check_key(test)?);
-            add(failures, edit, &format!("{}: {}", scalar(test), scalar(words)))
+            add(failures, edit, &format!("{}: {}", single_quote(test), single_quote(words)))
         }
         (EditAction::MarkUnsupported { .. }, _) => inexpressible(
             "known_failures.yaml has no way to mark an entry as permanent; keep it instead",
@@ -166,23 +166,23 @@ fn check_key(key: &TestName) -> Result<Option<String>, EditError> {
 
 /// A new key goes first: the last one may lose its anchor, and any other may come under a heading.
 fn add(failures: &Failures, edit: &Edit, pair: &str) -> Result<Vec<Splice>, EditError> {
-    let (place, remarks) = (Place::of(&edit.target), &failures.remarks);
-    let writer = remarks.writer();
+    let (place, page) = (Place::of(&edit.target), &failures.page);
+    let writer = page.writer();
     let Some(List { backend, .. }) = failures.list(place).filter(|_| place.is_live()) else {
         return add_list(failures, &edit.target, pair).map(|splice| vec![splice]);
     };
-    let (map, line) = (&backend.value, remarks.line_at(backend.key.range.start));
+    let (map, line) = (&backend.value, page.line_at(backend.key.range.start));
     let lines = [pair.to_owned()];
     Ok(match map.pairs() {
         _ if map.is_alias() => return Err(shared(&edit.target)),
         Some(_) if map.is_flow() => vec![writer.append_pair(map, pair)],
         Some([first, ..]) => {
-            let first = remarks.line_at(first.key.range.start);
-            vec![writer.insert_lines(remarks.top(first), remarks.indent(first), &lines)]
+            let first = page.line_at(first.key.range.start);
+            vec![writer.insert_lines(page.above(first).start, page.indent(first).len(), &lines)]
         }
         _ => vec![
             writer.clear_value(backend),
-            writer.insert_lines(line + 1, remarks.indent(line) + 2, &lines),
+            writer.insert_lines(line + 1, page.indent(line).len() + 2, &lines),
         ],
     })
 }
@@ -206,20 +206,12 @@ fn add_list(failures: &Failures, target: &Target, pair: &str) -> Result<Splice, 
             wording::list(BACKENDS)
         ));
     };
-    let remarks = &failures.remarks;
-    let indent = remarks.lines.column_at(last.key.range.start);
+    let page = &failures.page;
+    let indent = page.lines.column_at(last.key.range.start);
     let lines = [format!("{}:", place.backend), format!("  {pair}")];
-    Ok(remarks.writer().insert_lines(remarks.line_at(last.range().end) + 1, indent, &lines))
+    Ok(page.writer().insert_lines(page.line_at(last.range().end) + 1, indent, &lines))
 }
 
 fn shared(target: &Target) -> EditError {
     EditError::Inexpressible(format!("{target} takes its keys from an anchor; edit that by hand"))
-}
-
-/// In single quotes, as the file writes them, where those can hold it.
-fn scalar(text: &str) -> String {
-    match text.contains(text::is_unprintable) {
-        true => quote(text),
-        false => format!("'{}'", text.replace('\'', "''")),
-    }
 }

@@ -54,8 +54,7 @@ impl Failures<'_> {
         let sections = if self.is_flat { Vec::new() } else { self.root.members() };
         let maps = sections.iter().map(|section| &*section.value).chain([self.root]);
         let replaced = maps.flat_map(Node::pairs_with_replaced).filter(|(_, replaced)| *replaced);
-        let replaced =
-            replaced.map(|(pair, _)| entries::replaced_key(self.file, &self.remarks, pair));
+        let replaced = replaced.map(|(pair, _)| entries::replaced_key(self.file, &self.page, pair));
         let faulty = |section: &&Pair| {
             let (rule, fault) = match overlap::regex_fault(section.name()) {
                 Some(fault) => (&rules::BAD_PATTERN, format!("is not a pattern: {fault}")),
@@ -78,10 +77,10 @@ impl Failures<'_> {
             let finding = self.at(&rules::DUPLICATE_ENTRY, &pair.key, message);
             let finding = Finding { test: Some(test.into()), ..finding };
             let reason = pair.value.text().unwrap_or_default();
-            let is_silent = self.remarks.around(finding.line).is_empty()
+            let is_silent = self.page.remarks_around(finding.line).is_empty()
                 && (reason.is_empty() || map.get(test).and_then(Node::text) == Some(reason));
 
-            let splices = self.remarks.writer().remove_pairs(map, |it| std::ptr::eq(it, pair));
+            let splices = self.page.writer().remove_pairs(map, |it| std::ptr::eq(it, pair));
             finding.safely_fixed_if(is_silent, splices)
         };
         let replaced = map.pairs_with_replaced().into_iter().filter(|(_, replaced)| *replaced);
@@ -101,6 +100,6 @@ impl Failures<'_> {
     }
 
     fn at(&self, rule: &Rule, node: &Node, message: String) -> Finding {
-        entries::at(rule, self.file, &self.remarks, node, message)
+        entries::at(rule, self.file, &self.page, node, message)
     }
 }

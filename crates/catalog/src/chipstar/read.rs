@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use unskip_model::{Entry, Kind, Matching};
+use unskip_model::{Entry, Matching};
 
 use super::place::{ALL, ANY, Place};
 use crate::limits::Budget;
 use crate::overlap::{self, Index};
-use crate::yaml::remarks::{Remark, Remarks};
+use crate::page::Page;
+use crate::yaml::remarks::Remark;
 use crate::yaml::{self, Document, Node, Outside, Pair};
 use crate::{File, Part, Pattern, Problem};
 
@@ -16,7 +17,7 @@ pub(super) const TOTAL: &str = "TOTAL_TESTS";
 
 pub(super) struct Failures<'a> {
     pub file: &'a File,
-    pub remarks: Remarks<'a>,
+    pub page: Page<'a>,
     pub root: &'a Node,
     /// The first versions had no sections: their backends stand at the top.
     pub is_flat: bool,
@@ -46,7 +47,7 @@ pub(super) fn with_failures<T, E: From<Problem>>(
 
 impl<'a> Failures<'a> {
     fn new(file: &'a File, document: &'a Document) -> Result<Self, Problem> {
-        let remarks = Remarks::new(file.text()?, document);
+        let page = document.page(file.text()?);
         let root = document.root.as_deref().filter(|root| root.pairs().is_some());
         let root = root.ok_or_else(|| file.problem(1, "it is not a mapping of sections"))?;
         let mappings = |parent: &'a Node| {
@@ -54,7 +55,7 @@ impl<'a> Failures<'a> {
             pairs.retain(|pair| pair.name() != TOTAL);
             match pairs.iter().find(|pair| pair.value.pairs().is_none() && !pair.value.is_null()) {
                 Some(pair) => Err(file.problem(
-                    remarks.line_at(pair.key.range.start),
+                    page.line_at(pair.key.range.start),
                     format!("`{}` must hold a mapping", pair.name()),
                 )),
                 None => Ok(pairs),
@@ -73,7 +74,7 @@ impl<'a> Failures<'a> {
             };
             lists.extend(mappings(node)?.into_iter().map(list));
         }
-        Ok(Self { file, remarks, root, is_flat, lists })
+        Ok(Self { file, page, root, is_flat, lists })
     }
 
     pub fn list(&self, place: Place) -> Option<&List<'a>> {
@@ -98,10 +99,10 @@ impl<'a> Failures<'a> {
         for list in &self.lists {
             overlap::check_size(self.file, list.written().len(), 0)?;
             let ranges: Vec<_> = list.written().iter().map(Pair::range).collect();
-            let remarks = self.remarks.of_members(&ranges);
+            let remarks = self.page.remarks_of(&ranges);
             for pair in list.backend.value.members() {
                 let own = ranges.binary_search_by_key(&pair.key.range.start, |range| range.start);
-                let merged = |_| self.remarks.of_members(&[pair.range()]).remove(0);
+                let merged = |_| self.page.remarks_of(&[pair.range()]).remove(0);
                 let remark = own.map_or_else(merged, |index| remarks[index].clone());
                 entries.push(budget.admit(self.entry(list.place, pair, remark))?);
             }
@@ -116,21 +117,10 @@ impl<'a> Failures<'a> {
         let value = pair.value.text().unwrap_or_default();
         let inert = || format!("No run reads the backend `{}`.", place.backend);
         Entry {
-            test: pair.name().into(),
             matching: Matching::Suffix,
-            target: place.target(),
-            kind: Kind::Disabled,
-            file: self.file.path().to_owned(),
-            line: remark.line,
             reason: format!("{}\n{}", value.trim(), remark.reason).trim().to_owned(),
-            heading: remark.heading,
-            group: None,
-            tags: Vec::new(),
             inert: (!place.is_live()).then(inert),
-            by_design: None,
-            passes_while_off: false,
-            blockers: Vec::new(),
-            source: remark.source,
+            ..remark.entry(self.file, pair.name().into(), place.target())
         }
     }
 

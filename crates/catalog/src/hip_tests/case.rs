@@ -8,7 +8,8 @@ use super::group::Group;
 use super::labels;
 use crate::Problem;
 use crate::limits::LABELS;
-use crate::yaml::{Comment, Node, Pair};
+use crate::page::Comment;
+use crate::yaml::{Node, Pair};
 
 pub(super) struct Case<'a> {
     pub pair: &'a Pair,
@@ -51,7 +52,7 @@ impl<'a> Case<'a> {
         let (first_line, last_line) = (group.line(&pair.key), group.last_line(pair));
         let mut case = Self { pair, replaced, first_line, last_line, skips };
         let places = case.places(group);
-        for comment in group.comments_between(first_line, last_line) {
+        for comment in group.page.comments_on(first_line..last_line + 1) {
             if let Some(owner) = case.owner(&places, comment) {
                 let note = Note::read(group, comment, &case.skips[owner]);
                 case.skips[owner].notes.push(note);

@@ -3,21 +3,19 @@
 use super::case::Case;
 use super::layout::GroupFile;
 use crate::Problem;
-use crate::text::Lines;
-use crate::yaml::write::Writer;
-use crate::yaml::{Comment, Document, Node, Pair, Value};
+use crate::page::{Comment, Page};
+use crate::yaml::{Document, Node, Pair, Value};
 
 pub(super) struct Group<'a> {
     pub source: GroupFile<'a>,
-    pub text: &'a str,
-    pub lines: Lines,
+    pub page: Page<'a>,
     pub document: Document,
 }
 
 impl<'a> Group<'a> {
     pub fn parse(source: GroupFile<'a>) -> Result<Self, Problem> {
-        let text = source.file.text()?;
-        Ok(Self { source, text, lines: Lines::new(text.as_bytes()), document: source.parse()? })
+        let document = source.parse()?;
+        Ok(Self { source, page: document.page(source.file.text()?), document })
     }
 
     /// The map of cases. Upstream silently skips a file that has no key of the file's own name.
@@ -53,46 +51,21 @@ impl<'a> Group<'a> {
     }
 
     pub fn line(&self, node: &Node) -> u32 {
-        self.lines.number_at(node.range.start)
-    }
-
-    pub fn writer(&self) -> Writer<'_> {
-        Writer { text: self.text, lines: &self.lines }
+        self.page.line_at(node.range.start)
     }
 
     pub fn indent(&self, pair: &Pair) -> usize {
-        self.lines.column_at(pair.key.range.start)
+        self.page.lines.column_at(pair.key.range.start)
     }
 
     /// The last line of a pair, counting the comments below it that are indented as its contents.
     pub fn last_line(&self, pair: &Pair) -> u32 {
-        let last = self.lines.number_at(pair.range().end);
-        self.comments_below(last, self.indent(pair) + 1).last().map_or(last, |below| below.line)
-    }
-
-    pub fn comments_between(&self, first: u32, last: u32) -> &[Comment] {
-        let comments = &self.document.comments;
-        let start = comments.partition_point(|comment| comment.line < first);
-        let end = comments.partition_point(|comment| comment.line <= last);
-        &comments[start..end.max(start)]
-    }
-
-    /// The unbroken run of comment lines that ends just above a line.
-    pub fn comments_above(&self, line: u32) -> &[Comment] {
-        let before = self.comments_between(1, line - 1);
-        let run = before.iter().rev().zip((1..line).rev());
-        let count =
-            run.take_while(|(comment, line)| comment.alone && comment.line == *line).count();
-        &before[before.len() - count..]
-    }
-
-    /// The unbroken run of comment lines, indented at least so far, that starts just below a line.
-    pub fn comments_below(&self, line: u32, indent: usize) -> &[Comment] {
-        let after = self.comments_between(line + 1, u32::MAX);
-        let continues = |(comment, line): &(&Comment, u32)| {
-            let column = self.lines.column_at(comment.range.start);
-            comment.alone && comment.line == *line && column >= indent
-        };
-        &after[..after.iter().zip(line + 1..).take_while(continues).count()]
+        let (page, last) = (&self.page, self.page.line_at(pair.range().end));
+        let is_inside =
+            |it: &Comment| it.alone && page.lines.column_at(it.range.start) > self.indent(pair);
+        (last + 1..)
+            .take_while(|&line| page.comment_on(line).is_some_and(is_inside))
+            .last()
+            .unwrap_or(last)
     }
 }

@@ -63,9 +63,9 @@ fn top_keys(group: &Group) -> Vec<Finding> {
 
 /// A finding at some bytes of the file, with the lines around them as its excerpt.
 fn at(group: &Group, rule: &Rule, (first, last): (u32, u32), bytes: Range<usize>) -> Finding {
-    let (start, text) = (group.lines.start(first), group.lines.slice(group.text, first, last));
+    let (start, text) = (group.page.lines.start(first), group.page.lines.slice(first, last));
     let excerpt = SourceLines { first_line: first, text: text.to_owned() };
-    let line = group.lines.number_at(bytes.start);
+    let line = group.page.line_at(bytes.start);
     let finding = Finding::on_line(rule, group.source.file.path(), line, excerpt);
     Finding { highlight: bytes.start - start..(bytes.end - start).min(text.len()), ..finding }
 }
@@ -103,8 +103,9 @@ impl Linter<'_> {
         let finding = self.finding(&rules::DUPLICATE_CASE, &pair.key.range, name, message);
         let is_bare = skips.is_empty()
             && pair.value.own("tags").is_none()
-            && self.group.comments_between(*first_line, *last_line).is_empty();
-        let removal = self.group.writer().remove_pairs(cases, |other| std::ptr::eq(other, *pair));
+            && self.group.page.comments_on(*first_line..last_line + 1).is_empty();
+        let removal =
+            self.group.page.writer().remove_pairs(cases, |other| std::ptr::eq(other, *pair));
         self.findings.push(finding.safely_fixed_if(is_bare, removal));
     }
 
@@ -130,14 +131,15 @@ impl Linter<'_> {
         if map.is_alias() {
             return;
         }
-        let written = |pair: &Pair| &self.group.text[pair.range()];
+        let written = |pair: &Pair| &self.group.page.text[pair.range()];
         for (pair, replaced) in map.pairs_with_replaced() {
             let (key, name) = (pair.name(), self.case.name());
             if replaced && key != "<<" {
                 let message = format!("{name} has `{key}` twice, and this one is ignored");
                 let finding = self.finding(&rules::DUPLICATE_KEY, &pair.key.range, key, message);
                 let is_copy = map.own(key).is_some_and(|last| written(last) == written(pair));
-                let removal = self.group.writer().remove_pairs(map, |it| std::ptr::eq(it, pair));
+                let removal =
+                    self.group.page.writer().remove_pairs(map, |it| std::ptr::eq(it, pair));
                 self.findings.push(finding.safely_fixed_if(is_copy, removal));
             } else if !known.contains(&key) {
                 let message = format!("{name} has the key `{key}`, which upstream ignores");
@@ -158,7 +160,7 @@ impl Linter<'_> {
                 self.findings.push(match own_list {
                     Some(list) => finding.fixed_by(
                         Safety::Safe,
-                        self.group.writer().remove_items(list, |other, _| other == index),
+                        self.group.page.writer().remove_items(list, |other, _| other == index),
                     ),
                     None => finding,
                 });
@@ -215,7 +217,7 @@ impl Linter<'_> {
             let message =
                 format!("a comment is about {scope}, which {} does not list", self.case.name());
             let finding = self.finding(&rules::STALE_SCOPE, &note.comment.range, &scope, message);
-            let removal = vec![self.group.writer().delete_comment(note.comment)];
+            let removal = vec![self.group.page.writer().delete_comment(note.comment)];
             let is_useless = stale == note.scope;
             self.findings.push(finding.safely_fixed_if(is_useless, removal));
         }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use unskip_model::{Blocker, Entry, Kind, Matching, SourceLines, TestName};
+use unskip_model::{Blocker, Entry, Kind, Matching, TestName};
 
 use super::case::{Case, Skip};
 use super::group::Group;
@@ -57,32 +57,27 @@ fn entry(
     line: u32,
 ) -> Entry {
     let tags = case.pair.value.get("tags").and_then(|tags| tags.items()).unwrap_or_default();
-    let text = group.lines.slice(group.text, case.first_line, case.last_line);
     Entry {
-        test: test.clone(),
         matching: Matching::Case,
-        target: label.into(),
         kind: skip.kind,
-        file: group.source.file.path().to_owned(),
-        line,
         reason: skip.explanation(label),
         heading: heading(group, case),
         group: Some(group.source.name.to_owned()),
         tags: tags.iter().filter_map(|tag| tag.text()).map(str::to_owned).collect(),
         inert: labels::inert(label),
         by_design: by_design(case, skip, label),
-        passes_while_off: false,
         blockers: blockers(case, skip, test, label),
-        source: SourceLines { first_line: case.first_line, text: text.replace("\r\n", "\n") },
+        source: group.page.lines.excerpt(case.first_line, case.last_line),
+        ..group.source.file.entry(test.clone(), label.into(), line)
     }
 }
 
 /// The comment just above a case's name. It is usually a section's title, so it is not the reason.
 fn heading(group: &Group, case: &Case) -> Option<String> {
     let indent = group.indent(case.pair);
-    let above = group.comments_above(case.first_line).iter();
+    let above = group.page.comments_on(group.page.above(case.first_line)).iter();
     let lines: Vec<&str> = above
-        .skip_while(|comment| group.lines.column_at(comment.range.start) > indent)
+        .skip_while(|comment| group.page.lines.column_at(comment.range.start) > indent)
         .map(|comment| comment.text.as_str())
         .collect();
     (!lines.is_empty()).then(|| lines.join("\n"))

@@ -6,7 +6,7 @@ use std::{
     hash::Hash,
 };
 
-use crate::File;
+use crate::{File, text::file_name};
 
 /// The share of their content that two files have in common if one became the other, as in git.
 const SIMILAR: f64 = 0.5;
@@ -22,10 +22,6 @@ pub(super) fn find<'a>(removed: Vec<&'a File>, added: Vec<&'a File>) -> HashMap<
     search.pair_by(|file| file_name(file.path()));
     search.pair_by_similarity();
     search.moved
-}
-
-pub(super) fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
 /// The files that have no partner yet, and those that have.

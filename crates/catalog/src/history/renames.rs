@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::File;
+use crate::{File, text::file_name};
 use unskip_model::{Entry, Kind, Target, TestName};
 
 use super::moves;
@@ -94,7 +94,7 @@ fn edit(old: &str, new: &str) -> (Vec<u8>, Vec<u8>) {
 
 impl Test<'_> {
     fn is_its_file(&self) -> bool {
-        self.first.test.ends_with(moves::file_name(&self.first.file))
+        self.first.test.ends_with(file_name(&self.first.file))
     }
 
     fn looks_like(&self, other: &Self) -> bool {
@@ -108,29 +108,12 @@ impl Test<'_> {
 
 #[cfg(test)]
 mod tests {
-    use unskip_model::{Matching, SourceLines};
 
     use super::*;
 
     /// A test that is a file, as lit has them.
     fn gated(file: &File) -> Entry {
-        Entry {
-            test: file.path().into(),
-            matching: Matching::Exact,
-            target: "spirv".into(),
-            kind: Kind::Requires,
-            file: file.path().to_owned(),
-            line: 1,
-            reason: String::new(),
-            heading: None,
-            group: None,
-            tags: Vec::new(),
-            inert: None,
-            by_design: None,
-            passes_while_off: false,
-            blockers: Vec::new(),
-            source: SourceLines::default(),
-        }
+        Entry { kind: Kind::Requires, ..file.entry(file.path().into(), "spirv".into(), 1) }
     }
 
     #[test]

@@ -28,10 +28,8 @@ impl<'d> Replay<'d> {
         let mut tree = Tree { dialect, files: BTreeMap::new(), silent: BTreeMap::new() };
         base.into_iter().for_each(|file| tree.insert(file));
         let has_begun = known.is_some();
-        let tracker = match known {
-            Some(known) => Tracker::resume(dialect, catalog, known, tree.evaluate(&[])),
-            None => Tracker::new(dialect, catalog),
-        };
+        let previous = has_begun.then(|| tree.evaluate(&[]));
+        let tracker = Tracker::new(dialect, catalog, known.unwrap_or_default(), previous);
         Self { tree, tracker, has_begun, put_off: BTreeMap::new(), put_off_at: None }
     }
 

@@ -5,10 +5,10 @@ mod edit;
 mod read;
 mod script;
 
-use unskip_model::CatalogId;
+use unskip_model::{CatalogId, Target};
 
 use crate::edit::inexpressible;
-use crate::{Dialect, Edit, EditError, Evaluation, File, Finding, Part, Policy, Rewrite, blockers};
+use crate::{Dialect, Edit, EditError, Evaluation, File, Finding, Policy, Rewrite, blockers};
 
 const PROGRAMS: [&str; 4] = ["kfdtest", "amdsmitst", "rsmitst", "rdctst"];
 
@@ -24,13 +24,7 @@ impl Dialect for KfdTest {
     }
 
     fn evaluate(&self, files: &[&File]) -> Evaluation {
-        let part = |file: &File| {
-            read::entries(file).map_or_else(Part::from, |it| blockers::part(it, blockers::includes))
-        };
-        let mut catalog: Evaluation =
-            files.iter().map(|file| file.memo(&[], || part(file))).collect();
-        blockers::join(&mut catalog, blockers::includes);
-        catalog
+        blockers::evaluate(files, read::entries)
     }
 
     fn edit(&self, files: &[&File], edits: &[Edit], _: &Policy) -> Result<Rewrite, EditError> {
@@ -42,6 +36,11 @@ impl Dialect for KfdTest {
 
     fn lint(&self, files: &[&File], _: &Policy) -> Vec<Finding> {
         files.iter().flat_map(|file| read::findings(file)).collect()
+    }
+
+    /// Each filter is that of one GPU.
+    fn covers(&self, _: &Target, _: &Target) -> bool {
+        false
     }
 
     /// The file is run as a script.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use unskip_model::{Entry, Kind, Matching};
+use unskip_model::{Entry, Matching};
 
 use super::comments::{AS_IN, Comments};
 use super::script::{Content, Script};
@@ -41,21 +41,12 @@ pub(super) fn entries(file: &File) -> Result<Vec<Entry>, Problem> {
                 (script.name_at((home, piece)), &script.assignments[home].pieces[piece].range);
             let why = comments.why(&script, &reach, home, name);
             entries.push(budget.admit(Entry {
-                test: name.into(),
                 matching: Matching::Glob,
-                target: target.into(),
-                kind: Kind::Disabled,
-                file: file.path().to_owned(),
-                line: script.page.line_at(range.start),
                 reason: why.reason,
-                heading: None,
                 group: (home != at).then(|| script.assignments[home].name.to_owned()),
-                tags: Vec::new(),
-                inert: None,
                 by_design: is_permanent(&script, why.home),
-                passes_while_off: false,
-                blockers: Vec::new(),
                 source: script.page.excerpt(range),
+                ..file.entry(name.into(), target.into(), script.page.line_at(range.start))
             })?);
         }
     }
@@ -67,8 +58,9 @@ pub(super) fn entries(file: &File) -> Result<Vec<Entry>, Problem> {
 pub(super) fn findings(file: &File) -> Vec<Finding> {
     let Ok(script) = Script::parse(file) else { return Vec::new() };
     let (page, mut findings) = (&script.page, Vec::new());
-    let mut note =
-        |rule, line, message| findings.push(on_line(rule, file, line, page.written(line), message));
+    let mut note = |rule, line, message| {
+        findings.push(on_line(rule, file, line, page.lines.get(line), message))
+    };
     for (at, assignment) in script.assignments.iter().enumerate() {
         let is_used = script.assignments.iter().any(|it| it.variables().any(|used| used == at));
         if assignment.is_replaced && !is_used && !assignment.names.is_empty() {

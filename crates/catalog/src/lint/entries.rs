@@ -4,7 +4,8 @@ use unskip_model::{Entry, SourceLines};
 
 use super::{Finding, Rule, rules};
 use crate::File;
-use crate::yaml::{Node, Pair, remarks::Remarks};
+use crate::page::Page;
+use crate::yaml::{Node, Pair};
 
 /// A finding at an entry's line.
 pub(crate) fn finding(rule: &Rule, entry: &Entry, message: String) -> Finding {
@@ -35,19 +36,13 @@ pub(crate) fn on_line(rule: &Rule, file: &File, line: u32, text: &str, message: 
 }
 
 /// A key that a later one of the same name replaces, with all that it holds.
-pub(crate) fn replaced_key(file: &File, remarks: &Remarks, pair: &Pair) -> Finding {
+pub(crate) fn replaced_key(file: &File, page: &Page, pair: &Pair) -> Finding {
     let message = format!("`{}` is given again below, and only the last one counts", pair.name());
-    at(&rules::DUPLICATE_KEY, file, remarks, &pair.key, message)
+    at(&rules::DUPLICATE_KEY, file, page, &pair.key, message)
 }
 
 /// A finding at the line where a node starts.
-pub(crate) fn at(
-    rule: &Rule,
-    file: &File,
-    remarks: &Remarks,
-    node: &Node,
-    message: String,
-) -> Finding {
-    let line = remarks.line_at(node.range.start);
-    on_line(rule, file, line, remarks.written(line), message)
+pub(crate) fn at(rule: &Rule, file: &File, page: &Page, node: &Node, message: String) -> Finding {
+    let line = page.line_at(node.range.start);
+    on_line(rule, file, line, page.lines.get(line), message)
 }

@@ -55,9 +55,9 @@ pub enum Safety {
 impl Finding {
     /// One that points at a whole line of an excerpt, and has no message yet.
     pub(crate) fn on_line(rule: &Rule, file: &str, line: u32, excerpt: SourceLines) -> Self {
-        let lines = Lines::new(excerpt.text.as_bytes());
+        let lines = Lines::new(&excerpt.text);
         let number = line.saturating_sub(excerpt.first_line) + 1;
-        let written = lines.slice(&excerpt.text, number, number);
+        let written = lines.get(number);
         let end = lines.start(number) + written.len();
         Self {
             rule: rule.name,

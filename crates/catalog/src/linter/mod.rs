@@ -3,10 +3,9 @@
 mod fix;
 mod tickets;
 
-use unskip_model::SourceLines;
-
 pub use self::fix::Fixed;
-use crate::{Dialects, File, Finding, Policy, lint::rules, references::Linker, text::Lines};
+use crate::lint::{entries, rules};
+use crate::{Dialects, File, Finding, Policy, references::Linker, text::Lines};
 
 impl Dialects {
     /// Every fault in the files of one catalog, in order of file and line.
@@ -23,13 +22,19 @@ impl Dialects {
         findings.extend(tickets::findings(&catalog, linker, &findings));
         for problem in catalog.problems() {
             for file in files.iter().filter(|file| file.path() == problem.file) {
-                let text = file.text().unwrap_or_default();
-                let lines = Lines::new(text.as_bytes());
-                let excerpt = lines.slice(text, problem.line, problem.line).to_owned();
-                let excerpt = SourceLines { first_line: problem.line, text: excerpt };
-                let finding = Finding::on_line(&rules::SYNTAX, file.path(), problem.line, excerpt);
-                let (message, severity) = (problem.cause.clone(), dialect.broken_file());
-                findings.push(Finding { message, severity, ..finding });
+                let written = Lines::new(file.text().unwrap_or_default()).get(problem.line);
+                let finding = entries::on_line(
+                    &rules::SYNTAX,
+                    file,
+                    problem.line,
+                    written,
+                    problem.cause.clone(),
+                );
+                findings.push(Finding {
+                    severity: dialect.broken_file(),
+                    subjects: Vec::new(),
+                    ..finding
+                });
             }
         }
         findings.sort_by(|a, b| (&a.file, a.line, a.rule).cmp(&(&b.file, b.line, b.rule)));

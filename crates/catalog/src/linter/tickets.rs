@@ -2,7 +2,8 @@
 
 use unskip_model::{Entry, Kind, TicketRole, TicketSource, wording};
 
-use crate::{Evaluation, Finding, Rule, lint::rules, references::Linker};
+use crate::lint::{self, rules};
+use crate::{Evaluation, Finding, Rule, references::Linker};
 
 #[derive(PartialEq)]
 enum Fault {
@@ -53,12 +54,7 @@ fn fault(entry: &Entry, linker: &Linker) -> Option<Fault> {
 }
 
 fn finding(rule: &Rule, entries: &[&Entry], with: &str) -> Finding {
-    let Entry { test, file, line, source, .. } = entries[0];
     let targets: Vec<String> = entries.iter().map(|entry| entry.target.to_string()).collect();
-    Finding {
-        test: Some(test.clone()),
-        message: format!("{test} is off on {} with {with}", wording::list(&targets)),
-        subjects: targets,
-        ..Finding::on_line(rule, file, *line, source.clone())
-    }
+    let message = format!("{} is off on {} with {with}", entries[0].test, wording::list(&targets));
+    Finding { subjects: targets, ..lint::entries::finding(rule, entries[0], message) }
 }

@@ -31,41 +31,41 @@ pub(super) fn with_full_names(catalog: &Evaluation, edits: &[Edit]) -> Vec<Edit>
 
 pub(super) fn rewrite(sources: Vec<Source>, edits: &[Edit]) -> Result<Rewrite, EditError> {
     let originals: Vec<_> = sources.iter().map(|source| source.file.clone()).collect();
-    let mut desk = Desk { sources, notes: Vec::new() };
+    let mut editor = Editor { sources, notes: Vec::new() };
     let enabling = edits.iter().filter(|edit| edit.action.enables());
-    desk.remove(&enabling.map(|edit| (&edit.test, &edit.target)).collect())?;
+    editor.remove(&enabling.map(|edit| (&edit.test, &edit.target)).collect())?;
     for edit in edits {
         match &edit.action {
             EditAction::Enable | EditAction::Lift => {}
             EditAction::Disable { reason } => {
-                desk.add(edit, &[Kind::Disabled, Kind::Xfail], reason)?
+                editor.add(edit, &[Kind::Disabled, Kind::Xfail], reason)?
             }
-            EditAction::Require { reason } => desk.add(edit, &[Kind::Requires], reason)?,
+            EditAction::Require { reason } => editor.add(edit, &[Kind::Requires], reason)?,
             EditAction::MarkUnsupported { reason } => {
-                desk.remove(&Pairs::from([(&edit.test, &edit.target)]))?;
-                desk.add(edit, &[Kind::Unsupported], reason.as_deref().unwrap_or_default())?;
+                editor.remove(&Pairs::from([(&edit.test, &edit.target)]))?;
+                editor.add(edit, &[Kind::Unsupported], reason.as_deref().unwrap_or_default())?;
             }
-            EditAction::SetReason { reason } => desk.reword(edit, Wording::Set(reason))?,
-            EditAction::AddTicket { ticket } => desk.reword(edit, Wording::Add(ticket))?,
+            EditAction::SetReason { reason } => editor.reword(edit, Wording::Set(reason))?,
+            EditAction::AddTicket { ticket } => editor.reword(edit, Wording::Add(ticket))?,
         }
     }
-    desk.notes.dedup();
-    let versions = desk.sources.into_iter().map(|source| source.file).zip(originals);
+    editor.notes.dedup();
+    let versions = editor.sources.into_iter().map(|source| source.file).zip(originals);
     let files = versions.filter(|(new, old)| new.bytes() != old.bytes()).map(|(new, _)| new);
-    Ok(Rewrite { files: files.collect(), notes: desk.notes, ..Rewrite::default() })
+    Ok(Rewrite { files: files.collect(), notes: editor.notes, ..Rewrite::default() })
 }
 
 /// The files, as far as they have been edited.
-struct Desk<'a> {
+struct Editor<'a> {
     sources: Vec<Source<'a>>,
     notes: Vec<String>,
 }
 
-impl Desk<'_> {
+impl Editor<'_> {
     fn remove(&mut self, pairs: &Pairs) -> Result<(), EditError> {
         for source in &mut self.sources {
             if read::part(source).entries.iter().any(|entry| pairs.contains(&pair(entry))) {
-                source.file = source.shape.remove(&source.file, &source.fits, pairs)?;
+                source.file = source.remove(pairs)?;
             }
         }
         Ok(())
@@ -82,8 +82,7 @@ impl Desk<'_> {
                 continue;
             };
             if !matches!(wording, Wording::Add(ticket) if text::has_word(&entry.reason, ticket)) {
-                source.file =
-                    source.shape.reword(&source.file, &source.fits, (test, target), wording)?;
+                source.file = source.reword((test, target), wording)?;
             }
             break;
         }
@@ -167,13 +166,13 @@ fn add_to(
     kind: Kind,
     reason: &str,
 ) -> Result<Option<Added>, EditError> {
-    let (Source { file, fits, shape }, Edit { test, target, .. }) = (source, edit);
+    let Edit { test, target, .. } = edit;
     if !read::part(source).problems.is_empty() {
         return Ok(None);
     }
-    for fit in fits.iter().filter(|fit| fit.rule.kind() == kind) {
+    for fit in source.fits.iter().filter(|fit| fit.rule.kind() == kind) {
         for words in &fit.words_for(test, target) {
-            let Some(mut added) = shape.add(file, fits, &New { fit, words, reason })? else {
+            let Some(mut added) = source.add(&New { fit, words, reason })? else {
                 continue;
             };
             added.notes.extend(check_name(edit, fit.matching(test))?);

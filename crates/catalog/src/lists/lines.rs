@@ -6,7 +6,7 @@ use unskip_model::Entry;
 
 use super::rule::Fit;
 use super::settings::{self, CommentRule};
-use super::shape::{Added, New, Pair, Pairs, Reading, Shape, Wording, pair};
+use super::shape::{Added, New, Pair, Pairs, Reading, Wording, pair};
 use super::template::{Template, Words};
 use crate::edit::inexpressible;
 use crate::limits::Budget;
@@ -17,8 +17,6 @@ use crate::{EditError, File, Problem};
 
 /// A line of `#` signs that is this long parts sections.
 const BANNER_LENGTH: usize = 10;
-
-pub(super) struct Lines;
 
 struct Sheet<'a> {
     page: Page<'a>,
@@ -172,103 +170,94 @@ fn says(fit: &Fit, line: &str, words: &Words) -> bool {
     words.iter().all(|(word, value)| fit.words.contains_key(word) || read.get(word) == Some(value))
 }
 
-impl Shape for Lines {
-    fn read(&self, file: &File, fits: &[Fit]) -> Result<Reading, Problem> {
-        let Sheet { rows, unknown, .. } = Sheet::parse(file, fits)?;
-        let finding = |(at, why): (usize, String)| {
-            Some(entries::finding(&rules::INERT_LABEL, rows[at].entry.as_ref()?, why))
+pub(super) fn read(file: &File, fits: &[Fit]) -> Result<Reading, Problem> {
+    let Sheet { rows, unknown, .. } = Sheet::parse(file, fits)?;
+    let finding = |(at, why): (usize, String)| {
+        Some(entries::finding(&rules::INERT_LABEL, rows[at].entry.as_ref()?, why))
+    };
+    let findings = unknown.into_iter().filter_map(finding).collect();
+    Ok(Reading { entries: rows.into_iter().filter_map(|row| row.entry).collect(), findings })
+}
+
+pub(super) fn remove(file: &File, fits: &[Fit], pairs: &Pairs) -> Result<File, EditError> {
+    let sheet = Sheet::parse(file, fits)?;
+    let goes =
+        |at: usize| sheet.rows[at].entry.as_ref().is_some_and(|it| pairs.contains(&pair(it)));
+    let lines = (0..sheet.rows.len()).filter(|&at| goes(at)).map(|at| sheet.line(at));
+    let mut splices = sheet.page.delete_comments(&sheet.runs, goes);
+    splices.extend(lines.map(|line| sheet.page.delete_lines(&(line..line + 1))));
+    Ok(file.spliced(splices)?)
+}
+
+pub(super) fn add(file: &File, fits: &[Fit], new: &New) -> Result<Option<Added>, EditError> {
+    let (sheet, forms) = (Sheet::parse(file, fits)?, forms(new.fit));
+    if forms.is_empty() {
+        let path = file.path();
+        return inexpressible(format!("the settings for {path} have no `write` for a new line"));
+    }
+    let written = |words: &Words| {
+        forms.iter().filter_map(|form| form.filled(words)).find(|it| says(new.fit, it, words))
+    };
+    let mut with_reason = new.words.clone();
+    with_reason.insert("reason".into(), text::one_line(new.reason));
+    let above = sheet.free_line();
+    let (mut lines, is_inline) = match (written(&with_reason), written(new.words)) {
+        (Some(line), _) => (vec![line], true),
+        (_, Some(line)) => ([page::comment("#", new.reason), vec![line]].concat(), false),
+        _ => return Ok(None),
+    };
+    // No comment that is there may come to speak for it.
+    let last = (0..sheet.rows.len()).rfind(|&at| sheet.line(at) + 1 == above);
+    let joins_run = is_inline && last.is_some_and(|at| !sheet.runs[at].is_empty());
+    if joins_run || !sheet.page.above(above).is_empty() {
+        lines.insert(0, String::new());
+    }
+    let file = file.spliced(vec![sheet.page.insert_lines(above, "", &lines)])?;
+    Ok(Some(Added { file, notes: Vec::new() }))
+}
+
+pub(super) fn reword(
+    file: &File,
+    fits: &[Fit],
+    of: Pair,
+    wording: Wording,
+) -> Result<File, EditError> {
+    let sheet = Sheet::parse(file, fits)?;
+    let (page, is_it) = (&sheet.page, |row: &Row| row.entry.as_ref().map(pair) == Some(of));
+    let Some(at) = sheet.rows.iter().position(is_it) else { return Ok(file.clone()) };
+    let (row, run, line) = (&sheet.rows[at], &sheet.runs[at], sheet.line(at));
+    let mut code = page.text[row.range.clone()].to_owned();
+    let mut words = wording.after(&page.words(run.clone().chain([line])));
+    if let Some(own) = &row.own_reason {
+        let with = |it: &str| {
+            [&page.text[row.range.start..own.start], it, &page.text[own.end..row.range.end]]
+                .concat()
         };
-        let findings = unknown.into_iter().filter_map(finding).collect();
-        Ok(Reading { entries: rows.into_iter().filter_map(|row| row.entry).collect(), findings })
-    }
-
-    fn remove(&self, file: &File, fits: &[Fit], pairs: &Pairs) -> Result<File, EditError> {
-        let sheet = Sheet::parse(file, fits)?;
-        let goes =
-            |at: usize| sheet.rows[at].entry.as_ref().is_some_and(|it| pairs.contains(&pair(it)));
-        let lines = (0..sheet.rows.len()).filter(|&at| goes(at)).map(|at| sheet.line(at));
-        let mut splices = sheet.page.delete_comments(&sheet.runs, goes);
-        splices.extend(lines.map(|line| sheet.page.delete_lines(&(line..line + 1))));
-        Ok(file.spliced(splices)?)
-    }
-
-    fn add(&self, file: &File, fits: &[Fit], new: &New) -> Result<Option<Added>, EditError> {
-        let (sheet, forms) = (Sheet::parse(file, fits)?, forms(new.fit));
-        if forms.is_empty() {
-            let path = file.path();
-            return inexpressible(format!(
-                "the settings for {path} have no `write` for a new line"
-            ));
-        }
-        let written = |words: &Words| {
-            forms.iter().filter_map(|form| form.filled(words)).find(|it| says(new.fit, it, words))
-        };
-        let mut with_reason = new.words.clone();
-        with_reason.insert("reason".into(), text::one_line(new.reason));
-        let above = sheet.free_line();
-        let (mut lines, is_inline) = match (written(&with_reason), written(new.words)) {
-            (Some(line), _) => (vec![line], true),
-            (_, Some(line)) => ([page::comment("#", new.reason), vec![line]].concat(), false),
-            _ => return Ok(None),
-        };
-        // No comment that is there may come to speak for it.
-        let last = (0..sheet.rows.len()).rfind(|&at| sheet.line(at) + 1 == above);
-        let joins_run = is_inline && last.is_some_and(|at| !sheet.runs[at].is_empty());
-        if joins_run || !sheet.page.above(above).is_empty() {
-            lines.insert(0, String::new());
-        }
-        let file = file.spliced(vec![sheet.page.insert_lines(above, "", &lines)])?;
-        Ok(Some(Added { file, notes: Vec::new() }))
-    }
-
-    fn reword(
-        &self,
-        file: &File,
-        fits: &[Fit],
-        of: Pair,
-        wording: Wording,
-    ) -> Result<File, EditError> {
-        let sheet = Sheet::parse(file, fits)?;
-        let (page, is_it) = (&sheet.page, |row: &Row| row.entry.as_ref().map(pair) == Some(of));
-        let Some(at) = sheet.rows.iter().position(is_it) else { return Ok(file.clone()) };
-        let (row, run, line) = (&sheet.rows[at], &sheet.runs[at], sheet.line(at));
-        let mut code = page.text[row.range.clone()].to_owned();
-        let mut words = wording.after(&page.words(run.clone().chain([line])));
-        if let Some(own) = &row.own_reason {
-            let with = |it: &str| {
-                [&page.text[row.range.start..own.start], it, &page.text[own.end..row.range.end]]
-                    .concat()
-            };
-            let reason = text::one_line(&wording.after(&page.text[own.clone()]));
-            let read = Words::from([("reason".into(), reason.clone())]);
-            if fits.iter().any(|fit| says(fit, &with(&reason), &read)) {
-                if !wording.replaces() {
-                    return Ok(file.spliced(vec![Splice::replace(own.clone(), reason)])?);
-                }
-                (code, words) = (with(&reason), String::new());
-            } else if wording.replaces() {
-                code = with("see the comment above");
+        let reason = text::one_line(&wording.after(&page.text[own.clone()]));
+        let read = Words::from([("reason".into(), reason.clone())]);
+        if fits.iter().any(|fit| says(fit, &with(&reason), &read)) {
+            if !wording.replaces() {
+                return Ok(file.spliced(vec![Splice::replace(own.clone(), reason)])?);
             }
+            (code, words) = (with(&reason), String::new());
+        } else if wording.replaces() {
+            code = with("see the comment above");
         }
-        let lines = [page::comment("#", &words), vec![code]].concat();
-        let is_shared = sheet.runs.iter().filter(|it| *it == run).count() > 1;
-        let last = sheet.runs.iter().rposition(|it| it == run).unwrap_or(at);
-        let indent = page.indent(line);
-        // A comment speaks for the lines below it too, so one that is in a run moves to its end.
-        Ok(file.spliced(match (is_shared, words.is_empty()) {
-            (false, _) => vec![page.replace_lines(&(run.start..line + 1), indent, &lines)],
-            (true, true) if run.is_empty() => {
-                vec![page.replace_lines(&(line..line + 1), indent, &lines)]
-            }
-            (true, has_no_comment) => {
-                let gap = Vec::from_iter(has_no_comment.then(String::new));
-                let moved = page.insert_lines(sheet.line(last) + 1, indent, &[gap, lines].concat());
-                vec![page.delete_lines(&(line..line + 1)), moved]
-            }
-        })?)
     }
-
-    fn differ_only_in_entries(&self, _: &File, _: &File, _: &[Fit]) -> bool {
-        true
-    }
+    let lines = [page::comment("#", &words), vec![code]].concat();
+    let is_shared = sheet.runs.iter().filter(|it| *it == run).count() > 1;
+    let last = sheet.runs.iter().rposition(|it| it == run).unwrap_or(at);
+    let indent = page.indent(line);
+    // A comment speaks for the lines below it too, so one that is in a run moves to its end.
+    Ok(file.spliced(match (is_shared, words.is_empty()) {
+        (false, _) => vec![page.replace_lines(&(run.start..line + 1), indent, &lines)],
+        (true, true) if run.is_empty() => {
+            vec![page.replace_lines(&(line..line + 1), indent, &lines)]
+        }
+        (true, has_no_comment) => {
+            let gap = Vec::from_iter(has_no_comment.then(String::new));
+            let moved = page.insert_lines(sheet.line(last) + 1, indent, &[gap, lines].concat());
+            vec![page.delete_lines(&(line..line + 1)), moved]
+        }
+    })?)
 }

@@ -116,7 +116,6 @@ impl Dialect for Lists {
     }
 
     fn differ_only_in_entries(&self, old: &File, new: &File) -> bool {
-        Source::of(&self.rules, old, &[])
-            .is_some_and(|source| source.shape.differ_only_in_entries(old, new, &source.fits))
+        Source::of(&self.rules, old, &[]).is_some_and(|source| source.differs_only_in_entries(new))
     }
 }

@@ -17,8 +17,7 @@ pub(super) fn evaluate(sources: &[Source]) -> Evaluation {
     let mut catalog: Evaluation = sources.iter().map(part).collect();
     // Some files of a glob may well have no list, but not all of them.
     if catalog.entries().next().is_none() && sources.iter().all(Source::is_own) {
-        let lacking =
-            |it: &Source| it.shape.lacks_list(&it.file, &it.fits).map(Part::from).map(Arc::new);
+        let lacking = |it: &Source| it.lacks_list().map(Part::from).map(Arc::new);
         if let Some(problems) = sources.iter().map(lacking).collect::<Option<Vec<Arc<Part>>>>() {
             return problems.into_iter().collect();
         }
@@ -35,13 +34,15 @@ pub(super) fn part(source @ Source { file, fits, .. }: &Source) -> Arc<Part> {
     })
 }
 
-fn read(Source { file, fits, shape }: &Source) -> Result<Reading, Problem> {
-    let reading = shape.read(file, fits)?;
+fn read(source: &Source) -> Result<Reading, Problem> {
+    let reading = source.read()?;
     let has_expression = |it: &&Entry| Pattern::new(&it.test, it.matching).has_expression();
     let expressions: HashSet<_> =
         reading.entries.iter().filter(has_expression).map(|it| &it.test).collect();
     if expressions.len() > MAX_EXPRESSIONS {
-        return Err(file.problem(1, format!("more than {MAX_EXPRESSIONS} regular expressions")));
+        return Err(source
+            .file
+            .problem(1, format!("more than {MAX_EXPRESSIONS} regular expressions")));
     }
     Ok(reading)
 }

@@ -11,7 +11,7 @@ use unskip_model::{CatalogId, Entry, Kind, Matching, Target};
 use super::settings::{self, CatalogSettings, ListMatching};
 use super::template::{Template, Words, alternatives};
 use crate::page::Page;
-use crate::{EVERYWHERE, File, node_id};
+use crate::{EVERYWHERE, File, node_id, text};
 
 pub(super) struct Rule {
     pub settings: CatalogSettings,
@@ -184,20 +184,12 @@ impl Fit<'_> {
         let test = rule.test.filled(words).unwrap_or_else(|| words["test"].clone());
         Entry {
             matching: self.matching(&test),
-            test: test.into(),
-            target: rule.target(words),
             kind: rule.kind(),
-            file: file.path().to_owned(),
-            line: page.line_at(place.start),
-            reason: String::new(),
-            heading: None,
             group: rule.group.as_ref().and_then(|group| group.filled(words)),
-            tags: Vec::new(),
             inert: rule.unknown_value(words).or_else(|| self.unmentioned(words)),
-            by_design: None,
             passes_while_off: rule.settings.passes_while_off == Some(true),
-            blockers: Vec::new(),
             source: page.excerpt(place),
+            ..file.entry(test.into(), rule.target(words), page.line_at(place.start))
         }
     }
 
@@ -205,7 +197,7 @@ impl Fit<'_> {
         let (gate, name) = (self.gate?, self.rule.mentions.as_ref()?.filled(words)?);
         let mut mentioned = self.mentioned.borrow_mut();
         let is_named = *mentioned.entry(name.clone()).or_insert_with(|| mentions(gate, &name));
-        let file = gate.path().rsplit('/').next()?;
+        let file = text::file_name(gate.path());
         (!is_named).then(|| format!("{file} does not name {name}, so no job applies this entry."))
     }
 

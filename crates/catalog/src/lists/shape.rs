@@ -1,4 +1,4 @@
-//! What `lines` and `keys` each do with one file.
+//! What `lines` and `keys` are each given, and give back.
 
 use std::collections::HashSet;
 
@@ -6,32 +6,7 @@ use unskip_model::{Entry, Target, TestName};
 
 use super::rule::Fit;
 use super::template::Words;
-use crate::{EditError, File, Finding, Problem, page, text};
-
-pub(super) trait Shape {
-    fn read(&self, file: &File, fits: &[Fit]) -> Result<Reading, Problem>;
-
-    /// Says so, if the file has no list where the project's settings put one.
-    fn lacks_list(&self, _file: &File, _fits: &[Fit]) -> Option<Problem> {
-        None
-    }
-
-    /// Takes out every occurrence of each.
-    fn remove(&self, file: &File, fits: &[Fit], pairs: &Pairs) -> Result<File, EditError>;
-
-    /// Absent if the file has no place for these words.
-    fn add(&self, file: &File, fits: &[Fit], new: &New) -> Result<Option<Added>, EditError>;
-
-    fn reword(
-        &self,
-        file: &File,
-        fits: &[Fit],
-        pair: Pair,
-        wording: Wording,
-    ) -> Result<File, EditError>;
-
-    fn differ_only_in_entries(&self, old: &File, new: &File, fits: &[Fit]) -> bool;
-}
+use crate::{File, Finding, page, text};
 
 pub(super) type Pair<'a> = (&'a TestName, &'a Target);
 pub(super) type Pairs<'a> = HashSet<Pair<'a>>;

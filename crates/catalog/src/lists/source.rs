@@ -1,18 +1,17 @@
 //! A file with the rules that describe it.
 
-use super::keys::{self, Keys};
-use super::lines::Lines;
 use super::rule::{Fit, Rule};
 use super::settings::ListDialect;
-use super::shape::Shape;
-use crate::File;
+use super::shape::{Added, New, Pair, Pairs, Reading, Wording};
+use super::{keys, lines};
 use crate::literal::Format;
+use crate::{EditError, File, Problem, text};
 
 pub(super) struct Source<'a> {
     pub file: File,
     /// At least one. Where two describe the same line or key, the first has it.
     pub fits: Vec<Fit<'a>>,
-    pub shape: &'static dyn Shape,
+    dialect: ListDialect,
 }
 
 impl<'a> Source<'a> {
@@ -21,12 +20,8 @@ impl<'a> Source<'a> {
         let mut fits: Vec<_> = rules.iter().filter_map(|rule| rule.fit(file, others)).collect();
         let dialect = fits.first()?.rule.settings.dialect;
         fits.retain(|fit| fit.rule.settings.dialect == dialect);
-        let shape: &dyn Shape = match dialect {
-            ListDialect::Lines => &Lines,
-            ListDialect::Keys if lacks_variables(file, &fits) => return None,
-            ListDialect::Keys => &Keys,
-        };
-        Some(Self { file: file.clone(), fits, shape })
+        let is_no_list = dialect == ListDialect::Keys && lacks_variables(file, &fits);
+        (!is_no_list).then(|| Self { file: file.clone(), fits, dialect })
     }
 
     pub fn is_own(&self) -> bool {
@@ -34,7 +29,47 @@ impl<'a> Source<'a> {
     }
 
     pub fn name(&self) -> &str {
-        self.file.path().rsplit('/').next().unwrap_or_default()
+        text::file_name(self.file.path())
+    }
+
+    pub fn read(&self) -> Result<Reading, Problem> {
+        match self.dialect {
+            ListDialect::Lines => lines::read(&self.file, &self.fits),
+            ListDialect::Keys => keys::read(&self.file, &self.fits),
+        }
+    }
+
+    /// Says so, if the file has no list where the project's settings put one.
+    pub fn lacks_list(&self) -> Option<Problem> {
+        (self.dialect == ListDialect::Keys).then(|| keys::lacks_list(&self.file, &self.fits))?
+    }
+
+    /// Takes out every occurrence of each.
+    pub fn remove(&self, pairs: &Pairs) -> Result<File, EditError> {
+        match self.dialect {
+            ListDialect::Lines => lines::remove(&self.file, &self.fits, pairs),
+            ListDialect::Keys => keys::remove(&self.file, &self.fits, pairs),
+        }
+    }
+
+    /// Absent if the file has no place for these words.
+    pub fn add(&self, new: &New) -> Result<Option<Added>, EditError> {
+        match self.dialect {
+            ListDialect::Lines => lines::add(&self.file, &self.fits, new),
+            ListDialect::Keys => keys::add(&self.file, &self.fits, new),
+        }
+    }
+
+    pub fn reword(&self, of: Pair, wording: Wording) -> Result<File, EditError> {
+        match self.dialect {
+            ListDialect::Lines => lines::reword(&self.file, &self.fits, of, wording),
+            ListDialect::Keys => keys::reword(&self.file, &self.fits, of, wording),
+        }
+    }
+
+    pub fn differs_only_in_entries(&self, new: &File) -> bool {
+        self.dialect == ListDialect::Lines
+            || keys::differ_only_in_entries(&self.file, new, &self.fits)
     }
 }
 

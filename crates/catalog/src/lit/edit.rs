@@ -44,7 +44,7 @@ fn lift_gate(file: &File, entry: &Entry, action: &EditAction) -> Result<File, Ed
     } else if !gates.iter().all(|gate| gate.is_understood()) {
         return inexpressible(format!("the gate in {path} is not a simple one; edit it by hand"));
     }
-    let lines = Lines::new(file.text()?.as_bytes());
+    let lines = Lines::new(file.text()?);
     let spans = gates.iter().map(|gate| lines.span(*gate.lines.start(), *gate.lines.end()));
     let lifted = file.spliced(spans.map(Splice::delete).collect())?;
     if super::config::code(file) != super::config::code(&lifted) {
@@ -185,7 +185,7 @@ impl Editor<'_> {
         let delete =
             |&line: &u32| Splice::delete(source.lines.start(line)..source.lines.boundary(line + 1));
         let empty = |&line: &u32| {
-            let (start, text) = (source.lines.start(line), source.line(line));
+            let (start, text) = (source.lines.start(line), source.lines.get(line));
             Splice::delete(
                 start + text.find(marker.trim()).unwrap_or(0) + marker.trim().len()
                     ..start + text.len(),
@@ -203,7 +203,7 @@ impl Editor<'_> {
         }
         let edited = self.spliced_harmlessly(file, ways)?;
         let text = edited.text()?;
-        if let Some(comment) = comments.first().map(|&first| source.line(first).trim())
+        if let Some(comment) = comments.first().map(|&first| source.lines.get(first).trim())
             && text.contains(comment)
         {
             // Quoted, since the edit moves lines.

@@ -9,7 +9,7 @@ use super::features::is_expression;
 use super::source::{Source, is_comment_marker, keyword};
 use super::suite::{self, Governed, Suite};
 use super::{NOTHING, read};
-use crate::lint::rules;
+use crate::lint::{entries, rules};
 use crate::{EVERYWHERE, File, Finding, Rule};
 
 pub(super) fn findings(files: &[&File]) -> Vec<Finding> {
@@ -18,12 +18,7 @@ pub(super) fn findings(files: &[&File]) -> Vec<Finding> {
     let finding = |entry: &Entry| {
         let file = by_path.get(entry.file.as_str())?;
         let (rule, message) = fault(entry, file, &suite.governed_by(&suite.configs_of(file)?))?;
-        Some(Finding {
-            test: Some(entry.test.clone()),
-            message,
-            subjects: vec![entry.target.to_string()],
-            ..Finding::on_line(rule, &entry.file, entry.line, entry.source.clone())
-        })
+        Some(entries::finding(rule, entry, message))
     };
     let mut findings: Vec<_> = read::evaluate(files).entries().filter_map(finding).collect();
     findings.extend(files.iter().filter_map(|file| missing_colons(file, &suite)).flatten());
@@ -46,7 +41,7 @@ fn missing_colons(file: &File, suite: &Suite) -> Option<Vec<Finding>> {
         let is_meant = is_comment_marker(marker.rsplit('\n').next()?)
             && list.split(',').all(is_item)
             && source.end.is_none_or(|end| line < end);
-        let excerpt = SourceLines { first_line: line, text: source.line(line).to_owned() };
+        let excerpt = SourceLines { first_line: line, text: source.lines.get(line).to_owned() };
         is_meant.then(|| Finding {
             test: Some(governed.name(file).into()),
             message: format!("`{keyword}` has no colon after it, so lit ignores this line"),

@@ -2,7 +2,7 @@
 
 use std::{ops::RangeInclusive, sync::Arc};
 
-use unskip_model::{Blocker, Entry, Kind, Matching, SourceLines, TestName};
+use unskip_model::{Blocker, Entry, Kind, Matching, TestName};
 
 use super::NOTHING;
 use super::config::Config;
@@ -13,7 +13,7 @@ use super::suite::{self, Governed, Suite};
 use crate::file::LONE_CR;
 use crate::limits::{Budget, LABELS};
 use crate::references::cites_ticket;
-use crate::text::Lines;
+use crate::text::{self, Lines};
 use crate::{EVERYWHERE, Evaluation, File, Part, Problem};
 
 pub(super) fn evaluate(files: &[&File]) -> Evaluation {
@@ -74,11 +74,10 @@ fn of_item(
     let around = source.reason_lines(directive);
     let first_line = around.first().map_or(directive.line, |&it| it.min(directive.line));
     let last_line = around.last().map_or(directive.line, |&it| it.max(directive.line));
-    let text = source.lines.slice(source.text, first_line, last_line).replace("\r\n", "\n");
     let entry = Entry {
         line: directive.line,
         reason: source.reason(directive),
-        source: SourceLines { first_line, text },
+        source: source.lines.excerpt(first_line, last_line),
         ..blank(file, governed.name(file), directive.kind, &directive.targets[item])
     };
     let hidden = governed.hides(file).map(|why| format!("lit never finds this file: {why}."));
@@ -193,7 +192,7 @@ fn parking(file: &File, config: &Config, governed: &Governed) -> Option<Entry> {
     let folder = file.path().rsplit('/').nth(1)?.to_ascii_lowercase();
     let is_hidden = config.suffixes.as_ref()?.as_ref()?.is_empty();
     let at = file.text().ok()?.rfind("config.suffixes")?;
-    let line = Lines::new(file.text().ok()?.as_bytes()).number_at(at);
+    let line = text::line_at(file.text().ok()?, at);
     (is_hidden && folder.ends_with("disabled"))
         .then(|| of_folder(file, governed, Kind::Disabled, EVERYWHERE, line..=line))
 }
@@ -206,39 +205,23 @@ fn of_folder(
     at: RangeInclusive<u32>,
 ) -> Entry {
     let (line, last_line) = at.into_inner();
-    let text = file.text().unwrap_or_default();
-    let lines = Lines::new(text.as_bytes());
-    let is_comment = |&line: &u32| lines.slice(text, line, line).starts_with('#');
+    let lines = Lines::new(file.text().unwrap_or_default());
+    let is_comment = |&line: &u32| lines.get(line).starts_with('#');
     let first_line = (1..line).rev().take_while(is_comment).last().unwrap_or(line);
-    let text = lines.slice(text, first_line, last_line).replace("\r\n", "\n");
-    let comments = text.lines().filter_map(|line| Some(line.split_once('#')?.1.trim()));
+    let source = lines.excerpt(first_line, last_line);
+    let comments = source.text.lines().filter_map(|line| Some(line.split_once('#')?.1.trim()));
     let name = governed.name(file);
     let pattern = format!("{}*", &name[..name.rfind('/').map_or(0, |slash| slash + 1)]);
     Entry {
         matching: Matching::Glob,
         line,
         reason: comments.collect::<Vec<_>>().join("\n"),
-        source: SourceLines { first_line, text },
+        source,
         ..blank(file, &pattern, kind, target)
     }
 }
 
 fn blank(file: &File, test: &str, kind: Kind, target: &str) -> Entry {
-    Entry {
-        test: test.into(),
-        matching: Matching::Exact,
-        target: target.into(),
-        kind,
-        file: file.path().to_owned(),
-        line: 1,
-        reason: String::new(),
-        heading: None,
-        group: test.split_once('/').map(|(folder, _)| folder.to_owned()),
-        tags: Vec::new(),
-        inert: None,
-        by_design: None,
-        passes_while_off: false,
-        blockers: Vec::new(),
-        source: SourceLines::default(),
-    }
+    let group = test.split_once('/').map(|(folder, _)| folder.to_owned());
+    Entry { kind, group, ..file.entry(test.into(), target.into(), 1) }
 }

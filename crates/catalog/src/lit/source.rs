@@ -13,7 +13,7 @@ const MAX_REASON_LINES: usize = 8;
 
 pub(super) struct Source<'a> {
     pub text: &'a str,
-    pub lines: Lines,
+    pub lines: Lines<'a>,
     pub directives: Vec<Directive<'a>>,
     /// The last of the `RUN:` lines that open the test, and what stands before its keyword.
     pub run: Option<(u32, &'a str)>,
@@ -54,12 +54,12 @@ impl<'a> Source<'a> {
     }
 
     pub fn scan(text: &'a str) -> Self {
-        let lines = Lines::new(text.as_bytes());
+        let lines = Lines::new(text);
         let mut source = Self { text, lines, directives: Vec::new(), run: None, end: None };
         let mut commands = Vec::new();
         for found in regex!(r"(RUN:|XFAIL:|REQUIRES:|UNSUPPORTED:|END\.).*").find_iter(text) {
             let line = source.lines.number_at(found.start());
-            let marker = &text[source.lines.start(line)..found.start()];
+            let marker = source.lines.before(found.start());
             let (word, rest) = found.as_str().split_once([':', '.']).unwrap_or_default();
             let kind = match word {
                 "REQUIRES" => Kind::Requires,
@@ -92,15 +92,11 @@ impl<'a> Source<'a> {
         source
     }
 
-    pub fn line(&self, number: u32) -> &'a str {
-        self.lines.slice(self.text, number, number)
-    }
-
     /// The lines of comment that speak for a directive, from top to bottom.
     ///
     /// One above a run of like directives speaks for them all. One between two belongs to the lower.
     pub fn reason_lines(&self, directive: &Directive) -> Vec<u32> {
-        let is_prose = |line: &u32| prose(self.line(*line), directive.marker).is_some();
+        let is_prose = |line: &u32| prose(self.lines.get(*line), directive.marker).is_some();
         let is_alike = |line: &u32| self.at(*line).is_some_and(|it| it.kind == directive.kind);
         let above = (1..directive.line).rev().skip_while(is_alike).take_while(is_prose);
         let annotated = Vec::from_iter(self.annotations(directive).iter().map(|it| it.line));
@@ -124,7 +120,7 @@ impl<'a> Source<'a> {
         for line in (directive.line + 1..).skip_while(is_alike).take(MAX_REASON_LINES) {
             match self.annotation(line, directive.kind) {
                 Some(annotation) => found.push(annotation),
-                None if prose(self.line(line), directive.marker).is_none() => break,
+                None if prose(self.lines.get(line), directive.marker).is_none() => break,
                 None => {}
             }
         }
@@ -132,7 +128,8 @@ impl<'a> Source<'a> {
     }
 
     fn annotation(&self, line: u32, kind: Kind) -> Option<Annotation<'a>> {
-        let found = regex!(r"^(\W*)([A-Z]+)-(TRACKER|INTENDED):(.*)").captures(self.line(line))?;
+        let found =
+            regex!(r"^(\W*)([A-Z]+)-(TRACKER|INTENDED):(.*)").captures(self.lines.get(line))?;
         let (_, [marker, word, what, words]) = found.extract();
         let is_own = is_comment_marker(marker) && word == keyword(kind) && self.at(line).is_none();
         is_own.then(|| Annotation { line, is_intended: what == "INTENDED", words: words.trim() })
@@ -147,7 +144,7 @@ impl<'a> Source<'a> {
         let lines = self.reason_lines(directive).into_iter();
         let annotated = |line| self.annotation(line, directive.kind).map(|it| it.words);
         let words = lines.filter_map(|line| {
-            annotated(line).or_else(|| prose(self.line(line), directive.marker))
+            annotated(line).or_else(|| prose(self.lines.get(line), directive.marker))
         });
         words.collect::<Vec<_>>().join("\n")
     }

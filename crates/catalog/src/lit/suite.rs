@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::config::Config;
 use super::features;
-use crate::File;
+use crate::{File, text::file_name};
 
 pub(super) const SUITE_CONFIGS: [&str; 2] = ["lit.cfg", "lit.cfg.py"];
 const LOCAL_CONFIGS: [&str; 2] = ["lit.local.cfg", "lit.local.cfg.py"];
@@ -20,10 +20,6 @@ pub(super) fn is_config(file: &File) -> bool {
 
 pub(super) fn is_config_path(path: &str) -> bool {
     starts_suite(path) || LOCAL_CONFIGS.contains(&file_name(path))
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
 /// The nearest first, each with its slash, and last the top, which is empty.

@@ -133,7 +133,7 @@ impl Literal<'_> {
         }
         let closing = parent.range.end - 1;
         let line = page.line_at(closing);
-        let is_closed_apart = page.text[page.lines.start(line)..closing].trim().is_empty();
+        let is_closed_apart = page.lines.before(closing).trim().is_empty();
         if let (Some(last), [only], false) = (last, &lines[..], is_closed_apart) {
             return vec![Splice::insert(last.range.end, format!(", {only}"))];
         }

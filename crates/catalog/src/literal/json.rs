@@ -6,8 +6,7 @@ use std::ops::Range;
 
 use super::{Member, Node, Parsed, Value, map};
 use crate::limits::{DEPTH, VALUES};
-use crate::text::Lines;
-use crate::{File, Problem};
+use crate::{File, Problem, text};
 
 type Step<T> = Result<T, &'static str>;
 
@@ -20,7 +19,7 @@ pub(super) fn parse(file: &File, text: &str) -> Result<Parsed, Problem> {
     match root {
         Ok(root) => Ok((root, parser.comments)),
         Err(cause) => {
-            let line = Lines::new(text.as_bytes()).number_at(parser.at);
+            let line = text::line_at(text, parser.at);
             Err(file.problem(line, format!("not valid JSON: {cause}")))
         }
     }

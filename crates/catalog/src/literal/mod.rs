@@ -137,7 +137,7 @@ impl<'a> Literal<'a> {
     /// Absent where the format has none.
     pub fn comment(&self, words: &str) -> Option<Vec<String>> {
         match self.format {
-            Format::Json if !self.page.has_comments() => None,
+            Format::Json if self.page.comments.is_empty() => None,
             Format::Json | Format::Json5 => Some(page::comment("//", words)),
             _ => Some(page::comment("#", words)),
         }
@@ -151,8 +151,7 @@ impl<'a> Literal<'a> {
     }
 
     fn begins_line(&self, member: &Member) -> bool {
-        let start = self.page.lines.start(self.page.line_at(member.range.start));
-        matches!(self.page.text[start..member.range.start].trim(), "" | "-")
+        matches!(self.page.lines.before(member.range.start).trim(), "" | "-")
     }
 
     fn comma_after(&self, member: &Member) -> Option<usize> {
@@ -200,13 +199,7 @@ impl Member {
     }
 
     fn pair(key: Option<String>, start: usize, node: Node) -> Self {
-        Self {
-            key,
-            range: start..node.range.end.max(start),
-            node,
-            is_replaced: false,
-            condition: None,
-        }
+        Self { key, range: start..node.range.end.max(start), ..Self::item(node) }
     }
 }
 

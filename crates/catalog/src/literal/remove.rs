@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::{Format, Literal, Member, Node, Style, Value};
 use crate::text::{self, Splice};
-use crate::yaml::write::Writer;
 
 impl Literal<'_> {
     /// Takes out the members at some positions, and each comment that then speaks for nothing.
@@ -23,19 +22,16 @@ impl Literal<'_> {
             }];
         }
         let places = members.iter().enumerate().map(|(at, it)| (it.range.clone(), goes(at)));
-        let writer = Writer { text: page.text, lines: &page.lines };
-        let mut splices = writer.remove(parent.is_bracketed(), places);
+        let mut splices = page.writer().remove(parent.is_bracketed(), places);
         splices.extend(page.delete_comments(&runs, &goes));
         match (parent.style, &kept[..]) {
             (Style::Block(Some(colon)), []) => {
-                let line = page.line_at(colon);
-                let end = page.lines.start(line) + page.written(line).trim_end().len();
                 let empty = if matches!(parent.value, Value::Map(_)) { " {}" } else { " []" };
-                splices.push(Splice::insert(page.trailing(line).map_or(end, |it| it.start), empty));
+                splices.push(Splice::insert(page.code_end(page.line_at(colon)), empty));
             }
             (Style::Tables, _) => {
                 let tops = (0..members.len()).filter(|&at| goes(at)).map(|at| runs[at].start);
-                let gaps = tops.filter(|&top| top > 1 && page.written(top - 1).trim().is_empty());
+                let gaps = tops.filter(|&top| top > 1 && page.lines.get(top - 1).trim().is_empty());
                 splices.extend(gaps.map(|top| page.delete_lines(&(top - 1..top))));
             }
             (_, &[.., at]) if parent.is_bracketed() => {

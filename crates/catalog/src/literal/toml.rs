@@ -6,12 +6,11 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Member, Node, Parsed, Style, Value};
-use crate::text::Lines;
-use crate::{File, Problem};
+use crate::{File, Problem, text};
 
 pub(super) fn parse(file: &File, text: &str) -> Result<Parsed, Problem> {
     let table = DeTable::parse(text).map_err(|error| {
-        let line = Lines::new(text.as_bytes()).number_at(error.span().map_or(0, |it| it.start));
+        let line = text::line_at(text, error.span().map_or(0, |it| it.start));
         file.problem(line, format!("not valid TOML: {}", error.message()))
     })?;
     let mut tree = Tree { text, strings: Vec::new() };

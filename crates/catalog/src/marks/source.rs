@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use tree_sitter::Node;
-use unskip_model::{Entry, Kind, Matching, SourceLines, TestName};
+use unskip_model::{Entry, Kind, Matching, TestName};
 
 use crate::{
     EVERYWHERE, File,
@@ -16,7 +16,7 @@ const MAX_COMMENTS: usize = 12;
 
 pub(super) struct Source<'a> {
     pub text: &'a str,
-    pub lines: Lines,
+    pub lines: Lines<'a>,
     root: Node<'a>,
 }
 
@@ -40,11 +40,11 @@ impl Said {
 
 impl<'a> Source<'a> {
     pub fn new(text: &'a str, root: Node<'a>) -> Self {
-        Self { text, lines: Lines::new(text.as_bytes()), root }
+        Self { text, lines: Lines::new(text), root }
     }
 
     fn comment_that_ends(&self, line: u32) -> Option<Range<usize>> {
-        let written = self.lines.slice(self.text, line, line).trim_end();
+        let written = self.lines.get(line).trim_end();
         let last = self.lines.start(line) + written.len().checked_sub(1)?;
         let node = self.root.descendant_for_byte_range(last, last + 1)?;
         (node.kind() == "comment").then(|| node.start_byte()..last + 1)
@@ -52,11 +52,6 @@ impl<'a> Source<'a> {
 
     pub fn of(&self, node: Node<'_>) -> &'a str {
         &self.text[node.byte_range()]
-    }
-
-    /// What stands on a line before an offset.
-    pub fn before(&self, offset: usize) -> &'a str {
-        &self.text[offset - self.lines.column_at(offset)..offset]
     }
 
     /// The whole lines that some bytes are on.
@@ -68,7 +63,7 @@ impl<'a> Source<'a> {
     pub fn comments_above(&self, offset: usize) -> Vec<Range<usize>> {
         let above = |offset| {
             let comment = self.comment_that_ends(self.lines.number_at(offset) - 1);
-            comment.filter(|it| self.before(it.start).trim().is_empty())
+            comment.filter(|it| self.lines.before(it.start).trim().is_empty())
         };
         let run = std::iter::successors(above(offset), |below: &Range<usize>| above(below.start));
         let mut run: Vec<_> = run.take(MAX_COMMENTS).collect();
@@ -78,7 +73,7 @@ impl<'a> Source<'a> {
 
     /// A line of comment above the line of `offset`, and as far in.
     pub fn comment_above(&self, offset: usize, sign: &str, words: &str) -> Splice {
-        let before = self.before(offset);
+        let before = self.lines.before(offset);
         let indent = &before[..before.len() - before.trim_start().len()];
         // In C++, a last backslash would take the next line into the comment.
         let (words, end) = (text::one_line(words), text::line_end(self.text));
@@ -107,24 +102,14 @@ impl<'a> Source<'a> {
         let words = said.reason.as_deref().into_iter().chain(words).filter(|it| !it.is_empty());
         let reason = words.collect::<Vec<_>>().join("\n");
         let gate = said.condition.as_ref().filter(|_| said.is_gate && !cites_ticket(&reason));
-        let text = self.lines.slice(self.text, first_line, last).replace("\r\n", "\n");
         Entry {
-            test: said.test.clone(),
             matching,
-            target: said.target().into(),
             kind: said.kind,
-            file: file.path().to_owned(),
-            line,
             by_design: gate
                 .map(|it| format!("It is a capability gate: the test runs unless `{it}` holds.")),
             reason,
-            heading: None,
-            group: None,
-            tags: Vec::new(),
-            inert: None,
-            passes_while_off: false,
-            blockers: Vec::new(),
-            source: SourceLines { first_line, text },
+            source: self.lines.excerpt(first_line, last),
+            ..file.entry(said.test.clone(), said.target().into(), line)
         }
     }
 }

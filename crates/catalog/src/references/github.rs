@@ -1,21 +1,11 @@
 //! GitHub issues and pull requests, by address or by number.
 
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
+use regex::{Captures, regex};
 use unskip_model::{RepoName, TicketKey};
 
-use super::{LinkRules, Reference, ReferenceKind, pattern, wording};
+use super::{Linker, Reference, ReferenceKind, wording};
 
-static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?-u)(?:https?://)?(?:www\.)?([\w.:-]+)/([\w-]+/[\w.-]+)/(issues|pull)/0*([1-9][0-9]*)",
-    )
-});
-static NUMBER: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?-u)([\w-]+/[\w.-]+|\w[\w.-]*)?#([1-9][0-9]{0,8})\b"));
-
-/// As many as [`NUMBER`] takes, so that every key reads back.
+/// As many as a bare number may have, so that every key reads back.
 const MOST_DIGITS: usize = 9;
 const PULL_WORDS: [&str; 4] = ["pr", "prs", "pull", "request"];
 const ISSUE_WORDS: [&str; 12] = [
@@ -40,25 +30,29 @@ const COUNTED_WORDS: [&str; 14] = [
     "line",
 ];
 
-pub(super) fn references(text: &str, rules: &LinkRules) -> Vec<Reference> {
-    let addresses = ADDRESS.captures_iter(text).filter_map(|found| by_address(&found, rules));
-    let numbers = NUMBER.captures_iter(text).filter_map(|found| by_number(&found, text, rules));
+pub(super) fn references(text: &str, linker: &Linker) -> Vec<Reference> {
+    let address = regex!(
+        r"(?-u)(?:https?://)?(?:www\.)?([\w.:-]+)/([\w-]+/[\w.-]+)/(issues|pull)/0*([1-9][0-9]*)"
+    );
+    let number = regex!(r"(?-u)([\w-]+/[\w.-]+|\w[\w.-]*)?#([1-9][0-9]{0,8})\b");
+    let addresses = address.captures_iter(text).filter_map(|found| by_address(&found, linker));
+    let numbers = number.captures_iter(text).filter_map(|found| by_number(&found, text, linker));
     addresses.chain(numbers).collect()
 }
 
-fn by_address(found: &Captures, rules: &LinkRules) -> Option<Reference> {
+fn by_address(found: &Captures, linker: &Linker) -> Option<Reference> {
     let (_, [host, repo, page, number]) = found.extract();
-    let mut hosts = rules.github_host.as_deref().into_iter().chain(["github.com"]);
+    let mut hosts = linker.github_host.as_deref().into_iter().chain(["github.com"]);
     let kind = if page == "pull" { ReferenceKind::Pull } else { ReferenceKind::Issue };
     let is_known = hosts.any(|known| known.eq_ignore_ascii_case(host));
     (is_known && number.len() <= MOST_DIGITS).then(|| Reference {
-        key: key(Some(usual_spelling(repo, rules)), number),
+        key: key(Some(usual_spelling(repo, linker)), number),
         range: found.get_match().range(),
         kind,
     })
 }
 
-fn by_number(found: &Captures, text: &str, rules: &LinkRules) -> Option<Reference> {
+fn by_number(found: &Captures, text: &str, linker: &Linker) -> Option<Reference> {
     let whole = found.get_match();
     let (prefix, number) = (found.get(1).map_or("", |prefix| prefix.as_str()), &found[2]);
     // An anchor of an address, or a character of HTML.
@@ -66,9 +60,9 @@ fn by_number(found: &Captures, text: &str, rules: &LinkRules) -> Option<Referenc
         return None;
     }
     let named = if prefix.contains('/') {
-        Some(usual_spelling(prefix, rules))
+        Some(usual_spelling(prefix, linker))
     } else {
-        known(rules).find(|repo| name(repo).eq_ignore_ascii_case(prefix)).map(RepoName::as_str)
+        known(linker).find(|repo| name(repo).eq_ignore_ascii_case(prefix)).map(RepoName::as_str)
     };
     let start = whole.start() + if named.is_some() { 0 } else { prefix.len() };
     let word = wording::last_word(&text[..start]);
@@ -83,7 +77,7 @@ fn by_number(found: &Captures, text: &str, rules: &LinkRules) -> Option<Referenc
     } else {
         ReferenceKind::Number
     };
-    let key = key(named.or(rules.repo.as_deref()), number);
+    let key = key(named.or(linker.repo.as_deref()), number);
     Some(Reference { key, range: start..whole.end(), kind })
 }
 
@@ -97,8 +91,8 @@ fn is_count(number: &str, follows_counted_word: bool) -> bool {
     follows_counted_word && number.len() < 3
 }
 
-fn known(rules: &LinkRules) -> impl Iterator<Item = &RepoName> {
-    rules.repo.iter().chain(&rules.repositories)
+fn known(linker: &Linker) -> impl Iterator<Item = &RepoName> {
+    linker.repo.iter().chain(&linker.repositories)
 }
 
 fn name(repo: &str) -> &str {
@@ -106,8 +100,8 @@ fn name(repo: &str) -> &str {
 }
 
 /// GitHub ignores letter case, and one ticket should have one key.
-fn usual_spelling<'a>(repo: &'a str, rules: &'a LinkRules) -> &'a str {
-    known(rules).find(|known| known.eq_ignore_ascii_case(repo)).map_or(repo, RepoName::as_str)
+fn usual_spelling<'a>(repo: &'a str, linker: &'a Linker) -> &'a str {
+    known(linker).find(|known| known.eq_ignore_ascii_case(repo)).map_or(repo, RepoName::as_str)
 }
 
 fn key(repo: Option<&str>, number: &str) -> TicketKey {

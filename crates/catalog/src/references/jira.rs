@@ -5,9 +5,11 @@ use std::{cell::LazyCell, ops::Range, sync::LazyLock};
 use regex::{Regex, regex};
 use unskip_model::TicketKey;
 
-use super::{Reference, ReferenceKind, pattern};
+use super::{Reference, ReferenceKind};
 
-static KEY: LazyLock<Regex> = LazyLock::new(|| pattern(r"([A-Za-z][A-Za-z0-9_]*)-([0-9]+)"));
+fn any_key() -> &'static Regex {
+    regex!(r"([A-Za-z][A-Za-z0-9_]*)-([0-9]+)")
+}
 
 /// `rocm-1016` is a ticket, and `rocm-7` is a release.
 const FEWEST_DIGITS_IN_LOWER_CASE: usize = 4;
@@ -15,7 +17,7 @@ const FEWEST_DIGITS_IN_LOWER_CASE: usize = 4;
 pub(super) fn references(text: &str, projects: &[String]) -> Vec<Reference> {
     let mut found = Vec::new();
     let declared = LazyCell::new(|| declarations(text));
-    for captures in KEY.captures_iter(text) {
+    for captures in any_key().captures_iter(text) {
         let (whole, [word, number]) = captures.extract();
         let end = captures.get_match().end();
         let (before, after) = (&text[..end - whole.len()], &text[end..]);
@@ -37,7 +39,7 @@ pub(super) fn references(text: &str, projects: &[String]) -> Vec<Reference> {
 
 /// A key of any project, in any letter case, and nothing else.
 pub(super) fn whole_key(text: &str) -> Option<TicketKey> {
-    KEY.find(text).filter(|key| key.len() == text.len()).map(|_| text.to_uppercase().into())
+    any_key().find(text).filter(|key| key.len() == text.len()).map(|_| text.to_uppercase().into())
 }
 
 pub(super) fn unfilled<'a>(text: &'a str, projects: &[String]) -> Option<&'a str> {
@@ -66,10 +68,11 @@ fn listed_project<'a>(
 /// The keys after `JIRA ID:`, on its line or below it, which may be of any project.
 fn declarations(text: &str) -> Vec<Range<usize>> {
     static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(concat!(
+        Regex::new(concat!(
             r"(?m)^[ \t#*_>-]*(?i-u:(?:JIRA|ISSUE)[ _-]?IDs?|JIRA(?: tickets?)?)[ \t*_]*(?::|\r?$)",
             r"(?:(?:[ \t\r\n*_`,;&/\[\]()-]|and)*[A-Z][A-Z0-9_]+-[0-9]+)+",
         ))
+        .expect("the pattern is a valid constant")
     });
     DECLARATION.find_iter(text).map(|found| found.range()).collect()
 }

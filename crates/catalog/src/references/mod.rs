@@ -8,17 +8,12 @@ mod wording;
 
 use std::{borrow::Cow, ops::Range};
 
-use regex::{Regex, regex};
+use regex::regex;
 use unskip_model::{RepoName, TicketKey, TicketLink, TicketRole, TicketSource};
 
 /// Turns text into links, each with the role that its ticket plays.
 #[derive(Debug, Clone, Default)]
 pub struct Linker {
-    rules: LinkRules,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct LinkRules {
     /// The Jira projects whose keys count in running text, where `UTF-8` must not.
     pub projects: Vec<String>,
     pub umbrellas: Vec<TicketKey>,
@@ -50,14 +45,10 @@ pub enum ReferenceKind {
 }
 
 impl Linker {
-    pub fn new(rules: LinkRules) -> Self {
-        Self { rules }
-    }
-
     /// The same rules, for text that was written in another repository or in none.
     #[must_use]
     pub fn within(&self, repo: Option<RepoName>) -> Self {
-        Self::new(LinkRules { repo, ..self.rules.clone() })
+        Self { repo, ..self.clone() }
     }
 
     /// Each ticket that the text names, once, in order of appearance.
@@ -86,8 +77,8 @@ impl Linker {
 
     /// Every place where the text names a ticket, in order and without overlaps.
     pub fn references(&self, text: &str) -> Vec<Reference> {
-        let mut found = github::references(text, &self.rules);
-        found.extend(jira::references(text, &self.rules.projects));
+        let mut found = github::references(text, self);
+        found.extend(jira::references(text, &self.projects));
         found.sort_by_key(|reference| reference.range.start);
         found.dedup_by(|later, earlier| later.range.start < earlier.range.end);
         found
@@ -104,16 +95,16 @@ impl Linker {
 
     /// A key whose number was never filled in, such as `SWDEV-XXXX`. It is no link.
     pub fn unfilled<'a>(&self, text: &'a str) -> Option<&'a str> {
-        jira::unfilled(text, &self.rules.projects)
+        jira::unfilled(text, &self.projects)
     }
 
     /// Whether settings list the ticket as an umbrella or a placeholder.
     pub fn listed_role(&self, key: &TicketKey) -> Option<TicketRole> {
         let among = |keys: &[TicketKey]| keys.iter().any(|listed| listed.eq_ignore_ascii_case(key));
-        if among(&self.rules.placeholders) {
+        if among(&self.placeholders) {
             Some(TicketRole::Placeholder)
         } else {
-            among(&self.rules.umbrellas).then_some(TicketRole::Umbrella)
+            among(&self.umbrellas).then_some(TicketRole::Umbrella)
         }
     }
 
@@ -126,9 +117,7 @@ impl Linker {
             ReferenceKind::Issue => TicketRole::Tracker,
             // A squash merge ends its subject with the number of its own pull request.
             ReferenceKind::Number if in_history => TicketRole::CitedPull,
-            _ if wording::leads_up_to(before, &self.rules.awaiting_words) => {
-                TicketRole::AwaitedPull
-            }
+            _ if wording::leads_up_to(before, &self.awaiting_words) => TicketRole::AwaitedPull,
             ReferenceKind::Number => TicketRole::Tracker,
             ReferenceKind::Pull => TicketRole::CitedPull,
         }
@@ -152,8 +141,4 @@ pub(crate) fn cites_ticket(text: &str) -> bool {
 fn without_template_comments(text: &str) -> Cow<'_, str> {
     let comment = regex!(r"(?s)<!--.*?-->");
     comment.replace_all(text, "")
-}
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is a valid constant")
 }

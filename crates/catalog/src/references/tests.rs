@@ -1,9 +1,9 @@
 use unskip_model::TicketSource::{self, Commit, Entry, PullRequest};
 
-use super::{LinkRules, Linker};
+use super::Linker;
 
 fn linker() -> Linker {
-    Linker::new(LinkRules {
+    Linker {
         projects: ["GPU", "ROCM"].map(String::from).into(),
         umbrellas: vec!["GPU-2744".into()],
         placeholders: vec!["GPU-1".into()],
@@ -11,7 +11,7 @@ fn linker() -> Linker {
         repositories: vec!["acme/Builder".into()],
         github_host: Some("git.example.com".to_owned()),
         awaiting_words: ["until", "fixed by"].map(String::from).into(),
-    })
+    }
 }
 
 #[track_caller]

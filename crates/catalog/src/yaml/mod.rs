@@ -16,6 +16,7 @@ pub(crate) use granit_parser::ScalarStyle;
 
 pub use self::parse::check;
 pub(crate) use self::parse::{Outside, parse};
+use crate::page::{Comment, Page};
 
 #[derive(Debug, Default)]
 pub(crate) struct Document {
@@ -70,14 +71,10 @@ pub(crate) struct Pair {
     pub value: Arc<Node>,
 }
 
-#[derive(Debug)]
-pub(crate) struct Comment {
-    /// From the `#` to the end of the line.
-    pub range: Range<usize>,
-    pub text: String,
-    pub line: u32,
-    /// Whether nothing else stands on its line.
-    pub alone: bool,
+impl Document {
+    pub fn page<'a>(&self, text: &'a str) -> Page<'a> {
+        Page { comments: self.comments.clone(), ..Page::new(text, []) }
+    }
 }
 
 impl Node {

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, Span, StructureStyle};
 
-use super::{Anchors, Comment, Document, Node, Pair, Size, Value};
+use super::{Anchors, Document, Node, Pair, Size, Value};
 use crate::limits::{BYTES_PER_VALUE, DEPTH, EXPANDED_VALUES, VALUES};
+use crate::page::Comment;
 use crate::{File, Problem};
 
 /// The anchors that a file may use without defining them.

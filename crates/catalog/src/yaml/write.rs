@@ -3,13 +3,14 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::{Comment, Node, Pair, ScalarStyle, Value};
+use super::{Node, Pair, ScalarStyle, Value};
+use crate::page::Comment;
 use crate::text::{self, Lines, Splice};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Writer<'a> {
     pub text: &'a str,
-    pub lines: &'a Lines,
+    pub lines: &'a Lines<'a>,
 }
 
 impl Writer<'_> {
@@ -75,11 +76,10 @@ impl Writer<'_> {
     }
 
     fn remove_row(self, row: Range<usize>) -> Splice {
-        let before = &self.text[row.start - self.lines.column_at(row.start)..row.start];
         let after = self.text[row.end..].trim_start_matches(' ');
         let after = after.strip_prefix(',').unwrap_or(after);
         let rest_of_line = after.lines().next().unwrap_or_default().trim();
-        if before.trim().is_empty()
+        if self.lines.before(row.start).trim().is_empty()
             && (rest_of_line.is_empty() || rest_of_line.starts_with(['#', '/']))
         {
             return self.delete_lines(&row);
@@ -102,7 +102,7 @@ impl Writer<'_> {
             return Splice::insert(last.range.end, text);
         }
         let line = self.lines.number_at(last.range.end);
-        let written = self.lines.slice(self.text, line, line);
+        let written = self.lines.get(line);
         let items: Vec<String> = spelled.map(|word| format!("- {word}")).collect();
         self.insert_lines(line + 1, written.len() - written.trim_start().len(), &items)
     }
@@ -139,13 +139,8 @@ impl Writer<'_> {
     }
 
     pub fn set_string(self, pair: &Pair, string: &str) -> Splice {
-        let fits_single_quotes = !string.contains(text::is_unprintable);
-        match style_of(&pair.value) {
-            Some(ScalarStyle::SingleQuoted { .. }) if fits_single_quotes => {
-                self.set_value(pair, &format!("'{}'", string.replace('\'', "''")))
-            }
-            _ => self.set_value(pair, &quote(string)),
-        }
+        let is_single = matches!(style_of(&pair.value), Some(ScalarStyle::SingleQuoted { .. }));
+        self.set_value(pair, &if is_single { single_quote(string) } else { quote(string) })
     }
 
     /// Adds to the end of a string. One in double quotes keeps its escapes and line breaks.
@@ -170,6 +165,14 @@ fn style_of(node: &Node) -> Option<&ScalarStyle> {
     match &node.value {
         Value::Scalar { style, .. } => Some(style),
         _ => None,
+    }
+}
+
+/// In single quotes, where those can hold it.
+pub(crate) fn single_quote(string: &str) -> String {
+    match string.contains(text::is_unprintable) {
+        true => quote(string),
+        false => format!("'{}'", string.replace('\'', "''")),
     }
 }
 

@@ -1,15 +1,15 @@
-use unskip_catalog::references::{LinkRules, Linker};
+use unskip_catalog::references::Linker;
 use unskip_catalog::{File, Finding, RULES, Safety};
 
 use crate::support::{files, fix, group, in_group, lint, policy, text};
 
 fn findings(files: &[File]) -> Vec<Finding> {
-    let linker = Linker::new(LinkRules {
+    let linker = Linker {
         projects: vec!["GPU".into()],
         placeholders: vec!["GPU-1".into()],
         umbrellas: vec!["GPU-100".into()],
-        ..LinkRules::default()
-    });
+        ..Linker::default()
+    };
     lint(files, &policy(), &linker)
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use serde::Deserialize;
 use serde_yaml::Value;
-use unskip_catalog::references::{LinkRules, Linker};
+use unskip_catalog::references::Linker;
 use unskip_catalog::{CatalogSettings, Lists};
 use unskip_catalog::{
     Dialect, Dialects, Edit, EditAction, EditError, Edited, Evaluation, File, Finding, Fixed,
@@ -159,7 +159,7 @@ pub fn policy() -> Policy {
 }
 
 pub fn linker() -> Linker {
-    Linker::new(LinkRules { projects: vec!["GPU".into()], ..LinkRules::default() })
+    Linker { projects: vec!["GPU".into()], ..Linker::default() }
 }
 
 pub fn disable(reason: &str) -> EditAction {

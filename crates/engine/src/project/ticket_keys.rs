@@ -1,6 +1,6 @@
 //! Which keys a project recognises.
 
-use unskip_catalog::references::{LinkRules, Linker};
+use unskip_catalog::references::Linker;
 use unskip_model::TicketKey;
 
 use super::upstream;
@@ -11,7 +11,7 @@ pub fn linker(project: &Project) -> Linker {
     let settings = &project.settings.tickets;
     let on_sites = project.settings.jira.iter().flat_map(|site| &site.projects);
     let github_url = upstream::web_url(&project.settings);
-    Linker::new(LinkRules {
+    Linker {
         projects: settings.projects.iter().chain(on_sites).cloned().collect(),
         umbrellas: settings.umbrellas.clone(),
         placeholders: settings.placeholders.clone(),
@@ -19,7 +19,7 @@ pub fn linker(project: &Project) -> Linker {
         repositories: settings.repositories.clone(),
         github_host: github_url.split_once("://").map(|(_, host)| host.to_owned()),
         awaiting_words: settings.awaiting_words.clone(),
-    })
+    }
 }
 
 /// Reads a ticket as a user typed or pasted it.

@@ -137,18 +137,18 @@ impl<'a> Layout<'a> {
     }
 
     fn append(&self, list: &Node, item: &Item) -> Splice {
-        let remarks = &self.remarks;
+        let page = &self.page;
         let ranges: Vec<_> =
             list.items().unwrap_or_default().iter().map(|it| it.range.clone()).collect();
-        match remarks.free_line(&ranges).filter(|_| !list.is_flow()) {
+        match page.free_line(&ranges).filter(|_| !list.is_flow()) {
             Some(line) => {
-                let indent = remarks.indent(remarks.line_at(ranges[0].start));
-                remarks.writer().insert_lines(line, indent, &[item.line()])
+                let indent = page.indent(page.line_at(ranges[0].start)).len();
+                page.writer().insert_lines(line, indent, &[item.line()])
             }
             // First, so that the comment at the end of the row stays with the items that had it.
             None => {
-                let (at, end) = (list.range.start + 1, text::line_end(remarks.text));
-                let indent = " ".repeat(remarks.lines.column_at(at));
+                let (at, end) = (list.range.start + 1, text::line_end(page.text));
+                let indent = " ".repeat(page.lines.column_at(at));
                 Splice::insert(at, format!("{},{}{end}{indent}", item.pattern, item.comment))
             }
         }
@@ -156,7 +156,7 @@ impl<'a> Layout<'a> {
 
     /// What a list must hold in place of an alias. Only a GPU's list may nest another.
     fn kept(&self, target: &Target, pair: &Pair, notes: &mut Vec<String>) -> Vec<String> {
-        let (alias, list) = (&self.remarks.text[pair.value.range.clone()], pair.value.resolved());
+        let (alias, list) = (&self.page.text[pair.value.range.clone()], pair.value.resolved());
         let items = list.items().unwrap_or_default();
         if is_gpu_target(target) && items.iter().all(|item| item.text().is_some()) {
             return vec![format!("- {alias}")];
@@ -170,29 +170,29 @@ impl<'a> Layout<'a> {
         }
         let line = |item: &Node| match item.text().filter(|_| !item.is_alias()) {
             Some(pattern) => {
-                let comment = self.remarks.trailing(self.remarks.line_at(item.range.end));
+                let comment = self.page.comment_after(self.page.line_at(item.range.end));
                 Item::new(pattern, comment.map_or("", |comment| &comment.text)).line()
             }
-            None => format!("- {}", &self.remarks.text[item.range.clone()]),
+            None => format!("- {}", &self.page.text[item.range.clone()]),
         };
         items.iter().map(|item| line(item)).collect()
     }
 
     /// Puts a block in place of a key's value, which is on the key's line.
     pub(super) fn fill(&self, pair: &Pair, lines: &[String]) -> Vec<Splice> {
-        let (writer, line) = (self.remarks.writer(), self.remarks.line_at(pair.range().end));
-        let indent = self.remarks.lines.column_at(pair.key.range.start) + 2;
+        let (writer, line) = (self.page.writer(), self.page.line_at(pair.range().end));
+        let indent = self.page.lines.column_at(pair.key.range.start) + 2;
         // Any anchor stays.
         let value = &pair.value.range;
-        let cleared = self.remarks.text[..value.start].trim_end().len()..value.end;
+        let cleared = self.page.text[..value.start].trim_end().len()..value.end;
         let cleared = (!value.is_empty()).then(|| Splice::delete(cleared));
         cleared.into_iter().chain([writer.insert_lines(line + 1, indent, lines)]).collect()
     }
 
     fn below(&self, sibling: &Pair, lines: &[String]) -> Splice {
-        let line = self.remarks.line_at(sibling.range().end) + 1;
-        let indent = self.remarks.lines.column_at(sibling.key.range.start);
-        self.remarks.writer().insert_lines(line, indent, lines)
+        let line = self.page.line_at(sibling.range().end) + 1;
+        let indent = self.page.lines.column_at(sibling.key.range.start);
+        self.page.writer().insert_lines(line, indent, lines)
     }
 
     /// Every category is among its labels, since one that is not would run nothing on that GPU.

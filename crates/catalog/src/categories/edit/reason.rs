@@ -16,9 +16,9 @@ impl Layout<'_> {
         let Some(listing) = listings.find(|it| *test == it.test && it.target == *target) else {
             return refuse("stands for a whole category; edit the comment above that by hand");
         };
-        let line = self.remarks.line_at(listing.item.range.end);
+        let line = self.page.line_at(listing.item.range.end);
         let items = listing.list.items().unwrap_or_default();
-        if items.iter().filter(|item| self.remarks.line_at(item.range.end) == line).count() > 1 {
+        if items.iter().filter(|item| self.page.line_at(item.range.end) == line).count() > 1 {
             return refuse(
                 "shares its line with other items, so it cannot have a comment of its own",
             );
@@ -27,7 +27,7 @@ impl Layout<'_> {
         notes.extend(sharing.map(|sharing| format!("{sharing}. They share its reason.")));
 
         let words = text::one_line(action.text().unwrap_or_default());
-        let present = self.remarks.trailing(line);
+        let present = self.page.comment_after(line);
         let mut splices = Vec::new();
         let comment = match (action, present) {
             (EditAction::AddTicket { .. }, Some(present)) => {
@@ -41,13 +41,13 @@ impl Layout<'_> {
                 let is_it = |range| range == &listing.item.range;
                 let members: Vec<_> =
                     items.iter().map(|item| (item.range.clone(), is_it(&item.range))).collect();
-                splices.extend(self.remarks.remove_headings(&members, notes));
+                splices.extend(self.page.remove_headings(&members, notes));
                 format!("# {words}")
             }
         };
         splices.push(match present {
             Some(present) => Splice::replace(present.range.clone(), comment),
-            None => Splice::insert(self.code_end(line), format!("  {comment}")),
+            None => Splice::insert(self.page.code_end(line), format!("  {comment}")),
         });
         Ok(splices)
     }

@@ -93,21 +93,13 @@ impl Layout<'_> {
         let goes = |item: &Node| leaving.iter().any(|listing| ptr::eq(listing.item, item));
         let items = list.items().unwrap_or_default();
         let members: Vec<_> = items.iter().map(|item| (item.range.clone(), goes(item))).collect();
-        let mut splices = self.remarks.writer().remove_items(list, |_, item| goes(item));
-        splices.extend(self.remarks.remove_headings(&members, notes));
+        let mut splices = self.page.writer().remove_items(list, |_, item| goes(item));
+        splices.extend(self.page.remove_headings(&members, notes));
         // An anchor with nothing under it is null, which the reader refuses where it is nested.
         let is_emptied = self.anchor_of(list).is_some() && members.iter().all(|(_, goes)| *goes);
         if let Some(line) = self.opening_line(list).filter(|_| is_emptied) {
-            splices.push(Splice::insert(self.code_end(line), " []"));
+            splices.push(Splice::insert(self.page.code_end(line), " []"));
         }
         splices
-    }
-
-    /// Where a line ends, before any comment.
-    pub(super) fn code_end(&self, line: u32) -> usize {
-        let start = self.remarks.lines.start(line);
-        let whole = start + self.remarks.written(line).len();
-        let end = self.remarks.trailing(line).map_or(whole, |comment| comment.range.start);
-        start + self.remarks.text[start..end].trim_end().len()
     }
 }

@@ -18,23 +18,23 @@ impl Layout<'_> {
         let Some(Listing { target, owner, .. }) = all.first() else { return Vec::new() };
         let kept: Vec<_> =
             all.iter().copied().filter(|it| it.target == *target && is_kept(it)).collect();
-        let (remarks, range) = (&self.remarks, alias.range.clone());
-        let written = &remarks.text[range.clone()];
+        let (page, range) = (&self.page, alias.range.clone());
+        let written = &page.text[range.clone()];
         notes
             .push(format!("{target} now has its own copy of {written}, so that no other changes."));
 
-        let (line, mut lines) = (remarks.line_at(range.start), with_comments(&kept));
-        let before = remarks.text[remarks.lines.start(line)..range.start].trim();
+        let (line, mut lines) = (page.line_at(range.start), with_comments(&kept));
+        let before = page.lines.before(range.start).trim();
         let pair = owner.value.members().into_iter().find(|it| ptr::eq(&*it.value, alias));
         match pair.filter(|_| !owner.value.is_flow()) {
             Some(pair) if !kept.is_empty() => self.fill(pair, &lines),
             None if before == "-" => {
                 // A blank line keeps the next item from under the copy's heading.
-                let is_followed = remarks.written(line + 1).trim_start().starts_with('-');
+                let is_followed = page.lines.get(line + 1).trim_start().starts_with('-');
                 let has_heading = kept.last().is_some_and(|it| it.remark.heading.is_some());
                 lines.extend((is_followed && has_heading).then(String::new));
-                let copy = remarks.writer().insert_lines(line, remarks.indent(line), &lines);
-                vec![copy, remarks.writer().delete_lines(&range)]
+                let copy = page.writer().insert_lines(line, page.indent(line).len(), &lines);
+                vec![copy, page.writer().delete_lines(&range)]
             }
             _ => {
                 let items = Vec::from_iter(kept.iter().map(|it| quote(it.pattern))).join(", ");

@@ -35,7 +35,7 @@ impl Site<'_> {
 
     fn extend(&self, skip: &Skip, labels: &[&str], reason: &str) -> Result<Vec<Splice>, EditError> {
         let list = skip.list.filter(|_| skip.is_own()).ok_or_else(|| self.shared())?;
-        let mut splices = vec![self.group.writer().append_items(list, labels)];
+        let mut splices = vec![self.group.page.writer().append_items(list, labels)];
         if !labels.iter().all(|label| skip.explanation(label).contains(reason)) {
             splices.push(self.explain(skip, labels, reason)?);
         }
@@ -50,7 +50,7 @@ impl Site<'_> {
         labels: &[&str],
         reason: Option<&str>,
     ) -> Result<Vec<Splice>, EditError> {
-        let (group, body, writer) = (self.group, &self.case.pair.value, self.group.writer());
+        let (group, body, writer) = (self.group, &self.case.pair.value, self.group.page.writer());
         if body.is_flow() || group.body().is_some_and(|cases| cases.is_flow()) {
             return Err(
                 self.cannot("is written in braces; put its keys on lines of their own first")
@@ -69,7 +69,7 @@ impl Site<'_> {
 
     /// Makes room for keys in a case that is only an alias, or `null`.
     fn open_body(&self, indent: usize) -> Vec<Splice> {
-        let (pair, writer) = (self.case.pair, self.group.writer());
+        let (pair, writer) = (self.case.pair, self.group.page.writer());
         let body = &pair.value;
         if body.range.is_empty() || !(body.is_alias() || body.is_null()) {
             return Vec::new();
@@ -79,7 +79,7 @@ impl Site<'_> {
             false => writer.delete_lines(&body.range),
         }];
         if body.is_alias() {
-            let merge = format!("<<: {}", &self.group.text[body.range.clone()]);
+            let merge = format!("<<: {}", &self.group.page.text[body.range.clone()]);
             splices.push(writer.insert_lines(self.case.first_line + 1, indent, &[merge]));
         }
         splices

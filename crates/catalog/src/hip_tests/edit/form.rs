@@ -3,6 +3,7 @@
 use unskip_model::Kind;
 
 use crate::EditError;
+use crate::edit::inexpressible;
 use crate::hip_tests::case::{Case, Skip};
 use crate::hip_tests::group::Group;
 use crate::hip_tests::layout::GroupFile;
@@ -52,11 +53,10 @@ pub(super) fn require_unsupported(checkout: Option<Form>) -> Result<(), EditErro
     if checkout == Some(Form::Mapping) {
         return Ok(());
     }
-    Err(EditError::Inexpressible(
+    inexpressible(
         "nothing in this catalog uses `unsupported:` or the mapping form, so its build may not know \
-         that key and would run the test"
-            .into(),
-    ))
+         that key and would run the test",
+    )
 }
 
 fn survey(source: GroupFile, form: impl Fn(&Skip) -> Option<Form>) -> Vec<Form> {

@@ -80,7 +80,7 @@ impl<'a> Site<'a> {
             )));
         }
         match skip.pair.and_then(|pair| pair.value.own("reason")) {
-            Some(pair) => Ok(self.group.writer().set_string(pair, reason)),
+            Some(pair) => Ok(self.group.page.writer().set_string(pair, reason)),
             None => self.explain(skip, &[], reason),
         }
     }
@@ -92,7 +92,7 @@ impl<'a> Site<'a> {
         scope: &[&str],
         words: &str,
     ) -> Result<Splice, EditError> {
-        let (group, writer) = (self.group, self.group.writer());
+        let (group, writer) = (self.group, self.group.page.writer());
         let key = skip.pair.ok_or_else(|| self.shared())?;
         if !skip.is_mapping() {
             if self.case.pair.value.is_flow() {

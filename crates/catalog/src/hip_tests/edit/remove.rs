@@ -1,9 +1,8 @@
 //! Takes labels out of a case, with the comments that were about them.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 use unskip_model::Kind;
 
 use super::Site;
@@ -14,12 +13,12 @@ use crate::hip_tests::labels;
 use crate::text::Splice;
 use crate::yaml::Pair;
 
-/// What shows a comment to be about a disable, wherever in the case it stands.
-static REASON: LazyLock<Regex> = LazyLock::new(|| {
-    let tickets = r"[A-Z]{3}-[0-9]{2}|#[0-9]|github\.com/";
-    let words = r"(?i-u:\b(?:disabl|skip|fail|flak|hang|crash|segfault|timeout))";
-    Regex::new(&format!("{tickets}|{words}")).expect("the pattern is a valid constant")
-});
+/// Whether a comment shows that it is about a disable, wherever in the case it stands.
+fn is_reason(comment: &str) -> bool {
+    regex!(r"[A-Z]{3}-[0-9]{2}|#[0-9]|github\.com/").is_match(comment)
+        || regex!(r"(?i-u:\b(?:disabl|skip|fail|flak|hang|crash|segfault|timeout))")
+            .is_match(comment)
+}
 
 impl Site<'_> {
     pub(super) fn remove(&mut self, kind: Kind, labels: &[&str]) -> Result<Vec<Splice>, EditError> {
@@ -28,7 +27,7 @@ impl Site<'_> {
         let kept: Vec<&str> = skip.labels().filter(|label| !labels.contains(label)).collect();
         let body = &self.case.pair.value;
         let inherits = body.is_alias() || body.merged().any(|map| map.get(kind.as_str()).is_some());
-        let writer = self.group.writer();
+        let writer = self.group.page.writer();
 
         let mut splices = if kept.is_empty() && !inherits {
             // An earlier duplicate of the key would come to life, so it goes too.
@@ -57,7 +56,7 @@ impl Site<'_> {
         let is_needed = |scope: &&str| kept.iter().any(|label| labels::in_scope(scope, label));
         let scope: Vec<&str> = note.scope.iter().copied().filter(is_needed).collect();
         if scope.is_empty() {
-            return Some(self.group.writer().delete_comment(note.comment));
+            return Some(self.group.page.writer().delete_comment(note.comment));
         }
         let is_spelled_out = note.text != note.comment.text;
         (is_spelled_out && scope != note.scope).then(|| rescope(note, &scope))
@@ -67,21 +66,19 @@ impl Site<'_> {
     pub(super) fn remove_explanation(&mut self, skip: &Skip) -> Vec<Splice> {
         let attached = skip.pair.map(|pair| self.attached_lines(pair)).unwrap_or_default();
         let (gone, left): (Vec<&Note>, Vec<&Note>) = skip.notes.iter().partition(|note| {
-            attached.contains(&note.comment.line)
-                || !note.scope.is_empty()
-                || REASON.is_match(note.text)
+            attached.contains(&note.comment.line) || !note.scope.is_empty() || is_reason(note.text)
         });
         let name = self.case.name();
         self.notes.extend(left.iter().map(|note| {
             format!("A comment in {name} stays, as it may be about something else: {}", note.text)
         }));
-        gone.iter().map(|note| self.group.writer().delete_comment(note.comment)).collect()
+        gone.iter().map(|note| self.group.page.writer().delete_comment(note.comment)).collect()
     }
 
     /// The lines of a key, of the comments just above it, and of those below it that end the case.
     fn attached_lines(&self, pair: &Pair) -> Range<u32> {
-        let (group, line) = (self.group, self.group.line(&pair.key));
-        let first = group.comments_above(line).first().map_or(line, |comment| comment.line);
+        let group = self.group;
+        let first = group.page.above(group.line(&pair.key)).start;
         let is_last = pair.range().end == self.case.pair.range().end;
         first..1 + if is_last { self.case.last_line } else { group.last_line(pair) }
     }

@@ -66,7 +66,7 @@ impl<'a> State<'a> {
             _ => return Err(format!("#{keyword} is not a directive that Unskip reads")),
         };
         if keyword.starts_with("if") {
-            self.groups.push(Group { offset, active: Builds::NONE, waiting: self.active() });
+            self.groups.push(Group { offset, active: Builds::empty(), waiting: self.active() });
         }
         let group = self.groups.last_mut().ok_or_else(|| format!("this #{keyword} has no #if"))?;
         (group.active, group.waiting) = (group.waiting & condition, group.waiting & !condition);
@@ -79,13 +79,13 @@ impl<'a> State<'a> {
     }
 
     fn either(&self, tokens: &mut Tokens, depth: usize) -> Result<Builds, String> {
-        let mut any = Builds::NONE;
+        let mut any = Builds::empty();
         loop {
             let mut all = self.operand(tokens, depth)?;
             while tokens.next_if_eq(&"&&").is_some() {
-                all = all & self.operand(tokens, depth)?;
+                all &= self.operand(tokens, depth)?;
             }
-            any = any | all;
+            any |= all;
             if tokens.next_if_eq(&"||").is_none() {
                 return Ok(any);
             }
@@ -105,7 +105,7 @@ impl<'a> State<'a> {
             }
             Some(number) if number.bytes().all(|byte| byte.is_ascii_digit()) => {
                 Ok(if number.trim_start_matches('0').is_empty() {
-                    Builds::NONE
+                    Builds::empty()
                 } else {
                     Builds::ALL
                 })

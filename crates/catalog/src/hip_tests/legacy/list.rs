@@ -17,7 +17,7 @@ const MAX_EXCERPT_BYTES: usize = 500;
 
 pub(super) struct List<'a> {
     pub text: &'a str,
-    pub lines: Lines,
+    pub lines: Lines<'a>,
     /// Those that the file's conditions name.
     pub architectures: Vec<String>,
     pub listings: Vec<Listing>,
@@ -52,7 +52,7 @@ impl<'a> List<'a> {
     pub fn read(file: &'a File, target: &str) -> Result<Self, Problem> {
         let is_plain = file.path().ends_with(".json");
         let text = if is_plain { file.text() } else { file.text_in_lines() }?;
-        let lines = Lines::new(text.as_bytes());
+        let lines = Lines::new(text);
         let at = |offset: usize, cause: &str| file.problem(lines.number_at(offset), cause);
         let source = if is_plain {
             Preprocessed::plain(text)

@@ -13,7 +13,7 @@ mod write;
 
 use std::collections::{BTreeMap, HashSet};
 
-use unskip_model::{Blocker, Entry, Kind, Matching, SourceLines, Target, TestName};
+use unskip_model::{Blocker, Entry, Matching, SourceLines, Target, TestName};
 
 pub(super) use self::edit::{refuse_exceptions, rewrite};
 pub(super) use self::lint::findings;
@@ -97,25 +97,15 @@ fn entries(file: &File, list: &List, platform: Target) -> Result<Vec<Entry>, Pro
 
 fn entry(file: &File, list: &List, listing: &Listing, target: &Target) -> Entry {
     Entry {
-        test: listing.name.clone(),
         matching: if listing.name.contains('*') { Matching::Glob } else { Matching::Exact },
-        target: target.clone(),
-        kind: Kind::Disabled,
-        file: file.path().to_owned(),
-        line: listing.line,
-        reason: String::new(),
         heading: listing.heading.as_deref().map(str::to_owned),
-        group: None,
-        tags: Vec::new(),
         inert: (listing.name.contains(" – "))
             .then(|| "It matches no test: an en dash stands where a hyphen belongs.".to_owned()),
-        by_design: None,
-        passes_while_off: false,
-        blockers: Vec::new(),
         source: SourceLines {
             first_line: listing.line,
             text: list.excerpt(&list.pieces[listing.piece]).to_owned(),
         },
+        ..file.entry(listing.name.clone(), target.clone(), listing.line)
     }
 }
 

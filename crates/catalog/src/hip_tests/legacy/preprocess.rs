@@ -76,7 +76,7 @@ impl Preprocessed {
         let mut seen = HashSet::new();
         let named = (0..self.architectures.len()).map(Builds::of_architecture);
         iter::once(Builds::UNNAMED).chain(named).filter_map(move |build| {
-            let kept = |block: &&Block| block.builds.meets(build);
+            let kept = |block: &&Block| block.builds.contains(build);
             let spans: Vec<_> = self.blocks.iter().filter(kept).map(|b| b.span.clone()).collect();
             seen.insert(spans.clone()).then(|| self.keeping(&spans))
         })

@@ -86,7 +86,7 @@ impl List<'_> {
     /// `None` if the file does not name them all yet.
     fn builds(&self, architectures: &[String]) -> Option<Builds> {
         let index = |name| self.architectures.iter().position(|known| known == name);
-        let start = if architectures.is_empty() { Builds::ALL } else { Builds::NONE };
+        let start = if architectures.is_empty() { Builds::ALL } else { Builds::empty() };
         architectures
             .iter()
             .try_fold(start, |all, name| Some(all | Builds::of_architecture(index(name)?)))
@@ -164,7 +164,7 @@ impl List<'_> {
 
     /// `None` if something else stands before it on its line.
     fn indent(&self, offset: usize) -> Option<&str> {
-        let before = &self.text[offset - self.lines.column_at(offset)..offset];
+        let before = self.lines.before(offset);
         before.trim().is_empty().then_some(before)
     }
 

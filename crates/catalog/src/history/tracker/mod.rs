@@ -59,29 +59,23 @@ pub(super) struct Tracker<'d> {
 }
 
 impl<'d> Tracker<'d> {
-    pub fn new(dialect: &'d dyn Dialect, catalog: &CatalogId) -> Self {
-        Self {
-            dialect,
-            catalog: catalog.clone(),
-            previous: None,
-            open: HashMap::new(),
-            held: BTreeSet::new(),
-            ended: Vec::new(),
-            unreadable: UnreadableFiles::default(),
-            clock: 0,
-        }
-    }
-
-    /// Carries on from a stored history, whose last version evaluates to `last`.
-    pub fn resume(
+    /// Carries on from a stored history, whose last version evaluates to `previous`, if it has one.
+    pub fn new(
         dialect: &'d dyn Dialect,
         catalog: &CatalogId,
         history: CatalogHistory,
-        last: Evaluation,
+        previous: Option<Evaluation>,
     ) -> Self {
-        let mut tracker = Self::new(dialect, catalog);
-        tracker.previous = Some(last);
-        tracker.unreadable = UnreadableFiles { now: history.unreadable, faults: history.faults };
+        let mut tracker = Self {
+            dialect,
+            catalog: catalog.clone(),
+            previous,
+            open: HashMap::new(),
+            held: BTreeSet::new(),
+            ended: Vec::new(),
+            unreadable: UnreadableFiles { now: history.unreadable, faults: history.faults },
+            clock: 0,
+        };
         for record in history.stretches {
             let StretchState::Present(present) = record.state else {
                 tracker.ended.push(record);

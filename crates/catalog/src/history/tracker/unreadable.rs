@@ -5,7 +5,6 @@ use unskip_model::history::{Fault, Unreadable};
 use super::{Step, holds};
 use crate::{Evaluation, Problem};
 
-#[derive(Default)]
 pub(super) struct UnreadableFiles {
     pub now: Vec<Unreadable>,
     pub faults: Vec<Fault>,

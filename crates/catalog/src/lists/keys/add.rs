@@ -1,12 +1,12 @@
 //! Finds the list for a new test, and makes what is missing of it.
 
 use super::read::{Survey, reason_field};
-use super::value_of;
+use super::{parse, value_of};
 use crate::lists::rule::Fit;
 use crate::lists::shape::{Added, New};
 use crate::lists::template::Template;
 use crate::literal::{Field, Format, Item, Literal, Node, Style, Value};
-use crate::{EditError, text};
+use crate::{EditError, File, text};
 
 /// The name of a new key that says nothing about its tests.
 const ANY_KEY: &str = "tests";
@@ -23,7 +23,8 @@ struct Spot<'a> {
     field: Option<&'a str>,
 }
 
-pub(super) fn add(literal: &Literal, fits: &[Fit], new: &New) -> Result<Option<Added>, EditError> {
+pub fn add(file: &File, fits: &[Fit], new: &New) -> Result<Option<Added>, EditError> {
+    let literal = &parse(file, fits)?;
     let survey = Survey::of(literal, fits)?;
     let spots = new.fit.rule.keys.iter().filter_map(|steps| find(literal, &survey, steps, new));
     let Some(spot) = spots.min_by_key(|spot| spot.path.len() - spot.present) else {

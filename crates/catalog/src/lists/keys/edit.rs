@@ -11,7 +11,7 @@ use crate::literal::{Item, Literal, Node, Style};
 use crate::text::{self, Splice};
 use crate::{EditError, File};
 
-pub(super) fn remove(file: &File, fits: &[Fit], pairs: &Pairs) -> Result<File, EditError> {
+pub fn remove(file: &File, fits: &[Fit], pairs: &Pairs) -> Result<File, EditError> {
     let mut file = file.clone();
     loop {
         let literal = parse(&file, fits)?;
@@ -77,12 +77,7 @@ fn split(literal: &Literal, listing: &Listing) -> Result<Vec<Splice>, EditError>
     }
 }
 
-pub(super) fn reword(
-    file: &File,
-    fits: &[Fit],
-    of: Pair,
-    wording: Wording,
-) -> Result<File, EditError> {
+pub fn reword(file: &File, fits: &[Fit], of: Pair, wording: Wording) -> Result<File, EditError> {
     let literal = parse(file, fits)?;
     let survey = Survey::of(&literal, fits)?;
     let Some(listing) = survey.listings.iter().find(|it| pair(&it.entry) == of) else {

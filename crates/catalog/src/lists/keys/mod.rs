@@ -7,13 +7,13 @@ mod add;
 mod edit;
 mod read;
 
+pub(super) use self::add::add;
+pub(super) use self::edit::{remove, reword};
 use self::read::{Nodes, Survey};
 use super::rule::Fit;
-use super::shape::{Added, New, Pair, Pairs, Reading, Shape, Wording};
+use super::shape::Reading;
 use crate::literal::{Format, Literal, Node, Value};
-use crate::{EditError, File, Problem};
-
-pub(super) struct Keys;
+use crate::{File, Problem};
 
 pub(super) fn format(file: &File, fit: &Fit) -> Format {
     fit.rule.settings.format.or(Format::of(file.path())).unwrap_or(Format::Yaml)
@@ -32,53 +32,32 @@ fn value_of(key: &str) -> &str {
     rest
 }
 
-impl Shape for Keys {
-    fn read(&self, file: &File, fits: &[Fit]) -> Result<Reading, Problem> {
-        let literal = parse(file, fits)?;
-        let Survey { listings, findings, .. } = Survey::of(&literal, fits)?;
-        if listings.is_empty() && absent::is_elsewhere(&literal.root, fits) {
-            absent::problem(&literal, fits).map_or(Ok(()), Err)?;
+pub(super) fn read(file: &File, fits: &[Fit]) -> Result<Reading, Problem> {
+    let literal = parse(file, fits)?;
+    let Survey { listings, findings, .. } = Survey::of(&literal, fits)?;
+    if listings.is_empty() && absent::is_elsewhere(&literal.root, fits) {
+        absent::problem(&literal, fits).map_or(Ok(()), Err)?;
+    }
+    Ok(Reading { entries: listings.into_iter().map(|it| it.entry).collect(), findings })
+}
+
+pub(super) fn lacks_list(file: &File, fits: &[Fit]) -> Option<Problem> {
+    absent::problem(&parse(file, fits).ok()?, fits)
+}
+
+/// The same file may hold code, compiler flags or tolerances.
+pub(super) fn differ_only_in_entries(old: &File, new: &File, fits: &[Fit]) -> bool {
+    let rest = |file: &File| {
+        let literal = parse(file, fits).ok()?;
+        let survey = Survey::of(&literal, fits).ok()?;
+        let mut rest = Rest { text: literal.page.text, lists: &survey.lists, found: Vec::new() };
+        match literal.format {
+            Format::Python => rest.add_script(&literal.root, &survey.visited),
+            _ => rest.add("", &literal.root, false),
         }
-        Ok(Reading { entries: listings.into_iter().map(|it| it.entry).collect(), findings })
-    }
-
-    fn lacks_list(&self, file: &File, fits: &[Fit]) -> Option<Problem> {
-        absent::problem(&parse(file, fits).ok()?, fits)
-    }
-
-    fn remove(&self, file: &File, fits: &[Fit], pairs: &Pairs) -> Result<File, EditError> {
-        edit::remove(file, fits, pairs)
-    }
-
-    fn add(&self, file: &File, fits: &[Fit], new: &New) -> Result<Option<Added>, EditError> {
-        add::add(&parse(file, fits)?, fits, new)
-    }
-
-    fn reword(
-        &self,
-        file: &File,
-        fits: &[Fit],
-        of: Pair,
-        wording: Wording,
-    ) -> Result<File, EditError> {
-        edit::reword(file, fits, of, wording)
-    }
-
-    /// The same file may hold code, compiler flags or tolerances.
-    fn differ_only_in_entries(&self, old: &File, new: &File, fits: &[Fit]) -> bool {
-        let rest = |file: &File| {
-            let literal = parse(file, fits).ok()?;
-            let survey = Survey::of(&literal, fits).ok()?;
-            let mut rest =
-                Rest { text: literal.page.text, lists: &survey.lists, found: Vec::new() };
-            match literal.format {
-                Format::Python => rest.add_script(&literal.root, &survey.visited),
-                _ => rest.add("", &literal.root, false),
-            }
-            Some(rest.found)
-        };
-        rest(old).is_some_and(|old| Some(old) == rest(new))
-    }
+        Some(rest.found)
+    };
+    rest(old).is_some_and(|old| Some(old) == rest(new))
 }
 
 /// All that a file says besides its entries.

@@ -150,7 +150,7 @@ impl Editor<'_> {
         let top =
             source.comments_above(said.bytes.start).first().map_or(said.bytes.start, |it| it.start);
         let alias = format!("using {plain} = {marked};{}", text::line_end(source.text));
-        Ok(vec![Splice::insert(top - source.before(top).len(), alias), unmark(test.suite)])
+        Ok(vec![Splice::insert(top - source.lines.before(top).len(), alias), unmark(test.suite)])
     }
 }
 

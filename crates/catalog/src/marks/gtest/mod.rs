@@ -10,12 +10,12 @@ use std::{
 };
 
 use regex::{Captures, bytes, regex};
-use unskip_model::{Blocker, CatalogId, Entry, Matching, Target, TestName};
+use unskip_model::{Blocker, CatalogId, Entry, Matching, TestName};
 
 use self::read::{Test, Tests};
 use crate::{
-    Dialect, EVERYWHERE, Edit, EditError, Evaluation, File, Finding, Part, Policy, Problem,
-    Restated, Rewrite, Severity, Suite, limits::Budget,
+    Dialect, Edit, EditError, Evaluation, File, Part, Policy, Problem, Restated, Rewrite, Severity,
+    Suite, limits::Budget,
 };
 
 pub(super) const NAME: &str = "gtest";
@@ -37,16 +37,8 @@ impl Dialect for GoogleTest {
         edit::rewrite(files, edits)
     }
 
-    fn lint(&self, _: &[&File], _: &Policy) -> Vec<Finding> {
-        Vec::new()
-    }
-
     fn broken_file(&self) -> Severity {
         Severity::Warning
-    }
-
-    fn covers(&self, wide: &Target, narrow: &Target) -> bool {
-        *wide == EVERYWHERE && wide != narrow
     }
 
     fn suite(&self, catalog: &CatalogId) -> Option<Suite> {

@@ -136,7 +136,7 @@ impl<'a> Tests<'a> {
             if start < read_up_to || is_text || word.trim().is_empty() {
                 continue;
             }
-            if word.starts_with('#') && tests.source.before(start).trim().is_empty() {
+            if word.starts_with('#') && tests.source.lines.before(start).trim().is_empty() {
                 read_up_to = directives.read(text, start);
                 if directives.open.len() > MAX_NESTING {
                     let cause = format!("`#if` is nested more than {MAX_NESTING} deep");
@@ -224,9 +224,9 @@ impl<'a> Tests<'a> {
 
     /// The reason for a test that has an `#if` of its own usually stands above that.
     fn with_directive_above(&self, test: &Test) -> Range<usize> {
-        let Source { text, lines, .. } = &self.source;
+        let lines = &self.source.lines;
         let above = lines.number_at(test.bytes.start) - 1;
-        let is_own = regex!(r"^\s*#\s*(?:el)?if").is_match(lines.slice(text, above, above));
+        let is_own = regex!(r"^\s*#\s*(?:el)?if").is_match(lines.get(above));
         (if is_own { lines.start(above) } else { test.bytes.start })..test.bytes.end
     }
 }

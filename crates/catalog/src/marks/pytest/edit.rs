@@ -82,7 +82,7 @@ fn removal(place: Node<'_>, source: &Source) -> Option<Splice> {
     if parent.kind() == "list" && siblings.len() == 1 {
         return Some(Splice::replace(parent.byte_range(), "[]"));
     }
-    let has_own_lines = source.before(bytes.start).trim().is_empty()
+    let has_own_lines = source.lines.before(bytes.start).trim().is_empty()
         && regex!(r"^\s*,?\s*(?:#.*\s*)?$").is_match(&source.text[bytes.end..lines.end]);
     if has_own_lines {
         return Some(Splice::delete(lines));

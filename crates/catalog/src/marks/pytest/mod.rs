@@ -10,11 +10,9 @@ mod parameters;
 mod read;
 
 use regex::bytes;
-use unskip_model::Target;
 
 use crate::{
-    Dialect, EVERYWHERE, Edit, EditError, Evaluation, File, Finding, Part, Policy, Restated,
-    Rewrite, Severity,
+    Dialect, Edit, EditError, Evaluation, File, Part, Policy, Restated, Rewrite, Severity,
 };
 
 pub(super) const NAME: &str = "pytest";
@@ -35,16 +33,8 @@ impl Dialect for Pytest {
         edit::rewrite(files, edits)
     }
 
-    fn lint(&self, _: &[&File], _: &Policy) -> Vec<Finding> {
-        Vec::new()
-    }
-
     fn broken_file(&self) -> Severity {
         Severity::Warning
-    }
-
-    fn covers(&self, wide: &Target, narrow: &Target) -> bool {
-        *wide == EVERYWHERE && wide != narrow
     }
 
     fn is_silent(&self, file: &File) -> bool {

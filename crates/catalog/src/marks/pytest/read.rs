@@ -229,7 +229,7 @@ pub(super) fn code(file: &File) -> Option<Vec<(&str, usize)>> {
         !matches!(token.kind(), "," | "pass") && token.start_byte() >= marked_up_to
     });
     let indent = |token: Node| {
-        let before = module.source.before(token.start_byte());
+        let before = module.source.lines.before(token.start_byte());
         if before.trim().is_empty() { before.len() } else { 0 }
     };
     Some(tokens.map(|token| (&text[token.byte_range()], indent(token))).collect())
