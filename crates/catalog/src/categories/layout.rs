@@ -171,12 +171,8 @@ impl<'a> Layout<'a> {
         let is_category = self.categories.iter().any(|category| ptr::eq(*category, owner));
         let owner = (!is_category).then(|| self.page.line_at(owner.key.range.start));
         let lines = owner.into_iter().chain(self.opening_line(list));
-        lines
-            .map(|line| self.page.remarks_around(line))
-            .collect::<Vec<_>>()
-            .join("\n")
-            .trim()
-            .to_owned()
+        let remarks: Vec<_> = lines.map(|line| self.page.remarks_around(line)).collect();
+        remarks.join("\n").trim().to_owned()
     }
 
     /// The line with the key or anchor of a list that is written as a block.

@@ -53,34 +53,30 @@ impl<'a> List<'a> {
         let is_plain = file.path().ends_with(".json");
         let text = if is_plain { file.text() } else { file.text_in_lines() }?;
         let lines = Lines::new(text);
-        let at = |offset: usize, cause: &str| file.problem(lines.number_at(offset), cause);
         let source = if is_plain {
             Preprocessed::plain(text)
         } else {
-            Preprocessed::new(text, target == "amd_linux").map_err(|f| at(f.offset, &f.cause))?
+            Preprocessed::new(file, text, target == "amd_linux")?
         };
 
         let (mut listings, mut pieces) = (Vec::new(), Vec::new());
         let (mut heading, mut previous) = (None::<Arc<str>>, None);
         let mut budget = Budget::of(file);
         for span in strings(file, &source)? {
+            let line = lines.number_at(span.start);
             let string: String = serde_json::from_str(&text[span.clone()]).map_err(|_| {
-                at(span.start, "DisabledTests holds something that is not a string")
+                file.problem(line, "DisabledTests holds something that is not a string")
             })?;
             let (shape, block) = (shape::of(&string), source.block_at(span.start));
             if previous.is_none_or(|(_, previous_block)| previous_block != block) {
                 heading = None;
             }
-            budget.spend(
-                lines.number_at(span.start),
-                &string,
-                heading.as_deref().map_or(0, str::len),
-            )?;
+            budget.spend(line, &string, heading.as_deref().map_or(0, str::len))?;
             match (shape, &heading) {
                 (Shape::Name, _) => listings.push(Listing {
                     name: string.into(),
                     piece: pieces.len(),
-                    line: lines.number_at(span.start),
+                    line,
                     builds: source.blocks[block].builds,
                     heading: heading.clone(),
                 }),

@@ -14,6 +14,7 @@ use super::{
     builds::Builds,
     directive::{State, tokens},
 };
+use crate::{File, Problem, text::line_at};
 
 pub(super) struct Preprocessed {
     text: String,
@@ -27,11 +28,6 @@ pub(super) struct Block {
     pub builds: Builds,
 }
 
-pub(super) struct Fault {
-    pub offset: usize,
-    pub cause: String,
-}
-
 impl Preprocessed {
     /// A file that is read as it is.
     pub fn plain(text: &str) -> Self {
@@ -40,7 +36,7 @@ impl Preprocessed {
     }
 
     /// Only AMD's Linux builds define their architecture.
-    pub fn new(text: &str, defines_architecture: bool) -> Result<Self, Fault> {
+    pub fn new(file: &File, text: &str, defines_architecture: bool) -> Result<Self, Problem> {
         let text = without_comments_and_macros(text);
         let directives = directives(&text);
         let words = directives.iter().flat_map(|span| tokens(&text[span.clone()]));
@@ -48,19 +44,19 @@ impl Preprocessed {
             words.filter(|word| defines_architecture && is_architecture(word)).collect();
         if named.len() > Builds::MAX_ARCHITECTURES {
             let cause = format!("more than {} architectures", Builds::MAX_ARCHITECTURES);
-            return Err(Fault { offset: 0, cause });
+            return Err(file.problem(1, cause));
         }
 
         let mut state = State::new(named.iter().copied());
         let (mut blocks, mut start) = (Vec::new(), 0);
         for span in directives {
             blocks.push(Block { span: start..span.start, builds: state.active() });
-            let fault = |cause| Fault { offset: span.start, cause };
+            let fault = |cause| file.problem(line_at(&text, span.start), cause);
             state.obey(&text[span.clone()], span.start).map_err(fault)?;
             start = span.end;
         }
         if let Some(offset) = state.open_group() {
-            return Err(Fault { offset, cause: "this #if has no #endif".into() });
+            return Err(file.problem(line_at(&text, offset), "this #if has no #endif"));
         }
         blocks.push(Block { span: start..text.len(), builds: Builds::ALL });
         let architectures = named.into_iter().map(str::to_owned).collect();
