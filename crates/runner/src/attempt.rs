@@ -16,7 +16,7 @@ use crate::{
     host::Slot,
     process::{Ending, Invocation, Streams, TimeLimit},
     start_problem::{StartProblem, describe_exit},
-    suite::Follower,
+    suite::SuiteOutput,
     transcript::{LineKind, Printed, Transcript},
     verdict::{self, Verdict},
 };
@@ -57,7 +57,7 @@ struct Ended<'a> {
     code: Option<i64>,
     report: Option<Report>,
     printed: Printed,
-    suite: Option<Follower<'a>>,
+    suite: Option<SuiteOutput<'a>>,
     duration: Duration,
     stacks: Option<std::result::Result<String, String>>,
 }
@@ -120,8 +120,9 @@ impl Setup<'_> {
             let (framework, list) = (program.framework, scratch.path().join("tests.txt"));
             invocation.args =
                 program.in_order(tests, &list, &report_path).map_err(Error::Scratch)?;
-            suite =
-                Some(Follower::new(&test.name, framework, &report_path).map_err(Error::Scratch)?);
+            suite = Some(
+                SuiteOutput::new(&test.name, framework, &report_path).map_err(Error::Scratch)?,
+            );
         } else if let Some(framework) = test.framework {
             framework.report_to(&report_path, &mut invocation.args);
         }

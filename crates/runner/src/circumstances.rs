@@ -13,7 +13,7 @@ use crate::{
     Binary, Context, DeviceCheck, Gpu, Host, Request, Result, Source, Variables,
     discover::Plan,
     framework::Framework,
-    host::{Bench, Demands, Inventory},
+    host::{Demands, GpuChoice, Inventory},
     variables::is_secret,
 };
 
@@ -44,7 +44,7 @@ impl Circumstances {
         request: &Request,
         host: Host,
         inventory: &Inventory,
-        bench: &Bench,
+        chosen: &GpuChoice,
         plan: &Plan,
         context: &Context,
     ) -> Result<Self> {
@@ -60,15 +60,15 @@ impl Circumstances {
                 if is_secret(name, value) { unskip_secrets::REDACTED } else { value }.to_owned(),
             ))
         });
-        let (shared, _) = bench.share_out(&plan.tests, &context.variables);
-        let choosing = plan.tests.iter().filter(|it| bench.is_overridden(it, &context.variables));
+        let (shared, _) = chosen.share_out(&plan.tests, &context.variables);
+        let choosing = plan.tests.iter().filter(|it| chosen.is_overridden(it, &context.variables));
         // CTest and lit give each test a process of its own anyway.
         let by_lit = !plan.tests.is_empty()
             && plan.tests.iter().all(|it| it.framework == Some(Framework::Lit));
         let in_suite = request.in_suite || by_lit || matches!(request.source, Source::Ctest { .. });
         let mut circumstances = Self {
             host,
-            gpus: bench.gpus.clone(),
+            gpus: chosen.gpus.clone(),
             device: None,
             order: Some(if in_suite { TestOrder::InSuite } else { TestOrder::Alone }),
             variables: variables.collect(),

@@ -24,7 +24,7 @@ static CATCH2_MARKUP: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Reads the console, which is the one place where all output comes in order.
-pub(crate) struct Follower<'a> {
+pub(crate) struct SuiteOutput<'a> {
     test: &'a TestName,
     framework: Framework,
     /// The last of the others that began before the test.
@@ -51,7 +51,7 @@ pub(crate) struct Line<'a> {
     pub text: Cow<'a, str>,
 }
 
-impl<'a> Follower<'a> {
+impl<'a> SuiteOutput<'a> {
     pub fn new(test: &'a TestName, framework: Framework, report: &Path) -> std::io::Result<Self> {
         let root = match framework {
             Framework::Catch2V2 => Some("<Catch><Group>"),

@@ -15,7 +15,7 @@ use crate::{
     Circumstances, Clues, Context, Error, Host, Request, Result, Update,
     attempt::{Finished, Setup},
     discover::{self, Plan, Test},
-    host::{Bench, Demands, Inventory, Slot},
+    host::{Demands, GpuChoice, Inventory, Slot},
     probe::{self, Probing},
     start_problem::StartProblem,
 };
@@ -25,7 +25,7 @@ pub struct Prepared<'a> {
     pub circumstances: Circumstances,
     request: &'a Request,
     context: Context<'a>,
-    bench: Bench,
+    chosen: GpuChoice,
     plan: Plan,
 }
 
@@ -63,11 +63,11 @@ pub async fn prepare<'a>(request: &'a Request, mut context: Context<'a>) -> Resu
     context.variables.add(&request.variables).map_err(Error::Limit)?;
     let inventory = Inventory::take(&context).await?;
     let host = Host::detect(&inherited, inventory.visible(&context.variables));
-    let bench = Bench::choose(&host, &Demands::of(&request.target), &request.gpus)?;
+    let chosen = GpuChoice::choose(&host, &Demands::of(&request.target), &request.gpus)?;
     let plan = discover::plan(request, &context).await;
     let plan = plan.or_else(|error| probe::unloadable(error, request, &context))?;
-    let circumstances = Circumstances::of(request, host, &inventory, &bench, &plan, &context)?;
-    Ok(Prepared { circumstances, request, context, bench, plan })
+    let circumstances = Circumstances::of(request, host, &inventory, &chosen, &plan, &context)?;
+    Ok(Prepared { circumstances, request, context, chosen, plan })
 }
 
 impl Prepared<'_> {
@@ -77,7 +77,7 @@ impl Prepared<'_> {
     }
 
     pub async fn run(self, hooks: Hooks<'_>) -> Result<Trial> {
-        let Self { mut circumstances, request, context, bench, plan } = self;
+        let Self { mut circumstances, request, context, chosen, plan } = self;
         let total = plan.tests.len() as u64 * u64::from(request.repeat);
         let (done, log) = (Cell::new(0), RefCell::default());
         let gpus = circumstances.host.gpus.as_ref().map_or(0, Vec::len);
@@ -93,13 +93,13 @@ impl Prepared<'_> {
         for (test, why) in &plan.unstartable {
             work.record(Finished::never_started(test, StartProblem::Program(why.clone())));
         }
-        let (shared, alone) = bench.share_out(&plan.tests, &context.variables);
+        let (shared, alone) = chosen.share_out(&plan.tests, &context.variables);
 
-        work.set_up(&plan, &bench.whole()).await?;
+        work.set_up(&plan, &chosen.whole()).await?;
         let shared = RefCell::new(shared);
-        try_join_all(bench.one_each().map(|slot| work.drain(&shared, slot))).await?;
-        work.drain(&RefCell::new(alone), bench.whole()).await?;
-        work.clean_up(&plan, &bench.whole()).await?;
+        try_join_all(chosen.one_each().map(|slot| work.drain(&shared, slot))).await?;
+        work.drain(&RefCell::new(alone), chosen.whole()).await?;
+        work.clean_up(&plan, &chosen.whole()).await?;
 
         let Log { mut attempts, stop, .. } = work.log.into_inner();
         let clues = match work.probing {

@@ -18,7 +18,7 @@ use crate::{EditError, File, Problem};
 /// A line of `#` signs that is this long parts sections.
 const BANNER_LENGTH: usize = 10;
 
-struct Sheet<'a> {
+struct ListFile<'a> {
     page: Page<'a>,
     rows: Vec<Row>,
     /// For each row, the lines of the comment above its run.
@@ -89,7 +89,7 @@ fn was_entry(fits: &[Fit], words: &str) -> bool {
     is_id || fits.iter().any(fits_pattern)
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> ListFile<'a> {
     fn parse(file: &'a File, fits: &[Fit]) -> Result<Self, Problem> {
         let text = file.text_in_lines()?;
         let title = fits[0].rule.settings.permanent_section.as_deref();
@@ -116,9 +116,9 @@ impl<'a> Sheet<'a> {
         }
         let page = Page::new(text, comments);
         let runs = page.runs(rows.iter().map(|row| &row.range));
-        let mut sheet = Self { page, rows, runs, unknown: Vec::new() };
-        sheet.read_rows(file, fits)?;
-        Ok(sheet)
+        let mut list = Self { page, rows, runs, unknown: Vec::new() };
+        list.read_rows(file, fits)?;
+        Ok(list)
     }
 
     fn read_rows(&mut self, file: &File, fits: &[Fit]) -> Result<(), Problem> {
@@ -171,7 +171,7 @@ fn says(fit: &Fit, line: &str, words: &Words) -> bool {
 }
 
 pub(super) fn read(file: &File, fits: &[Fit]) -> Result<Reading, Problem> {
-    let Sheet { rows, unknown, .. } = Sheet::parse(file, fits)?;
+    let ListFile { rows, unknown, .. } = ListFile::parse(file, fits)?;
     let finding = |(at, why): (usize, String)| {
         Some(entries::finding(&rules::INERT_LABEL, rows[at].entry.as_ref()?, why))
     };
@@ -180,17 +180,16 @@ pub(super) fn read(file: &File, fits: &[Fit]) -> Result<Reading, Problem> {
 }
 
 pub(super) fn remove(file: &File, fits: &[Fit], pairs: &Pairs) -> Result<File, EditError> {
-    let sheet = Sheet::parse(file, fits)?;
-    let goes =
-        |at: usize| sheet.rows[at].entry.as_ref().is_some_and(|it| pairs.contains(&pair(it)));
-    let lines = (0..sheet.rows.len()).filter(|&at| goes(at)).map(|at| sheet.line(at));
-    let mut splices = sheet.page.delete_comments(&sheet.runs, goes);
-    splices.extend(lines.map(|line| sheet.page.delete_lines(&(line..line + 1))));
+    let list = ListFile::parse(file, fits)?;
+    let goes = |at: usize| list.rows[at].entry.as_ref().is_some_and(|it| pairs.contains(&pair(it)));
+    let lines = (0..list.rows.len()).filter(|&at| goes(at)).map(|at| list.line(at));
+    let mut splices = list.page.delete_comments(&list.runs, goes);
+    splices.extend(lines.map(|line| list.page.delete_lines(&(line..line + 1))));
     Ok(file.spliced(splices)?)
 }
 
 pub(super) fn add(file: &File, fits: &[Fit], new: &New) -> Result<Option<Added>, EditError> {
-    let (sheet, forms) = (Sheet::parse(file, fits)?, forms(new.fit));
+    let (list, forms) = (ListFile::parse(file, fits)?, forms(new.fit));
     if forms.is_empty() {
         let path = file.path();
         return inexpressible(format!("the settings for {path} have no `write` for a new line"));
@@ -200,19 +199,19 @@ pub(super) fn add(file: &File, fits: &[Fit], new: &New) -> Result<Option<Added>,
     };
     let mut with_reason = new.words.clone();
     with_reason.insert("reason".into(), text::one_line(new.reason));
-    let above = sheet.free_line();
+    let above = list.free_line();
     let (mut lines, is_inline) = match (written(&with_reason), written(new.words)) {
         (Some(line), _) => (vec![line], true),
         (_, Some(line)) => ([page::comment("#", new.reason), vec![line]].concat(), false),
         _ => return Ok(None),
     };
     // No comment that is there may come to speak for it.
-    let last = (0..sheet.rows.len()).rfind(|&at| sheet.line(at) + 1 == above);
-    let joins_run = is_inline && last.is_some_and(|at| !sheet.runs[at].is_empty());
-    if joins_run || !sheet.page.above(above).is_empty() {
+    let last = (0..list.rows.len()).rfind(|&at| list.line(at) + 1 == above);
+    let joins_run = is_inline && last.is_some_and(|at| !list.runs[at].is_empty());
+    if joins_run || !list.page.above(above).is_empty() {
         lines.insert(0, String::new());
     }
-    let file = file.spliced(vec![sheet.page.insert_lines(above, "", &lines)])?;
+    let file = file.spliced(vec![list.page.insert_lines(above, "", &lines)])?;
     Ok(Some(Added { file, notes: Vec::new() }))
 }
 
@@ -222,10 +221,10 @@ pub(super) fn reword(
     of: Pair,
     wording: Wording,
 ) -> Result<File, EditError> {
-    let sheet = Sheet::parse(file, fits)?;
-    let (page, is_it) = (&sheet.page, |row: &Row| row.entry.as_ref().map(pair) == Some(of));
-    let Some(at) = sheet.rows.iter().position(is_it) else { return Ok(file.clone()) };
-    let (row, run, line) = (&sheet.rows[at], &sheet.runs[at], sheet.line(at));
+    let list = ListFile::parse(file, fits)?;
+    let (page, is_it) = (&list.page, |row: &Row| row.entry.as_ref().map(pair) == Some(of));
+    let Some(at) = list.rows.iter().position(is_it) else { return Ok(file.clone()) };
+    let (row, run, line) = (&list.rows[at], &list.runs[at], list.line(at));
     let mut code = page.text[row.range.clone()].to_owned();
     let mut words = wording.after(&page.words(run.clone().chain([line])));
     if let Some(own) = &row.own_reason {
@@ -245,8 +244,8 @@ pub(super) fn reword(
         }
     }
     let lines = [page::comment("#", &words), vec![code]].concat();
-    let is_shared = sheet.runs.iter().filter(|it| *it == run).count() > 1;
-    let last = sheet.runs.iter().rposition(|it| it == run).unwrap_or(at);
+    let is_shared = list.runs.iter().filter(|it| *it == run).count() > 1;
+    let last = list.runs.iter().rposition(|it| it == run).unwrap_or(at);
     let indent = page.indent(line);
     // A comment speaks for the lines below it too, so one that is in a run moves to its end.
     Ok(file.spliced(match (is_shared, words.is_empty()) {
@@ -256,7 +255,7 @@ pub(super) fn reword(
         }
         (true, has_no_comment) => {
             let gap = Vec::from_iter(has_no_comment.then(String::new));
-            let moved = page.insert_lines(sheet.line(last) + 1, indent, &[gap, lines].concat());
+            let moved = page.insert_lines(list.line(last) + 1, indent, &[gap, lines].concat());
             vec![page.delete_lines(&(line..line + 1)), moved]
         }
     })?)

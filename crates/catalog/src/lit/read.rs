@@ -158,7 +158,7 @@ fn of_config(file: &File, governed: &Governed) -> Part {
     let config = Config::of(file);
     let mut entries = gates(file, &config, governed);
     entries.extend(
-        parking(file, &config, governed)
+        disabled_folder(file, &config, governed)
             .filter(|_| entries.iter().all(|it| it.target != EVERYWHERE)),
     );
     Part { entries, tests: Vec::new(), problems: config.problem.iter().cloned().collect() }
@@ -188,7 +188,7 @@ fn of_gate(file: &File, gate: &Gate, governed: &Governed) -> Entry {
 }
 
 /// Hiding a folder usually leaves it to another harness. Only its name tells that it is to be off.
-fn parking(file: &File, config: &Config, governed: &Governed) -> Option<Entry> {
+fn disabled_folder(file: &File, config: &Config, governed: &Governed) -> Option<Entry> {
     let folder = file.path().rsplit('/').nth(1)?.to_ascii_lowercase();
     let is_hidden = config.suffixes.as_ref()?.as_ref()?.is_empty();
     let at = file.text().ok()?.rfind("config.suffixes")?;

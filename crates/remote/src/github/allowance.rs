@@ -20,7 +20,7 @@ struct Reading {
 }
 
 #[derive(Default)]
-pub(super) struct Meter(Mutex<Counts>);
+pub(super) struct Allowance(Mutex<Counts>);
 
 #[derive(Default)]
 struct Counts {
@@ -30,9 +30,9 @@ struct Counts {
 }
 
 /// Counts a request as spent until its reply has said what is left.
-pub(super) struct Turn<'a>(&'a Meter);
+pub(super) struct Turn<'a>(&'a Allowance);
 
-impl Meter {
+impl Allowance {
     /// Fails where one more request would go into the reserve.
     pub fn take_turn(&self, reserve_percent: u32) -> Result<Turn<'_>> {
         let mut counts = self.counts();

@@ -10,7 +10,7 @@ use url::Url;
 
 use super::{
     Error, Result, Route, Waits,
-    allowance::Meter,
+    allowance::Allowance,
     transport::{Reply, Request, USER_AGENT},
 };
 use crate::credentials::{Credential, github_variables};
@@ -27,7 +27,7 @@ pub struct GitHub {
     credential: Option<Credential>,
     pub(super) waits: Waits,
     pub(super) http: reqwest::Client,
-    pub(super) meter: Arc<Meter>,
+    pub(super) allowance: Arc<Allowance>,
     pub(super) reserve_percent: u32,
     pub(super) resume_at: Arc<Mutex<Instant>>,
     pub(super) next_write: Arc<Mutex<Instant>>,
@@ -49,7 +49,7 @@ impl GitHub {
             credential,
             waits,
             http,
-            meter: Arc::default(),
+            allowance: Arc::default(),
             reserve_percent: 0,
             resume_at: Arc::new(Mutex::new(Instant::now())),
             next_write: Arc::new(Mutex::new(Instant::now())),
@@ -71,12 +71,12 @@ impl GitHub {
 
     /// How many requests the client and its clones have sent.
     pub fn requests_sent(&self) -> u64 {
-        self.meter.sent()
+        self.allowance.sent()
     }
 
     /// How many it may send in an hour, if the server has a limit.
     pub fn requests_an_hour(&self) -> Option<u64> {
-        self.meter.usable(self.reserve_percent)
+        self.allowance.usable(self.reserve_percent)
     }
 
     pub fn api_url(&self) -> &Url {

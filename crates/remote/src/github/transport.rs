@@ -102,11 +102,11 @@ impl GitHub {
             let resume_at = *self.resume_at.lock().await;
             sleep_until(resume_at).await;
             let reserve = if request.method == Method::GET { self.reserve_percent } else { 0 };
-            let turn = self.meter.take_turn(reserve)?;
+            let turn = self.allowance.take_turn(reserve)?;
             let reply = self.follow_redirects(request).await?;
             drop(turn);
             let Some(wait) = rate_limit(reply.status, &reply.headers, &reply.body, limits) else {
-                self.meter.note(&reply.headers);
+                self.allowance.note(&reply.headers);
                 return self.accept(reply);
             };
             limits += 1;

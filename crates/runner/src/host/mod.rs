@@ -1,6 +1,6 @@
 //! The machine, and whether it is what a target says.
 
-mod bench;
+mod choice;
 mod device;
 mod tools;
 mod visible;
@@ -12,7 +12,7 @@ use ts_rs::TS;
 
 pub use self::device::DeviceCheck;
 pub(crate) use self::{
-    bench::{Bench, Slot},
+    choice::{GpuChoice, Slot},
     tools::Inventory,
 };
 use crate::Variables;

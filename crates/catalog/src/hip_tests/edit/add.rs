@@ -2,7 +2,7 @@
 
 use unskip_model::Kind;
 
-use super::Site;
+use super::CaseEditor;
 use super::form::{self, Form};
 use super::reason::comment;
 use crate::EditError;
@@ -10,7 +10,7 @@ use crate::hip_tests::case::Skip;
 use crate::text::Splice;
 use crate::yaml::write::quote;
 
-impl Site<'_> {
+impl CaseEditor<'_> {
     pub(super) fn add(
         &mut self,
         kind: Kind,

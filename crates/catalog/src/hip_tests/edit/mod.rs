@@ -40,7 +40,7 @@ enum Operation<'a> {
 type Plan<'a> = HashMap<&'a str, VecDeque<Step<'a>>>;
 
 /// A case that is being edited, with what an operation needs to know of its surroundings.
-struct Site<'a> {
+struct CaseEditor<'a> {
     group: &'a Group<'a>,
     case: &'a Case<'a>,
     policy: &'a Policy,
@@ -150,8 +150,9 @@ fn carry_out(
         for case in group.cases().map_err(broken)?.iter().filter(|case| !case.replaced) {
             if let Some(step) = round.remove(case.name()) {
                 let form = || form::for_case(case, || *file_form);
-                splices
-                    .extend(Site { group: &group, case, policy, form: &form, notes }.take(&step)?);
+                splices.extend(
+                    CaseEditor { group: &group, case, policy, form: &form, notes }.take(&step)?,
+                );
             }
         }
         file = file.spliced(splices)?;
@@ -159,7 +160,7 @@ fn carry_out(
     Ok(file)
 }
 
-impl Site<'_> {
+impl CaseEditor<'_> {
     fn take(&mut self, Step { operation, labels }: &Step) -> Result<Vec<Splice>, EditError> {
         match *operation {
             Operation::Remove(kind) => self.remove(kind, labels),

@@ -2,14 +2,14 @@
 
 use unskip_model::wording;
 
-use super::Site;
+use super::CaseEditor;
 use super::remove::rescope;
 use crate::EditError;
 use crate::hip_tests::case::Skip;
 use crate::text::{self, Splice};
 use crate::yaml::write::quote;
 
-impl<'a> Site<'a> {
+impl<'a> CaseEditor<'a> {
     pub(super) fn set_reason(
         &mut self,
         labels: &[&str],

@@ -5,7 +5,7 @@ use std::ops::Range;
 use regex::regex;
 use unskip_model::Kind;
 
-use super::Site;
+use super::CaseEditor;
 use super::form::Form;
 use crate::EditError;
 use crate::hip_tests::case::{Note, Skip};
@@ -20,7 +20,7 @@ fn is_reason(comment: &str) -> bool {
             .is_match(comment)
 }
 
-impl Site<'_> {
+impl CaseEditor<'_> {
     pub(super) fn remove(&mut self, kind: Kind, labels: &[&str]) -> Result<Vec<Splice>, EditError> {
         let listing = |skip: &&Skip| labels.iter().any(|label| skip.lists(label));
         let Some(skip) = self.case.skip(kind).filter(listing) else { return Ok(Vec::new()) };

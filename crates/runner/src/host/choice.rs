@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::{Demands, Gpu, Host};
 use crate::{Error, Result, Variables, discover::Test};
 
-pub(crate) struct Bench {
+pub(crate) struct GpuChoice {
     pub gpus: Vec<Gpu>,
     /// Other GPUs of the same vendor have to be hidden from tests.
     partial: bool,
@@ -15,7 +15,7 @@ pub(crate) struct Bench {
 #[derive(Default)]
 pub(crate) struct Slot(Vec<Gpu>);
 
-impl Bench {
+impl GpuChoice {
     /// Unless some are `asked` for: the first that suits the target, and all of the same model.
     pub fn choose(host: &Host, demands: &Demands, asked: &[usize]) -> Result<Self> {
         let all = host.gpus.as_deref().unwrap_or_default();
