@@ -103,6 +103,19 @@ impl Task {
             .block_on(self.cancellation.run_until_cancelled(work))
             .unwrap_or_else(|| Err(cancelled()))
     }
+
+    /// Waits for one request to GitHub or Jira.
+    pub(crate) fn ask<T>(
+        &self,
+        request: impl Future<Output = Result<T, impl Into<Error>>>,
+    ) -> Result<T> {
+        self.try_ask(request)?.map_err(Into::into)
+    }
+
+    /// For a request whose own failure the caller deals with.
+    pub(crate) fn try_ask<T>(&self, request: impl Future<Output = T>) -> Result<T> {
+        self.wait_for(async { Ok(request.await) })
+    }
 }
 
 fn cancelled() -> Error {

@@ -1,7 +1,7 @@
 //! A set of changes as a commit on the freshly fetched branch. No branch points at it yet.
 
-use unskip_git::{FileEdit, NewCommit, Repository};
-use unskip_model::{Branch, CommitId};
+use unskip_git::{FileEdit, NewCommit};
+use unskip_model::CommitId;
 
 use super::{Preview, Remotes, preview::Proposal};
 use crate::{Error, Project, Result, Task, sources::change_set::ChangeSet};
@@ -12,22 +12,9 @@ pub(crate) fn commit_on_base(
     remotes: &Remotes,
     task: &Task,
 ) -> Result<(CommitId, Preview)> {
-    let base = fetch_base(&project.repo, set.branch(project), remotes, task)?;
+    let base = remotes.fetch_base(set.branch(project))?;
     let proposal = Proposal::new(project, set, Some(&base), task)?;
     Ok((proposal.commit(project, &base)?, proposal.preview))
-}
-
-pub(crate) fn fetch_base(
-    repo: &Repository,
-    branch: &Branch,
-    remotes: &Remotes,
-    task: &Task,
-) -> Result<CommitId> {
-    task.progress(&format!("Fetching {branch}"), 0, None);
-    repo.fetch(&remotes.base, branch)?.ok_or_else(|| {
-        Error::input(format!("{} has no branch {branch}", remotes.repo))
-            .with_hint("Name the branch that the pull request should go to, or set `branch`.")
-    })
 }
 
 impl Proposal {

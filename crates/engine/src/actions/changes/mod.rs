@@ -28,10 +28,10 @@ pub use self::{
     pull_request::{OpenedPull, PullOptions, open_pull_request},
 };
 pub(crate) use self::{
-    commit::{commit_on_base, fetch_base},
+    commit::commit_on_base,
     description::within as lines_within,
     preview::{preview_whole, require_comments_read, unread_comments},
-    remotes::Remotes,
+    remotes::{Remotes, head_named},
 };
 
 /// A companion's own project, and the set as that project sees it.

@@ -5,17 +5,16 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use ts_rs::TS;
 use unskip_catalog::EditAction;
-use unskip_git::Lease;
 use unskip_model::{Branch, CatalogId, CommitId};
-use unskip_remote::github::{GitHub, NewPull, Pull, PullEdit, PullState};
+use unskip_remote::github::{NewPull, Pull, PullEdit, PullState};
 
 use super::{
-    Preview, comments, draft, fetch_base,
+    Preview, comments, draft,
     preview::{Proposal, catalogs, digest},
-    remotes::Remotes,
+    remotes::{Remotes, head_named},
     under_way::UnderWay,
 };
 use crate::{
@@ -27,8 +26,7 @@ use crate::{
     },
 };
 
-#[derive(Debug, Clone, Default, PartialEq, Deserialize, TS)]
-#[serde(default)]
+#[derive(Debug, Clone, Default)]
 pub struct PullOptions {
     /// Opens it as a draft, whatever the settings say.
     pub draft: bool,
@@ -81,10 +79,10 @@ pub fn open_pull_request(
         return open_pull_request(&other, &set, options, task);
     }
     task.progress("Asking GitHub", 0, None);
-    let (user, remotes) = task
-        .wait_for(async { Ok((github.user().await?, Remotes::find(project, &github).await?)) })?;
-    let request = Request { project, set, options, task, github, remotes };
-    let base = fetch_base(&project.repo, request.base_branch(), &request.remotes, task)?;
+    let user = task.ask(github.user())?;
+    let remotes = Remotes::find(project, github, task)?;
+    let request = Request { project, set, options, task, remotes };
+    let base = request.remotes.fetch_base(request.base_branch())?;
     let (head, earlier) = request.head(user.short_name(), &base)?;
 
     let open = earlier.iter().find(|pull| pull.state == PullState::Open);
@@ -124,8 +122,7 @@ struct Request<'a> {
     set: &'a ChangeSet,
     options: &'a PullOptions,
     task: &'a Task,
-    github: GitHub,
-    remotes: Remotes,
+    remotes: Remotes<'a>,
 }
 
 impl Request<'_> {
@@ -136,21 +133,17 @@ impl Request<'_> {
     /// The branch to use, and the pull requests that the same request led to before.
     fn head(&self, login: &str, base: &CommitId) -> Result<(Branch, Vec<Pull>)> {
         if let Some(head) = &self.options.head {
-            return Ok((head.clone(), self.pulls_from(head)?));
+            return Ok((head.clone(), self.remotes.pulls_from(head)?));
         }
         let catalogs = catalogs(self.project, self.set, Some(base))?;
         let homes = draft::homes(&self.project.dialects, &catalogs, self.set)?;
-        let pattern = self.project.settings.pull_request.convention(&homes[0]).branch;
-        if !pattern.contains("{name}") {
-            return Err(Error::input(format!("the branch pattern `{pattern}` lacks {{name}}")));
-        }
         let name =
             name(self.base_branch(), self.set, if catalogs.len() > 1 { &homes } else { &[] });
-        let first = pattern.replace("{login}", login).replace("{name}", &name);
+        let first = head_named(self.project, &homes[0], login, &name)?;
         // A closed pull request keeps its branch, and the same changes start again on another.
-        let (mut head, mut earlier) = (Branch::from(first.as_str()), Vec::new());
+        let (mut head, mut earlier) = (first.clone(), Vec::new());
         loop {
-            let pulls = self.pulls_from(&head)?;
+            let pulls = self.remotes.pulls_from(&head)?;
             let is_usable = pulls.is_empty() || pulls.iter().any(|it| it.state == PullState::Open);
             earlier.splice(..0, pulls);
             if is_usable {
@@ -162,7 +155,7 @@ impl Request<'_> {
 
     /// What others' open pull requests do of it, with the oldest of them.
     fn under_way(&self, proposal: &Proposal, head: &Branch) -> Result<Option<(UnderWay, Pull)>> {
-        let Self { project, set, task, github, remotes: Remotes { repo, .. }, .. } = self;
+        let Self { project, set, task, remotes: Remotes { github, repo, .. }, .. } = self;
         if set.changes.iter().all(|change| change.action != EditAction::Enable) {
             return Ok(None);
         }
@@ -175,43 +168,23 @@ impl Request<'_> {
         Ok(under_way.zip(first))
     }
 
-    fn pulls_from(&self, head: &Branch) -> Result<Vec<Pull>> {
-        let Remotes { repo, fork, .. } = &self.remotes;
-        self.task.wait_for(async { Ok(self.github.pulls_from(repo, fork.as_ref(), head).await?) })
-    }
-
     fn push(&self, commit: &CommitId, head: &Branch, base: &CommitId) -> Result<()> {
-        let (repo, remote) = (&self.project.repo, &self.remotes.head);
         if head == self.base_branch() {
             return Err(Error::input(format!("a pull request cannot come from {head} itself")));
         }
         self.task.check()?;
         self.task.progress(&format!("Pushing {head}"), 0, None);
-        let present = repo.remote_head(remote, head)?;
-        if let Some(tip) = present.as_ref().filter(|_| self.options.head.is_none()) {
-            self.require_leftover(head, tip, base)?;
-        }
-        let lease = present.as_ref().map_or(Lease::Absent, Lease::At);
-        self.remotes.push(&self.project.repo, commit, head, lease)
-    }
-
-    /// A run that died after its push left one commit, which may go. Anything more is someone's work.
-    fn require_leftover(&self, head: &Branch, tip: &CommitId, base: &CommitId) -> Result<()> {
-        let repo = &self.project.repo;
-        repo.fetch_commit(&self.remotes.head, tip)?;
-        if let [parent] = repo.parents(tip)?.as_slice()
-            && repo.is_ancestor(parent, base)?
-            && crate::sources::ingest::only_entries_differ(
-                repo,
-                &self.project.dialects,
-                parent,
-                tip,
-            )?
+        let present = self.remotes.tip(head)?;
+        // A run that died after its push left one commit, which may go. Anything more is someone's work.
+        if let Some(tip) = present.as_ref().filter(|_| self.options.head.is_none())
+            && self.remotes.parent_of_edit(tip, base)?.is_none()
         {
-            return Ok(());
+            return Err(Error::refused(format!(
+                "the branch {head} has commits that Unskip did not make"
+            ))
+            .with_hint("Open its pull request yourself, or delete the branch and ask again."));
         }
-        Err(Error::refused(format!("the branch {head} has commits that Unskip did not make"))
-            .with_hint("Open its pull request yourself, or delete the branch and ask again."))
+        self.remotes.push(commit, head, present.as_ref())
     }
 
     fn publish(
@@ -220,19 +193,19 @@ impl Request<'_> {
         head: Branch,
         open: Option<&Pull>,
     ) -> Result<(Pull, bool)> {
-        let (repo, title, body) = (&self.remotes.repo, preview.title.clone(), preview.body.clone());
+        let (title, body) = (preview.title.clone(), preview.body.clone());
         self.task.progress("Opening the pull request", 0, None);
-        self.task.wait_for(async {
-            if let Some(pull) = open {
-                let edit = PullEdit { title: Some(title), body: Some(body), state: None };
-                return Ok((self.github.edit_pull(repo, pull.number, &edit).await?, false));
-            }
-            let (fork, base) = (self.remotes.fork.clone(), self.base_branch().clone());
-            let draft = self.options.draft || self.project.settings.pull_request.draft;
-            let new = NewPull { title, body, head, fork, base, draft };
-            let opened = self.github.open_pull(repo, &new).await?;
-            Ok((opened.pull, opened.is_new))
-        })
+        if let Some(pull) = open {
+            let edit = PullEdit { title: Some(title), body: Some(body), state: None };
+            let edited =
+                self.remotes.ask(|github, repo| github.edit_pull(repo, pull.number, &edit))?;
+            return Ok((edited, false));
+        }
+        let (fork, base) = (self.remotes.fork.clone(), self.base_branch().clone());
+        let draft = self.options.draft || self.project.settings.pull_request.draft;
+        let new = NewPull { title, body, head, fork, base, draft };
+        let opened = self.remotes.ask(|github, repo| github.open_pull(repo, &new))?;
+        Ok((opened.pull, opened.is_new))
     }
 
     /// Labelling needs rights that a fork's owner lacks, and the pull request stands without it.
@@ -240,14 +213,11 @@ impl Request<'_> {
         let wanted = self.project.settings.pull_request.labels.iter().chain(&self.options.labels);
         let is_missing = |name: &&String| !pull.labels.contains(name);
         let missing: Vec<String> = wanted.filter(is_missing).cloned().collect();
-        self.task.wait_for(async {
-            if let Err(error) =
-                self.github.add_labels(&self.remotes.repo, pull.number, &missing).await
-            {
-                self.task.warn(format!("#{} could not be labelled: {error}", pull.number));
-            }
-            Ok(())
-        })
+        let Remotes { github, repo, .. } = &self.remotes;
+        if let Err(error) = self.task.try_ask(github.add_labels(repo, pull.number, &missing))? {
+            self.task.warn(format!("#{} could not be labelled: {error}", pull.number));
+        }
+        Ok(())
     }
 }
 

@@ -24,9 +24,7 @@ const MAX_WHY_CHARS: usize = 400;
 pub fn keep_comment(project: &Project, results: &PullResults, task: &Task) -> Result<String> {
     let (client, repo) = (upstream::client(project)?, upstream::require_repo(project)?);
     let (number, body) = (results.number, comment_text(results));
-    Ok(task
-        .wait_for(async { Ok(client.upsert_comment(&repo, number, MARKER, &body).await?) })?
-        .html_url)
+    Ok(task.ask(client.upsert_comment(&repo, number, MARKER, &body))?.html_url)
 }
 
 pub fn comment_text(results: &PullResults) -> String {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use unskip_model::{Branch, CommitId, Disable, DisableKey, LiftedEntry};
-use unskip_remote::github::{PullEdit, PullState};
+use unskip_remote::github::PullState;
 
 use super::{ProveResult, ProveRow};
 use crate::{
@@ -28,19 +28,17 @@ pub(super) fn update(
 ) -> Result<Option<OpenedPull>> {
     let github = upstream::client(project)?;
     task.progress("Asking GitHub", 0, None);
-    let (user, remotes) = task
-        .wait_for(async { Ok((github.user().await?, Remotes::find(project, &github).await?)) })?;
-    let base = changes::fetch_base(&project.repo, branch, &remotes, task)?;
+    let user = task.ask(github.user())?;
+    let remotes = Remotes::find(project, github, task)?;
+    let base = remotes.fetch_base(branch)?;
     history::refresh_branch(project, branch, task)?;
     let Some(head) = head(project, branch, user.short_name())? else { return Ok(None) };
-    let Remotes { repo, fork, .. } = &remotes;
-    let pulls =
-        task.wait_for(async { Ok(github.pulls_from(repo, fork.as_ref(), &head).await?) })?;
+    let pulls = remotes.pulls_from(&head)?;
     let open = pulls.iter().find(|pull| pull.state == PullState::Open);
 
     // GitHub keeps the commits of a pull request that has ended.
     let is_spent = |tip: &CommitId| open.is_none() && pulls.iter().any(|it| it.head.sha == *tip);
-    let earlier = match project.repo.remote_head(&remotes.head, &head)?.filter(|it| !is_spent(it)) {
+    let earlier = match remotes.tip(&head)?.filter(|it| !is_spent(it)) {
         Some(tip) => enabled_by(project, &remotes, &tip, &base, branch)?.ok_or_else(|| {
             Error::refused(format!("the branch {head} has commits that Unskip did not make"))
                 .with_hint("Merge or close its pull request, and Unskip starts another.")
@@ -49,8 +47,8 @@ pub(super) fn update(
     };
     let proven = rows.iter().filter(|row| row.result == ProveResult::Proven);
     // What another pull request re-enables is left to that one.
-    ci::read_open_pulls(project, &github, repo, branch, task)?;
-    let elsewhere = ci::lifting_pulls(&project.store, repo, Some(&head))?;
+    ci::read_open_pulls(project, &remotes.github, &remotes.repo, branch, task)?;
+    let elsewhere = ci::lifting_pulls(&project.store, &remotes.repo, Some(&head))?;
     let keys = proven.map(|row| &row.disable).chain(&earlier);
     let wanted =
         still_proven(project, branch, &keys.filter(|it| !elsewhere.contains_key(*it)).collect())?;
@@ -59,8 +57,7 @@ pub(super) fn update(
     match open {
         None if wanted.is_empty() => return Ok(None),
         Some(pull) if wanted.is_empty() => {
-            let edit = PullEdit { title: None, body: None, state: Some(PullState::Closed) };
-            task.wait_for(async { Ok(github.edit_pull(repo, pull.number, &edit).await?) })?;
+            remotes.close(pull)?;
             task.warn(format!(
                 "closed {}: none of its tests is ready to be re-enabled now",
                 pull.html_url
@@ -69,7 +66,7 @@ pub(super) fn update(
         }
         // A push would start its CI again.
         Some(pull) if wanted == earlier => {
-            let pull = task.wait_for(async { Ok(github.pull(repo, pull.number).await?) })?;
+            let pull = remotes.ask(|github, repo| github.pull(repo, pull.number))?;
             let description = changes::preview(project, &set, Destination::PullRequest, task)?;
             // An update that was killed after its push left the old title.
             if pull.mergeable != Some(false) && pull.title == description.title {
@@ -120,13 +117,7 @@ fn head(project: &Project, branch: &Branch, login: &str) -> Result<Option<Branch
     };
     let catalog = history::catalogs(project, branch)?.into_iter();
     let catalog = catalog.min_by_key(|it| (unskip_catalog::marks::is_catalog(it), it.clone()));
-    let pattern = catalog.map(|it| project.settings.pull_request.convention(&it).branch);
-    match pattern {
-        Some(pattern) if !pattern.contains("{name}") => {
-            Err(Error::input(format!("the branch pattern `{pattern}` lacks {{name}}")))
-        }
-        _ => Ok(pattern.map(|it| it.replace("{login}", login).replace("{name}", &name).into())),
-    }
+    catalog.map(|it| changes::head_named(project, &it, login, &name)).transpose()
 }
 
 /// Absent unless `tip` is one commit on the branch that only edits entries.
@@ -137,21 +128,15 @@ fn enabled_by(
     base: &CommitId,
     branch: &Branch,
 ) -> Result<Option<BTreeSet<DisableKey>>> {
-    let repo = &project.repo;
-    repo.fetch_commit(&remotes.head, tip)?;
-    let [parent] = &repo.parents(tip)?[..] else { return Ok(None) };
-    if !repo.is_ancestor(parent, base)?
-        || !ingest::only_entries_differ(repo, &project.dialects, parent, tip)?
-    {
-        return Ok(None);
-    }
+    let Some(parent) = remotes.parent_of_edit(tip, base)? else { return Ok(None) };
     let key = |LiftedEntry { catalog, test, target }| DisableKey {
         branch: branch.clone(),
         catalog,
         test,
         target,
     };
-    Ok(Some(ingest::lifted(repo, &project.dialects, parent, tip)?.into_iter().map(key).collect()))
+    let lifted = ingest::lifted(&project.repo, &project.dialects, &parent, tip)?;
+    Ok(Some(lifted.into_iter().map(key).collect()))
 }
 
 fn still_proven(

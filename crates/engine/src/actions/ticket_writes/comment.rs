@@ -110,12 +110,11 @@ pub(super) fn upsert(
 ) -> Result<String> {
     let url = if let Some((repo, number)) = ticket.on_github() {
         let (client, body) = (upstream::client(project)?, markdown::write(text));
-        task.wait_for(async { Ok(client.upsert_comment(&repo, number, marker, &body).await?) })?
-            .html_url
+        task.ask(client.upsert_comment(&repo, number, marker, &body))?.html_url
     } else {
         let client = require_site(&project.settings, ticket.jira_project().unwrap_or(ticket))?
             .connect(project, task)?;
-        task.wait_for(async { Ok(client.upsert_comment(ticket, marker, text).await?) })?
+        task.ask(client.upsert_comment(ticket, marker, text))?
     };
     read_back(project, ticket, task)?;
     Ok(url)

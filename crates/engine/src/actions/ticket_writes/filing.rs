@@ -126,7 +126,7 @@ impl Tracker {
         Ok(match destination {
             Destination::Jira(name) => {
                 let client = require_site(&project.settings, &name)?.connect(project, task)?;
-                task.wait_for(async { Ok(client.myself().await?) })?;
+                task.ask(client.myself())?;
                 Self::Jira(Box::new(client), name)
             }
             Destination::Github(repo) => Self::Github(Box::new(upstream::client(project)?), repo),
@@ -150,9 +150,7 @@ impl Tracker {
         }
         let (client, name) = match self {
             Self::Jira(client, name) => (client, name),
-            Self::Github(client, repo) => {
-                return task.wait_for(async { Ok(issues::find_open(client, repo, marker).await?) });
-            }
+            Self::Github(client, repo) => return task.ask(issues::find_open(client, repo, marker)),
         };
         // A ticket that was filed a moment ago is not in Jira's search yet.
         let lag = i64::from(project.settings.tickets.search_lag_seconds);
@@ -180,9 +178,7 @@ impl Tracker {
     ) -> Result<TicketKey> {
         let (client, name) = match self {
             Self::Jira(client, name) => (client, name),
-            Self::Github(client, repo) => {
-                return task.wait_for(async { Ok(issues::file(client, repo, ticket).await?) });
-            }
+            Self::Github(client, repo) => return task.ask(issues::file(client, repo, ticket)),
         };
         let settings = &project.settings.tickets;
         let filing = Filing {
@@ -197,7 +193,7 @@ impl Tracker {
             )
         };
         note_sending()?;
-        match task.wait_for(async { Ok(client.file(&filing, ticket).await) })? {
+        match task.try_ask(client.file(&filing, ticket))? {
             Ok(key) => Ok(key),
             Err(error) if error.leaves_doubt() => {
                 // The lag counts from the end of a long wait, not from its start.

@@ -120,11 +120,11 @@ pub fn hand_over(project: &Project, request: &HandOver, task: &Task) -> Result<H
 fn reopen(project: &Project, ticket: &TicketKey, task: &Task) -> Result<()> {
     if let Some((repo, number)) = ticket.on_github() {
         let client = upstream::client(project)?;
-        task.wait_for(async { Ok(issues::reopen(&client, &repo, number).await?) })?;
+        task.ask(issues::reopen(&client, &repo, number))?;
     } else {
         let client = require_site(&project.settings, ticket.jira_project().unwrap_or(ticket))?
             .connect(project, task)?;
-        if !task.wait_for(async { Ok(client.reopen(ticket).await?) })? {
+        if !task.ask(client.reopen(ticket))? {
             return Err(Error::refused(format!(
                 "{ticket} has the findings, but this account cannot reopen it"
             ))

@@ -45,7 +45,7 @@ pub fn add_remote_link(
     let link = preview_remote_link(project, ticket, link)?;
     let client = site(&project.settings, ticket)?.connect(project, task)?;
     let global_id = marker(project, [link.url.as_str()]);
-    task.wait_for(async { Ok(client.upsert_remote_link(ticket, &global_id, &link).await?) })?;
+    task.ask(client.upsert_remote_link(ticket, &global_id, &link))?;
     read_back(project, ticket, task)?;
     Ok(link)
 }

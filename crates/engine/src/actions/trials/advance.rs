@@ -79,13 +79,13 @@ impl Driver<'_> {
             How::Dispatch(launch) => return self.dispatch(account, launch, Some(job.key)),
             How::Rerun { run, attempt } => (run, attempt),
         };
-        let repo = self.remotes.repo.clone();
-        let jobs = self.ask(self.github.jobs(&repo, run))?;
+        let jobs = self.remotes.ask(|github, repo| github.jobs(repo, run))?;
         let latest = jobs.iter().rfind(|it: &&RunJob| it.name == account).ok_or_else(|| {
             Error::unavailable(format!("GitHub no longer lists the job {account}"))
         })?;
         self.note_order(account, OrderKind::Rerun { run, attempt })?;
-        let reply = self.try_ask(self.github.rerun_job(&repo, latest.id))?;
+        let reply =
+            self.task.try_ask(self.remotes.github.rerun_job(&self.remotes.repo, latest.id))?;
         self.take_reply(reply).map(drop)
     }
 
@@ -93,7 +93,7 @@ impl Driver<'_> {
         let earlier = self.runs_like(&launch)?.iter().map(|run| run.id).collect();
         let dispatch = self.dispatch_of(&launch);
         self.note_order(account, OrderKind::Dispatch { launch, earlier, repeats })?;
-        let reply = self.try_ask(self.github.dispatch(&dispatch))?;
+        let reply = self.task.try_ask(self.remotes.github.dispatch(&dispatch))?;
         if let Some(run) = self.take_reply(reply)?.flatten() {
             self.claim(self.trial.orders.len() - 1, run);
         }

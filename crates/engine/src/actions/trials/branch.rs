@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use sha2::{Digest, Sha256};
-use unskip_git::{Lease, NewCommit};
+use unskip_git::NewCommit;
 use unskip_model::{
     Branch, DisableKey,
     trial::{Revision, Trial, TrialPull, TrialWay},
@@ -16,7 +16,7 @@ use unskip_remote::github::{NewPull, Pull, PullEdit, PullState};
 use super::driver::Driver;
 use crate::{
     Error, Result,
-    actions::changes,
+    actions::changes::{self, Remotes},
     project::{digest::hex, settings::Settings},
     sources::{history, trial_records},
 };
@@ -30,11 +30,11 @@ impl Driver<'_> {
         let convention = disables.first().and_then(|key| conventions.get(&key.catalog));
         let pattern = convention.cloned().unwrap_or_default().branch;
         let first = pattern
-            .replace("{login}", self.ask(self.github.user())?.short_name())
+            .replace("{login}", self.task.ask(self.remotes.github.user())?.short_name())
             .replace("{name}", &branch_name(disables));
         let (mut head, mut number) = (Branch::from(first.as_str()), 1);
         loop {
-            let pulls = self.pulls_from(&head)?;
+            let pulls = self.remotes.pulls_from(&head)?;
             if let Some(open) = pulls.iter().find(|pull| pull.state == PullState::Open) {
                 return Err(Error::refused(format!(
                     "these are on trial in {} already",
@@ -42,9 +42,7 @@ impl Driver<'_> {
                 ))
                 .with_hint("Advance that trial where it was started, or close its pull request."));
             }
-            if pulls.is_empty()
-                && self.project.repo.remote_head(&self.remotes.head, &head)?.is_none()
-            {
+            if pulls.is_empty() && self.remotes.tip(&head)?.is_none() {
                 return Ok(head);
             }
             number += 1;
@@ -52,17 +50,13 @@ impl Driver<'_> {
         }
     }
 
-    fn pulls_from(&self, head: &Branch) -> Result<Vec<Pull>> {
-        self.ask(self.github.pulls_from(&self.remotes.repo, self.remotes.fork.as_ref(), head))
-    }
-
     /// Also the one that was opened just before a crash.
     pub(super) fn find_pull(&mut self) -> Result<Option<Pull>> {
         if let (None, Some(head)) = (&self.trial.pull, &self.trial.head) {
-            self.trial.pull = self.pulls_from(head)?.first().map(reference_to);
+            self.trial.pull = self.remotes.pulls_from(head)?.first().map(reference_to);
         }
         let number = self.trial.pull.as_ref().map(|pull| pull.number);
-        number.map(|number| self.ask(self.github.pull(&self.remotes.repo, number))).transpose()
+        number.map(|number| self.remotes.ask(|github, repo| github.pull(repo, number))).transpose()
     }
 
     /// Git is asked for the branch, since a pull request lags behind a push.
@@ -74,7 +68,7 @@ impl Driver<'_> {
                 pull.base.branch
             )));
         }
-        let tip = self.project.repo.remote_head(&self.remotes.head, head)?;
+        let tip = self.remotes.tip(head)?;
         Ok(tip
             .filter(|tip| !self.trial.made(tip))
             .map(|_| format!("Someone has pushed to {head}.")))
@@ -82,7 +76,7 @@ impl Driver<'_> {
 
     /// Makes the branch's history current, so that disables which have gone are known to have.
     pub(super) fn fetch_base(&self) -> Result<()> {
-        changes::fetch_base(&self.project.repo, &self.trial.branch, &self.remotes, self.task)?;
+        self.remotes.fetch_base(&self.trial.branch)?;
         history::refresh_branch(self.project, &self.trial.branch, self.task)
     }
 
@@ -103,7 +97,7 @@ impl Driver<'_> {
 
     pub(super) fn push(&mut self) -> Result<()> {
         let ((head, Revision { commit, .. }), repo) = (self.newest()?, &self.project.repo);
-        let tip = repo.remote_head(&self.remotes.head, &head)?;
+        let tip = self.remotes.tip(&head)?;
         if tip.as_ref().is_some_and(|tip| !self.trial.made(tip)) {
             return Err(Error::refused(format!("{head} has commits that Unskip did not make")));
         }
@@ -117,8 +111,7 @@ impl Driver<'_> {
                     .with_hint(format!("Ask {starter} to advance or finish the trial.")));
             }
             self.task.progress(&format!("Pushing {head}"), 0, None);
-            let lease = tip.as_ref().map_or(Lease::Absent, Lease::At);
-            self.remotes.push(&self.project.repo, &commit, &head, lease)?;
+            self.remotes.push(&commit, &head, tip.as_ref())?;
         }
         self.trial.pushed_at = Some(self.project.now());
         self.save()
@@ -133,7 +126,7 @@ impl Driver<'_> {
                 self.task.progress("Opening the pull request", 0, None);
                 let (fork, base) = (self.remotes.fork.clone(), self.trial.branch.clone());
                 let new = NewPull { title, body, head, fork, base, draft };
-                self.ask(self.github.open_pull(&self.remotes.repo, &new))?.pull
+                self.remotes.ask(|github, repo| github.open_pull(repo, &new))?.pull
             }
         };
         self.trial.pull = Some(reference_to(&pull));
@@ -161,7 +154,7 @@ impl Driver<'_> {
         if edit.title.is_none() && edit.body.is_none() {
             return Ok(pull);
         }
-        self.ask(self.github.edit_pull(&self.remotes.repo, pull.number, &edit))
+        self.remotes.ask(|github, repo| github.edit_pull(repo, pull.number, &edit))
     }
 
     /// A pull request cannot be opened with labels, and its first run has started without them.
@@ -172,11 +165,8 @@ impl Driver<'_> {
             return Ok(());
         }
         let settings = &self.project.settings.trials;
-        let runs_again = match self.try_ask(self.github.add_labels(
-            &self.remotes.repo,
-            pull.number,
-            &labels,
-        ))? {
+        let Remotes { github, repo, .. } = &self.remotes;
+        let runs_again = match self.task.try_ask(github.add_labels(repo, pull.number, &labels))? {
             Ok(()) => true,
             Err(error) if error.status().is_none() || error.is_transient() => {
                 return Err(error.into());
@@ -185,7 +175,7 @@ impl Driver<'_> {
                 // Its author may end a draft, though not label it.
                 let needs_label = pull.draft && !settings.draft_labels.is_empty();
                 if needs_label {
-                    self.ask(self.github.mark_ready(pull))?;
+                    self.task.ask(github.mark_ready(pull))?;
                 }
                 self.task.warn(format!(
                     "#{} could not be labelled, so CI may leave tests out.{} Ask a maintainer to add {} \

@@ -1,16 +1,14 @@
 //! One trial together with the means to act on it. Its steps are in the neighbouring modules.
 
 use unskip_model::trial::{Trial, TrialState};
-use unskip_remote::github::{self, GitHub};
 
 use crate::{Project, Result, Task, actions::changes::Remotes, project::upstream};
 
-/// Whoever makes one holds [`super::record::lock`].
+/// Whoever makes one holds [`crate::sources::trial_records::lock`].
 pub(super) struct Driver<'a> {
     pub project: &'a Project,
     pub task: &'a Task,
-    pub github: GitHub,
-    pub remotes: Remotes,
+    pub remotes: Remotes<'a>,
     pub trial: Trial,
 }
 
@@ -19,20 +17,7 @@ impl<'a> Driver<'a> {
         let github = upstream::client(project)?;
         github.require_token()?;
         task.progress("Asking GitHub", 0, None);
-        let remotes = task.wait_for(Remotes::find(project, &github))?;
-        Ok(Self { project, task, github, remotes, trial })
-    }
-
-    pub fn ask<T>(&self, request: impl Future<Output = github::Result<T>>) -> Result<T> {
-        Ok(self.try_ask(request)??)
-    }
-
-    /// For a request whose own failure the caller deals with.
-    pub fn try_ask<T>(
-        &self,
-        request: impl Future<Output = github::Result<T>>,
-    ) -> Result<github::Result<T>> {
-        self.task.wait_for(async { Ok(request.await) })
+        Ok(Self { project, task, remotes: Remotes::find(project, github, task)?, trial })
     }
 
     pub fn save(&self) -> Result<()> {

@@ -6,12 +6,12 @@ use unskip_model::{
     DisableKey,
     trial::{Trial, TrialState, TrialTest},
 };
-use unskip_remote::github::{PullEdit, PullState};
+use unskip_remote::github::PullState;
 
 use super::{driver::Driver, observe::Scene, report, verdicts};
 use crate::{
     Error, Project, Result, Task,
-    actions::changes::{self, Destination, Preview},
+    actions::changes::{self, Destination, Preview, Remotes},
     sources::trial_records::{self, TrialView, lock},
 };
 
@@ -115,7 +115,7 @@ impl Driver<'_> {
         )?;
         self.push()?;
         let pull = self.publish(false)?;
-        self.ask(self.github.mark_ready(&pull))?;
+        self.task.ask(self.remotes.github.mark_ready(&pull))?;
         self.enter(TrialState::InReview, "Its pull request is ready for review.")
     }
 
@@ -143,8 +143,7 @@ impl Driver<'_> {
             None => {
                 self.stop_runs()?;
                 if let Some(pull) = pull.filter(|pull| pull.state == PullState::Open) {
-                    let edit = PullEdit { state: Some(PullState::Closed), ..PullEdit::default() };
-                    self.ask(self.github.edit_pull(&self.remotes.repo, pull.number, &edit))?;
+                    self.remotes.close(&pull)?;
                 }
                 self.delete_branch()?;
             }
@@ -154,8 +153,9 @@ impl Driver<'_> {
 
     /// Stopping a run takes write access, which someone who works from a fork lacks.
     fn stop_runs(&self) -> Result<()> {
+        let Remotes { github, repo, .. } = &self.remotes;
         for run in self.trial.runs.iter().filter(|run| run.conclusion.is_none()) {
-            if let Err(error) = self.try_ask(self.github.cancel_run(&self.remotes.repo, run.id))? {
+            if let Err(error) = self.task.try_ask(github.cancel_run(repo, run.id))? {
                 self.task
                     .warn(format!("Its run of {} could not be stopped: {error}", run.workflow));
             }
@@ -164,10 +164,11 @@ impl Driver<'_> {
     }
 
     fn delete_branch(&self) -> Result<()> {
-        let (repo, remote) = (&self.project.repo, &self.remotes.head);
         let Some(head) = &self.trial.head else { return Ok(()) };
-        match repo.remote_head(remote, head)?.filter(|tip| self.trial.made(tip)) {
-            Some(tip) => Ok(repo.delete_remote_branch(remote, head, &tip)?),
+        match self.remotes.tip(head)?.filter(|tip| self.trial.made(tip)) {
+            Some(tip) => {
+                Ok(self.project.repo.delete_remote_branch(&self.remotes.head, head, &tip)?)
+            }
             None => Ok(()),
         }
     }

@@ -10,6 +10,7 @@ use unskip_remote::github::{Dispatch, Pull, PullState, Run};
 use super::{driver::Driver, next::Step, verdicts, workflow};
 use crate::{
     ErrorKind, Project, Result, Task,
+    actions::changes::Remotes,
     sources::{ci, trial_records::lock},
 };
 
@@ -65,10 +66,10 @@ impl Driver<'_> {
     }
 
     fn runs(&self) -> Result<Vec<Run>> {
-        let (trial, repo) = (&self.trial, &self.remotes.repo);
+        let (trial, Remotes { github, repo, .. }) = (&self.trial, &self.remotes);
         let mut runs = Vec::new();
         for revision in trial.revisions.iter().rev().filter(|_| trial.pull.is_some()) {
-            runs.extend(self.ask(self.github.runs_of_commit(repo, &revision.commit))?);
+            runs.extend(self.task.ask(github.runs_of_commit(repo, &revision.commit))?);
         }
         let tests = ci::test_workflows(self.project)?;
         runs.retain(|run| {
@@ -79,7 +80,7 @@ impl Driver<'_> {
         let matters = |run: &&TrialRun| !run.is_read || !trial.repeats.contains_key(&run.id);
         for known in trial.runs.iter().filter(matters) {
             if runs.iter().all(|run| run.id != known.id) {
-                match self.try_ask(self.github.run(repo, known.id))? {
+                match self.task.try_ask(github.run(repo, known.id))? {
                     Err(error) if error.status() == Some(404) => {}
                     run => runs.push(run?),
                 }
@@ -93,7 +94,8 @@ impl Driver<'_> {
     /// The runs that this user has dispatched of a launch's workflow, since the trial began.
     pub(super) fn runs_like(&self, launch: &Launch) -> Result<Vec<Run>> {
         let since = self.trial.started_at.plus_days(-1);
-        let mut runs = self.ask(self.github.dispatched_runs(&self.dispatch_of(launch), since))?;
+        let dispatch = self.dispatch_of(launch);
+        let mut runs = self.task.ask(self.remotes.github.dispatched_runs(&dispatch, since))?;
         let title = |run: &Run| run.display_title.clone().unwrap_or_default();
         runs.retain(|run| launch.tag().is_none_or(|tag| title(run).contains(tag)));
         Ok(runs)
@@ -185,7 +187,8 @@ impl Driver<'_> {
             if seen.is_read {
                 self.fetch_base()?;
             }
-            let collector = workflow::Collector::new(self.project, &self.github, self.task)?;
+            let collector =
+                workflow::Collector::new(self.project, &self.remotes.github, self.task)?;
             self.trial.evidence.extend(collector.read(run)?.jobs);
             true
         } else {

@@ -23,12 +23,8 @@ impl Driver<'_> {
     pub(super) fn report(&mut self) -> Result<()> {
         let evidence = evidence(&self.trial);
         if let Some(pull) = &self.trial.pull {
-            self.ask(self.github.upsert_comment(
-                &self.remotes.repo,
-                pull.number,
-                MARKER,
-                &evidence,
-            ))?;
+            self.remotes
+                .ask(|github, repo| github.upsert_comment(repo, pull.number, MARKER, &evidence))?;
         }
         let Some(ticket) = &self.trial.request.report_to else { return Ok(()) };
         let text = format!("{evidence}\n\n{}", self.trial.url().unwrap_or_default());

@@ -93,8 +93,7 @@ impl<'a> Collector<'a> {
             return Ok(collected);
         }
         self.task.progress("Collecting evidence", 0, None);
-        let artifacts =
-            self.task.wait_for(async { Ok(self.github.artifacts(&self.repo, run.id).await?) })?;
+        let artifacts = self.task.ask(self.github.artifacts(&self.repo, run.id))?;
         let mut uploads = Vec::new();
         for artifact in artifacts.iter().filter(|it| it.name.starts_with(ARTIFACT_PREFIX)) {
             if !collected.artifacts.contains(&artifact.id) {
@@ -128,7 +127,7 @@ impl<'a> Collector<'a> {
         let mut jobs = Vec::new();
         if let Some(how) = run.conclusion.as_deref().filter(|it| *it != "success") {
             self.task.warn(format!("{name} ended as {how}."));
-            jobs = self.task.wait_for(async { Ok(self.github.jobs(&self.repo, run.id).await?) })?;
+            jobs = self.task.ask(self.github.jobs(&self.repo, run.id))?;
         }
         // A re-run lists copies of the jobs that it did not repeat.
         let mut seen = HashSet::new();
