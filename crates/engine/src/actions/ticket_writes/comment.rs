@@ -6,7 +6,7 @@ use unskip_model::TicketKey;
 use unskip_remote::rich_text::{Block, RichText, Span, markdown};
 use unskip_store::records;
 
-use super::{evidence, marker, note_blocks, read_back, signed};
+use super::{evidence, marker, note_blocks, read_back, signed_to_fit};
 use crate::{
     Error, Project, Result, Task,
     project::{ticket_keys::parse_key, upstream},
@@ -44,8 +44,8 @@ pub fn preview_comment(project: &Project, request: &CommentRequest) -> Result<Co
     };
     let rows = citations(project, &book, &ticket)?.into_iter().map(|cited| cited.disable);
     let rows = once_each(rows.collect());
-    let mut opening = note_blocks(&request.note)?;
-    opening.extend(pull_request.iter().map(|key| {
+    let mut blocks = note_blocks(&request.note)?;
+    blocks.extend(pull_request.iter().map(|key| {
         let address =
             format!("{}/{}", upstream::web_url(&project.settings), key.replace('#', "/pull/"));
         let link = Span::link(key, &address);
@@ -53,23 +53,19 @@ pub fn preview_comment(project: &Project, request: &CommentRequest) -> Result<Co
             spans: vec![Span::text("The pull request that re-enables its tests is "), link],
         }
     }));
-    if rows.is_empty() && opening.is_empty() {
+    if rows.is_empty() && blocks.is_empty() {
         return Err(Error::input(format!(
             "no disable cites {ticket}, so there is nothing to tell it"
         ))
         .with_hint("Link it with `unskip link`, or name a pull request or write a note."));
     }
     let subjects: Vec<_> = rows.iter().map(|row| (&row.test, &row.target)).collect();
-    let failures = evidence::failures(project, &subjects)?;
-    let marker = marker(project, [STATUS_TOPIC]);
-    let text = evidence::fitted(rows.len(), |shown| {
-        let mut blocks = opening.clone();
-        if !rows.is_empty() {
-            blocks.push(Block::paragraph("These tests cite this ticket, and are turned off."));
-            blocks.extend(evidence::disables_table(&rows, shown));
-        }
-        signed([blocks, failures.clone()].concat(), &marker)
-    })?;
+    if !rows.is_empty() {
+        blocks.push(Block::paragraph("These tests cite this ticket, and are turned off."));
+        blocks.push(evidence::disables_table(&rows));
+    }
+    blocks.extend(evidence::failures(project, &subjects)?);
+    let text = signed_to_fit(&blocks, &marker(project, [STATUS_TOPIC]))?;
     Ok(CommentDraft { ticket, pull_request, text })
 }
 
@@ -92,13 +88,7 @@ pub fn keep_comment(
     task: &Task,
 ) -> Result<String> {
     let marker = marker(project, [topic]);
-    let text = evidence::fitted(evidence::most_rows(text), |shown| {
-        signed(
-            text.blocks.iter().flat_map(|block| evidence::shortened(block, shown)).collect(),
-            &marker,
-        )
-    })?;
-    upsert(project, ticket, &marker, &text, task)
+    upsert(project, ticket, &marker, &signed_to_fit(&text.blocks, &marker)?, task)
 }
 
 pub(super) fn upsert(

@@ -7,7 +7,7 @@ use ts_rs::TS;
 use unskip_model::{Branch, DisableKey, RepoName, State, Target, TestName, TicketKey, wording};
 use unskip_remote::rich_text::{Block, RichText, Span, printable};
 
-use super::{evidence, findings::Findings, marker, note_blocks, signed};
+use super::{evidence, findings::Findings, marker, note_blocks, signed_to_fit};
 use crate::{
     Error, Project, Result,
     project::{privacy::Audience, ticket_keys::linker},
@@ -78,15 +78,17 @@ pub fn preview_ticket(project: &Project, request: &FilingRequest) -> Result<Tick
     let place = request.destination.trim().to_lowercase();
     let marker = marker(project, identity.iter().map(String::as_str).chain([place.as_str()]));
     let note = note_blocks(&request.note)?;
-    let frame = |blocks: Vec<Block>| signed([note.clone(), blocks].concat(), &marker);
+    let framed = |(title, blocks)| -> Result<_> {
+        Ok((title, signed_to_fit(&[note.clone(), blocks].concat(), &marker)?))
+    };
     let (title, body) = match &request.subject {
-        FilingSubject::Disables { disables } => about_disables(project, disables, frame)?,
+        FilingSubject::Disables { disables } => framed(about_disables(project, disables)?)?,
         FilingSubject::Flaky { test, targets, branch } => {
-            about_flaky_test(project, branch, test, targets, frame)?
+            framed(about_flaky_test(project, branch, test, targets)?)?
         }
         FilingSubject::Findings { tests, target } => {
             let findings = Findings::gather(project, tests, target)?;
-            (findings.title(), findings.text(frame)?)
+            (findings.title(), findings.text(&note, &marker)?)
         }
     };
     let title = request.title.as_ref().filter(|title| !title.trim().is_empty()).unwrap_or(&title);
@@ -95,11 +97,7 @@ pub fn preview_ticket(project: &Project, request: &FilingRequest) -> Result<Tick
     Ok(TicketDraft { destination, title: cut(&title, MAX_TITLE_CHARS), body, labels, marker })
 }
 
-fn about_disables(
-    project: &Project,
-    keys: &[DisableKey],
-    frame: impl Fn(Vec<Block>) -> RichText,
-) -> Result<(String, RichText)> {
+fn about_disables(project: &Project, keys: &[DisableKey]) -> Result<(String, Vec<Block>)> {
     let rows = board::rows_for(project, &board::disables_named(project, keys)?, Audience::Public)?;
     let tests: BTreeSet<_> = rows.iter().map(|row| &row.test).collect();
     let targets = wording::list(rows.iter().map(|row| &row.target).collect::<BTreeSet<_>>());
@@ -114,17 +112,13 @@ fn about_disables(
         }
     };
     let subjects: Vec<_> = rows.iter().map(|row| (&row.test, &row.target)).collect();
-    let details =
-        [evidence::catalog_context(&rows), evidence::failures(project, &subjects)?].concat();
-    let opening =
-        Block::paragraph("These tests are turned off, so nothing checks what they cover.");
-    let body = evidence::fitted(rows.len(), |shown| {
-        frame(
-            [vec![opening.clone()], evidence::disables_table(&rows, shown), details.clone()]
-                .concat(),
-        )
-    })?;
-    Ok((title, body))
+    let mut blocks = vec![
+        Block::paragraph("These tests are turned off, so nothing checks what they cover."),
+        evidence::disables_table(&rows),
+    ];
+    blocks.extend(evidence::catalog_context(&rows));
+    blocks.extend(evidence::failures(project, &subjects)?);
+    Ok((title, blocks))
 }
 
 fn about_flaky_test(
@@ -132,8 +126,7 @@ fn about_flaky_test(
     branch: &Branch,
     test: &TestName,
     targets: &[Target],
-    frame: impl Fn(Vec<Block>) -> RichText,
-) -> Result<(String, RichText)> {
+) -> Result<(String, Vec<Block>)> {
     let lanes = failing_lanes(project, branch, test, targets)?;
     let Some(worst) = lanes.iter().map(|lane| lane.state).min() else {
         return Err(Error::input(format!("{test} has no failures to file a ticket about"))
@@ -143,16 +136,10 @@ fn about_flaky_test(
     let verdict = if worst == State::Flaky { "is flaky" } else { "has failed" };
     let title = format!("{test} {verdict} on {}", wording::list(&targets));
     let subjects: Vec<_> = targets.into_iter().map(|target| (test, target)).collect();
-    let failures = evidence::failures(project, &subjects)?;
-    let opening =
-        Block::Paragraph { spans: vec![Span::code(test), Span::text(&format!(" {verdict}."))] };
-    let body = evidence::fitted(lanes.len(), |shown| {
-        frame(
-            [vec![opening.clone()], evidence::lanes_table(&lanes, shown), failures.clone()]
-                .concat(),
-        )
-    })?;
-    Ok((title, body))
+    let spans = vec![Span::code(test), Span::text(&format!(" {verdict}."))];
+    let mut blocks = vec![Block::Paragraph { spans }, evidence::lanes_table(&lanes)];
+    blocks.extend(evidence::failures(project, &subjects)?);
+    Ok((title, blocks))
 }
 
 /// With no targets, on all.

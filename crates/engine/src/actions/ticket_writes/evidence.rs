@@ -31,21 +31,19 @@ pub(super) fn fitted(rows: usize, text_with: impl Fn(usize) -> RichText) -> Resu
         })
 }
 
-pub(super) fn disables_table(disables: &[DisableRow], shown: usize) -> Vec<Block> {
+pub(super) fn disables_table(disables: &[DisableRow]) -> Block {
     let row = |disable: &DisableRow| {
         let at_least = if disable.since.at_least { " or earlier" } else { "" };
         let since = Span::text(&format!("{}{at_least}", disable.since.date));
         [code(&disable.test), code(&disable.target), since, Span::text(&proof(disable))]
     };
-    table(["Test", "Target", "Off since", "Evidence"], disables.iter().map(row), shown)
+    table(["Test", "Target", "Off since", "Evidence"], disables.iter().map(row))
 }
 
-pub(super) fn lanes_table(lanes: &[TestRow], shown: usize) -> Vec<Block> {
+pub(super) fn lanes_table(lanes: &[TestRow]) -> Block {
     let row = |lane: &TestRow| {
-        let failed = {
-            let unit = if lane.attempts > lane.runs { "attempt" } else { "job" };
-            format!("{} of {}", lane.failed_attempts, wording::count(lane.attempts, unit))
-        };
+        let unit = if lane.attempts > lane.runs { "attempt" } else { "job" };
+        let failed = format!("{} of {}", lane.failed_attempts, wording::count(lane.attempts, unit));
         [
             code(&lane.lane.to_string()),
             Span::text(lane.state.as_str()),
@@ -53,7 +51,7 @@ pub(super) fn lanes_table(lanes: &[TestRow], shown: usize) -> Vec<Block> {
             Span::text(&lane.why),
         ]
     };
-    table(["Lane", "State", "Failed in", "Why"], lanes.iter().map(row), shown)
+    table(["Lane", "State", "Failed in", "Why"], lanes.iter().map(row))
 }
 
 /// What the catalog says, and the keys, never the text, of the tickets that it cites.
@@ -135,17 +133,15 @@ fn proof(disable: &DisableRow) -> String {
 pub(super) fn table<const N: usize>(
     header: [&str; N],
     rows: impl Iterator<Item = [Span; N]>,
-    shown: usize,
-) -> Vec<Block> {
+) -> Block {
     let rows = [header.map(Span::text)].into_iter().chain(rows);
-    let rows = rows.map(|cells| cells.map(|span| vec![span]).into()).collect();
-    shortened(&Block::Table { rows }, shown)
+    Block::Table { rows: rows.map(|cells| cells.map(|span| vec![span]).into()).collect() }
 }
 
 /// Those of its longest table, without the header.
-pub(super) fn most_rows(text: &RichText) -> usize {
+pub(super) fn most_rows(blocks: &[Block]) -> usize {
     let rows = |block: &Block| if let Block::Table { rows } = block { rows.len() } else { 0 };
-    text.blocks.iter().map(rows).max().unwrap_or(0).saturating_sub(1)
+    blocks.iter().map(rows).max().unwrap_or(0).saturating_sub(1)
 }
 
 /// A table with its header and no more than `shown` rows. A table of tests and targets still names

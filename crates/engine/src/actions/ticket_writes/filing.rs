@@ -68,7 +68,7 @@ pub fn file_ticket(project: &Project, request: &FilingRequest, task: &Task) -> R
         FilingSubject::Flaky { test, targets, branch } => {
             let lanes = failing_lanes(project, branch, test, targets)?;
             let failing = BTreeSet::from_iter(lanes.into_iter().map(|lane| lane.target));
-            link_running(project, branch, test, &Vec::from_iter(failing), &key)?;
+            link_running(project, branch, test, failing, &key)?;
         }
         FilingSubject::Findings { tests, target } => link_tests(project, tests, target, &key)?,
     }
@@ -85,9 +85,7 @@ pub(super) fn link_tests(
 ) -> Result<()> {
     for test in tests {
         match &findings::disables(project, test, target)?[..] {
-            [] => {
-                link_running(project, &project.branch, test, std::slice::from_ref(target), ticket)?
-            }
+            [] => link_running(project, &project.branch, test, [target.clone()].into(), ticket)?,
             disables => link(project, &Vec::from_iter(disables.iter().map(|it| it.key())), ticket)?,
         }
     }
@@ -107,16 +105,14 @@ fn link_running(
     project: &Project,
     branch: &Branch,
     test: &TestName,
-    targets: &[Target],
+    mut targets: BTreeSet<Target>,
     ticket: &TicketKey,
 ) -> Result<()> {
     let mut linked = running::running_standings(project, Some(branch))?;
     linked.retain(|it| it.test == *test && it.tickets.iter().any(|cell| cell.key == *ticket));
-    let tests: Vec<_> = (targets.iter())
-        .filter(|target| linked.iter().all(|it| it.target != **target))
-        .cloned()
-        .map(|target| RunningTest { branch: branch.clone(), test: test.clone(), target })
-        .collect();
+    targets.retain(|target| linked.iter().all(|it| it.target != *target));
+    let running = |target| RunningTest { branch: branch.clone(), test: test.clone(), target };
+    let tests: Vec<_> = targets.into_iter().map(running).collect();
     let action = Action::Link { ticket: ticket.clone() };
     decide::decide_on_running(project, &tests, &action, "filed for it").map(drop)
 }
@@ -186,22 +182,19 @@ impl Tracker {
             issue_type: &settings.issue_type,
             fields: &settings.jira_fields,
         };
-        let note_sending = || {
-            project.store.put(
-                records::filing(marker),
-                &LastTry { sent_at: Some(project.now()), filed_as: None },
-            )
+        let note = |sent_at| {
+            project.store.put(records::filing(marker), &LastTry { sent_at, filed_as: None })
         };
-        note_sending()?;
+        note(Some(project.now()))?;
         match task.try_ask(client.file(&filing, ticket))? {
             Ok(key) => Ok(key),
             Err(error) if error.leaves_doubt() => {
                 // The lag counts from the end of a long wait, not from its start.
-                note_sending()?;
+                note(Some(project.now()))?;
                 Err(error.into())
             }
             Err(error) => {
-                project.store.put(records::filing(marker), &LastTry::default())?;
+                note(None)?;
                 let hint = "If the project wants another type or more fields, set `tickets.issue_type` or `tickets.jira_fields`.";
                 let is_invalid = error.status() == Some(400);
                 let error = Error::from(error);

@@ -15,7 +15,10 @@ use unskip_triage::{
     states::Attempts,
 };
 
-use super::evidence::{self, code, heading, table};
+use super::{
+    evidence::{self, code, heading, shortened, table},
+    signed,
+};
 use crate::{
     Error, Project, Result,
     sources::{
@@ -128,7 +131,7 @@ impl<'a> Findings<'a> {
     }
 
     /// Every test is named. Only the table of findings is cut to fit.
-    pub fn text(&self, frame: impl Fn(Vec<Block>) -> RichText) -> Result<RichText> {
+    pub fn text(&self, note: &[Block], marker: &str) -> Result<RichText> {
         let names = self.tests.iter().map(|test| test.name).chain(&self.alike);
         let opening = vec![
             Block::Paragraph { spans: vec![Span::text("These tests fail on "), code(self.target)] },
@@ -138,9 +141,9 @@ impl<'a> Findings<'a> {
             [self.reproduction(), self.origins(), self.machines(), self.failures.clone()].concat();
         let row =
             |test: &Tested| [code(test.name), Span::text(&test.finding()), Span::text(test.why())];
+        let findings = table(["Test", "Finding", "Why"], self.tests.iter().map(row));
         evidence::fitted(self.tests.len(), |shown| {
-            let findings = table(["Test", "Finding", "Why"], self.tests.iter().map(row), shown);
-            frame([opening.clone(), findings, details.clone()].concat())
+            signed([note, &opening, &shortened(&findings, shown), &details].concat(), marker)
         })
     }
 
@@ -190,11 +193,8 @@ impl<'a> Findings<'a> {
                     code(&it.subject),
                 ]
             };
-            blocks.extend(table(
-                ["Commit", "Author", "Date", "Subject"],
-                commits.iter().map(row),
-                MAX_COMMITS,
-            ));
+            let all = table(["Commit", "Author", "Date", "Subject"], commits.iter().map(row));
+            blocks.extend(shortened(&all, MAX_COMMITS));
         }
         headed("Where it began", blocks)
     }
@@ -207,7 +207,7 @@ impl<'a> Findings<'a> {
             [code(name), Span::text(gpus), Span::text(&attempts.to_string())]
         };
         let header = ["Machine", "GPUs", "Attempts that failed or could not start"];
-        headed("Machines", table(header, self.machines.iter().map(row), MAX_MACHINES))
+        headed("Machines", shortened(&table(header, self.machines.iter().map(row)), MAX_MACHINES))
     }
 }
 
@@ -226,23 +226,17 @@ impl<'a> Tested<'a> {
             .filter(|it| !it.commits.is_empty());
         let regression = state.as_ref().and_then(|state| state.regression.as_ref());
         let range = regression.and_then(|it| it.last_good.as_ref().zip(it.first_bad.as_ref()));
-        let origin = match (bisected, range) {
-            (Some(Bisected { why, commits, .. }), _) => Some(Origin { why, commits }),
+        let origin = if let Some(Bisected { why, commits, .. }) = bisected {
+            Some(Origin { why, commits })
+        } else if let Some((good, bad)) = range
             // The clone may lack these commits.
-            (None, Some((good, bad))) => project
-                .repo
-                .first_parents(Some(good), bad)
-                .ok()
-                .map(|ids| {
-                    let why = format!(
-                        "It passed at {}, and has failed since {}.",
-                        good.short(),
-                        bad.short()
-                    );
-                    Ok::<_, Error>(Origin { why, commits: project.repo.commits(&ids)? })
-                })
-                .transpose()?,
-            (None, None) => None,
+            && let Ok(ids) = project.repo.first_parents(Some(good), bad)
+        {
+            let why =
+                format!("It passed at {}, and has failed since {}.", good.short(), bad.short());
+            Some(Origin { why, commits: project.repo.commits(&ids)? })
+        } else {
+            None
         };
         let names = [name].into_iter().chain(instances);
         let all = names

@@ -10,7 +10,7 @@ use super::{
     FilingRequest, FilingSubject, comment, file_ticket,
     filing::link_tests,
     findings::{self, Findings},
-    marker, note_blocks, preview_ticket, read_back, signed,
+    marker, note_blocks, preview_ticket, read_back,
 };
 use crate::{
     Error, Project, Result, Task,
@@ -83,7 +83,7 @@ pub fn preview_hand_over(project: &Project, request: &HandOver) -> Result<HandOv
     Ok(HandOverDraft {
         destination: format!("{ticket}{public}"),
         title: None,
-        text: findings.text(|blocks| signed([note.clone(), blocks].concat(), &marker))?,
+        text: findings.text(&note, &marker)?,
         should_reopen: is_closed && has_failed_since && !book.is_pull(&ticket),
         ticket: Some(ticket),
     })

@@ -42,6 +42,13 @@ fn signed(mut blocks: Vec<Block>, marker: &str) -> RichText {
     RichText { blocks }
 }
 
+/// The same, with its tables cut to as many rows as fit.
+fn signed_to_fit(blocks: &[Block], marker: &str) -> Result<RichText> {
+    evidence::fitted(evidence::most_rows(blocks), |shown| {
+        signed(blocks.iter().flat_map(|block| evidence::shortened(block, shown)).collect(), marker)
+    })
+}
+
 /// What the triager typed, a paragraph for each line.
 fn note_blocks(note: &str) -> Result<Vec<Block>> {
     if note.chars().count() > MAX_NOTE_CHARS {
