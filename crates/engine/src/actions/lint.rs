@@ -19,6 +19,7 @@ use crate::{
         settings::{Level, LintSettings},
         ticket_keys,
     },
+    sources::history,
 };
 
 /// One fix can uncover or stand in the way of another, but never for long.
@@ -54,7 +55,7 @@ pub fn lint(project: &Project, options: &LintOptions) -> Result<LintReport> {
     if !project.store.all_catalogs()?.iter().any(unskip_catalog::marks::is_catalog) {
         catalogs = files::require_some(catalogs, "the work tree")?;
     }
-    let mut judge = Judge { demands_tickets: options.demand_tickets, ..Judge::new(project)? };
+    let mut judge = Judge::new(project, options.demand_tickets)?;
     if let Some(revision) = &options.since {
         judge.forgive(&project.repo, revision)?;
     }
@@ -87,7 +88,7 @@ struct Judge<'a> {
 type Fault = (&'static str, Option<TestName>, String);
 
 impl<'a> Judge<'a> {
-    fn new(project: &'a Project) -> Result<Self> {
+    fn new(project: &'a Project, demands_tickets: bool) -> Result<Self> {
         let settings = &project.settings.lint;
         let names = || RULES.iter().map(|rule| rule.name);
         if let Some(unknown) = settings.rules.keys().find(|name| names().all(|it| it != *name)) {
@@ -95,14 +96,8 @@ impl<'a> Judge<'a> {
                 .with_hint(format!("The rules are {}.", wording::list(names()))));
         }
         let (policy, linker) = (settings.policy(), ticket_keys::linker(project));
-        Ok(Self {
-            settings,
-            dialects: &project.dialects,
-            policy,
-            linker,
-            forgiven: HashSet::new(),
-            demands_tickets: false,
-        })
+        let (dialects, forgiven) = (&project.dialects, HashSet::new());
+        Ok(Self { settings, dialects, policy, linker, forgiven, demands_tickets })
     }
 
     fn forgive(&mut self, repo: &Repository, revision: &str) -> Result<()> {
@@ -112,9 +107,7 @@ impl<'a> Judge<'a> {
         })?;
         let parting = repo.resolve("HEAD")?.map(|head| repo.merge_base(&named, &head));
         let commit = parting.transpose()?.flatten().unwrap_or(named);
-        for files in
-            crate::sources::history::catalogs_at(repo, self.dialects, &commit, &|_| true)?.values()
-        {
+        for files in history::catalogs_at(repo, self.dialects, &commit, &|_| true)?.values() {
             let findings = self.dialects.lint(files, &self.policy, &self.linker);
             self.forgiven.extend(findings.iter().flat_map(faults));
         }

@@ -4,8 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use unskip_catalog::EditAction;
 use unskip_model::{
-    BeforeAndAfter, Branch, Disable, DisableKey, Proof, Target, TestName, TicketLink, TicketSource,
-    Time,
+    BeforeAndAfter, Branch, Disable, DisableKey, Proof, Target, TestName, TicketSource, Time,
 };
 use unskip_triage::{
     proof::{FailedJobs, RateSource},
@@ -14,7 +13,6 @@ use unskip_triage::{
 
 use super::{
     PastBounce, StillBlocked,
-    comments::Lifted,
     draft::{Draft, Item},
 };
 use crate::{
@@ -38,6 +36,7 @@ pub(crate) struct Background {
 
 /// A disable that the branch has too. One that exists only in the work tree has no past.
 pub(crate) struct Known {
+    /// With its links as decisions have left them.
     pub disable: Disable,
     pub proof: Proof,
     pub coverage: Coverage,
@@ -45,8 +44,6 @@ pub(crate) struct Known {
     pub failed_at: Option<Time>,
     /// As logs or its stored jobs show it.
     pub fix: Option<BeforeAndAfter>,
-    /// Its links as decisions have left them.
-    pub links: Vec<TicketLink>,
 }
 
 impl Background {
@@ -57,10 +54,9 @@ impl Background {
             Err(error) => warnings.push(format!("History may be out of date: {error}")),
             Ok(()) => {}
         }
-        let enabled = || draft.items.iter().filter(|item| item.edit.action.enables());
-        let tests: Vec<TestName> = enabled().map(|item| item.edit.test.clone()).collect();
+        let tests: Vec<TestName> = draft.enabled().map(|item| item.edit.test.clone()).collect();
         let pairs: HashSet<_> =
-            enabled().map(|item| (&*item.edit.test, &item.edit.target)).collect();
+            draft.enabled().map(|item| (&*item.edit.test, &item.edit.target)).collect();
         let bounces = history::bounces(&project.store, branch, &tests)?
             .into_iter()
             .filter(|bounce| {
@@ -78,7 +74,7 @@ impl Background {
         }));
         let exclusions = ci::Exclusions::load(project)?;
         let mut blockers = draft.blockers.clone();
-        let entries: Vec<_> = enabled().filter_map(|item| item.before.as_ref()).collect();
+        let entries: Vec<_> = draft.enabled().filter_map(|item| item.before.as_ref()).collect();
         let elsewhere =
             if entries.is_empty() { Elsewhere::default() } else { Elsewhere::load(project) };
         for entry in &entries {
@@ -91,14 +87,8 @@ impl Background {
         Ok(Self { known, blockers, companions, bounces, warnings })
     }
 
-    pub(super) fn lifted(&self, draft: &Draft) -> Vec<Lifted> {
-        let enabled = draft.items.iter().filter(|item| item.edit.action.enables());
-        let lifted = |Known { disable: Disable { entry, .. }, links, .. }: &Known| Lifted {
-            test: entry.test.clone(),
-            target: entry.target.clone(),
-            links: links.clone(),
-        };
-        enabled.filter_map(|item| self.of(item)).map(lifted).collect()
+    pub(super) fn lifted(&self, draft: &Draft) -> Vec<Disable> {
+        draft.enabled().filter_map(|item| self.of(item)).map(|it| it.disable.clone()).collect()
     }
 
     pub fn of(&self, item: &Item) -> Option<&Known> {
@@ -134,7 +124,7 @@ fn known(
         let pair = (disable.entry.test.clone(), disable.entry.target.clone());
         let Assessment { proof, coverage, newest, .. } = detail.assessment;
         let failed_at = newest.filter(|newest| newest.failed).map(|newest| newest.at);
-        (pair, Known { disable, proof, coverage, failed_at, fix, links })
+        (pair, Known { disable: Disable { links, ..disable }, proof, coverage, failed_at, fix })
     };
     Ok(disables.into_iter().zip(evidence).map(know).collect())
 }

@@ -8,7 +8,7 @@ use std::{cmp::Reverse, collections::BTreeSet};
 use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::{
-    Target, TestName, TicketLink, TicketRole,
+    Disable, Entry, Target, TestName, TicketRole,
     wording::{count, list},
 };
 use unskip_store::records::comments_read;
@@ -19,13 +19,6 @@ use crate::{
     sources::tickets::{self, TicketBook},
     views::comments::{CommentCell, Comments},
 };
-
-/// A disable that a change lifts.
-pub(super) struct Lifted {
-    pub test: TestName,
-    pub target: Target,
-    pub links: Vec<TicketLink>,
-}
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct PreviewComment {
@@ -41,13 +34,13 @@ pub struct PreviewComment {
 }
 
 /// Those that have to be read first, and then the newest first.
-pub(super) fn gather(project: &Project, lifted: &[Lifted]) -> Result<Vec<PreviewComment>> {
+pub(super) fn gather(project: &Project, lifted: &[Disable]) -> Result<Vec<PreviewComment>> {
     let book = TicketBook::load(project)?;
     let cited = lifted.iter().flat_map(|it| &it.links).map(|link| &link.key);
     let comments = Comments::load(&project.store, &book, cited)?;
     let read = project.store.get(comments_read())?.unwrap_or_default();
     let mut all = Vec::<PreviewComment>::new();
-    for Lifted { test, target, links } in lifted {
+    for Disable { entry: Entry { test, target, .. }, links, .. } in lifted {
         for link in links {
             let bearing = comments.bearing_on(link, test, target);
             let mut cells = Vec::from_iter(bearing.latest.into_iter().chain(bearing.others));
@@ -116,7 +109,7 @@ pub fn mark_comments_read(
 /// It reads the tickets again first, since the comment that matters may be newer than the last sync.
 pub(super) fn unread(
     project: &Project,
-    lifted: &[Lifted],
+    lifted: &[Disable],
     task: &Task,
 ) -> Result<Vec<PreviewComment>> {
     let book = TicketBook::load(project)?;

@@ -1,10 +1,9 @@
 //! A set of changes, carried out on one version of the catalogs and held in memory.
 
 use std::collections::BTreeMap;
-use unskip_catalog::StaleReason;
 
 use unskip_catalog::{
-    Dialects, Edit, EditAction, Edited, Evaluation, File, Policy, full_name, marks,
+    Dialects, Edit, EditAction, Edited, Evaluation, File, Policy, StaleReason, full_name, marks,
 };
 use unskip_model::{CatalogId, Entry, wording};
 use unskip_secrets::scrub;
@@ -65,6 +64,10 @@ impl Draft {
         Ok(draft)
     }
 
+    pub fn enabled(&self) -> impl Iterator<Item = &Item> {
+        self.items.iter().filter(|item| item.edit.action.enables())
+    }
+
     fn add(&mut self, catalog: &CatalogId, files: &[File], edited: Edited) {
         let before = edited.before.by_pair();
         self.items.extend(edited.edits.iter().map(|edit| Item {
@@ -100,18 +103,15 @@ pub(super) fn homes(
 }
 
 fn to_edit(project: &Project, change: &Change) -> Result<Edit> {
-    let action = match &change.action {
-        EditAction::AddTicket { ticket } => {
-            EditAction::AddTicket { ticket: ticket_keys::parse_key(project, ticket)? }
-        }
-        EditAction::Disable { reason } => EditAction::Disable { reason: scrub(reason).into() },
-        EditAction::Require { reason } => EditAction::Require { reason: scrub(reason).into() },
-        EditAction::SetReason { reason } => EditAction::SetReason { reason: scrub(reason).into() },
-        EditAction::MarkUnsupported { reason } => {
-            EditAction::MarkUnsupported { reason: reason.as_deref().map(|it| scrub(it).into()) }
-        }
-        other @ (EditAction::Enable | EditAction::Lift) => other.clone(),
-    };
+    let mut action = change.action.clone();
+    match &mut action {
+        EditAction::AddTicket { ticket } => *ticket = ticket_keys::parse_key(project, ticket)?,
+        EditAction::Disable { reason }
+        | EditAction::Require { reason }
+        | EditAction::SetReason { reason }
+        | EditAction::MarkUnsupported { reason: Some(reason) } => *reason = scrub(reason).into(),
+        EditAction::MarkUnsupported { reason: None } | EditAction::Enable | EditAction::Lift => {}
+    }
     Ok(Edit { test: change.test.trim().into(), target: change.target.trim().into(), action })
 }
 

@@ -11,7 +11,7 @@ use crate::{Project, Result};
 /// No source says which files make one program, so the edit is not refused.
 pub(super) fn warnings(project: &Project, draft: &Draft) -> Result<Vec<String>> {
     let mut renamed = BTreeMap::new();
-    for item in draft.items.iter().filter(|item| item.edit.action.enables()) {
+    for item in draft.enabled() {
         if let Some(entry) = item.before.as_ref().filter(|it| it.matching == Matching::Gtest) {
             let name = TestName::from(entry.test.unmarked().into_owned());
             renamed.insert((item.catalog.clone(), name), &entry.file);

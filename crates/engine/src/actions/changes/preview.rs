@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use ts_rs::TS;
 use unskip_catalog::marks;
-use unskip_model::{Blocker, CatalogId, CommitId, Entry, Target, TestName};
+use unskip_model::{Blocker, CatalogId, CommitId, Disable, Entry, Target, TestName};
 
 use super::{
     FileDiff,
     background::Background,
-    comments::{self, Lifted, PreviewComment},
+    comments::{self, PreviewComment},
     description::Description,
     draft::Draft,
     files, namesakes,
@@ -22,7 +22,7 @@ use crate::{
     sources::{
         change_set::{ChangeSet, StaleReason},
         ci,
-        history::Catalogs,
+        history::{self, Catalogs},
     },
 };
 
@@ -156,7 +156,7 @@ pub(super) struct Proposal {
     pub draft: Draft,
     pub preview: Preview,
     pub commit_message: String,
-    pub lifted: Vec<Lifted>,
+    pub lifted: Vec<Disable>,
 }
 
 impl Proposal {
@@ -208,12 +208,7 @@ pub(super) fn catalogs(
             let known = project.store.all_catalogs()?;
             let among =
                 |path: &str| known.is_empty() || unskip_catalog::in_source::may_be_in(&known, path);
-            let catalogs = crate::sources::history::catalogs_at(
-                &project.repo,
-                &project.dialects,
-                commit,
-                &among,
-            )?;
+            let catalogs = history::catalogs_at(&project.repo, &project.dialects, commit, &among)?;
             files::require_some(catalogs, set.branch(project))
         }
         None => {

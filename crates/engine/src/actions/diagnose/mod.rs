@@ -5,7 +5,6 @@ mod sitting;
 
 use std::{fs, path::PathBuf, time::Duration};
 
-use unskip_git::Repository;
 use unskip_model::diagnosis::Diagnosed;
 use unskip_store::records;
 
@@ -40,16 +39,11 @@ pub fn diagnose_anywhere(
     options: &DiagnoseOptions,
     task: &Task,
 ) -> Result<DiagnoseReport> {
-    use unskip_git::Error::{NotARepository, Start};
-    match Repository::discover(&open.dir) {
-        Err(NotARepository(_) | Start(_)) if open.dir.is_dir() => {
-            without_project(open, env, options, task)
-        }
-        _ => {
-            let project = &crate::open(open, env.clone())?;
-            in_project(project, options, task, &mut |job| local_run::run(project, job, task))
-        }
+    if local_run::has_no_project(&open.dir) {
+        return without_project(open, env, options, task);
     }
+    let project = &crate::open(open, env.clone())?;
+    in_project(project, options, task, &mut |job| local_run::run(project, job, task))
 }
 
 pub fn diagnose_on(

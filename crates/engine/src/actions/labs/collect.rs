@@ -20,6 +20,7 @@ use crate::{
 };
 
 /// A job that is over.
+#[derive(Default)]
 pub(crate) struct Collected {
     pub id: String,
     /// Each with its key, if it is stored.
@@ -40,14 +41,7 @@ pub(super) fn store(
     task: &Task,
 ) -> Result<Collected> {
     let (home, lab) = (Home::of(project), &order.lab);
-    let mut job = Collected {
-        id: order.id.clone(),
-        files: Vec::new(),
-        gpu_seconds: 0.0,
-        stop: None,
-        problem: None,
-        logs: Vec::new(),
-    };
+    let mut job = Collected { id: order.id.clone(), ..Collected::default() };
     let (started, mut whole) = (executions.len(), 0);
     for Execution { name, evidence, survey, ending, log } in executions {
         if !log.is_empty() {
@@ -72,9 +66,8 @@ pub(super) fn store(
     }
     if whole < order.parts() {
         let cause = match (cause, complaints.lines().rfind(|line| !line.trim().is_empty())) {
-            (Some(cause), None) => cause.to_owned(),
             (Some(cause), Some(words)) if started == 0 => format!("{cause} ({words})"),
-            (Some(cause), Some(_)) => cause.to_owned(),
+            (Some(cause), _) => cause.to_owned(),
             (None, _) if started == 0 => "it never started".to_owned(),
             (None, _) => "it was stopped or killed".to_owned(),
         };

@@ -21,7 +21,7 @@ pub(super) const AGENT: &str = "on-lab";
 pub(super) const REPLY: &str = "unskip-reply:";
 
 /// Both sides must have the same.
-pub(super) fn version() -> String {
+pub fn version() -> String {
     let (release, reader) = (env!("CARGO_PKG_VERSION"), unskip_reports::READER_VERSION);
     format!("unskip-{release}-lab{PROTOCOL}-reader{reader}")
 }

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use unskip_model::{Branch, CatalogId, Outcome, TestName};
+use unskip_model::{Branch, CatalogId};
 use unskip_runner::{Request, Stop, is_secret};
 
 use super::{Activity, Collected, Home, Lab, Run, pause, protocol::Survey};
@@ -46,21 +46,8 @@ impl Lab<'_> {
         let tried = local_run::covering(&history::disables(project, branch)?, &file.attempts);
         let mut proofs = evidence::explain(project, &tried)?;
         proofs.retain(|it| it.assessment.credits.iter().any(|it| Some(&it.job) == key.as_ref()));
-        Ok(RunReport {
-            passed: stop.is_none() && file.attempts.iter().all(|it| it.outcome == Outcome::Pass),
-            attempts: file.attempts,
-            circumstances: file.circumstances,
-            stop,
-            job: key,
-            evidence_file: written.and(options.evidence_file.clone()),
-            proofs,
-            clues: file.clues,
-        })
-    }
-
-    /// Those that its build lists, in their programs' order.
-    pub fn tests(&mut self) -> Result<Vec<TestName>> {
-        Ok(self.survey(true)?.tests)
+        let evidence_file = written.and(options.evidence_file.clone());
+        Ok(RunReport { job: key, evidence_file, proofs, ..RunReport::of(file, stop) })
     }
 
     /// With what the catalog says about running them.

@@ -77,6 +77,14 @@ pub struct RunReport {
 }
 
 impl RunReport {
+    /// Of a job that is not stored yet.
+    pub(crate) fn of(file: EvidenceFile, stop: Option<Stop>) -> Self {
+        let EvidenceFile { attempts, circumstances, clues, .. } = file;
+        let passed = stop.is_none() && attempts.iter().all(|it| it.outcome == Outcome::Pass);
+        let (job, evidence_file, proofs) = (None, None, Vec::new());
+        Self { attempts, circumstances, stop, passed, job, evidence_file, proofs, clues }
+    }
+
     /// For a probe. One that its lab ended early has no clues, and has kept only its failures.
     pub(crate) fn whole(self, task: &Task) -> Result<Self> {
         task.check()?;
@@ -96,19 +104,22 @@ pub fn run_anywhere(
     options: &RunOptions,
     task: &Task,
 ) -> Result<RunReport> {
-    use unskip_git::Error::{NotARepository, Start};
-    match Repository::discover(&open.dir) {
-        Err(NotARepository(_) | Start(_)) if open.dir.is_dir() => {
-            let settings = settings::without_checkout(open.config.as_deref())?;
-            run_in_lab(&settings, &open.dir, None, env, options, task)
-        }
-        _ => match crate::open(open, env.clone()) {
-            Err(error) if error.kind == ErrorKind::Source && options.evidence_file.is_some() => {
-                run_without_database(error, open, env, options, task)
-            }
-            project => run(&project?, options, task),
-        },
+    if has_no_project(&open.dir) {
+        let settings = settings::without_checkout(open.config.as_deref())?;
+        return run_in_lab(&settings, &open.dir, None, env, options, task);
     }
+    match crate::open(open, env.clone()) {
+        Err(error) if error.kind == ErrorKind::Source && options.evidence_file.is_some() => {
+            run_without_database(error, open, env, options, task)
+        }
+        project => run(&project?, options, task),
+    }
+}
+
+/// The folder is no checkout, or this machine has no git.
+pub(crate) fn has_no_project(dir: &Path) -> bool {
+    use unskip_git::Error::{NotARepository, Start};
+    matches!(Repository::discover(dir), Err(NotARepository(_) | Start(_))) && dir.is_dir()
 }
 
 /// The evidence file is written even so. It ends with the database's fault.
@@ -129,14 +140,8 @@ fn run_without_database(
     task.warn(format!(
         "the database cannot be used, so the job goes to its evidence file: {fault}"
     ));
-    let report = run_in_lab(
-        &settings,
-        repo.root(),
-        waiting,
-        env,
-        &RunOptions { commit, ..options.clone() },
-        task,
-    )?;
+    let options = RunOptions { commit, ..options.clone() };
+    let report = run_in_lab(&settings, repo.root(), waiting, env, &options, task)?;
     Err(not_stored(fault, false, &Ok(report.evidence_file)))
 }
 

@@ -113,14 +113,8 @@ impl<'a> Planned<'a> {
         };
         let Trial { circumstances, attempts, stop, clues } =
             runtime()?.block_on(prepared.run(hooks))?;
-        (file.circumstances, file.attempts) = (circumstances.clone(), attempts.clone());
-        file.clues.clone_from(&clues);
+        (file.circumstances, file.attempts, file.clues) = (circumstances, attempts, clues);
         file.cancelled = stop == Some(Stop::Cancelled);
-        let passed = stop.is_none() && attempts.iter().all(|it| it.outcome == Outcome::Pass);
-        let (job, evidence_file, proofs) = (None, None, Vec::new());
-        Ok((
-            RunReport { attempts, circumstances, stop, passed, job, evidence_file, proofs, clues },
-            file,
-        ))
+        Ok((RunReport::of(file.clone(), stop), file))
     }
 }

@@ -49,7 +49,7 @@ pub struct ProveOptions {
 }
 
 /// What a call did, or in a plan, would do if every attempt passed.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
 pub struct Turn {
     pub rows: Vec<ProveRow>,
     pub jobs: Vec<TurnJob>,
@@ -161,16 +161,8 @@ fn planner(project: &Project, budget_seconds: f64) -> Planner {
 
 impl Turn {
     fn new(project: &Project, options: &ProveOptions) -> Self {
-        Self {
-            rows: Vec::new(),
-            jobs: Vec::new(),
-            gpu_seconds: 0.0,
-            budget_seconds: options.budget_seconds.unwrap_or(BUDGET_SECONDS),
-            next_at: None,
-            pull_request: None,
-            problems: Vec::new(),
-            logs: Home::of(project).logs(),
-        }
+        let budget_seconds = options.budget_seconds.unwrap_or(BUDGET_SECONDS);
+        Self { budget_seconds, logs: Home::of(project).logs(), ..Self::default() }
     }
 
     /// The budget of the next turn.

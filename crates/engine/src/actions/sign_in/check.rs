@@ -33,12 +33,6 @@ pub enum Allowed {
     No,
 }
 
-pub(super) struct Findings {
-    pub account: String,
-    pub missing: Vec<String>,
-    pub abilities: Vec<Ability>,
-}
-
 impl Ability {
     pub(super) fn new(action: &str, allowed: Allowed, needs: &str) -> Self {
         let needs = (allowed != Allowed::Yes).then(|| needs.to_owned());
@@ -53,7 +47,7 @@ pub(super) fn connection(
     task: &Task,
 ) -> Result<Connection> {
     let token_from = Some(login.credential.source.to_string());
-    let Findings { account, missing, abilities } = match service {
+    let found = match service {
         Service::Jira(site) => {
             let client = site.connect_as(project, login, task)?;
             task.wait_for(on_jira(&client, &site.projects))?
@@ -66,12 +60,11 @@ pub(super) fn connection(
             task.wait_for(github::check(&client, upstream::repo(project), has_fork))?
         }
     };
-    let (service, account) = (service.name(), Some(account));
-    Ok(Connection { service, account, token_from, missing, abilities, problem: None })
+    Ok(Connection { service: service.name(), token_from, ..found })
 }
 
-async fn on_jira(client: &Jira, projects: &[String]) -> Result<Findings> {
-    let account = client.myself().await?.name;
+async fn on_jira(client: &Jira, projects: &[String]) -> Result<Connection> {
+    let account = Some(client.myself().await?.name);
     let (mut missing, mut lacking) = (Vec::new(), Vec::new());
     for project in projects {
         let names = client.missing_permissions(&project.to_uppercase()).await?;
@@ -89,5 +82,6 @@ async fn on_jira(client: &Jira, projects: &[String]) -> Result<Findings> {
         };
         Ability::new(action, allowed, permission)
     };
-    Ok(Findings { account, missing, abilities: JIRA_ACTIONS.map(ability).into() })
+    let abilities = JIRA_ACTIONS.map(ability).into();
+    Ok(Connection { account, missing, abilities, ..Connection::default() })
 }

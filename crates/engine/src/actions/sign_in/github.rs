@@ -4,7 +4,7 @@ use serde::de::IgnoredAny;
 use unskip_model::RepoName;
 use unskip_remote::github::{self, GitHub, Route};
 
-use super::check::{Ability, Allowed, Findings};
+use super::{Ability, Allowed, Connection};
 use crate::Result;
 
 pub(crate) const READ_LOGS: &str = "read logs";
@@ -21,9 +21,9 @@ pub(super) async fn check(
     client: &GitHub,
     repo: Option<RepoName>,
     has_fork: bool,
-) -> Result<Findings> {
+) -> Result<Connection> {
     let account = client.user().await?.login;
-    let mut found = Findings { account, missing: Vec::new(), abilities: Vec::new() };
+    let mut found = Connection { account: Some(account.clone()), ..Connection::default() };
     let Some(repo) = repo else { return Ok(found) };
     let Some(repository) = unless_refused(client.repository(&repo).await)? else {
         found.missing.push(format!("Any access to {repo}"));
@@ -49,7 +49,7 @@ pub(super) async fn check(
 
     // A write takes both a role of the user's and a permission of the token's. An app has no role.
     let scopes = client.token_scopes(&repo).await?;
-    let is_app = found.account.ends_with("[bot]");
+    let is_app = account.ends_with("[bot]");
     let usual: &[&str] =
         if repository.is_private == Some(false) { &["repo", "public_repo"] } else { &["repo"] };
     let writes = [

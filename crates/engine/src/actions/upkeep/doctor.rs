@@ -43,6 +43,10 @@ impl Check {
         };
         Self { subject: subject.to_owned(), health, finding, next_step }
     }
+
+    fn not_checked(subject: &str, finding: String, next_step: Option<String>) -> Self {
+        Self { subject: subject.to_owned(), health: Health::NotChecked, finding, next_step }
+    }
 }
 
 /// It takes options, not a project, because the fault may be that the project does not open.
@@ -140,17 +144,11 @@ fn catalog(project: &Project, task: &Task) -> Result<String> {
 fn skip_lists(project: &Project) -> Vec<Check> {
     const SUBJECT: &str = "skip lists";
     let check = |UnreadList { files, disables, settings }| {
-        let fate = match settings {
+        let advice = match settings {
             Some(_) => format!("The settings below find {}.", count(disables, "disable")),
             None => "No settings read this format.".to_owned(),
         };
-        let finding = format!("not read: {}. {fate}", list(files));
-        Check {
-            subject: SUBJECT.to_owned(),
-            health: Health::NotChecked,
-            finding,
-            next_step: settings,
-        }
+        Check::not_checked(SUBJECT, format!("not read: {}. {advice}", list(files)), settings)
     };
     match unread::latest(project) {
         Ok(lists) if !lists.is_empty() => lists.into_iter().map(check).collect(),
@@ -173,12 +171,7 @@ fn hosts(project: &Project, task: &Task) -> Vec<Check> {
     let check = |service: String| {
         if project.allow_network().is_err() {
             let finding = "offline, or the settings await approval".to_owned();
-            return Check {
-                subject: service,
-                health: Health::NotChecked,
-                finding,
-                next_step: None,
-            };
+            return Check::not_checked(&service, finding, None);
         }
         Check::of(&service, sign_in::check(project, &service, task).and_then(signed_in))
     };

@@ -5,10 +5,9 @@ use std::{
     fs::File,
     io::Write,
     path::PathBuf,
-    sync::LazyLock,
 };
 
-use regex::Regex;
+use regex::regex;
 use serde::Serialize;
 use serde_json::json;
 use serde_yaml::Mapping;
@@ -25,8 +24,6 @@ use crate::{
 
 const CATALOGS: &str = "catalogs:\n";
 
-static JIRA_KEY: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\b([A-Z][A-Z0-9]+)-(\d+)\b").expect("it is tested"));
 /// These look like tickets, as in UTF-8.
 const NO_PROJECTS: [&str; 8] = ["AVX", "CVE", "CUDA", "GFX", "IEEE", "ISO", "SHA", "UTF"];
 
@@ -95,8 +92,9 @@ pub fn init(project: &Project, FirstSettings { path, text }: &FirstSettings) -> 
 
 /// The Jira projects of which the reasons name more than one ticket.
 fn cited_projects(disables: &[Disable]) -> Vec<String> {
+    let key = regex!(r"\b([A-Z][A-Z0-9]+)-(\d+)\b");
     let mut numbers = BTreeMap::<_, BTreeSet<_>>::new();
-    for found in disables.iter().flat_map(|it| JIRA_KEY.captures_iter(&it.entry.reason)) {
+    for found in disables.iter().flat_map(|it| key.captures_iter(&it.entry.reason)) {
         let (_, [project, number]) = found.extract();
         numbers.entry(project).or_default().insert(number);
     }

@@ -5,7 +5,7 @@ use unskip_model::{
     wording::count,
 };
 
-use super::sections::{enabled, table};
+use super::sections::table;
 use crate::{
     actions::changes::{
         background::{Background, Known},
@@ -18,11 +18,11 @@ use crate::{
 const MAX_NAMED: usize = 4;
 
 pub(super) fn evidence(draft: &Draft, background: &Background) -> String {
-    if enabled(draft).next().is_none() {
+    if draft.enabled().next().is_none() {
         return "No test is turned on, so there is no result to report.".to_owned();
     }
     let finding = |item: &Item| background.of(item).and_then(finding);
-    if enabled(draft).all(|item| finding(item).is_none()) {
+    if draft.enabled().all(|item| finding(item).is_none()) {
         return "There is no evidence yet: no recent run on record shows these tests passing or failing on these targets."
             .to_owned();
     }
@@ -32,7 +32,7 @@ pub(super) fn evidence(draft: &Draft, background: &Background) -> String {
             background.of(item).map(|known| covered(&known.coverage)).unwrap_or_default();
         (item, [markdown::text(&finding), gpus, machines, commits, dates])
     };
-    table(["Evidence", "GPUs", "Machines", "Commits", "Dates"], enabled(draft).map(cells))
+    table(["Evidence", "GPUs", "Machines", "Commits", "Dates"], draft.enabled().map(cells))
 }
 
 fn finding(known: &Known) -> Option<String> {

@@ -63,7 +63,7 @@ fn change(item: &Item) -> &'static str {
 
 pub(super) fn plan(project: &Project, draft: &Draft) -> Result<String> {
     let mut by_target: BTreeMap<&Target, BTreeSet<&str>> = BTreeMap::new();
-    for item in enabled(draft) {
+    for item in draft.enabled() {
         by_target.entry(&item.edit.target).or_default().insert(&item.edit.test);
     }
     if by_target.is_empty() {
@@ -86,10 +86,6 @@ pub(super) fn plan(project: &Project, draft: &Draft) -> Result<String> {
             .to_owned(),
         list("Time that this adds to a run:", costs),
     ]))
-}
-
-pub(super) fn enabled(draft: &Draft) -> impl Iterator<Item = &Item> {
-    draft.items.iter().filter(|item| item.edit.action.enables())
 }
 
 /// A row for each test, with the targets of which the same is said.

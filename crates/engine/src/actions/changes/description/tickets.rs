@@ -49,7 +49,7 @@ pub(super) fn citations(
 
 fn standing_links(item: &Item, background: &Background, linker: &Linker) -> Vec<TicketLink> {
     match (background.of(item), &item.before) {
-        (Some(known), _) => known.links.clone(),
+        (Some(known), _) => known.disable.links.clone(),
         (None, Some(entry)) => linker.links(&entry.reason, TicketSource::Entry),
         (None, None) => Vec::new(),
     }

@@ -19,7 +19,11 @@ pub(super) fn title(convention: &Convention, items: &[Item]) -> String {
 
 /// From the fullest to the shortest.
 fn summaries(items: &[Item]) -> Vec<String> {
-    let groups = leading_groups(items);
+    let mut groups = by_verb(items);
+    // Rewording comes into a title only where no test is turned on or off.
+    if groups.len() > 1 {
+        groups.retain(|(verb, _)| *verb != REWORD);
+    }
     let counted = |(verb, items): &(&str, Vec<&Item>)| format!("{verb} {}", count_tests(items));
     let [only @ (verb, items)] = groups.as_slice() else {
         let all: Vec<&Item> = items.iter().collect();
@@ -33,15 +37,6 @@ fn summaries(items: &[Item]) -> Vec<String> {
     let named = items.iter().all(|item| item.edit.test == *test).then(|| format!("{verb} {test}"));
     let subjects = named.into_iter().chain([counted(only)]);
     subjects.flat_map(|subject| [format!("{subject} on {targets}"), subject]).collect()
-}
-
-/// Rewording comes into a title only where no test is turned on or off.
-fn leading_groups(items: &[Item]) -> Vec<(&'static str, Vec<&Item>)> {
-    let mut groups = by_verb(items);
-    if groups.len() > 1 {
-        groups.retain(|(verb, _)| *verb != REWORD);
-    }
-    groups
 }
 
 const REWORD: &str = "update the reason of";

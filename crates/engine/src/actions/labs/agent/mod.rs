@@ -18,15 +18,12 @@ pub use self::{
     supervisor::{detach, supervise},
     worker::work,
 };
+pub use super::protocol::version;
 use super::protocol::{About, Jobs, Problem, Question, REPLY};
 use crate::{Environment, Error, Result};
 
 /// Every process of a job has it, so that none can get away.
 const MARK: &str = "UNSKIP_LAB_JOB";
-
-pub fn version() -> String {
-    super::protocol::version()
-}
 
 /// The reply to one question, as a line.
 pub fn answer(question: &str, env: &Environment) -> Result<String> {
