@@ -82,6 +82,11 @@ impl Session {
     pub fn report<T: serde::Serialize + ?Sized>(&self, value: &T, for_people: impl FnOnce(&T)) {
         if self.json { output::json(value) } else { for_people(value) }
     }
+
+    /// The same for a single value. As JSON it is a list of one.
+    pub fn report_one<T: serde::Serialize>(&self, value: &T, for_people: impl FnOnce(&T)) {
+        self.report(&[value], |[value]| for_people(value));
+    }
 }
 
 fn show_notice(notice: Notice) {

@@ -10,7 +10,7 @@ use unskip_model::{
     Branch, CatalogId, Commit, CommitId, EndCause, Kind, Stretch, Target, TestName,
 };
 
-use crate::{commands::Answer, output, session::Session};
+use crate::{output, session::Session};
 
 #[derive(Args)]
 pub struct History {
@@ -83,13 +83,13 @@ impl From<Stretch> for Row {
 }
 
 impl History {
-    pub fn run(self, session: &Session) -> Result<Answer> {
+    pub fn run(self, session: &Session) -> Result<()> {
         let project = session.project()?;
         let branch = self.branch.as_ref().unwrap_or(project.branch());
         history::refresh_branch(&project, branch, &session.task)?;
         if self.unreadable {
             session.report(history::faults(&project, branch)?.as_slice(), print_faults);
-            return Ok(Answer::Yes);
+            return Ok(());
         }
         history::problems(&project, branch)?.iter().for_each(|problem| output::warning(problem));
 
@@ -109,7 +109,7 @@ impl History {
                 rows.iter().map(cells),
             ),
         });
-        Ok(Answer::Yes)
+        Ok(())
     }
 }
 

@@ -129,10 +129,10 @@ impl Delivery {
                 if is_companion { Destination::PullRequest } else { self.destination() };
             (Some(changes::preview(project, set, destination, task)?), None)
         };
-        let outcome = [Outcome { written: self.write, pull_request, preview }];
-        session.report(&outcome, |[outcome]| self.show(outcome));
-        outcome[0].preview.iter().for_each(warn);
-        outcome[0].preview.iter().try_for_each(|preview| comments::show(project, preview))?;
+        let outcome = Outcome { written: self.write, pull_request, preview };
+        session.report_one(&outcome, |outcome| self.show(outcome));
+        outcome.preview.iter().for_each(warn);
+        outcome.preview.iter().try_for_each(|preview| comments::show(project, preview))?;
         Ok(Answer::Yes)
     }
 

@@ -6,7 +6,7 @@ use unskip_engine::{
     sources::ci::{self, CiJob, CiJobState},
 };
 
-use crate::{commands::Answer, output, session::Session};
+use crate::{output, session::Session};
 
 /// List the CI jobs that syncs have met, newest first
 #[derive(Args)]
@@ -23,12 +23,12 @@ pub struct Jobs {
 }
 
 impl Jobs {
-    pub fn run(self, session: &Session) -> Result<Answer> {
+    pub fn run(self, session: &Session) -> Result<()> {
         let mut jobs = ci::jobs(&session.project()?)?;
         jobs.retain(|job| self.state.is_none_or(|state| state == job.state));
         jobs.retain(|job| !self.unmapped || (job.state == CiJobState::Read && job.lane.is_none()));
         session.report(jobs.as_slice(), |jobs| self.print(jobs));
-        Ok(Answer::Yes)
+        Ok(())
     }
 
     fn print(&self, jobs: &[CiJob]) {

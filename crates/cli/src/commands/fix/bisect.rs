@@ -50,9 +50,9 @@ impl Bisect {
         let mut job = job.options(None);
         job.request.in_suite = in_suite;
         let options = BisectOptions { job, good, bad, build, lab: on, budget };
-        let found = [bisect::bisect(&session.project()?, &options, &session.task)?];
-        session.report(&found, |[found]| print(found));
-        Ok(if found[0].commit.is_some() { Answer::Yes } else { Answer::No })
+        let found = bisect::bisect(&session.project()?, &options, &session.task)?;
+        session.report_one(&found, print);
+        Ok(if found.commit.is_some() { Answer::Yes } else { Answer::No })
     }
 }
 

@@ -4,12 +4,15 @@ use std::{path::PathBuf, time::Duration};
 
 use clap::Args;
 use unskip_engine::{
-    actions::local_run::{Request, RunOptions, Source},
+    actions::local_run::{Request, RunOptions},
     project::settings::LabSettings,
 };
 use unskip_model::{Branch, CatalogId, Target, TestName};
 
-use crate::commands::{assignment, run::prove::seconds_in};
+use crate::commands::{
+    assignment,
+    run::{ctest::Ctest, prove::seconds_in},
+};
 
 #[derive(Args)]
 pub struct Job {
@@ -22,12 +25,8 @@ pub struct Job {
     /// the pytest, lit or Python to use. May be repeated
     #[arg(long, value_name = "PATH", group = "source")]
     bin: Vec<PathBuf>,
-    /// A CTest folder, whose tests run with their own commands and properties
-    #[arg(long, value_name = "DIR", group = "source")]
-    ctest_dir: Option<PathBuf>,
-    /// The configuration of a multi-configuration CTest folder, such as Release
-    #[arg(long, value_name = "NAME", conflicts_with = "bin")]
-    ctest_config: Option<String>,
+    #[command(flatten)]
+    ctest: Ctest,
     /// An attempt that takes longer has hung
     ///
     /// By default, the test's usual limit. `diagnose` cuts that down to fit its budget.
@@ -48,21 +47,12 @@ pub struct Job {
 }
 
 impl Job {
-    /// With no path given, the tests are those of the lab's build.
     pub fn options(self, lab: Option<&LabSettings>) -> RunOptions {
-        let mut source = match (self.ctest_dir, lab) {
-            (Some(dir), _) => Source::Ctest { dir, configuration: None },
-            (None, Some(lab)) if self.bin.is_empty() => lab.source(),
-            (None, _) => Source::Binaries { paths: self.bin },
-        };
-        if let Source::Ctest { configuration, .. } = &mut source {
-            *configuration = self.ctest_config;
-        }
         let request = Request {
             timeout_seconds: self.timeout,
             gpus: self.gpu,
             variables: self.env.into_iter().collect(),
-            ..Request::new(vec![self.test], self.target, source)
+            ..Request::new(vec![self.test], self.target, self.ctest.source(&self.bin, lab))
         };
         let (branch, catalog) = (self.branch, self.catalog);
         RunOptions { request, branch, catalog, commit: None, evidence_file: None, quiet: true }

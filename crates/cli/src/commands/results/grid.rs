@@ -44,12 +44,8 @@ impl Grid {
             .with_hint("`unskip tests --text PART` finds a test by part of its name."));
         }
         let grid = results::grid(&project, &self.test)?;
-        let report = Report {
-            states,
-            grid,
-            offer: results::disable_offer(&project, project.branch(), &self.test)?,
-        };
-        session.report(&[report], |[report]| {
+        let offer = results::disable_offer(&project, project.branch(), &self.test)?;
+        session.report_one(&Report { states, grid, offer }, |report| {
             super::states::print_table(&report.states);
             print_grid(&report.grid);
             latest_failures(&report.grid).into_iter().take(self.failures).for_each(print_failure);

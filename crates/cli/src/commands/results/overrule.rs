@@ -35,9 +35,9 @@ impl Overrule {
         let Self { job, tests, set_aside, reason, count: _ } = self;
         let overruling = Overruling { job, tests, set_aside, reason: reason.unwrap_or_default() };
         let failures = decide::overrule(&session.project()?, &overruling)?;
-        let rows = [json!({ "job": overruling.job, "set_aside": set_aside, "failures": failures })];
+        let ruled = json!({ "job": overruling.job, "set_aside": set_aside, "failures": failures });
         let verb = if set_aside { "Set aside" } else { "Counted" };
-        session.report(&rows, |_| {
+        session.report_one(&ruled, |_| {
             output::line(format_args!("{verb} {}.", count(failures, "failure")))
         });
         Ok(())

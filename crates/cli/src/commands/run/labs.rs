@@ -5,7 +5,7 @@ use unskip_engine::{
 };
 use unskip_model::wording::count;
 
-use crate::{commands::Answer, output, session::Session};
+use crate::{output, session::Session};
 
 /// Show each lab: whether it is reachable, its GPUs, its build, and what it could try
 ///
@@ -14,7 +14,7 @@ use crate::{commands::Answer, output, session::Session};
 pub struct Labs {}
 
 impl Labs {
-    pub fn run(self, session: &Session) -> Result<Answer> {
+    pub fn run(self, session: &Session) -> Result<()> {
         let labs = labs::list(&session.project()?, &session.task)?;
         session.report(labs.as_slice(), |labs| {
             if labs.is_empty() {
@@ -26,7 +26,7 @@ impl Labs {
                 problem.iter().for_each(|problem| output::warning(&format!("{name}: {problem}")));
             }
         });
-        Ok(Answer::Yes)
+        Ok(())
     }
 }
 

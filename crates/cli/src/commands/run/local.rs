@@ -5,13 +5,13 @@ use unskip_engine::{
     Error, ErrorKind, Result,
     actions::{
         labs::{self, Lab},
-        local_run::{self, Request, RunOptions, RunReport, Source, Stop},
+        local_run::{self, Request, RunOptions, RunReport, Stop},
     },
-    project::settings::LabSettings,
     views::board,
 };
-use unskip_model::{Branch, CatalogId, Target, TestName};
+use unskip_model::{Branch, CatalogId, Target};
 
+use super::ctest::Ctest;
 use crate::{
     commands::{
         Answer, assignment,
@@ -50,12 +50,8 @@ pub struct Run {
     /// Catch2 may be v2 or v3. Each Catch2 or GoogleTest program runs in its own folder.
     #[arg(long, value_name = "PATH", group = "source")]
     bin: Vec<PathBuf>,
-    /// A CTest folder, whose tests run with their own commands and properties
-    #[arg(long, value_name = "DIR", group = "source")]
-    ctest_dir: Option<PathBuf>,
-    /// The configuration of a multi-configuration CTest folder, such as Release
-    #[arg(long, value_name = "NAME", conflicts_with = "bin")]
-    ctest_config: Option<String>,
+    #[command(flatten)]
+    ctest: Ctest,
     /// Attempts of each test, at most 100,000
     #[arg(long, value_name = "N", default_value_t = 1)]
     repeat: u32,
@@ -130,8 +126,8 @@ impl Run {
             }
             None => self.tests.iter().map(|test| test.as_str().into()).collect(),
         };
-        let mut options = self.options(tests, target, lab);
-        options.request.skip_unknown = is_selected;
+        let request = Request::new(tests, target, self.ctest.source(&self.bin, lab));
+        let options = self.options(Request { skip_unknown: is_selected, ..request });
         match (&project, lab) {
             (Some(project), Some(lab)) => Lab::open(project, lab, task)?.run(&options),
             (Some(project), None) => local_run::run(project, &options, task),
@@ -139,20 +135,7 @@ impl Run {
         }
     }
 
-    fn options(
-        self,
-        tests: Vec<TestName>,
-        target: Target,
-        lab: Option<&LabSettings>,
-    ) -> RunOptions {
-        let mut source = match (self.ctest_dir, lab) {
-            (Some(dir), _) => Source::Ctest { dir, configuration: None },
-            (None, Some(lab)) if self.bin.is_empty() => lab.source(),
-            (None, _) => Source::Binaries { paths: self.bin },
-        };
-        if let Source::Ctest { configuration, .. } = &mut source {
-            *configuration = self.ctest_config;
-        }
+    fn options(self, request: Request) -> RunOptions {
         let request = Request {
             repeat: self.repeat,
             timeout_seconds: self.timeout,
@@ -160,7 +143,7 @@ impl Run {
             gpus: self.gpu,
             in_suite: self.in_suite,
             variables: self.env.into_iter().collect(),
-            ..Request::new(tests, target, source)
+            ..request
         };
         RunOptions {
             request,

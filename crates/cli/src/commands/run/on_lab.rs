@@ -3,7 +3,7 @@ use std::{io, path::PathBuf};
 use clap::Subcommand;
 use unskip_engine::{Error, Result, actions::labs::agent};
 
-use crate::{commands::Answer, output, session::Session};
+use crate::{output, session::Session};
 
 /// What Unskip runs on a lab. It is not for people, and changes without notice
 #[derive(Subcommand)]
@@ -26,7 +26,7 @@ pub enum OnLab {
 }
 
 impl OnLab {
-    pub fn run(self, Session { env, task, .. }: &Session) -> Result<Answer> {
+    pub fn run(self, Session { env, task, .. }: &Session) -> Result<()> {
         match self {
             Self::Version => output::line(agent::version()),
             Self::Answer => {
@@ -40,6 +40,6 @@ impl OnLab {
                 agent::work(&execution, part, inside, env, task)?
             }
         }
-        Ok(Answer::Yes)
+        Ok(())
     }
 }

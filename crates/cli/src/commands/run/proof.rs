@@ -7,7 +7,6 @@ use unskip_engine::{
 use unskip_model::{Branch, DisableKey, Target, TestName};
 
 use crate::{
-    commands::Answer,
     output::{self, BOLD},
     session::Session,
 };
@@ -26,7 +25,7 @@ pub struct Proof {
 }
 
 impl Proof {
-    pub fn run(self, session: &Session) -> Result<Answer> {
+    pub fn run(self, session: &Session) -> Result<()> {
         let project = session.fresh_project()?;
         let branch = self.branch.as_ref().unwrap_or(project.branch());
         let test = names::full_name(&project, branch, &self.test)?;
@@ -43,7 +42,7 @@ impl Proof {
         let details = evidence::explain(&project, &disables)?;
         let in_several = disables.iter().any(|it| it.catalog != disables[0].catalog);
         session.report(&details, |details| details.iter().for_each(|it| print(it, in_several)));
-        Ok(Answer::Yes)
+        Ok(())
     }
 }
 

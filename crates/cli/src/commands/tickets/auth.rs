@@ -59,16 +59,12 @@ impl Command {
             }
             Self::Logout { service } => {
                 let removed = sign_in::log_out(project, &service)?;
-                session.report(
-                    &[serde_json::json!({ "service": service, "removed": removed })],
-                    |_| {
-                        output::line(if removed {
-                            "The token is gone from the keyring."
-                        } else {
-                            "The keyring held no token for it."
-                        });
-                    },
-                );
+                let said = match removed {
+                    true => "The token is gone from the keyring.",
+                    false => "The keyring held no token for it.",
+                };
+                let json = serde_json::json!({ "service": service, "removed": removed });
+                session.report_one(&json, |_| output::line(said));
                 return Ok(Answer::Yes);
             }
         };

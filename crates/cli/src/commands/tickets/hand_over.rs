@@ -45,20 +45,19 @@ impl HandOver {
             self;
         let request = Request { tests, target, ticket, file_in: destination, note, reopen };
         if post {
-            let done = [ticket_writes::hand_over(project, &request, &session.task)?];
-            session.report(&done, |[done]| print(done));
-            if done[0].should_reopen {
-                offer_to_reopen(&done[0].ticket);
+            let done = ticket_writes::hand_over(project, &request, &session.task)?;
+            session.report_one(&done, print);
+            if done.should_reopen {
+                offer_to_reopen(&done.ticket);
             }
             return Ok(());
         }
-        let draft = [ticket_writes::preview_hand_over(project, &request)?];
-        let closed = draft[0].ticket.as_ref().filter(|_| draft[0].should_reopen);
-        session.report(&draft, |[draft]| {
-            draft
-                .title
-                .iter()
-                .for_each(|title| output::line(format_args!("{BOLD}{title}{BOLD:#}\n")));
+        let draft = ticket_writes::preview_hand_over(project, &request)?;
+        let closed = draft.ticket.as_ref().filter(|_| draft.should_reopen);
+        session.report_one(&draft, |draft| {
+            if let Some(title) = &draft.title {
+                output::line(format_args!("{BOLD}{title}{BOLD:#}\n"));
+            }
             rich::print(&draft.text, "");
             let also = if reopen && closed.is_some() { ", and reopens it" } else { "" };
             nothing_was_sent(&format!("writes it to {}{also}", draft.destination));

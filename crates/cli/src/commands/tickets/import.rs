@@ -37,7 +37,7 @@ impl Import {
         let report =
             tickets::import_csv(project, &self.file, &CsvOptions { date_order }, &session.task)?;
         report.warnings.iter().for_each(|warning| output::warning(warning));
-        session.report(&[report], |[report]| {
+        session.report_one(&report, |report| {
             output::line(format_args!("Imported {}.", count(report.imported.len(), "ticket")));
             if !report.outdated.is_empty() {
                 let outdated = count(report.outdated.len(), "ticket");

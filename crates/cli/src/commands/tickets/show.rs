@@ -33,7 +33,7 @@ impl Show {
             let outcomes = tickets::refresh(project, std::slice::from_ref(&key), &session.task)?;
             outcomes.into_iter().find_map(|outcome| outcome.problem).map_or(Ok(()), Err)?;
         }
-        session.report(&[ticket_pages::page(project, &key)?], |[page]| {
+        session.report_one(&ticket_pages::page(project, &key)?, |page| {
             print_facts(page);
             print_citations(page);
             print_text(page);

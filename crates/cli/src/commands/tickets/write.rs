@@ -96,16 +96,14 @@ impl File {
         let request =
             FilingRequest { subject, destination: self.destination, title: self.title, note };
         if post {
-            session.report(
-                &[ticket_writes::file_ticket(project, &request, &session.task)?],
-                |[filed]| {
-                    let verb = if filed.created { "Filed" } else { "Already filed:" };
-                    let url = filed.url.as_deref().unwrap_or_default();
-                    output::line(format_args!("{verb} {} {url}", filed.key));
-                },
-            );
+            let filed = ticket_writes::file_ticket(project, &request, &session.task)?;
+            session.report_one(&filed, |filed| {
+                let verb = if filed.created { "Filed" } else { "Already filed:" };
+                let url = filed.url.as_deref().unwrap_or_default();
+                output::line(format_args!("{verb} {} {url}", filed.key));
+            });
         } else {
-            session.report(&[ticket_writes::preview_ticket(project, &request)?], |[draft]| {
+            session.report_one(&ticket_writes::preview_ticket(project, &request)?, |draft| {
                 output::line(format_args!("{BOLD}{}{BOLD:#}\n", draft.title));
                 rich::print(&draft.body, "");
                 nothing_was_sent(&format!("files it in {}", draft.destination));
@@ -122,11 +120,11 @@ impl Comment {
         let request = CommentRequest { ticket: self.ticket, pull_request: self.pr, note };
         if post {
             let url = ticket_writes::post_comment(project, &request, &session.task)?;
-            session.report(&[serde_json::json!({ "url": url })], |_| {
+            session.report_one(&serde_json::json!({ "url": url }), |_| {
                 output::line(format_args!("The comment is up to date: {url}"));
             });
         } else {
-            session.report(&[ticket_writes::preview_comment(project, &request)?], |[draft]| {
+            session.report_one(&ticket_writes::preview_comment(project, &request)?, |draft| {
                 rich::print(&draft.text, "");
                 nothing_was_sent(&format!("puts it on {}", draft.ticket));
             });
@@ -145,7 +143,7 @@ impl AddLink {
         } else {
             ticket_writes::preview_remote_link(project, &key, &link)?
         };
-        session.report(&[link], |[RemoteLink { title, url }]| {
+        session.report_one(&link, |RemoteLink { title, url }| {
             if self.post {
                 output::line(format_args!("{key} links to {title} ({url})"));
             } else {

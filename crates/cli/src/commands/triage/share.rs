@@ -34,7 +34,7 @@ impl Share {
         let options = ShareOptions { with_output: self.with_output };
         let shared = exchange(&project, options, &session.task)?;
         shared.warning.iter().for_each(|warning| output::warning(warning));
-        session.report(&[shared], |[shared]| {
+        session.report_one(&shared, |shared| {
             for Decision { disable, action, .. } in shared.sent.iter().filter(|_| self.preview) {
                 let what = decisions::describe(action);
                 output::line(format_args!("{} on {}: {what}", disable.test, disable.target));

@@ -28,7 +28,7 @@ impl Show {
         let project = super::project_on(session, self.branch.as_ref())?;
         let detail = board::detail(&project, &self.test, self.branch.as_ref())?;
         let regressions = board::regressions(&project, &detail.states)?;
-        session.report(&[detail], |[detail]| print(detail, &regressions));
+        session.report_one(&detail, |detail| print(detail, &regressions));
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! `unskip trial start`.
 
 use clap::Args;
-use unskip_engine::{Result, actions::trials};
+use unskip_engine::{Project, Result, actions::trials};
 use unskip_model::{
     Branch, Target,
     trial::{TrialRequest, TrialWay},
@@ -10,7 +10,7 @@ use unskip_model::{
 use super::print;
 use crate::{
     commands::{
-        Answer, assignment, keyword,
+        assignment, keyword,
         selector::{Among, at_least_one},
     },
     session::Session,
@@ -58,11 +58,10 @@ pub struct Start {
 }
 
 impl Start {
-    pub fn run(self, session: &Session) -> Result<Answer> {
-        let (project, task) = (session.project()?, &session.task);
+    pub fn run(self, session: &Session, project: &Project) -> Result<()> {
         let selector = self.among.selector(&self.tests, &self.target, self.branch.as_ref());
         let request = TrialRequest {
-            disables: at_least_one(session, &project, &selector)?,
+            disables: at_least_one(session, project, &selector)?,
             way: self.by,
             budget: self.budget,
             lift_blockers: self.lift_blockers,
@@ -70,13 +69,13 @@ impl Start {
             report_to: self.report_to,
             inputs: self.input.into_iter().collect(),
         };
-        let plan = trials::plan(&project, &request, task)?;
+        let plan = trials::plan(project, &request, &session.task)?;
         if self.dry_run {
-            session.report(&[plan], |[plan]| print::plan_and_diff(plan));
-            return Ok(Answer::Yes);
+            session.report_one(&plan, print::plan_and_diff);
+        } else {
+            print::plan_as_notes(&plan);
+            session.report_one(&trials::start(project, &request, &session.task)?, print::trial);
         }
-        print::plan_as_notes(&plan);
-        session.report(&[trials::start(&project, &request, task)?], |[trial]| print::trial(trial));
-        Ok(Answer::Yes)
+        Ok(())
     }
 }

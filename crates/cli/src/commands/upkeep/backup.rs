@@ -4,7 +4,7 @@ use clap::Args;
 use indicatif::DecimalBytes;
 use unskip_engine::{Result, actions::upkeep, project::privacy::Audience};
 
-use crate::{commands::Answer, output, session::Session};
+use crate::{output, session::Session};
 
 /// Write a consistent copy of the database, from which a teammate can start
 #[derive(Args)]
@@ -20,7 +20,7 @@ pub struct Backup {
 }
 
 impl Backup {
-    pub fn run(self, session: &Session) -> Result<Answer> {
+    pub fn run(self, session: &Session) -> Result<()> {
         let in_workflow = session.env.logs_are_public();
         let audience = match self {
             Self { with_jira_text: true, .. } => Audience::User,
@@ -28,7 +28,7 @@ impl Backup {
             _ => Audience::Team,
         };
         let backup = upkeep::backup(&session.project()?, &self.file, audience, &session.task)?;
-        session.report(&[backup], |[backup]| {
+        session.report_one(&backup, |backup| {
             let content = match audience {
                 Audience::User => "with tickets' text",
                 Audience::Team => "without tickets' text",
@@ -37,6 +37,6 @@ impl Backup {
             let (file, size) = (backup.file.display(), DecimalBytes(backup.bytes));
             output::line(format_args!("Wrote {file} ({size}), {content}."));
         });
-        Ok(Answer::Yes)
+        Ok(())
     }
 }

@@ -21,7 +21,7 @@ impl Init {
         if !self.print {
             upkeep::init(&project, &first)?;
         }
-        session.report(&[&first], |_| output::raw(&first.text));
+        session.report_one(&first, |_| output::raw(&first.text));
         if !self.print {
             let path = first.path.display();
             output::note(format_args!("\nWrote {path}. Read it, then run `unskip sync`."));

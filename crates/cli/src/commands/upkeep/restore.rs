@@ -4,7 +4,7 @@ use clap::Args;
 use unskip_engine::{Result, actions::upkeep};
 use unskip_model::wording::{count, list};
 
-use crate::{commands::Answer, output, session::Session};
+use crate::{output, session::Session};
 
 /// Make a backup this project's database, keeping the present one beside it
 ///
@@ -16,14 +16,14 @@ pub struct Restore {
 }
 
 impl Restore {
-    pub fn run(self, session: &Session) -> Result<Answer> {
+    pub fn run(self, session: &Session) -> Result<()> {
         let restored = upkeep::restore(
             &session.open_options,
             &session.env,
             self.file.as_deref(),
             &session.task,
         )?;
-        session.report(&[restored], |[restored]| {
+        session.report_one(&restored, |restored| {
             output::line(format_args!("Restored {}.", restored.from.display()));
             if let Some(old) = &restored.set_aside {
                 let others = [(restored.jobs_kept, "job"), (restored.rulings_kept, "ruling"), (restored.trials_kept, "trial")];
@@ -39,6 +39,6 @@ impl Restore {
                 output::warning("not all of the old database could be read, so some of what is newer than the backup is missing");
             }
         });
-        Ok(Answer::Yes)
+        Ok(())
     }
 }
