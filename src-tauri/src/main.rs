@@ -6,11 +6,11 @@
 mod bindings;
 mod command;
 mod commands;
-mod head_start;
 mod launch;
 #[cfg(unix)]
 mod login_path;
 mod packed;
+mod preload;
 mod session;
 
 use std::error::Error;

@@ -15,7 +15,7 @@ use unskip_engine::{
     Environment, Error, Notice, OpenOptions, Project, Result, Task, actions::window_state,
 };
 
-use crate::{head_start::HeadStart, launch::Launch};
+use crate::{launch::Launch, preload::Preload};
 
 /// Nobody reads a counter faster than this, and each message costs the window a script call.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(80);
@@ -24,7 +24,7 @@ const MAX_IDLE: usize = 4;
 pub struct Session {
     pub env: Environment,
     pub launch: Launch,
-    pub head_start: HeadStart,
+    pub preload: Preload,
     open: Mutex<Option<Arc<Open>>>,
     /// Running tasks, by the id of the channel that they report on.
     tasks: Mutex<HashMap<u32, Task>>,
@@ -48,8 +48,8 @@ struct Observer {
 impl Session {
     pub fn new(env: Environment, launch: Launch) -> Self {
         let first = launch.dir.clone().map(|dir| launch.options_for(dir));
-        let head_start = HeadStart::begin(first, env.clone());
-        Self { env, launch, head_start, open: Mutex::default(), tasks: Mutex::default() }
+        let preload = Preload::begin(first, env.clone());
+        Self { env, launch, preload, open: Mutex::default(), tasks: Mutex::default() }
     }
 
     /// Makes this the project that later commands work on, and returns its root.

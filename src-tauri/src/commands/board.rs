@@ -29,7 +29,7 @@ pub struct CurrentBoard {
 commands!(
     fn load_board(session: &Session, branch: Option<Branch>) -> Result<CurrentBoard> {
         let (revision, project) = (session.revision()?, session.project()?);
-        let board = match session.head_start.take(&project).filter(|_| branch.is_none()) {
+        let board = match session.preload.take(&project).filter(|_| branch.is_none()) {
             Some(early) => early,
             None => PackedBoard::of(board::load(&project, branch.as_ref())?)?,
         };

@@ -55,16 +55,16 @@ pub fn lint(project: &Project, options: &LintOptions) -> Result<LintReport> {
     if !project.store.all_catalogs()?.iter().any(unskip_catalog::marks::is_catalog) {
         catalogs = files::require_some(catalogs, "the work tree")?;
     }
-    let mut judge = Judge::new(project, options.demand_tickets)?;
+    let mut linter = Linter::new(project, options.demand_tickets)?;
     if let Some(revision) = &options.since {
-        judge.forgive(&project.repo, revision)?;
+        linter.note_old_faults(&project.repo, revision)?;
     }
     let (mut report, mut replacements) = (LintReport::default(), Vec::new());
     for originals in catalogs.values() {
         let mut present = originals.clone();
         report.findings.extend(match options.fix {
-            Some(safety) => judge.fix(&mut present, safety, &mut report.fixed),
-            None => judge.findings(&present),
+            Some(safety) => linter.fix(&mut present, safety, &mut report.fixed),
+            None => linter.findings(&present),
         });
         let changed = originals.iter().zip(present).filter(|(old, new)| old.bytes() != new.bytes());
         replacements.extend(changed.map(|(old, new)| Replacement { old: old.clone(), new }));
@@ -75,19 +75,19 @@ pub fn lint(project: &Project, options: &LintOptions) -> Result<LintReport> {
     Ok(report)
 }
 
-struct Judge<'a> {
+struct Linter<'a> {
     settings: &'a LintSettings,
     dialects: &'a Dialects,
     policy: Policy,
     linker: Linker,
-    forgiven: HashSet<Fault>,
+    old_faults: HashSet<Fault>,
     demands_tickets: bool,
 }
 
 /// A fault by its meaning, so that it is the same one after a move or a re-indent.
 type Fault = (&'static str, Option<TestName>, String);
 
-impl<'a> Judge<'a> {
+impl<'a> Linter<'a> {
     fn new(project: &'a Project, demands_tickets: bool) -> Result<Self> {
         let settings = &project.settings.lint;
         let names = || RULES.iter().map(|rule| rule.name);
@@ -96,11 +96,11 @@ impl<'a> Judge<'a> {
                 .with_hint(format!("The rules are {}.", wording::list(names()))));
         }
         let (policy, linker) = (settings.policy(), ticket_keys::linker(project));
-        let (dialects, forgiven) = (&project.dialects, HashSet::new());
-        Ok(Self { settings, dialects, policy, linker, forgiven, demands_tickets })
+        let (dialects, old_faults) = (&project.dialects, HashSet::new());
+        Ok(Self { settings, dialects, policy, linker, old_faults, demands_tickets })
     }
 
-    fn forgive(&mut self, repo: &Repository, revision: &str) -> Result<()> {
+    fn note_old_faults(&mut self, repo: &Repository, revision: &str) -> Result<()> {
         let named = repo.resolve(revision)?.ok_or_else(|| {
             Error::input(format!("this checkout has no revision {revision}"))
                 .with_hint("Check the name. In a shallow clone, fetch that revision first.")
@@ -109,7 +109,7 @@ impl<'a> Judge<'a> {
         let commit = parting.transpose()?.flatten().unwrap_or(named);
         for files in history::catalogs_at(repo, self.dialects, &commit, &|_| true)?.values() {
             let findings = self.dialects.lint(files, &self.policy, &self.linker);
-            self.forgiven.extend(findings.iter().flat_map(faults));
+            self.old_faults.extend(findings.iter().flat_map(faults));
         }
         Ok(())
     }
@@ -117,7 +117,7 @@ impl<'a> Judge<'a> {
     fn findings(&self, files: &[File]) -> Vec<Finding> {
         // A file that cannot be read has no subjects: it may hide new entries, and is never forgiven.
         let is_new = |finding: &Finding| {
-            finding.subjects.is_empty() || faults(finding).any(|it| !self.forgiven.contains(&it))
+            finding.subjects.is_empty() || faults(finding).any(|it| !self.old_faults.contains(&it))
         };
         let weigh = |mut finding: Finding| {
             finding.severity = match self.settings.rules.get(finding.rule) {

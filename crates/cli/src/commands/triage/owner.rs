@@ -30,14 +30,14 @@ impl NewOwner {
             NameMatch::Known { name } => return Ok(name),
             NameMatch::New { similar } => similar,
         };
-        let mut doubt = format!("{typed} is a new name in this project.");
+        let mut notice = format!("{typed} is a new name in this project.");
         if !similar.is_empty() {
-            doubt += &format!(" Did you mean {}?", similar.join(" or "));
+            notice += &format!(" Did you mean {}?", similar.join(" or "));
         }
         if !(io::stdin().is_terminal() && io::stdout().is_terminal() && io::stderr().is_terminal())
         {
-            output::warning(&doubt);
-        } else if !agrees(&format!("{doubt} Add {typed} as a new person? [y/N] "))? {
+            output::warning(&notice);
+        } else if !agrees(&format!("{notice} Add {typed} as a new person? [y/N] "))? {
             return Err(Error::refused("nothing was decided")
                 .with_hint("Correct the name, or add --new-owner."));
         }

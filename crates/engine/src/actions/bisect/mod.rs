@@ -1,9 +1,9 @@
 //! Builds and runs the commits that `unskip_triage::bisection` proposes, in a work tree of its own.
 
+mod folder;
 mod journal;
 mod stored;
 mod summary;
-mod workshop;
 
 use std::time::{Duration, Instant};
 
@@ -17,9 +17,9 @@ use unskip_store::records;
 use unskip_triage::bisection::{Conclusion, Ending, Step};
 
 use self::{
+    folder::Folder,
     journal::Journal,
     stored::{rounds, stored_attempts},
-    workshop::Workshop,
 };
 use super::{
     labs::{self, Lab},
@@ -49,14 +49,14 @@ pub fn bisect(project: &Project, options: &BisectOptions, task: &Task) -> Result
     let line = line(&project.repo, options)?;
     let open = |name: &str| Lab::open(project, labs::named(project, name)?, task);
     let lab = options.lab.as_deref().map(open).transpose()?;
-    let workshop = Workshop::open(project, options, &line)?;
-    let journal = workshop.journal()?.unwrap_or_else(|| Journal::new(line));
-    let mut search = Search { project, options, task, lab, workshop, journal, built: None };
+    let folder = Folder::open(project, options, &line)?;
+    let journal = folder.journal()?.unwrap_or_else(|| Journal::new(line));
+    let mut search = Search { project, options, task, lab, folder, journal, built: None };
     let conclusion = search.run(test)?;
     let bisected = summary::tell(project, options, test, &search.journal, &conclusion)?;
     project.store.put(records::bisection(&bisected.target, test), &bisected)?;
     if conclusion.ending != Ending::Unfinished {
-        search.workshop.close()?;
+        search.folder.close()?;
     }
     Ok(bisected)
 }
@@ -82,7 +82,7 @@ struct Search<'a> {
     options: &'a BisectOptions,
     task: &'a Task,
     lab: Option<Lab<'a>>,
-    workshop: Workshop,
+    folder: Folder,
     journal: Journal,
     built: Option<CommitId>,
 }
@@ -105,7 +105,7 @@ impl Search<'_> {
                     self.task.output(summary::progress(&commit, &self.journal, &stored));
                 }
             }
-            self.workshop.keep(&self.journal)?;
+            self.folder.keep(&self.journal)?;
         }
     }
 
@@ -136,7 +136,7 @@ impl Search<'_> {
         if self.built.as_ref() != Some(commit) {
             self.task.progress(&format!("Building {}", commit.short()), 0, None);
             let (started, _) = (Instant::now(), self.built.take());
-            let failure = self.workshop.build(commit, self.task)?;
+            let failure = self.folder.build(commit, self.task)?;
             self.journal.builds.add(1, started.elapsed());
             if let Some(why) = failure {
                 self.journal.untestable.insert(commit.clone(), why);
@@ -164,7 +164,7 @@ impl Search<'_> {
             RunOptions { commit: Some(commit.to_string()), ..self.options.job.clone() };
         let request = &mut options.request;
         (request.repeat, request.stop_on_failure) = (repeat, true);
-        request.source = self.workshop.source();
+        request.source = self.folder.source();
         request.probe = Some(Probe { company: Company::Alone, patience: Duration::MAX });
         let report = match &mut self.lab {
             Some(lab) => lab.run(&options),

@@ -38,17 +38,17 @@ pub(crate) struct Item {
 
 impl Draft {
     pub fn new(project: &Project, catalogs: &Catalogs, set: &ChangeSet) -> Result<Self> {
-        let homes = homes(&project.dialects, catalogs, set)?;
+        let catalog_ids = catalog_ids(&project.dialects, catalogs, set)?;
         let mut edits: BTreeMap<&CatalogId, Vec<Edit>> = BTreeMap::new();
         let disables = set.changes.iter().any(|it| matches!(it.action, EditAction::Disable { .. }));
         let tickets = disables.then(|| LinkedTickets::load(project)).transpose()?;
-        for (change, home) in set.changes.iter().zip(&homes) {
+        for (change, catalog_id) in set.changes.iter().zip(&catalog_ids) {
             let mut edit = to_edit(project, change)?;
             tickets.iter().for_each(|tickets| tickets.cite(set.branch(project), &mut edit));
-            edits.entry(home).or_default().push(edit);
+            edits.entry(catalog_id).or_default().push(edit);
         }
         let mut draft = Self {
-            catalog: homes[0].clone(),
+            catalog: catalog_ids[0].clone(),
             items: Vec::new(),
             replacements: Vec::new(),
             warnings: Vec::new(),
@@ -85,7 +85,7 @@ impl Draft {
 }
 
 /// The catalog that each change is made in. There is at least one.
-pub(super) fn homes(
+pub(super) fn catalog_ids(
     dialects: &Dialects,
     catalogs: &Catalogs,
     set: &ChangeSet,
@@ -98,8 +98,8 @@ pub(super) fn homes(
         let edit = Edit { test: test.clone(), target: target.clone(), action: action.clone() };
         dialects.edit(&catalogs[id], &[edit], &Policy::default()).is_ok()
     };
-    let home = |change| home(change, &evaluations, |id| can_make(change, id)).cloned();
-    set.changes.iter().map(home).collect()
+    let catalog_id = |change| catalog_id(change, &evaluations, |id| can_make(change, id)).cloned();
+    set.changes.iter().map(catalog_id).collect()
 }
 
 fn to_edit(project: &Project, change: &Change) -> Result<Edit> {
@@ -116,7 +116,7 @@ fn to_edit(project: &Project, change: &Change) -> Result<Edit> {
 }
 
 /// The catalog that a change names, or else the one that knows most about its test.
-fn home<'a>(
+fn catalog_id<'a>(
     change: &Change,
     catalogs: &BTreeMap<&'a CatalogId, Evaluation>,
     can_make: impl Fn(&CatalogId) -> bool,

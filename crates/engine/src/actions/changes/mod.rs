@@ -9,7 +9,7 @@ mod draft;
 mod errors;
 pub(crate) mod files;
 mod linked_tickets;
-mod namesakes;
+mod name_clashes;
 mod preview;
 mod pull_request;
 mod remotes;

@@ -12,7 +12,7 @@ use super::{
     comments::{self, PreviewComment},
     description::Description,
     draft::Draft,
-    files, namesakes,
+    files, name_clashes,
     under_way::UnderWay,
     work_tree,
 };
@@ -175,7 +175,7 @@ impl Proposal {
         let description = Description::new(project, set, base, &draft, &background)?;
         let files: Vec<FileDiff> = draft.replacements.iter().map(FileDiff::of).collect();
         let about_pull = base.map(|_| description.warnings).unwrap_or_default();
-        let namesakes = namesakes::warnings(project, &draft)?;
+        let clashes = name_clashes::warnings(project, &draft)?;
         let lifted = background.lifted(&draft);
         let preview = Preview {
             comments: comments::gather(project, &lifted)?,
@@ -186,7 +186,7 @@ impl Proposal {
                 None => digest(draft.replacements.iter().map(|it| it.old.bytes())),
             },
             files,
-            warnings: [draft.warnings.clone(), namesakes, background.warnings, about_pull].concat(),
+            warnings: [draft.warnings.clone(), clashes, background.warnings, about_pull].concat(),
             blockers: background.blockers,
             companions: background.companions,
             bounces: background.bounces,

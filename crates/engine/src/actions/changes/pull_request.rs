@@ -136,10 +136,10 @@ impl Request<'_> {
             return Ok((head.clone(), self.remotes.pulls_from(head)?));
         }
         let catalogs = catalogs(self.project, self.set, Some(base))?;
-        let homes = draft::homes(&self.project.dialects, &catalogs, self.set)?;
+        let catalog_ids = draft::catalog_ids(&self.project.dialects, &catalogs, self.set)?;
         let name =
-            name(self.base_branch(), self.set, if catalogs.len() > 1 { &homes } else { &[] });
-        let first = head_named(self.project, &homes[0], login, &name)?;
+            name(self.base_branch(), self.set, if catalogs.len() > 1 { &catalog_ids } else { &[] });
+        let first = head_named(self.project, &catalog_ids[0], login, &name)?;
         // A closed pull request keeps its branch, and the same changes start again on another.
         let (mut head, mut earlier) = (first.clone(), Vec::new());
         loop {
@@ -222,8 +222,8 @@ impl Request<'_> {
 }
 
 /// The same for the same changes in any order. A disable is the same whatever its reason's wording.
-/// `homes` has the catalog of each change, where there are several to tell apart.
-fn name(base: &Branch, set: &ChangeSet, homes: &[CatalogId]) -> String {
+/// `catalog_ids` has the catalog of each change, where there are several to tell apart.
+fn name(base: &Branch, set: &ChangeSet, catalog_ids: &[CatalogId]) -> String {
     let identity = |(at, Change { test, target, action, .. }): (usize, &Change)| {
         let (verb, words) = match action {
             EditAction::Enable => ("enable", ""),
@@ -235,7 +235,7 @@ fn name(base: &Branch, set: &ChangeSet, homes: &[CatalogId]) -> String {
             EditAction::AddTicket { ticket } => ("ticket", ticket.as_str()),
         };
         let parts = [verb, test.trim(), target.trim(), words].into_iter();
-        parts.chain(homes.get(at).map(CatalogId::as_str)).map(str::to_owned).collect()
+        parts.chain(catalog_ids.get(at).map(CatalogId::as_str)).map(str::to_owned).collect()
     };
     let changes: BTreeSet<Vec<String>> = set.changes.iter().enumerate().map(identity).collect();
     let context = [base.as_str(), if set.lift_blockers { "lift" } else { "" }];

@@ -1,14 +1,14 @@
 //! Runs the jobs that `unskip_triage::diagnosis` proposes, until it knows how a test fails.
 
 mod command;
-mod sitting;
+mod jobs;
 
 use std::{fs, path::PathBuf, time::Duration};
 
 use unskip_model::diagnosis::Diagnosed;
 use unskip_store::records;
 
-use self::sitting::Sitting;
+use self::jobs::Diagnoser;
 use super::{
     labs::Lab,
     local_run::{self, RunOptions, RunReport},
@@ -62,7 +62,7 @@ fn in_project(
     task: &Task,
     run: &mut dyn FnMut(&RunOptions) -> Result<RunReport>,
 ) -> Result<DiagnoseReport> {
-    let tests = Sitting { options, env: &project.env, task, run }.diagnose()?;
+    let tests = Diagnoser { options, env: &project.env, task, run }.diagnose()?;
     tests.iter().try_for_each(|test| {
         project.store.put(records::diagnosis(&test.target, &test.test), test)
     })?;
@@ -84,7 +84,7 @@ fn without_project(
         let evidence_file = Some(folder.join(format!("{jobs:03}.json")));
         local_run::run_anywhere(open, env, &RunOptions { evidence_file, ..job.clone() }, task)
     };
-    let tests = Sitting { options, env, task, run }.diagnose();
+    let tests = Diagnoser { options, env, task, run }.diagnose();
     // Only an empty folder can be removed.
     let evidence_folder = fs::remove_dir(&folder).is_err().then_some(folder);
     Ok(DiagnoseReport { tests: tests?, evidence_folder })

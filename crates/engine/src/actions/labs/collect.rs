@@ -7,7 +7,7 @@ use unskip_model::{JobKey, wording};
 use unskip_runner::Stop;
 
 use super::{
-    Home,
+    Cache,
     protocol::{Ending, Execution, Fetched, Order, Problem},
 };
 use crate::{
@@ -40,16 +40,16 @@ pub(super) fn store(
     cause: Option<&str>,
     task: &Task,
 ) -> Result<Collected> {
-    let (home, lab) = (Home::of(project), &order.lab);
+    let (cache, lab) = (Cache::of(project), &order.lab);
     let mut job = Collected { id: order.id.clone(), ..Collected::default() };
     let (started, mut whole) = (executions.len(), 0);
     for Execution { name, evidence, survey, ending, log } in executions {
         if !log.is_empty() {
-            job.logs.push(home.keep_log(&format!("{}-{name}", lab.name), &log)?);
+            job.logs.push(cache.keep_log(&format!("{}-{name}", lab.name), &log)?);
         }
         if let Some(mut survey) = survey {
-            bring_home(project, &order, &mut survey.file, task)?;
-            home.learn(lab, |known| known.survey = Some(survey))?;
+            localize(project, &order, &mut survey.file, task)?;
+            cache.learn(lab, |known| known.survey = Some(survey))?;
         }
         match evidence.map(|text| read_evidence(text.as_bytes())).transpose() {
             Ok(file) => job.files.extend(store_file(project, &order, file.flatten(), task)?),
@@ -83,8 +83,8 @@ pub(super) fn store(
 
     let machines = job.files.iter().filter_map(|(file, _)| file.circumstances.host.name.as_ref());
     let machines: Vec<_> = machines.map(|name| name.to_lowercase()).collect();
-    if !home.known(lab).machines.is_superset(&machines.iter().cloned().collect()) {
-        home.learn(lab, |known| known.machines.extend(machines))?;
+    if !cache.known(lab).machines.is_superset(&machines.iter().cloned().collect()) {
+        cache.learn(lab, |known| known.machines.extend(machines))?;
     }
     summaries::settle(project, &Task::silent())?;
     Ok(job)
@@ -97,7 +97,7 @@ fn store_file(
     task: &Task,
 ) -> Result<Option<(EvidenceFile, Option<JobKey>)>> {
     let Some((mut file, run)) = file.zip(order.tests.as_ref()) else { return Ok(None) };
-    bring_home(project, order, &mut file, task)?;
+    localize(project, order, &mut file, task)?;
     // A cancelled job with no result would only put off the next sitting.
     if file.attempts.is_empty() || (file.cancelled && !any_started(&file)) {
         return Ok(Some((file, None)));
@@ -107,12 +107,7 @@ fn store_file(
 }
 
 /// Gives it this machine's time, and its commit's full hash.
-fn bring_home(
-    project: &Project,
-    order: &Order,
-    file: &mut EvidenceFile,
-    task: &Task,
-) -> Result<()> {
+fn localize(project: &Project, order: &Order, file: &mut EvidenceFile, task: &Task) -> Result<()> {
     file.started_at = order.clock.at_home(file.started_at);
     file.branch = order.tests.as_ref().map(|run| run.branch.clone());
     let Some(hash) = file.commit.clone() else { return Ok(()) };

@@ -11,7 +11,7 @@ use unskip_runner::RunSettings;
 use uuid::Uuid;
 
 use super::{
-    Collected, Home, Run, collect,
+    Cache, Collected, Run, collect,
     protocol::{AGENT, About, Clock, Fetched, Jobs, Listed, Order, Problem, Question, REPLY},
     venue::{self, Accepted, Input, State, Venue},
 };
@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// How long a command that does not wait stays for a job that has yet to start.
-const PATIENCE: Duration = Duration::from_secs(60);
+const QUEUE_WAIT: Duration = Duration::from_secs(60);
 /// This many unanswered questions in a row are a lost connection.
 const MISSES: u32 = 3;
 /// How long a stopped job has to hand in its failures.
@@ -68,7 +68,7 @@ impl<'a> Lab<'a> {
         if settings.ssh.is_some() && project.is_offline() {
             return Err(Error::unavailable("it needs the network, and Unskip is working offline"));
         }
-        let (_lock, owner) = Home::of(project).lock(&settings.name, task)?;
+        let (_lock, owner) = Cache::of(project).lock(&settings.name, task)?;
         task.lab(&settings.name, "Connecting", 0, None);
         let venue = venue::of(settings, project);
         let program = venue.install();
@@ -99,7 +99,7 @@ impl<'a> Lab<'a> {
     }
 
     pub(crate) fn has_been_surveyed(&self) -> bool {
-        Home::of(self.project).known(self.settings).survey.is_some()
+        Cache::of(self.project).known(self.settings).survey.is_some()
     }
 
     /// How many parts of a job it can run side by side.
@@ -194,7 +194,7 @@ impl<'a> Lab<'a> {
         };
         self.task.lab(name, &format!("A job {why}"), 0, None);
         let since = *self.queued_since.get_or_insert_with(Instant::now);
-        Ok(if since.elapsed() < PATIENCE { Activity::Busy } else { Activity::Stalled(why) })
+        Ok(if since.elapsed() < QUEUE_WAIT { Activity::Busy } else { Activity::Stalled(why) })
     }
 
     /// Stores the parts that have ended, of jobs whose other parts have yet to start.

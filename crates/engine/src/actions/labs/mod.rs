@@ -5,9 +5,9 @@
 //! [`agent`], and gets its orders as JSON: no shell ever sees a test's name.
 
 pub mod agent;
+mod cache;
 mod collect;
 mod fit;
-mod home;
 mod lab;
 mod protocol;
 mod run;
@@ -19,9 +19,9 @@ use unskip_model::{CommitId, DisableKey, Target, wording};
 
 pub use self::lab::Lab;
 pub(crate) use self::{
+    cache::{Cache, Known},
     collect::Collected,
     fit::{Fit, fits},
-    home::{Home, Known},
     lab::{Activity, pause},
     protocol::Run,
 };
@@ -84,7 +84,7 @@ pub fn test(project: &Project, settings: &LabSettings, task: &Task) -> Result<La
         }
         surveyed => surveyed?,
     }
-    let known = Home::of(project).known(settings);
+    let known = Cache::of(project).known(settings);
     if let Some(survey) = &known.survey {
         let job = survey.job(project, &project.branch)?;
         status.problem = survey.obstacle(project, &job)?;

@@ -5,7 +5,7 @@ use std::time::Instant;
 use unskip_model::{Branch, CatalogId};
 use unskip_runner::{Request, Stop, is_secret};
 
-use super::{Activity, Collected, Home, Lab, Run, pause, protocol::Survey};
+use super::{Activity, Cache, Collected, Lab, Run, pause, protocol::Survey};
 use crate::{
     Error, ErrorKind, Result,
     actions::local_run::{self, Bypass, KeptOff, RunOptions, RunReport},
@@ -92,7 +92,7 @@ impl Lab<'_> {
             problem = self.finish(None, waits_for_queue)?.problem;
             self.task.check()?;
         }
-        let survey = Home::of(self.project).known(self.settings).survey;
+        let survey = Cache::of(self.project).known(self.settings).survey;
         survey.filter(|_| problem.is_none()).ok_or_else(|| fault(problem))
     }
 

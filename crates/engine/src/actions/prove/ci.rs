@@ -8,13 +8,13 @@ use unskip_model::{
 };
 use unskip_triage::planner::{Past, Planner, Stage};
 
-use super::{Turn, TurnJob, prospects::Prospects};
+use super::{Turn, TurnJob, selection::Selection};
 use crate::{Result, Task, actions::trials, project::settings::CI};
 
 /// The cheapest first.
 const WAYS: [TrialWay; 3] = [TrialWay::Prebuilt, TrialWay::PullRequest, TrialWay::Dispatch];
 
-pub(super) enum CiChance {
+pub(super) enum OnCi {
     None,
     /// A lane could try it, but that takes a branch on GitHub, which nobody has asked for.
     IfAsked,
@@ -35,9 +35,9 @@ pub(super) struct NewTrial {
     request: TrialRequest,
 }
 
-pub(super) fn route(prospects: &mut Prospects) -> Result<()> {
-    let (project, on) = (prospects.project, &prospects.options.on);
-    let keys: Vec<_> = prospects.all.iter().map(|it| it.disable.key()).collect();
+pub(super) fn route(selection: &mut Selection) -> Result<()> {
+    let (project, on) = (selection.project, &selection.options.on);
+    let keys: Vec<_> = selection.all.iter().map(|it| it.disable.key()).collect();
     let mut reachable = Vec::new();
     for way in WAYS {
         reachable.push((way, trials::reachable(project, way, keys.clone())?));
@@ -46,26 +46,24 @@ pub(super) fn route(prospects: &mut Prospects) -> Result<()> {
     let open = all.iter().filter(|trial| trial.state.is_open());
     let open: HashMap<&DisableKey, _> =
         open.flat_map(|it| it.candidates().map(move |key| (key, it))).collect();
-    for (prospect, key) in prospects.all.iter_mut().zip(&keys) {
+    for (selected, key) in selection.all.iter_mut().zip(&keys) {
         let way = reachable.iter().find(|(_, targets)| targets.contains(&key.target));
         // A trial costs a build, so a new commit alone is no reason for another.
-        let is_known_failure = prospect.past() == Past::Failed && !prospect.has_news(project.now());
-        prospect.ci = match (open.get(key), way) {
-            _ if prospect.is_proven() => CiChance::None,
+        let is_known_failure = selected.past() == Past::Failed && !selected.has_news(project.now());
+        selected.ci = match (open.get(key), way) {
+            _ if selected.is_proven() => OnCi::None,
             (Some(trial), _) => {
                 let (id, way) = (trial.id, trial.request.way);
                 let why = format!("It is in {}. {}", trial.name(), trial.why);
                 match trial.state {
-                    TrialState::Starting | TrialState::Running => {
-                        CiChance::UnderWay { id, way, why }
-                    }
-                    _ => CiChance::Halted { why },
+                    TrialState::Starting | TrialState::Running => OnCi::UnderWay { id, way, why },
+                    _ => OnCi::Halted { why },
                 }
             }
-            _ if prospect.has_lab() || is_known_failure || project.is_offline() => CiChance::None,
-            (None, Some((way, _))) if is_asked(on, *way) => CiChance::Start(*way),
-            (None, Some(_)) => CiChance::IfAsked,
-            (None, None) => CiChance::None,
+            _ if selected.has_lab() || is_known_failure || project.is_offline() => OnCi::None,
+            (None, Some((way, _))) if is_asked(on, *way) => OnCi::Start(*way),
+            (None, Some(_)) => OnCi::IfAsked,
+            (None, None) => OnCi::None,
         };
     }
     Ok(())
@@ -77,15 +75,15 @@ fn is_asked(on: &[String], way: TrialWay) -> bool {
 }
 
 /// One trial for each way, of the disables whose whole proofs the budget still has room for.
-pub(super) fn affordable(prospects: &Prospects, planner: &mut Planner) -> Vec<NewTrial> {
-    let repeats = prospects.project.settings.rules.proof.planned_repeats;
+pub(super) fn affordable(selection: &Selection, planner: &mut Planner) -> Vec<NewTrial> {
+    let repeats = selection.project.settings.rules.proof.planned_repeats;
     let trial = |way: TrialWay| {
         let (mut disables, mut gpu_seconds) = (Vec::new(), 0.0);
-        for (id, prospect) in prospects.all.iter().enumerate() {
-            if matches!(prospect.ci, CiChance::Start(own) if own == way)
-                && let Some(seconds) = planner.afford(&prospect.candidate(id))
+        for (id, selected) in selection.all.iter().enumerate() {
+            if matches!(selected.ci, OnCi::Start(own) if own == way)
+                && let Some(seconds) = planner.afford(&selected.candidate(id))
             {
-                disables.push(prospect.disable.key());
+                disables.push(selected.disable.key());
                 gpu_seconds += seconds;
             }
         }
@@ -100,19 +98,17 @@ pub(super) fn affordable(prospects: &Prospects, planner: &mut Planner) -> Vec<Ne
 
 /// Advances the trials that are under way, and starts new ones.
 pub(super) fn take_turn(
-    prospects: &mut Prospects,
+    selection: &mut Selection,
     planner: &mut Planner,
     turn: &mut Turn,
     task: &Task,
 ) -> Result<()> {
-    let (project, on) = (prospects.project, &prospects.options.on);
-    let under_way = prospects.all.iter().filter_map(|prospect| match prospect.ci {
-        CiChance::UnderWay { id, way, .. } if is_asked(on, way) && !project.is_offline() => {
-            Some(id)
-        }
+    let (project, on) = (selection.project, &selection.options.on);
+    let under_way = selection.all.iter().filter_map(|selected| match selected.ci {
+        OnCi::UnderWay { id, way, .. } if is_asked(on, way) && !project.is_offline() => Some(id),
         _ => None,
     });
-    let (under_way, new) = (BTreeSet::from_iter(under_way), affordable(prospects, planner));
+    let (under_way, new) = (BTreeSet::from_iter(under_way), affordable(selection, planner));
     if under_way.is_empty() && new.is_empty() {
         return Ok(());
     }
@@ -126,5 +122,5 @@ pub(super) fn take_turn(
             turn.jobs.push(job);
         }
     }
-    prospects.reload()
+    selection.reload()
 }

@@ -4,10 +4,10 @@
 //! be killed, repeated, or taken by someone else. `unskip_triage::planner` chooses its jobs.
 
 mod ci;
-mod prospects;
 mod pull_request;
 mod rounds;
 mod rows;
+mod selection;
 
 use std::{path::PathBuf, time::Duration};
 
@@ -17,10 +17,10 @@ use unskip_model::{DisableKey, Proof, Time};
 pub use unskip_triage::planner::Stage;
 use unskip_triage::planner::{Batch, Planner};
 
-use self::{prospects::Prospects, rounds::Rounds};
+use self::{rounds::Rounds, selection::Selection};
 use crate::{
     Error, ErrorKind, Project, Result, Task,
-    actions::{changes::OpenedPull, labs::Home},
+    actions::{changes::OpenedPull, labs::Cache},
     views::board::Selector,
 };
 
@@ -29,7 +29,7 @@ pub const CI_IF_ASKED: &str = "CI can try it, if you choose to run on CI.";
 
 const BUDGET_SECONDS: u32 = 2 * 3600;
 /// With `wait`, it gives up after this many turns in a row that had a problem.
-const MAX_SETBACKS: u32 = 4;
+const MAX_BAD_TURNS: u32 = 4;
 const POLL_SECONDS: u32 = 60;
 /// A lab's clock is known only to a few seconds, and a job that starts early wastes its sitting.
 const MARGIN_SECONDS: u32 = 10;
@@ -99,46 +99,47 @@ pub enum ProveResult {
 
 /// Runs nothing and reaches no host: each lab is taken to be as it was last seen.
 pub fn plan(project: &Project, options: &ProveOptions, task: &Task) -> Result<Turn> {
-    let mut prospects = Prospects::select(project, options, task)?;
-    prospects.keep_top()?;
+    let mut selection = Selection::select(project, options, task)?;
+    selection.keep_top()?;
     let mut turn = Turn::new(project, options);
     let mut planner = planner(project, turn.budget_seconds.into());
-    for (at, lab) in prospects.labs.iter().enumerate() {
-        let batches = planner.forecast(at, prospects.candidates(at));
+    for (at, lab) in selection.labs.iter().enumerate() {
+        let batches = planner.forecast(at, selection.candidates(at));
         turn.jobs.extend(batches.iter().map(|it| TurnJob::of(&lab.name, it, it.seconds())));
     }
-    let trials = ci::affordable(&prospects, &mut planner);
+    let trials = ci::affordable(&selection, &mut planner);
     turn.jobs.extend(trials.into_iter().map(|trial| trial.job));
-    turn.conclude(&prospects)?;
+    turn.conclude(&selection)?;
     Ok(turn)
 }
 
 /// Cancelling the task stops the labs' jobs. After a kill they go on, and the next call collects them.
 pub fn prove(project: &Project, options: &ProveOptions, task: &Task) -> Result<Turn> {
-    let mut prospects = Prospects::select(project, options, task)?;
-    let (mut turn, mut setbacks) = (Turn::new(project, options), 0);
+    let mut selection = Selection::select(project, options, task)?;
+    let (mut turn, mut bad_turns) = (Turn::new(project, options), 0);
     loop {
         let budget = turn.left(options);
         let mut planner = planner(project, budget);
         turn.problems.clear();
-        Rounds::run(&mut prospects, &mut planner, &mut turn, task)?;
-        prospects.keep_top()?;
-        ci::take_turn(&mut prospects, &mut planner, &mut turn, task)?;
-        turn.conclude(&prospects)?;
+        Rounds::run(&mut selection, &mut planner, &mut turn, task)?;
+        selection.keep_top()?;
+        ci::take_turn(&mut selection, &mut planner, &mut turn, task)?;
+        turn.conclude(&selection)?;
         if options.pull_request {
-            let updated = pull_request::update(project, &prospects.branch, &turn.rows, task);
+            let updated = pull_request::update(project, &selection.branch, &turn.rows, task);
             turn.pull_request = turn.note("the pull request", updated)?.flatten();
         }
 
         let is_undecided = turn.rows.iter().any(|row| row.result == ProveResult::NeedsMore);
-        setbacks = if turn.problems.is_empty() { 0 } else { setbacks + 1 };
-        if !options.wait || !is_undecided || turn.left(options) <= 0.0 || setbacks >= MAX_SETBACKS {
+        bad_turns = if turn.problems.is_empty() { 0 } else { bad_turns + 1 };
+        if !options.wait || !is_undecided || turn.left(options) <= 0.0 || bad_turns >= MAX_BAD_TURNS
+        {
             return Ok(turn);
         }
         let seconds = match turn.next_at.filter(|_| !project.env.is_clock_stopped()) {
-            _ if setbacks > 0 => 5 * setbacks * setbacks,
+            _ if bad_turns > 0 => 5 * bad_turns * bad_turns,
             _ if planner.left() < budget / 2.0 => 0,
-            _ if prospects.has_jobs_under_way() => POLL_SECONDS,
+            _ if selection.has_jobs_under_way() => POLL_SECONDS,
             Some(at) => {
                 task.progress(
                     &format!("Waiting until {}, when more passes can count", at.minute()),
@@ -151,7 +152,7 @@ pub fn prove(project: &Project, options: &ProveOptions, task: &Task) -> Result<T
         };
         turn.problems.iter().for_each(|problem| task.warn(problem));
         task.sleep(Duration::from_secs(seconds.into()))?;
-        prospects.reload()?;
+        selection.reload()?;
     }
 }
 
@@ -162,7 +163,7 @@ fn planner(project: &Project, budget_seconds: f64) -> Planner {
 impl Turn {
     fn new(project: &Project, options: &ProveOptions) -> Self {
         let budget_seconds = options.budget_seconds.unwrap_or(BUDGET_SECONDS);
-        Self { budget_seconds, logs: Home::of(project).logs(), ..Self::default() }
+        Self { budget_seconds, logs: Cache::of(project).logs(), ..Self::default() }
     }
 
     /// The budget of the next turn.
@@ -171,8 +172,8 @@ impl Turn {
         f64::from(self.budget_seconds) - spent
     }
 
-    fn conclude(&mut self, prospects: &Prospects) -> Result<()> {
-        (self.rows, self.next_at) = rows::of(prospects)?;
+    fn conclude(&mut self, selection: &Selection) -> Result<()> {
+        (self.rows, self.next_at) = rows::of(selection)?;
         self.gpu_seconds = self.jobs.iter().fold(0.0, |sum, job| sum + job.gpu_seconds);
         Ok(())
     }

@@ -12,7 +12,7 @@ use unskip_triage::{
 
 use super::{
     Turn, TurnJob, in_full,
-    prospects::{Chance, Hold, Prospect, Prospects},
+    selection::{Delay, OnLab, Selected, Selection},
 };
 use crate::{
     Error, ErrorKind, Result, Task,
@@ -20,7 +20,7 @@ use crate::{
 };
 
 pub(super) struct Rounds<'a, 'p> {
-    prospects: &'a mut Prospects<'p>,
+    selection: &'a mut Selection<'p>,
     planner: &'a mut Planner,
     turn: &'a mut Turn,
     task: &'a Task,
@@ -29,7 +29,7 @@ pub(super) struct Rounds<'a, 'p> {
 }
 
 struct Busy<'a> {
-    /// Its position among the prospects' labs.
+    /// Its position among the selection's labs.
     at: usize,
     lab: Lab<'a>,
     step: Step,
@@ -53,13 +53,13 @@ enum Step {
 
 impl<'a, 'p: 'a> Rounds<'a, 'p> {
     pub fn run(
-        prospects: &'a mut Prospects<'p>,
+        selection: &'a mut Selection<'p>,
         planner: &'a mut Planner,
         turn: &'a mut Turn,
         task: &'a Task,
     ) -> Result<()> {
-        prospects.holds.clear();
-        let mut rounds = Self { prospects, planner, turn, task, labs: Vec::new() };
+        selection.delays.clear();
+        let mut rounds = Self { selection, planner, turn, task, labs: Vec::new() };
         let done = rounds.connect().and_then(|()| rounds.go_round());
         for Busy { lab, .. } in &mut rounds.labs {
             if task.check().is_err()
@@ -73,23 +73,23 @@ impl<'a, 'p: 'a> Rounds<'a, 'p> {
     }
 
     fn connect(&mut self) -> Result<()> {
-        for (at, settings) in self.prospects.labs.clone().into_iter().enumerate() {
+        for (at, settings) in self.selection.labs.clone().into_iter().enumerate() {
             // Even for a proven test, a job that waits there may hold a failure.
             let (lane, rules) =
-                (settings.target.clone().into(), &self.prospects.project.settings.rules.proof);
+                (settings.target.clone().into(), &self.selection.project.settings.rules.proof);
             if !self
-                .prospects
+                .selection
                 .all
                 .iter()
                 .any(|it| may_serve(&lane, &it.disable.entry.target, rules))
             {
                 continue;
             }
-            match Lab::open(self.prospects.project, settings, self.task) {
+            match Lab::open(self.selection.project, settings, self.task) {
                 Ok(lab) => {
                     self.labs.push(Busy { at, lab, step: Step::Collecting, was_cut_short: false })
                 }
-                Err(error) if error.kind == ErrorKind::Source => self.hold(at, Hold::Down, error),
+                Err(error) if error.kind == ErrorKind::Source => self.delay(at, Delay::Down, error),
                 Err(error) => return Err(error),
             }
         }
@@ -109,12 +109,16 @@ impl<'a, 'p: 'a> Rounds<'a, 'p> {
                         // Ctrl-C ends ssh too.
                         self.task.check()?;
                         let has_job = matches!(self.labs[index].step, Step::Running { .. });
-                        self.hold(at, if has_job { Hold::Interrupted } else { Hold::Down }, error);
+                        self.delay(
+                            at,
+                            if has_job { Delay::Interrupted } else { Delay::Down },
+                            error,
+                        );
                     }
                 }
-                if self.prospects.holds.contains_key(&at) {
+                if self.selection.delays.contains_key(&at) {
                     self.labs.remove(index);
-                    self.prospects.reload()?;
+                    self.selection.reload()?;
                     has_moved = true;
                 } else {
                     index += 1;
@@ -130,12 +134,12 @@ impl<'a, 'p: 'a> Rounds<'a, 'p> {
         }
     }
 
-    fn hold(&mut self, at: usize, kind: fn(String) -> Hold, error: Error) {
-        let name = &self.prospects.labs[at].name;
+    fn delay(&mut self, at: usize, kind: fn(String) -> Delay, error: Error) {
+        let name = &self.selection.labs[at].name;
         let why = format!("{name}: {}", in_full(&error));
         self.task.lab(name, &error.message, 0, None);
         self.turn.problems.push(why.clone());
-        self.prospects.holds.insert(at, kind(why));
+        self.selection.delays.insert(at, kind(why));
     }
 
     /// Gives whether the lab has begun or ended something.
@@ -152,7 +156,7 @@ impl<'a, 'p: 'a> Rounds<'a, 'p> {
             Activity::Stalled(why) => {
                 lab.collect_parts()?;
                 let why = format!("{name}: a job {why}. The next call collects it.");
-                self.prospects.holds.insert(at, Hold::Queued(why));
+                self.selection.delays.insert(at, Delay::Queued(why));
                 return Ok(true);
             }
             Activity::Idle => {}
@@ -169,7 +173,7 @@ impl<'a, 'p: 'a> Rounds<'a, 'p> {
         let has_queued = lab.settings.slurm.is_some() && jobs.iter().any(|it| it.problem.is_none());
         let is_known = lab.is_surveyed || (has_queued && lab.has_been_surveyed());
         if own.is_some() || !jobs.is_empty() {
-            self.prospects.reload()?;
+            self.selection.reload()?;
         }
         match (std::mem::replace(step, Step::Free), own) {
             (Step::Running { batch, tests, .. }, Some(job)) => {
@@ -184,16 +188,16 @@ impl<'a, 'p: 'a> Rounds<'a, 'p> {
 
     /// Not if all that it could try are waiting for their next sitting.
     fn needs_survey(&self, at: usize) -> bool {
-        let is_settled = |prospect: &Prospect| match &prospect.chances[at] {
-            Chance::None => true,
-            Chance::Try { candidate, .. } => self.planner.is_resting(at, candidate),
-            Chance::Cannot(_) | Chance::KnownFailure => false,
+        let is_settled = |selected: &Selected| match &selected.on_labs[at] {
+            OnLab::None => true,
+            OnLab::Try { candidate, .. } => self.planner.is_resting(at, candidate),
+            OnLab::Cannot(_) | OnLab::KnownFailure => false,
         };
-        !self.prospects.all.iter().all(is_settled)
+        !self.selection.all.iter().all(is_settled)
     }
 
     fn start_next(&mut self, index: usize) -> Result<bool> {
-        self.prospects.keep_top()?;
+        self.selection.keep_top()?;
         let (at, mut elsewhere, mut free) = (self.labs[index].at, BTreeSet::new(), 0);
         for busy in &self.labs {
             match &busy.step {
@@ -205,7 +209,7 @@ impl<'a, 'p: 'a> Rounds<'a, 'p> {
                 _ => free += 1,
             }
         }
-        let mut candidates = self.prospects.candidates(at);
+        let mut candidates = self.selection.candidates(at);
         candidates.retain(|candidate| !elsewhere.contains(&candidate.id));
         let Busy { lab, step, .. } = &mut self.labs[index];
         let Some(batch) = self.planner.next(at, free, &candidates) else {
@@ -213,8 +217,8 @@ impl<'a, 'p: 'a> Rounds<'a, 'p> {
             return Ok(false);
         };
 
-        let tests_of = |(id, _): &(usize, f64)| match &self.prospects.all[*id].chances[at] {
-            Chance::Try { tests, .. } => tests.clone(),
+        let tests_of = |(id, _): &(usize, f64)| match &self.selection.all[*id].on_labs[at] {
+            OnLab::Try { tests, .. } => tests.clone(),
             _ => Vec::new(),
         };
         let settings = lab.settings;
@@ -233,7 +237,7 @@ impl<'a, 'p: 'a> Rounds<'a, 'p> {
             )
         };
         let parts = batch.split(lab.width()).iter().map(request).collect();
-        let mut run = lab.order(parts, &self.prospects.branch, None)?;
+        let mut run = lab.order(parts, &self.selection.branch, None)?;
         run.requires_gpu = true;
         let tests = batch.tests.iter().map(tests_of).collect();
         *step = Step::Running { id: lab.start(Some(run))?, batch, tests };
@@ -256,12 +260,12 @@ impl<'a, 'p: 'a> Rounds<'a, 'p> {
         let mut reached = Vec::new();
         for (&(id, _), tests) in batch.tests.iter().zip(tests) {
             reached.extend(tests.iter().any(|test| tried.contains(test)).then_some(id));
-            let prospect = &mut self.prospects.all[id];
+            let selected = &mut self.selection.all[id];
             if job.problem.is_none() && tests.iter().all(|test| tried.contains(test)) {
                 let own: Vec<_> =
                     attempts.iter().copied().filter(|it| tests.contains(&it.test)).collect();
-                let obstacle = obstacle(prospect, at, &job, &own);
-                prospect.obstacles.extend(obstacle.map(|why| (at, why)));
+                let obstacle = obstacle(selected, at, &job, &own);
+                selected.obstacles.extend(obstacle.map(|why| (at, why)));
             }
         }
         let is_short = reached.len() < batch.tests.len();
@@ -284,20 +288,20 @@ impl<'a, 'p: 'a> Rounds<'a, 'p> {
             TurnJob { tests: reached.len() as u32, ..TurnJob::of(name, batch, job.gpu_seconds) };
         self.turn.jobs.push(done);
         self.planner.finished(at, batch, reached, job.gpu_seconds);
-        problem.into_iter().for_each(|problem| self.hold(at, Hold::Interrupted, problem));
-        self.prospects.route()
+        problem.into_iter().for_each(|problem| self.delay(at, Delay::Interrupted, problem));
+        self.selection.route()
     }
 }
 
 /// Why another job like this one would be of no more use.
 fn obstacle(
-    prospect: &Prospect,
+    selected: &Selected,
     lab: usize,
     job: &Collected,
     attempts: &[&Attempt],
 ) -> Option<String> {
-    let Chance::Try { candidate, .. } = &prospect.chances[lab] else { return None };
-    let assessment = &prospect.assessment;
+    let OnLab::Try { candidate, .. } = &selected.on_labs[lab] else { return None };
+    let assessment = &selected.assessment;
     let is_of_job = |key| job.files.iter().any(|(_, own)| own.as_ref() == Some(key));
     let credit = assessment.credits.iter().rfind(|credit| is_of_job(&credit.job));
     if let Some(why) = credit.and_then(|credit| credit.set_aside.as_ref()) {

@@ -9,9 +9,9 @@ use unskip_triage::{
 
 use super::{
     CI_IF_ASKED, ProveResult, ProveRow,
-    ci::CiChance,
+    ci::OnCi,
     planner,
-    prospects::{Chance, Hold, Prospect, Prospects, RETRY_DAYS, passed_in_vain},
+    selection::{Delay, OnLab, RETRY_DAYS, Selected, Selection, passed_in_vain},
 };
 use crate::{
     Result,
@@ -24,30 +24,30 @@ use crate::{
 struct Offer<'a> {
     name: &'a str,
     candidate: &'a Candidate,
-    hold: Option<&'a Hold>,
+    delay: Option<&'a Delay>,
     /// When its next sitting can start, if it has nothing to run until then.
     rests_until: Option<Time>,
 }
 
 /// The proven ones come first. With them, the earliest time that any waits for.
-pub(super) fn of(prospects: &Prospects) -> Result<(Vec<ProveRow>, Option<Time>)> {
-    let (project, mut next_at) = (prospects.project, None::<Time>);
+pub(super) fn of(selection: &Selection) -> Result<(Vec<ProveRow>, Option<Time>)> {
+    let (project, mut next_at) = (selection.project, None::<Time>);
     let (planner, mut rows) = (planner(project, 0.0), Vec::new());
-    for (prospect, row) in prospects.all.iter().zip(board::rows(project, &prospects.disables())?) {
+    for (selected, row) in selection.all.iter().zip(board::rows(project, &selection.disables())?) {
         let mut offers = Vec::new();
-        for (at, (chance, lab)) in prospect.chances.iter().zip(&prospects.labs).enumerate() {
-            if let Chance::Try { candidate, sitting_ends, .. } = chance {
+        for (at, (on_lab, lab)) in selected.on_labs.iter().zip(&selection.labs).enumerate() {
+            if let OnLab::Try { candidate, sitting_ends, .. } = on_lab {
                 let rests_until = sitting_ends.filter(|_| planner.is_resting(at, candidate));
-                let hold = prospects.holds.get(&at);
-                offers.push(Offer { name: &lab.name, candidate, hold, rests_until });
+                let delay = selection.delays.get(&at);
+                offers.push(Offer { name: &lab.name, candidate, delay, rests_until });
             }
         }
-        let (result, why) = verdict(prospects, prospect, &offers, row.signature.as_deref());
+        let (result, why) = verdict(selection, selected, &offers, row.signature.as_deref());
         next_at = offers.iter().filter_map(|offer| offer.rests_until).chain(next_at).min();
-        let is_on_ci = matches!(prospect.ci, CiChance::Start(_) | CiChance::UnderWay { .. });
+        let is_on_ci = matches!(selected.ci, OnCi::Start(_) | OnCi::UnderWay { .. });
         let timed = offers.iter().map(|it| it.candidate).find(|it| it.seconds.is_some());
         rows.push(ProveRow {
-            disable: prospect.disable.key(),
+            disable: selected.disable.key(),
             result,
             why,
             on: offers
@@ -56,7 +56,7 @@ pub(super) fn of(prospects: &Prospects) -> Result<(Vec<ProveRow>, Option<Time>)>
                 .chain(is_on_ci.then_some(CI))
                 .map(Into::into)
                 .collect(),
-            proof: prospect.assessment.proof.clone(),
+            proof: selected.assessment.proof.clone(),
             gpu_seconds_to_go: timed.map(|candidate| planner.seconds_to_go(candidate)),
         });
     }
@@ -65,12 +65,12 @@ pub(super) fn of(prospects: &Prospects) -> Result<(Vec<ProveRow>, Option<Time>)>
 }
 
 fn verdict(
-    prospects: &Prospects,
-    prospect: &Prospect,
+    selection: &Selection,
+    selected: &Selected,
     offers: &[Offer],
     signature: Option<&str>,
 ) -> (ProveResult, String) {
-    let (assessment, past) = (&prospect.assessment, prospect.past());
+    let (assessment, past) = (&selected.assessment, selected.past());
     let so_far = match (past, assessment.last_failure) {
         (Past::Failed, Some(FailedJobs { at, failures, attempts })) => {
             let words =
@@ -84,28 +84,28 @@ fn verdict(
         _ if assessment.proof.jobs == 0 => String::new(),
         _ => format!("{}. ", assessment.proof.summary.trim_end_matches('.')),
     };
-    let is_down = |offer: &&Offer| matches!(offer.hold, Some(Hold::Down(_)));
-    let best = offers.iter().min_by_key(|it| (is_down(it), it.hold.is_some(), it.rests_until));
-    let (result, next) = match (best, &prospect.ci) {
-        _ if prospect.is_proven() => (ProveResult::Proven, String::new()),
+    let is_down = |offer: &&Offer| matches!(offer.delay, Some(Delay::Down(_)));
+    let best = offers.iter().min_by_key(|it| (is_down(it), it.delay.is_some(), it.rests_until));
+    let (result, next) = match (best, &selected.ci) {
+        _ if selected.is_proven() => (ProveResult::Proven, String::new()),
         (Some(offer), _) if !is_down(&offer) || past == Past::Passing => {
             (ProveResult::NeedsMore, next_on(offer))
         }
-        (_, CiChance::UnderWay { why, .. }) => (ProveResult::NeedsMore, why.clone()),
-        (_, CiChance::Start(way)) => {
+        (_, OnCi::UnderWay { why, .. }) => (ProveResult::NeedsMore, why.clone()),
+        (_, OnCi::Start(way)) => {
             (ProveResult::NeedsMore, format!("Next: a {way} trial on CI, if the budget has room."))
         }
-        _ if past == Past::Failed => (ProveResult::Failed, retry(prospect)),
+        _ if past == Past::Failed => (ProveResult::Failed, retry(selected)),
         (Some(offer), _) => (ProveResult::CannotTry, next_on(offer)),
-        (None, CiChance::Halted { why }) => (ProveResult::CannotTry, why.clone()),
-        (None, _) => (ProveResult::CannotTry, no_place(prospects, prospect)),
+        (None, OnCi::Halted { why }) => (ProveResult::CannotTry, why.clone()),
+        (None, _) => (ProveResult::CannotTry, no_place(selection, selected)),
     };
     (result, format!("{so_far}{next}").trim_end().to_owned())
 }
 
-fn next_on(Offer { name, candidate, hold, rests_until }: &Offer) -> String {
-    let next = match (hold, rests_until, candidate.past) {
-        (Some(Hold::Down(why) | Hold::Interrupted(why) | Hold::Queued(why)), ..) => {
+fn next_on(Offer { name, candidate, delay, rests_until }: &Offer) -> String {
+    let next = match (delay, rests_until, candidate.past) {
+        (Some(Delay::Down(why) | Delay::Interrupted(why) | Delay::Queued(why)), ..) => {
             return why.clone();
         }
         (_, Some(at), _) => {
@@ -123,38 +123,38 @@ fn next_on(Offer { name, candidate, hold, rests_until }: &Offer) -> String {
     format!("Next: {next} on {name}, if the budget has room.")
 }
 
-fn retry(prospect: &Prospect) -> String {
-    if prospect.assessment.credits.last().is_some_and(passed_in_vain) {
+fn retry(selected: &Selected) -> String {
+    if selected.assessment.credits.last().is_some_and(passed_in_vain) {
         return "It has passed since, on the same code. If a fix landed elsewhere, say so with \
                 `unskip correct TEST --fix-landed`."
             .to_owned();
     }
-    let day = prospect.last_tried().map(|at| at.plus_days(RETRY_DAYS).date()).unwrap_or_default();
+    let day = selected.last_tried().map(|at| at.plus_days(RETRY_DAYS).date()).unwrap_or_default();
     format!("It waits for new code, news on its ticket, or {day}.")
 }
 
-fn no_place(prospects: &Prospects, prospect: &Prospect) -> String {
+fn no_place(selection: &Selection, selected: &Selected) -> String {
     let mut reasons = Vec::new();
-    for (at, (chance, lab)) in prospect.chances.iter().zip(&prospects.labs).enumerate() {
-        match (chance, prospects.holds.get(&at)) {
+    for (at, (on_lab, lab)) in selected.on_labs.iter().zip(&selection.labs).enumerate() {
+        match (on_lab, selection.delays.get(&at)) {
             // What is known of the lab is from an earlier call.
-            (Chance::Cannot(_), Some(Hold::Down(why))) => reasons.push(why.clone()),
-            (Chance::Cannot(why), _) => reasons.push(format!("{}: {why}", lab.name)),
+            (OnLab::Cannot(_), Some(Delay::Down(why))) => reasons.push(why.clone()),
+            (OnLab::Cannot(why), _) => reasons.push(format!("{}: {why}", lab.name)),
             _ => {}
         }
     }
     if reasons.is_empty() {
         let which =
-            if prospects.options.on.is_empty() { "No lab" } else { "None of the chosen labs" };
-        let Entry { test, target, .. } = &prospect.disable.entry;
+            if selection.options.on.is_empty() { "No lab" } else { "None of the chosen labs" };
+        let Entry { test, target, .. } = &selected.disable.entry;
         reasons.push(match *target == EVERYWHERE {
             true => format!("{which} has the target `*`, and this test is off on every target."),
             false => format!("{which} is for {target}."),
         });
         // A mark's target is its condition, which a lab for another target may well meet.
-        if let Some(lab) = prospects.labs.first().filter(|_| is_of_scripts(&prospect.disable)) {
+        if let Some(lab) = selection.labs.first().filter(|_| is_of_scripts(&selected.disable)) {
             let (name, test, target) = (lab.name.as_str(), test.as_str(), target.as_str());
-            let repeats = prospects.project.settings.rules.proof.planned_repeats;
+            let repeats = selection.project.settings.rules.proof.planned_repeats;
             let run = shell::join(["unskip", "run", test, "--target", target, "--on", name]);
             reasons.push(format!(
                 "If that is true of {name}, add a copy of the lab with this `target`, or run: \
@@ -162,7 +162,7 @@ fn no_place(prospects: &Prospects, prospect: &Prospect) -> String {
             ));
         }
     }
-    if matches!(prospect.ci, CiChance::IfAsked) {
+    if matches!(selected.ci, OnCi::IfAsked) {
         reasons.push(CI_IF_ASKED.to_owned());
     }
     reasons.join(" ")

@@ -56,14 +56,14 @@ impl Driver<'_> {
     pub(super) fn advance(&mut self) -> Result<()> {
         let mut may_rebuild = true;
         let outcome = loop {
-            let (scene, step) = self.observe()?;
+            let (observed, step) = self.observe()?;
             let taken = match step {
-                Step::Rest(..) => break Ok(()),
+                Step::Idle(..) => break Ok(()),
                 // GitHub takes a moment to see that a conflict is gone.
                 Step::Rebuild if !std::mem::take(&mut may_rebuild) => break Ok(()),
                 Step::Rebuild => self.rebuild(),
-                Step::ResumeStart => self.put_up(),
-                Step::ResumeFinish => self.finish(&scene),
+                Step::ResumeStart => self.push_and_open(),
+                Step::ResumeFinish => self.finish(&observed),
                 Step::Launch(launch) => self.dispatch(launch.account(), launch, None),
                 Step::Repeat(repeat) => self.repeat(*repeat),
             };

@@ -8,7 +8,7 @@ use unskip_model::{
 };
 use unskip_remote::github::PullState;
 
-use super::{driver::Driver, observe::Scene, report, verdicts};
+use super::{driver::Driver, observe::Observed, report, verdicts};
 use crate::{
     Error, Project, Result, Task,
     actions::changes::{self, Destination, Preview, Remotes},
@@ -45,9 +45,9 @@ pub fn finish(project: &Project, id: u32, task: &Task) -> Result<TrialView> {
     let trial = trial_records::numbered(&project.store, id)?;
     trial_records::require_open(&trial)?;
     let mut driver = Driver::new(project, trial, task)?;
-    let (scene, _) = driver.observe()?;
+    let (observed, _) = driver.observe()?;
     trial_records::require_open(&driver.trial)?;
-    driver.finish(&scene)?;
+    driver.finish(&observed)?;
     driver.report()?;
     Ok(driver.trial.into())
 }
@@ -88,8 +88,8 @@ fn kept_by(trial: &Trial) -> Vec<DisableKey> {
 }
 
 impl Driver<'_> {
-    pub(super) fn finish(&mut self, scene: &Scene) -> Result<()> {
-        self.require_finishable(scene)?;
+    pub(super) fn finish(&mut self, observed: &Observed) -> Result<()> {
+        self.require_finishable(observed)?;
         let was_finished = matches!(self.trial.state, TrialState::Finishing | TrialState::InReview);
         self.fetch_base()?;
         self.trial.state = TrialState::Finishing;
@@ -103,7 +103,7 @@ impl Driver<'_> {
             changes::require_comments_read(self.project, &set, self.task)?;
         }
         let is_current = self.trial.revisions.last().is_some_and(|newest| newest.enables == kept);
-        if !was_finished || !is_current || scene.has_conflict() {
+        if !was_finished || !is_current || observed.has_conflict() {
             if self.trial.head.is_none() {
                 self.trial.head = Some(self.choose_head()?);
             }
@@ -119,9 +119,9 @@ impl Driver<'_> {
         self.enter(TrialState::InReview, "Its pull request is ready for review.")
     }
 
-    fn require_finishable(&self, scene: &Scene) -> Result<()> {
+    fn require_finishable(&self, observed: &Observed) -> Result<()> {
         let (name, trial) = (self.trial.name(), &self.trial);
-        if let Some(takeover) = &scene.takeover {
+        if let Some(takeover) = &observed.takeover {
             return Err(Error::refused(format!("Unskip can no longer change {name}. {takeover}"))
                 .with_hint("Cancel it, and re-enable what passed with `unskip enable --pr`. The evidence stays."));
         }

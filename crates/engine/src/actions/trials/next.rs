@@ -11,7 +11,7 @@ use unskip_remote::github::{NoRerun, PullState, Run};
 use unskip_store::records;
 use unskip_triage::proof::next_sitting;
 
-use super::{driver::Driver, launch, observe::Scene};
+use super::{driver::Driver, launch, observe::Observed};
 use crate::{Result, sources::jobs};
 
 /// After this many orders for the same thing have come to nothing, it takes a person.
@@ -19,7 +19,7 @@ const MAX_LOST: u32 = 3;
 
 pub(super) enum Step {
     /// There is nothing to ask of GitHub.
-    Rest(TrialState, String),
+    Idle(TrialState, String),
     ResumeStart,
     ResumeFinish,
     /// Makes the edits again on the base as it is now.
@@ -42,7 +42,7 @@ pub(super) enum How {
 impl Step {
     pub fn shown(&self, refusal: Option<&str>) -> (TrialState, String) {
         let (state, why) = match (self, refusal) {
-            (Self::Rest(state, why), _) => return (*state, why.clone()),
+            (Self::Idle(state, why), _) => return (*state, why.clone()),
             (Self::ResumeStart, _) => (TrialState::Starting, "Starting it was interrupted."),
             (Self::ResumeFinish, _) => (TrialState::Finishing, "Finishing it was interrupted."),
             (_, Some(refusal)) => return (TrialState::Stuck, refusal.to_owned()),
@@ -53,38 +53,38 @@ impl Step {
     }
 
     fn waiting(why: impl Into<String>) -> Self {
-        Self::Rest(TrialState::Running, why.into())
+        Self::Idle(TrialState::Running, why.into())
     }
 
     fn stuck(why: impl Into<String>) -> Self {
-        Self::Rest(TrialState::Stuck, why.into())
+        Self::Idle(TrialState::Stuck, why.into())
     }
 }
 
-impl Scene {
+impl Observed {
     pub fn has_conflict(&self) -> bool {
         self.pull.as_ref().is_some_and(|pull| pull.mergeable == Some(false))
     }
 }
 
 impl Driver<'_> {
-    pub(super) fn next_step(&self, scene: &Scene) -> Result<Step> {
-        if let Some(pull) = scene.pull.as_ref().filter(|pull| pull.state == PullState::Closed) {
+    pub(super) fn next_step(&self, observed: &Observed) -> Result<Step> {
+        if let Some(pull) = observed.pull.as_ref().filter(|pull| pull.state == PullState::Closed) {
             return Ok(match pull.merged_at {
-                Some(_) => Step::Rest(
+                Some(_) => Step::Idle(
                     TrialState::Merged,
                     "It was merged, and the watch has taken over.".into(),
                 ),
-                None => Step::Rest(
+                None => Step::Idle(
                     TrialState::Closed,
                     "Its pull request was closed without a merge.".into(),
                 ),
             });
         }
         if self.trial.state == TrialState::InReview {
-            return Ok(Step::Rest(TrialState::InReview, self.review_note(scene)));
+            return Ok(Step::Idle(TrialState::InReview, self.review_note(observed)));
         }
-        if let Some(takeover) = &scene.takeover {
+        if let Some(takeover) = &observed.takeover {
             return Ok(Step::stuck(format!(
                 "{takeover} Unskip no longer writes to the branch. Its evidence so far stands."
             )));
@@ -92,14 +92,14 @@ impl Driver<'_> {
         match self.trial.state {
             TrialState::Starting => Ok(Step::ResumeStart),
             TrialState::Finishing => Ok(Step::ResumeFinish),
-            _ => match self.launch_due().or_else(|| self.wait_for_ci(scene)) {
+            _ => match self.launch_due().or_else(|| self.wait_for_ci(observed)) {
                 Some(step) => Ok(step),
-                None => self.repeat_or_conclude(scene),
+                None => self.repeat_or_conclude(observed),
             },
         }
     }
 
-    fn review_note(&self, scene: &Scene) -> String {
+    fn review_note(&self, observed: &Observed) -> String {
         let enabled = self.trial.revisions.last().map_or(&[][..], |it| &it.enables);
         let fell =
             self.trial.tests.iter().filter(|test| {
@@ -111,7 +111,7 @@ impl Driver<'_> {
                     "Do not merge it: {names} failed since. Finish the trial again to drop that."
                 )
             }
-            _ if scene.has_conflict() => {
+            _ if observed.has_conflict() => {
                 format!("It conflicts with {}. Finish it again to fix that.", self.trial.branch)
             }
             _ => "Its pull request is ready for review.".to_owned(),
@@ -132,15 +132,15 @@ impl Driver<'_> {
         })
     }
 
-    fn wait_for_ci(&self, scene: &Scene) -> Option<Step> {
+    fn wait_for_ci(&self, observed: &Observed) -> Option<Step> {
         let trial = &self.trial;
         let newest = trial.revisions.last().map(|revision| &revision.commit);
-        let of_newest = || scene.runs.iter().filter(|run| Some(&run.head_sha) == newest);
+        let of_newest = || observed.runs.iter().filter(|run| Some(&run.head_sha) == newest);
         if of_newest().any(|run| run.conclusion.as_deref() == Some("action_required")) {
             return Some(Step::stuck("Its run waits for a maintainer to approve it."));
         }
         if trial.request.way == TrialWay::PullRequest && of_newest().next().is_none() {
-            return Some(self.without_run(scene));
+            return Some(self.without_run(observed));
         }
         if trial.has_pending_order() {
             return Some(Step::waiting(
@@ -155,11 +155,11 @@ impl Driver<'_> {
         }))
     }
 
-    fn without_run(&self, scene: &Scene) -> Step {
+    fn without_run(&self, observed: &Observed) -> Step {
         let seconds = self.project.settings.trials.start_seconds();
         let (minutes, due) =
             (seconds / 60, self.trial.pushed_at.map(|at| at.plus_seconds(seconds)));
-        if scene.has_conflict() {
+        if observed.has_conflict() {
             Step::Rebuild
         } else if due.is_none_or(|due| self.project.now() < due) {
             Step::waiting("CI has not started yet.")
@@ -172,12 +172,14 @@ impl Driver<'_> {
     }
 
     /// Shards take turns, so that every instance of a template and every GPU family gets passes.
-    fn repeat_or_conclude(&self, scene: &Scene) -> Result<Step> {
+    fn repeat_or_conclude(&self, observed: &Observed) -> Result<Step> {
         let (mut repeats, mut limit) = (Vec::new(), None);
-        for key in &scene.worth_repeating {
+        for key in &observed.worth_repeating {
             let job = jobs::job(&self.project.store, key)?.filter(|job| self.trial.built(job));
-            let run =
-                self.trial.run_of(key).and_then(|own| scene.runs.iter().find(|it| it.id == own.id));
+            let run = self
+                .trial
+                .run_of(key)
+                .and_then(|own| observed.runs.iter().find(|it| it.id == own.id));
             let Some((job, run)) = job.zip(run) else { continue };
             match self.repeat_of(job, run)? {
                 Ok(repeat) => repeats.push(repeat),
@@ -199,7 +201,7 @@ impl Driver<'_> {
                     "Its next job is due at {}: jobs on one machine must start an hour apart.",
                     due.minute()
                 )),
-                None => self.conclusion(limit, self.has_read_a_log(scene)?),
+                None => self.conclusion(limit, self.has_read_a_log(observed)?),
             },
         })
     }
@@ -229,9 +231,9 @@ impl Driver<'_> {
     }
 
     /// A run that skips all its test jobs still ends in success.
-    fn has_read_a_log(&self, scene: &Scene) -> Result<bool> {
+    fn has_read_a_log(&self, observed: &Observed) -> Result<bool> {
         let store = &self.project.store;
-        for run in &scene.runs {
+        for run in &observed.runs {
             // Only a pull request's runs have their jobs noted.
             let Some(endings) = store.get(records::endings(run.id))? else { return Ok(true) };
             for job in endings.jobs {
@@ -240,7 +242,7 @@ impl Driver<'_> {
                 }
             }
         }
-        Ok(scene.runs.is_empty())
+        Ok(observed.runs.is_empty())
     }
 
     fn conclusion(&self, limit: Option<NoRerun>, has_read_a_log: bool) -> Step {
@@ -264,7 +266,7 @@ impl Driver<'_> {
             }
             None => "No test is left to repeat.".to_owned(),
         };
-        Step::Rest(
+        Step::Idle(
             TrialState::Concluded,
             format!("{why} Finishing it keeps the tests that passed."),
         )

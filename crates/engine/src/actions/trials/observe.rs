@@ -33,7 +33,7 @@ pub fn observe(project: &Project, task: &Task) -> Result<Option<String>> {
 }
 
 /// GitHub's side of a trial at one moment.
-pub(super) struct Scene {
+pub(super) struct Observed {
     pub pull: Option<Pull>,
     /// What someone else has done that takes the trial out of Unskip's hands.
     pub takeover: Option<String>,
@@ -44,25 +44,25 @@ pub(super) struct Scene {
 
 impl Driver<'_> {
     /// Stores new results, and works out the trial's state and its next step.
-    pub(super) fn observe(&mut self) -> Result<(Scene, Step)> {
+    pub(super) fn observe(&mut self) -> Result<(Observed, Step)> {
         self.task.progress(&format!("Following {}", self.trial.name()), 0, None);
         let pull = self.find_pull()?;
         self.find_dispatched_runs()?;
         let runs = self.runs()?;
         self.settle_orders(&runs);
         runs.iter().try_for_each(|run| self.read(run))?;
-        let mut scene = Scene { pull, takeover: None, runs, worth_repeating: Vec::new() };
+        let mut observed = Observed { pull, takeover: None, runs, worth_repeating: Vec::new() };
         // After a merge the disables are gone from the branch, and with them their proofs.
-        if scene.pull.as_ref().is_none_or(|pull| pull.merged_at.is_none()) {
-            scene.worth_repeating = verdicts::update(self.project, &mut self.trial)?;
+        if observed.pull.as_ref().is_none_or(|pull| pull.merged_at.is_none()) {
+            observed.worth_repeating = verdicts::update(self.project, &mut self.trial)?;
         }
-        if scene.pull.as_ref().is_none_or(|pull| pull.state == PullState::Open) {
-            scene.takeover = self.takeover(scene.pull.as_ref())?;
+        if observed.pull.as_ref().is_none_or(|pull| pull.state == PullState::Open) {
+            observed.takeover = self.takeover(observed.pull.as_ref())?;
         }
-        let step = self.next_step(&scene)?;
+        let step = self.next_step(&observed)?;
         let (state, why) = step.shown(self.trial.refusal.as_deref());
         self.enter(state, why)?;
-        Ok((scene, step))
+        Ok((observed, step))
     }
 
     fn runs(&self) -> Result<Vec<Run>> {

@@ -58,7 +58,7 @@ impl Driver<'_> {
     }
 
     /// Puts up the branch and the pull request, as far as the trial's way has them.
-    pub(super) fn put_up(&mut self) -> Result<()> {
+    pub(super) fn push_and_open(&mut self) -> Result<()> {
         if self.trial.head.is_some() {
             self.push()?;
         }

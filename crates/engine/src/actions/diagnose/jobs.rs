@@ -16,7 +16,7 @@ use crate::{
     actions::local_run::{RunOptions, RunReport},
 };
 
-pub(super) struct Sitting<'a> {
+pub(super) struct Diagnoser<'a> {
     pub options: &'a DiagnoseOptions,
     pub env: &'a Environment,
     pub task: &'a Task,
@@ -30,7 +30,7 @@ struct Job {
     took: Duration,
 }
 
-impl Sitting<'_> {
+impl Diagnoser<'_> {
     /// The first job shows which tests the name stands for. They share the rest of the budget.
     pub fn diagnose(mut self) -> Result<Vec<Diagnosed>> {
         let (started, DiagnoseOptions { job, budget }) = (Instant::now(), self.options);

@@ -19,7 +19,7 @@ use crate::{
 
 const JOURNAL: &str = "journal.json";
 
-pub(super) struct Workshop {
+pub(super) struct Folder {
     folder: PathBuf,
     tree: OwnTree,
     command: String,
@@ -29,7 +29,7 @@ pub(super) struct Workshop {
     _lock: File,
 }
 
-impl Workshop {
+impl Folder {
     /// The same question leads to the same folder.
     pub fn open(project: &Project, options: &BisectOptions, line: &[CommitId]) -> Result<Self> {
         let request = &options.job.request;

@@ -9,7 +9,7 @@ use unskip_engine::{Environment, OpenOptions, Project, Result, views::board};
 
 use crate::packed::PackedBoard;
 
-pub struct HeadStart(Mutex<Option<JoinHandle<Result<Loaded>>>>);
+pub struct Preload(Mutex<Option<JoinHandle<Result<Loaded>>>>);
 
 struct Loaded {
     project: Project,
@@ -17,7 +17,7 @@ struct Loaded {
     board: PackedBoard,
 }
 
-impl HeadStart {
+impl Preload {
     pub fn begin(options: Option<OpenOptions>, env: Environment) -> Self {
         Self(Mutex::new(options.map(|options| thread::spawn(move || load(&options, env)))))
     }

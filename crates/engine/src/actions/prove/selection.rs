@@ -11,11 +11,11 @@ use unskip_triage::{
 
 use super::{
     ProveOptions,
-    ci::{self, CiChance},
+    ci::{self, OnCi},
 };
 use crate::{
     Project, Result, Task,
-    actions::labs::{self, Fit, Home, Known},
+    actions::labs::{self, Cache, Fit, Known},
     evidence,
     project::settings::{CI, LabSettings},
     sources::{decisions::DecisionLog, history, ingest, jobs, tickets::TicketBook},
@@ -25,25 +25,25 @@ use crate::{
 /// After this long, a known failure is tried again although nothing has changed.
 pub(super) const RETRY_DAYS: i64 = 30;
 
-pub(super) struct Prospects<'a> {
+pub(super) struct Selection<'a> {
     pub project: &'a Project,
     pub options: &'a ProveOptions,
     pub branch: Branch,
     pub labs: Vec<&'a LabSettings>,
     /// The likeliest to be mended first. A position here is a [`Candidate`]'s id.
-    pub all: Vec<Prospect>,
+    pub all: Vec<Selected>,
     /// What has kept a lab from going on in this turn, by its position.
-    pub holds: BTreeMap<usize, Hold>,
+    pub delays: BTreeMap<usize, Delay>,
     /// It is applied once the labs have said what they can try.
     top: Option<u32>,
 }
 
-pub(super) struct Prospect {
+pub(super) struct Selected {
     pub disable: Disable,
     pub assessment: Assessment,
     /// One for each lab.
-    pub chances: Vec<Chance>,
-    pub ci: CiChance,
+    pub on_labs: Vec<OnLab>,
+    pub ci: OnCi,
     /// Why its jobs on a lab have earned nothing in this call, by the lab's position.
     pub obstacles: BTreeMap<usize, String>,
     /// What an attempt is known to take on its target.
@@ -54,7 +54,7 @@ pub(super) struct Prospect {
     fix_landed_at: Option<Time>,
 }
 
-pub(super) enum Chance {
+pub(super) enum OnLab {
     /// The lab is for another target, or there is nothing left to prove.
     None,
     /// In sentences.
@@ -69,7 +69,7 @@ pub(super) enum Chance {
 }
 
 /// Each has sentences.
-pub(super) enum Hold {
+pub(super) enum Delay {
     /// No job can run there.
     Down(String),
     Interrupted(String),
@@ -83,7 +83,7 @@ struct Place<'a> {
     milliseconds: &'a HashMap<TestName, u32>,
 }
 
-impl<'a> Prospects<'a> {
+impl<'a> Selection<'a> {
     pub fn select(project: &'a Project, options: &'a ProveOptions, task: &Task) -> Result<Self> {
         for name in options.on.iter().filter(|name| *name != CI) {
             labs::named(project, name)?;
@@ -104,11 +104,11 @@ impl<'a> Prospects<'a> {
             let changes =
                 keys.flat_map(|it| [tickets.status_changed_at(it), tickets.last_activity(it)]);
             let fix_landed_at = decisions.standing(&disable).fix_landed_at;
-            all.push(Prospect {
+            all.push(Selected {
                 disable,
                 assessment: detail.assessment,
-                chances: Vec::new(),
-                ci: CiChance::None,
+                on_labs: Vec::new(),
+                ci: OnCi::None,
                 obstacles: BTreeMap::new(),
                 seconds: None,
                 promise: promise(row.queue),
@@ -117,10 +117,10 @@ impl<'a> Prospects<'a> {
             });
         }
         let labs = project.settings.labs.iter().filter(is_chosen).collect();
-        let (holds, top) = (BTreeMap::new(), options.selector.top);
-        let mut prospects = Self { project, options, branch, labs, all, holds, top };
-        prospects.route()?;
-        Ok(prospects)
+        let (delays, top) = (BTreeMap::new(), options.selector.top);
+        let mut selection = Self { project, options, branch, labs, all, delays, top };
+        selection.route()?;
+        Ok(selection)
     }
 
     /// After new evidence, or a new survey.
@@ -139,69 +139,69 @@ impl<'a> Prospects<'a> {
     }
 
     pub fn disables(&self) -> Vec<Disable> {
-        self.all.iter().map(|prospect| prospect.disable.clone()).collect()
+        self.all.iter().map(|selected| selected.disable.clone()).collect()
     }
 
     pub fn candidates(&self, lab: usize) -> Vec<Candidate> {
-        let candidate = |prospect: &Prospect| match &prospect.chances[lab] {
-            Chance::Try { candidate, .. } => Some(candidate.clone()),
+        let candidate = |selected: &Selected| match &selected.on_labs[lab] {
+            OnLab::Try { candidate, .. } => Some(candidate.clone()),
             _ => None,
         };
         self.all.iter().filter_map(candidate).collect()
     }
 
     pub fn has_jobs_under_way(&self) -> bool {
-        self.holds.values().any(|hold| matches!(hold, Hold::Queued(_)))
-            || self.all.iter().any(|it| matches!(it.ci, CiChance::UnderWay { .. }))
+        self.delays.values().any(|delay| matches!(delay, Delay::Queued(_)))
+            || self.all.iter().any(|it| matches!(it.ci, OnCi::UnderWay { .. }))
     }
 
     pub fn route(&mut self) -> Result<()> {
         let (project, disables) = (self.project, self.disables());
         let mut durations = Durations::default();
-        for prospect in &mut self.all {
-            let entry = &prospect.disable.entry;
+        for selected in &mut self.all {
+            let entry = &selected.disable.entry;
             let known = durations.on(project, &entry.target)?.get(&entry.test);
-            prospect.seconds = known.map(|it| f64::from(*it) / 1000.0);
-            prospect.chances.clear();
+            selected.seconds = known.map(|it| f64::from(*it) / 1000.0);
+            selected.on_labs.clear();
         }
         for (at, lab) in self.labs.iter().enumerate() {
-            let known = Home::of(project).known(lab);
+            let known = Cache::of(project).known(lab);
             let job = known.survey.as_ref().map(|it| it.job(project, &self.branch)).transpose()?;
             let milliseconds = durations.on(project, &lab.target)?;
             let place = Place { known: &known, commit: job.and_then(|it| it.commit), milliseconds };
             let fits = labs::fits(project, lab, &known, &disables)?;
             let mut same_code = HashMap::new();
-            for (id, (prospect, fit)) in self.all.iter_mut().zip(fits).enumerate() {
-                let chance = match (fit, prospect.obstacles.get(&at)) {
-                    (Fit::OtherTarget, _) => Chance::None,
-                    _ if prospect.is_proven() => Chance::None,
-                    (Fit::Cannot(why), _) => Chance::Cannot(why),
-                    (_, Some(why)) => Chance::Cannot(why.clone()),
+            for (id, (selected, fit)) in self.all.iter_mut().zip(fits).enumerate() {
+                let on_lab = match (fit, selected.obstacles.get(&at)) {
+                    (Fit::OtherTarget, _) => OnLab::None,
+                    _ if selected.is_proven() => OnLab::None,
+                    (Fit::Cannot(why), _) => OnLab::Cannot(why),
+                    (_, Some(why)) => OnLab::Cannot(why.clone()),
                     (Fit::Tests { tests, has_failed }, None) => {
                         let is_same =
-                            has_failed || prospect.failed_on(project, &place, &mut same_code);
-                        prospect.chance(id, tests, is_same, &place, project.now())
+                            has_failed || selected.failed_on(project, &place, &mut same_code);
+                        selected.on_lab(id, tests, is_same, &place, project.now())
                     }
                 };
-                prospect.chances.push(chance);
+                selected.on_labs.push(on_lab);
             }
         }
         ci::route(self)
     }
 }
 
-impl Prospect {
+impl Selected {
     pub fn is_proven(&self) -> bool {
         self.assessment.proof.complete
     }
 
     pub fn has_lab(&self) -> bool {
-        self.chances.iter().any(|it| matches!(it, Chance::Try { .. } | Chance::KnownFailure))
+        self.on_labs.iter().any(|it| matches!(it, OnLab::Try { .. } | OnLab::KnownFailure))
     }
 
     fn can_be_tried(&self) -> bool {
-        self.chances.iter().any(|chance| matches!(chance, Chance::Try { .. }))
-            || matches!(self.ci, CiChance::Start(_) | CiChance::UnderWay { .. })
+        self.on_labs.iter().any(|on_lab| matches!(on_lab, OnLab::Try { .. }))
+            || matches!(self.ci, OnCi::Start(_) | OnCi::UnderWay { .. })
     }
 
     pub fn past(&self) -> Past {
@@ -241,23 +241,23 @@ impl Prospect {
         }
     }
 
-    fn chance(
+    fn on_lab(
         &self,
         id: usize,
         tests: Vec<TestName>,
         is_same: bool,
         place: &Place,
         now: Time,
-    ) -> Chance {
+    ) -> OnLab {
         match self.past() {
-            Past::Failed if is_same && !self.has_news(now) => return Chance::KnownFailure,
+            Past::Failed if is_same && !self.has_news(now) => return OnLab::KnownFailure,
             Past::Passing | Past::Untried if is_same => {
-                return Chance::Cannot("the test has failed on its build, or a newer one.".into());
+                return OnLab::Cannot("the test has failed on its build, or a newer one.".into());
             }
             _ => {}
         }
         if let Some(family) = self.other_family(place.known) {
-            return Chance::Cannot(format!("the proof now needs passes on a {family} GPU."));
+            return OnLab::Cannot(format!("the proof now needs passes on a {family} GPU."));
         }
         let survey = place.known.survey.as_ref();
         let host = survey.and_then(|it| it.file.circumstances.host.name.as_ref());
@@ -276,7 +276,7 @@ impl Prospect {
             seconds: (!timed.is_empty()).then_some(mean * tests.len() as f64),
             ..self.candidate(id)
         };
-        Chance::Try { tests, candidate, sitting_ends: sitting.map(|open| open.ends_at) }
+        OnLab::Try { tests, candidate, sitting_ends: sitting.map(|open| open.ends_at) }
     }
 
     /// A family that lacks passes, if the lab's own has enough.

@@ -16,7 +16,7 @@ use crate::{Error, Project, Result, Task, project::settings::LabSettings};
 
 const LOGS_KEPT: Duration = Duration::from_secs(30 * 86_400);
 
-pub(crate) struct Home(PathBuf);
+pub(crate) struct Cache(PathBuf);
 
 /// What a lab was like when it was last seen.
 #[derive(Default, Serialize, Deserialize)]
@@ -27,7 +27,7 @@ pub(crate) struct Known {
     pub machines: BTreeSet<String>,
 }
 
-impl Home {
+impl Cache {
     pub fn of(project: &Project) -> Self {
         Self(unskip_store::beside(project.database(), "-labs"))
     }
