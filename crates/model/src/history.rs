@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{CatalogId, Commit, End, Entry, Kind, Since, Target, TestName, Time};
+use crate::{
+    Branch, CatalogId, Commit, DisableKey, End, Entry, Kind, Since, Target, TestName, Time,
+};
 
 /// Everything known about one catalog of one branch.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -55,6 +57,12 @@ pub struct StretchRecord {
 }
 
 impl StretchRecord {
+    pub fn key(&self, branch: &Branch) -> DisableKey {
+        let (catalog, test, target) =
+            (self.catalog.clone(), self.test.clone(), self.target.clone());
+        DisableKey { branch: branch.clone(), catalog, test, target }
+    }
+
     /// From when a failure may be this stretch's. Absent if any may be.
     pub fn off_since(&self) -> Option<Time> {
         (!self.is_cut_off).then(|| self.earlier_start.unwrap_or(self.since.commit.at))

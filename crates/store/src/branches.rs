@@ -1,5 +1,7 @@
 //! The branches that decisions and jobs name, and what became of each.
 
+use std::collections::HashMap;
+
 use rusqlite::params;
 use unskip_model::Branch;
 
@@ -13,7 +15,22 @@ pub struct BranchRecord {
     pub renamed_to: Option<Branch>,
 }
 
+/// The branches that have been renamed, each with its present name.
+#[derive(Default)]
+pub struct Renames(HashMap<Branch, Branch>);
+
+impl Renames {
+    pub fn present_name<'a>(&'a self, branch: &'a Branch) -> &'a Branch {
+        self.0.get(branch).unwrap_or(branch)
+    }
+}
+
 impl Store {
+    pub fn renames(&self) -> Result<Renames> {
+        let renamed = self.branches()?.into_iter().filter_map(|it| Some((it.name, it.renamed_to?)));
+        Ok(Renames(renamed.collect()))
+    }
+
     pub fn branches(&self) -> Result<Vec<BranchRecord>> {
         self.query("SELECT name, was_default, renamed_to FROM branch ORDER BY name", [], |row| {
             let (name, was_default, renamed_to) = row.try_into()?;

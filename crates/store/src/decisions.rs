@@ -5,7 +5,11 @@ use serde::{Deserialize, Serialize};
 use unskip_model::{Action, Decision, DecisionId, DisableKey, Landmark, TestName};
 use unskip_secrets::scrub;
 
-use crate::{Result, Store, json::Json, privacy::without_triggers};
+use crate::{
+    Result, Store,
+    json::{Json, from_json},
+    privacy::without_triggers,
+};
 
 /// The stretch that a decision was on, in a history that has since been read again.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -35,8 +39,7 @@ impl Store {
             _ => return Ok(()),
         };
         let sql = "SELECT action FROM decision WHERE id = ?";
-        let stored = self.query_one(sql, [id], |row| row.get::<_, Json<Action>>(0))?;
-        if stored.is_some_and(|stored| stored.0 == bare) {
+        if self.query_one(sql, [id], from_json)? == Some(bare) {
             let sql = "UPDATE decision SET action = ? WHERE id = ?";
             without_triggers(&self.db, || Ok(self.db.execute(sql, params![Json(action), id])?))?;
         }

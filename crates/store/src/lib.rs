@@ -20,7 +20,7 @@ pub mod sources;
 pub mod tickets;
 pub mod trials;
 
-pub use branches::BranchRecord;
+pub use branches::{BranchRecord, Renames};
 pub use copies::beside;
 pub use database::Store;
 pub use decisions::Placement;

@@ -5,7 +5,7 @@ use unskip_model::Time;
 
 use crate::{Result, Store};
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct SourceRecord {
     pub synced_at: Option<Time>,
     /// Why the latest try failed, if it did.

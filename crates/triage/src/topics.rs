@@ -1,40 +1,25 @@
 //! Why a disable is up for a decision this week.
 
 use regex::Regex;
-use serde::Serialize;
-use ts_rs::TS;
-use unskip_model::{Flag, Queue, Time};
+use unskip_model::{Flag, Queue, Time, keywords};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
-#[serde(rename_all = "kebab-case")]
-#[ts(rename = "ReviewTopic")]
-pub enum Topic {
-    Overdue,
-    Ready,
-    TicketClosed,
-    Relapsed,
-    Temporary,
-    SnoozeOver,
-    NewWithoutTicket,
-    Oldest,
-    NoTicket,
-    Inert,
+keywords! { "kebab-case",
+    #[ts(rename = "ReviewTopic")]
+    Topic {
+        Overdue,
+        Ready,
+        TicketClosed,
+        Relapsed,
+        Temporary,
+        SnoozeOver,
+        NewWithoutTicket,
+        Oldest,
+        NoTicket,
+        Inert,
+    }
 }
 
 impl Topic {
-    pub const RANKED: [Self; 10] = [
-        Self::Overdue,
-        Self::Ready,
-        Self::TicketClosed,
-        Self::Relapsed,
-        Self::Temporary,
-        Self::SnoozeOver,
-        Self::NewWithoutTicket,
-        Self::Oldest,
-        Self::NoTicket,
-        Self::Inert,
-    ];
-
     /// Its title, and a line of advice.
     pub fn wording(self) -> (&'static str, &'static str) {
         match self {

@@ -10,12 +10,11 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 use unskip_git::Repository;
 use unskip_model::CommitId;
 use unskip_store::{Glance, records::Marks};
 
-use super::{DATABASE, adopt::adopt, backups, digest::hex, marks};
+use super::{DATABASE, adopt::adopt, backups, digest::sha256, marks};
 use crate::{Environment, Result};
 
 pub(super) const CLAIM: &str = "project.json";
@@ -217,7 +216,7 @@ fn new_folder(projects: &Path, repo: &Repository, marks: &Marks) -> PathBuf {
 
 fn name_by_path(root: &Path) -> String {
     let name = root.file_name().unwrap_or_default().to_string_lossy();
-    format!("{name}-{}", hex(&Sha256::digest(root.as_os_str().as_encoded_bytes())[..6]))
+    format!("{name}-{}", sha256(root.as_os_str().as_encoded_bytes(), 6))
 }
 
 fn save(claim: &Claim, dir: &Path) -> std::io::Result<()> {

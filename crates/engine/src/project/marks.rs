@@ -2,11 +2,10 @@
 
 use std::{fs, io::Write, path::Path};
 
-use sha2::{Digest, Sha256};
 use unskip_git::{Origin, Repository};
 use unskip_store::records::Marks;
 
-use super::digest::hex;
+use super::digest::sha256;
 
 /// A random name in git's folder. It outlives a move and any rewrite, and is not cloned.
 const CLONE_ID: &str = "unskip-id";
@@ -18,7 +17,7 @@ pub(crate) fn of(repo: &Repository) -> Marks {
         let _ = give_id(own);
     }
     let origin = repo.origin().map(|origin| match origin {
-        Origin::Hosted(address) => digest(address.as_bytes()),
+        Origin::Hosted(address) => sha256(address, 16),
         Origin::Folder(common_dir) => of_clone(&common_dir),
     });
     Marks { clone: of_clone(own), origin }
@@ -34,9 +33,5 @@ fn give_id(common_dir: &Path) -> std::io::Result<()> {
 
 fn of_clone(common_dir: &Path) -> String {
     let id = fs::read(common_dir.join(CLONE_ID));
-    digest(id.as_deref().unwrap_or(common_dir.as_os_str().as_encoded_bytes()))
-}
-
-fn digest(bytes: &[u8]) -> String {
-    hex(&Sha256::digest(bytes)[..16])
+    sha256(id.as_deref().unwrap_or(common_dir.as_os_str().as_encoded_bytes()), 16)
 }

@@ -9,11 +9,7 @@ use unskip_store::{
 use crate::Result;
 
 pub(crate) fn keep(store: &Store, news: News) -> Result<()> {
-    store.transaction(|| {
-        let mut untold = untold(store)?;
-        untold.push(news);
-        Ok(store.put(records::untold_news(), &untold)?)
-    })
+    Ok(store.update(records::untold_news(), |untold| untold.push(news))?)
 }
 
 pub(crate) fn take(store: &Store) -> Result<Vec<News>> {

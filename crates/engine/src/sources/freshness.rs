@@ -3,7 +3,7 @@
 use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::Time;
-use unskip_store::Store;
+use unskip_store::{Store, sources::SourceRecord};
 
 use crate::{
     Result,
@@ -42,9 +42,7 @@ pub fn freshness(store: &Store, settings: &Settings) -> Result<Vec<Freshness>> {
     names.extend(settings.blockers.repositories.first().map(|_| BLOCKERS.to_owned()));
 
     let of = |name: String| {
-        let record = store.source(&name)?;
-        let (synced_at, problem) =
-            record.map(|record| (record.synced_at, record.problem)).unwrap_or_default();
+        let SourceRecord { synced_at, problem } = store.source(&name)?.unwrap_or_default();
         let reach = if name == CI { ci::reach(store)? } else { None };
         Ok(Freshness { name, synced_at, problem, reach })
     };

@@ -75,17 +75,9 @@ pub fn tests_with_results(project: &Project) -> Result<Vec<TestName>> {
 }
 
 /// The jobs, on any lane, that report any of `tests` other than as disabled. Oldest first.
+/// Its cost grows with the number of jobs from `since` on.
 pub fn runs(project: &Project, tests: &[TestName], since: Option<Time>) -> Result<Vec<JobResults>> {
-    runs_within(&project.store, tests, since.unwrap_or(ALL_TIME.start)..ALL_TIME.end)
-}
-
-/// Like [`runs`]. Its cost grows with the number of jobs in `span`.
-pub fn runs_within(
-    store: &Store,
-    tests: &[TestName],
-    span: Range<Time>,
-) -> Result<Vec<JobResults>> {
-    let mut ids = RoaringBitmap::new();
+    let (store, mut ids) = (&project.store, RoaringBitmap::new());
     for test in tests {
         ids.extend(store.test_id(test)?);
     }
@@ -95,6 +87,7 @@ pub fn runs_within(
     let run = |(id, tests)| {
         Ok(JobResults { job: store.job(id)?, attempts: attempts_of(store, id, &tests)? })
     };
+    let span = since.unwrap_or(ALL_TIME.start)..ALL_TIME.end;
     store.jobs_reporting(&ids, span)?.into_iter().map(run).collect()
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use unskip_catalog::{File, unread};
 use unskip_model::{
     Branch, CommitId, UnreadList,
-    wording::{count, list},
+    wording::{count, some_of},
 };
 use unskip_store::records;
 
@@ -52,11 +52,8 @@ fn lists_at(project: &Project, branch: &Branch, head: Option<CommitId>) -> Vec<U
 /// One sentence, for the places that have no room for the settings.
 pub fn caveat(lists: &[UnreadList]) -> Option<String> {
     let files: Vec<_> = lists.iter().flat_map(|it| &it.files).collect();
-    let named = files.iter().take(MAX_NAMED).map(ToString::to_string);
-    let more =
-        files.len().checked_sub(MAX_NAMED).filter(|it| *it > 0).map(|it| format!("{it} more"));
     let what = count(files.len(), "possible skip list");
-    let names = list(named.chain(more));
+    let names = some_of(&files, MAX_NAMED, files.len());
     (!files.is_empty())
         .then(|| format!("Not read: {what} ({names}). `unskip doctor` gives the settings."))
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use ts_rs::TS;
-use unskip_model::{Branch, Decision, DisableKey, Outcome, State, Target, TestName, TicketSource};
+use unskip_model::{Branch, Decision, DisableKey, Outcome, State, Target, TestName};
 use unskip_triage::{
     queues::NextStep,
     running::{RunningQueue, place_by_state, place_by_watch},
@@ -116,19 +116,18 @@ pub fn running_standings(
     let linker = ticket_keys::linker(project);
     let comments = Comments::load(&project.store, &book, log.linked())?;
     let add_up = |(key, decisions): (&DisableKey, Vec<&Decision>)| {
-        let Standing { owner, due, linked, last_note, .. } = Standing::of(&decisions);
-        let links = linked.into_iter().map(|key| linker.link(key, TicketSource::Manual));
-        let tickets = links.map(|link| book.refine(link)).map(|link| {
+        let standing = Standing::of(&decisions);
+        let tickets = book.links(&linker, &standing, &[]).into_iter().map(|link| {
             let comments = comments.bearing_on(&link, &key.test, &key.target);
             TicketCell::of(link, &book, comments)
         });
         RunningStanding {
             test: key.test.clone(),
             target: key.target.clone(),
-            owner: owner.map(|name| Owner { name, source: OwnerSource::Decision }),
-            due: due.map(|due| due.date()),
+            owner: standing.owner.map(|name| Owner { name, source: OwnerSource::Decision }),
+            due: standing.due.map(|due| due.date()),
             tickets: tickets.collect(),
-            note: last_note,
+            note: standing.last_note,
             decisions: standing::in_force(&decisions).into_iter().cloned().collect(),
         }
     };

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
 use ts_rs::TS;
-use unskip_model::{Disable, TicketKey, TicketRole, TicketSource, TicketStatus, Time};
+use unskip_model::{TicketKey, TicketRole, TicketSource, TicketStatus, Time};
 use unskip_remote::ticket::{Body, Facts};
 
 use crate::{
@@ -87,7 +87,7 @@ pub fn page(project: &Project, key: &TicketKey) -> Result<TicketPage> {
 /// The tickets that disables cite. Those that track the most come first.
 pub fn list(project: &Project) -> Result<Vec<TicketRow>> {
     let book = TicketBook::load(project)?;
-    let disables = board::rows(project, &followed_disables(project)?)?;
+    let disables = board::rows(project, &history::followed_disables(project)?)?;
     let mut citing = BTreeMap::<_, Vec<_>>::new();
     for disable in &disables {
         for cell in &disable.tickets {
@@ -128,7 +128,7 @@ pub(crate) fn citations(
 ) -> Result<Vec<Citation>> {
     let is_it = |cited: &TicketKey| book.present_key(cited) == book.present_key(key);
     let log = DecisionLog::load(project)?;
-    let mut disables = followed_disables(project)?;
+    let mut disables = history::followed_disables(project)?;
     disables.retain(|disable| {
         disable.links.iter().any(|link| is_it(&link.key))
             || log.standing(disable).linked.iter().any(is_it)
@@ -138,12 +138,6 @@ pub(crate) fn citations(
         Some(Citation { cited_as: cell.key, source: cell.source, role: cell.role, disable })
     };
     Ok(board::rows(project, &disables)?.into_iter().filter_map(citation).collect())
-}
-
-pub(super) fn followed_disables(project: &Project) -> Result<Vec<Disable>> {
-    let branches = history::branches(project);
-    let by_branch = branches.iter().map(|branch| history::disables(project, branch));
-    Ok(by_branch.collect::<Result<Vec<_>>>()?.concat())
 }
 
 fn row(

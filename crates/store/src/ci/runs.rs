@@ -3,7 +3,10 @@
 use rusqlite::params;
 use unskip_model::{Time, workflow::Run};
 
-use crate::{Result, Store, json::Json};
+use crate::{
+    Result, Store,
+    json::{Json, from_json},
+};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct PageRecord {
@@ -34,19 +37,19 @@ impl Store {
 
     /// A run that several sources list is there once for each.
     pub fn ci_runs(&self) -> Result<Vec<Run>> {
-        self.query("SELECT body FROM ci_run", [], |row| Ok(row.get::<_, Json<Run>>(0)?.0))
+        self.query("SELECT body FROM ci_run", [], from_json)
     }
 
     /// Those of one source that started from `since` on, read or not.
     pub fn listed_ci_runs(&self, source: &str, since: Time) -> Result<Vec<Run>> {
         let sql = "SELECT body FROM ci_run WHERE source = ? AND started_at >= ?";
-        self.query(sql, params![source, since], |row| Ok(row.get::<_, Json<Run>>(0)?.0))
+        self.query(sql, params![source, since], from_json)
     }
 
     pub fn unread_ci_runs(&self, source: &str, filters: &str, since: Time) -> Result<Vec<Run>> {
         let sql =
             "SELECT body FROM ci_run WHERE source = ? AND read_with IS NOT ? AND started_at >= ?";
-        self.query(sql, params![source, filters, since], |row| Ok(row.get::<_, Json<Run>>(0)?.0))
+        self.query(sql, params![source, filters, since], from_json)
     }
 
     /// Does nothing if another sync has seen the run change since.

@@ -5,7 +5,7 @@ use unskip_model::{JobKey, JobOrigin, Lane, stored};
 
 use crate::{
     Result, Store,
-    json::{Json, ScrubbedJson},
+    json::{ScrubbedJson, from_json},
     results::JobId,
 };
 
@@ -36,8 +36,6 @@ impl Store {
     }
 
     pub fn circumstances<T: stored::Circumstances>(&self, job: &JobKey) -> Result<Option<T>> {
-        self.query_one("SELECT circumstances FROM circumstances WHERE job = ?", [job], |row| {
-            Ok(row.get::<_, Json<T>>(0)?.0)
-        })
+        self.query_one("SELECT circumstances FROM circumstances WHERE job = ?", [job], from_json)
     }
 }

@@ -10,7 +10,10 @@ use unskip_model::{
     history::{CatalogHistory, Fault, Unreadable},
 };
 
-use crate::{Result, Store, json::Json};
+use crate::{
+    Result, Store,
+    json::{Json, from_json},
+};
 pub use commits::{CommitRecord, PullText};
 
 /// How far a branch has been read.
@@ -117,7 +120,6 @@ impl Store {
         branch: &Branch,
     ) -> Result<Vec<T>> {
         let sql = format!("SELECT {column} FROM history_catalog WHERE branch = ? ORDER BY catalog");
-        let lists = self.query(&sql, [branch], |row| row.get::<_, Json<Vec<T>>>(0))?;
-        Ok(lists.into_iter().flat_map(|list| list.0).collect())
+        Ok(self.query(&sql, [branch], from_json::<Vec<T>>)?.into_iter().flatten().collect())
     }
 }

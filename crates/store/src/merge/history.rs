@@ -11,12 +11,11 @@ use crate::{Result, Store};
 type Fullness = (u32, Option<Reverse<Time>>);
 
 pub(super) fn fuller(Merge { this, other, prefer, .. }: &mut Merge<'_>) -> Result<()> {
-    let renames = this.branches()?;
+    let renames = this.renames()?;
     let branches: Vec<Branch> =
         other.query("SELECT branch FROM history_branch", [], |row| row.get(0))?;
     for branch in branches {
-        let renamed = renames.iter().find(|it| it.name == branch);
-        let now = renamed.and_then(|it| it.renamed_to.as_ref()).unwrap_or(&branch);
+        let now = renames.present_name(&branch);
         let ours = fullness(this, &branch)?.max(fullness(this, now)?);
         let theirs = fullness(other, &branch)?;
         if theirs < ours || (theirs == ours && *prefer == Prefer::This) {

@@ -20,7 +20,10 @@ use unskip_model::{
 use unskip_triage::snapshot::Snapshot;
 
 pub use self::bodies::*;
-use crate::{Result, Store, json::Json};
+use crate::{
+    Result, Store,
+    json::{Json, from_json},
+};
 
 /// The name under which a `T` is stored.
 pub struct Record<T> {
@@ -106,13 +109,26 @@ records! {
 impl<T: DeserializeOwned> Record<T> {
     pub(crate) fn read(&self, db: &Connection) -> Result<Option<T>> {
         let mut select = db.prepare_cached("SELECT body FROM document WHERE name = ?")?;
-        Ok(select.query_row([&self.name], |row| Ok(row.get::<_, Json<T>>(0)?.0)).optional()?)
+        Ok(select.query_row([&self.name], from_json).optional()?)
     }
 }
 
 impl Store {
     pub fn get<T: DeserializeOwned>(&self, record: Record<T>) -> Result<Option<T>> {
         record.read(&self.db)
+    }
+
+    /// Changes a record in one transaction. One that is absent starts as its default.
+    pub fn update<T: Serialize + DeserializeOwned + Default>(
+        &self,
+        record: Record<T>,
+        change: impl FnOnce(&mut T),
+    ) -> Result<()> {
+        self.transaction(|| {
+            let mut body = record.read(&self.db)?.unwrap_or_default();
+            change(&mut body);
+            self.put(record, &body)
+        })
     }
 
     pub fn put<T: Serialize>(&self, record: Record<T>, body: &T) -> Result<()> {

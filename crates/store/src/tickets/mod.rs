@@ -10,7 +10,7 @@ use unskip_model::{
 
 use crate::{
     Result, Store,
-    json::{Json, ScrubbedJson},
+    json::{Json, ScrubbedJson, from_json},
 };
 
 pub use search::{Passage, PassageHit};
@@ -89,9 +89,7 @@ impl Store {
     }
 
     pub fn ticket_body<Body: TicketBody>(&self, key: &TicketKey) -> Result<Option<Body>> {
-        self.query_one("SELECT body FROM ticket WHERE key = ?", [key], |row| {
-            Ok(row.get::<_, Json<_>>(0)?.0)
-        })
+        self.query_one("SELECT body FROM ticket WHERE key = ?", [key], from_json)
     }
 
     pub fn ticket_lookups(&self) -> Result<Vec<LookupRecord>> {

@@ -3,13 +3,16 @@
 use rusqlite::params;
 use unskip_model::trial::Trial;
 
-use crate::{Result, Store, json::Json};
+use crate::{
+    Result, Store,
+    json::{Json, from_json},
+};
 
 impl Store {
     /// Newest first.
     pub fn trials(&self) -> Result<Vec<Trial>> {
         let sql = "SELECT body FROM trial ORDER BY id DESC";
-        self.query(sql, [], |row| Ok(row.get::<_, Json<Trial>>(0)?.0))
+        self.query(sql, [], from_json)
     }
 
     /// Takes in those of another database, and says how many were new or had got further. Each

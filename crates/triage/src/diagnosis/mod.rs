@@ -13,12 +13,6 @@ use unskip_model::{Attempt, TestName, diagnosis::Company};
 pub use self::conclusion::Conclusion;
 use self::inquiry::{Inquiry, Pause};
 
-#[derive(Debug, Clone)]
-pub struct Diagnosis {
-    budget: Duration,
-    results: Vec<Observed>,
-}
-
 #[derive(Debug, Clone, PartialEq)]
 pub enum Step {
     Run(Experiment),
@@ -61,21 +55,11 @@ pub struct Observed {
     pub stopped_by: Option<TestName>,
 }
 
-impl Diagnosis {
-    pub fn new(budget: Duration) -> Self {
-        Self { budget, results: Vec::new() }
-    }
-
-    pub fn step(&self) -> Step {
-        let mut inquiry = Inquiry::new(self.budget, &self.results);
-        match inquiry.investigate() {
-            Err(Pause::Needs(experiment)) => Step::Run(experiment),
-            Ok(()) | Err(Pause::Over) => Step::Done(Conclusion::from(inquiry.notes)),
-        }
-    }
-
-    /// Takes the result of the experiment that [`Self::step`] proposes.
-    pub fn record(&mut self, observed: Observed) {
-        self.results.push(observed);
+/// `results` are those of the experiments that it has proposed so far, in order.
+pub fn next_step(budget: Duration, results: &[Observed]) -> Step {
+    let mut inquiry = Inquiry::new(budget, results);
+    match inquiry.investigate() {
+        Err(Pause::Needs(experiment)) => Step::Run(experiment),
+        Ok(()) | Err(Pause::Over) => Step::Done(Conclusion::from(inquiry.notes)),
     }
 }

@@ -23,9 +23,9 @@ fn fails_if(fails: bool) -> Outcome {
 
 /// The last of 200 tests, whose attempts take a second. Gives how many were made.
 fn diagnose(seconds: u64, mut test: impl FnMut(&Company) -> Outcome) -> (Conclusion, u32) {
-    let (mut diagnosis, mut runs) = (Diagnosis::new(Duration::from_secs(seconds)), 0);
+    let (mut results, mut runs) = (Vec::new(), 0);
     loop {
-        let experiment = match diagnosis.step() {
+        let experiment = match next_step(Duration::from_secs(seconds), &results) {
             Step::Run(experiment) => experiment,
             Step::Done(conclusion) => return (conclusion, runs),
         };
@@ -44,7 +44,7 @@ fn diagnose(seconds: u64, mut test: impl FnMut(&Company) -> Outcome) -> (Conclus
                 break;
             }
         }
-        diagnosis.record(observed);
+        results.push(observed);
     }
 }
 

@@ -1,53 +1,82 @@
 //! Why a job adds nothing to a claim.
 
-use std::{collections::BTreeSet, fmt};
+use std::collections::BTreeSet;
 
 use unskip_model::{Branch, CommitId, wording::list};
 
 use super::Family;
 
 /// Its text follows "it earns nothing:".
-#[derive(Debug, Clone, PartialEq, strum::IntoStaticStr)]
+#[derive(Debug, Clone, PartialEq, strum::IntoStaticStr, thiserror::Error)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Reason {
     // These rule out a failure too.
+    #[error("{0}")]
     WrongMachine(String),
+    #[error("it tested a pull request or other code, not the branch")]
     OtherCode,
+    #[error("commit {commit} is not on {1}", commit = .0.short())]
     OtherCommit(CommitId, Branch),
+    #[error("its code is older than the disable")]
     BeforeDisable,
+    #[error("its code is older than the re-enable")]
     BeforeReenable,
+    #[error("the tests could see no GPU")]
     NoGpu,
+    #[error("the GPU driver was not loaded")]
     NoDriver,
+    #[error("the GPU was emulated")]
     EmulatedGpu,
-
     // The test did not plainly pass.
+    #[error("a triager excused its failure")]
     Excused,
+    #[error("its failure was set aside because {0}")]
     SetAside(String),
+    #[error("the test skipped itself{}", in_brackets(.0))]
     Skipped(Option<String>),
+    #[error("the test {}", not_started(.0))]
     DidNotRun(Option<String>),
+    #[error("it passed, but another attempt could not start")]
     ThenCouldNotStart,
+    #[error("the job was cancelled, or a part of its run was lost")]
     Cancelled,
-
     // It passed, but a part of the claim is not known to hold.
+    #[error("the tested commit is unknown")]
     NoCommit,
+    #[error("commit {commit} is not in this clone", commit = .0.short())]
     NotFetched(CommitId),
+    #[error("commit {commit} is not on {1} in this clone", commit = .0.short())]
     NotOnBranch(CommitId, Branch),
+    #[error("commit {commit} may be older than the catalog's change", commit = .0.short())]
     MayBeOlder(CommitId),
+    #[error("its trial did not remove this entry")]
     NotLifted,
+    #[error("the entries that its trial removed are unknown")]
     EditsUnknown,
+    #[error("it is expected to fail, and a plain pass does not show that its entry held")]
     ExpectedToFail,
+    #[error("its entry was in force, and then a pass does not show that it ran")]
     PassesWhileOff,
+    #[error("a marked test in another file has the same name")]
     SharedName,
+    #[error("no GPU tool showed a GPU")]
     UnknownGpu,
+    #[error("a variable overrode the GPU's family")]
     OverriddenGpu,
+    #[error("it needs several GPUs, and how many it had is unknown")]
     GpusNotCounted,
+    #[error("it needs several GPUs, and had one")]
     OneGpu,
+    #[error("it needs passes on {}; the GPU was {}", list(.needed), or_unknown(.had))]
     OtherGpu { needed: BTreeSet<Family>, had: BTreeSet<Family> },
-
     // It passed, and other jobs take that away.
+    #[error("a later failure reset the proof")]
     LaterFailure,
+    #[error("the test had already failed on this commit")]
     SameCodeFailed,
+    #[error("the test had already failed on a newer commit")]
     NewerCodeFailed,
+    #[error("no pass followed it within {days} days")]
     Lapsed { days: u32 },
 }
 
@@ -73,62 +102,14 @@ impl Reason {
     }
 }
 
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::WrongMachine(why) => f.write_str(why),
-            Self::OtherCode => {
-                f.write_str("it tested a pull request or other code, not the branch")
-            }
-            Self::OtherCommit(commit, branch) => {
-                write!(f, "commit {} is not on {branch}", commit.short())
-            }
-            Self::BeforeDisable => f.write_str("its code is older than the disable"),
-            Self::BeforeReenable => f.write_str("its code is older than the re-enable"),
-            Self::NoGpu => f.write_str("the tests could see no GPU"),
-            Self::NoDriver => f.write_str("the GPU driver was not loaded"),
-            Self::EmulatedGpu => f.write_str("the GPU was emulated"),
-            Self::Excused => f.write_str("a triager excused its failure"),
-            Self::SetAside(why) => write!(f, "its failure was set aside because {why}"),
-            Self::Skipped(None) => f.write_str("the test skipped itself"),
-            Self::Skipped(Some(words)) => write!(f, "the test skipped itself ({words})"),
-            Self::DidNotRun(None) => f.write_str("the test did not run"),
-            Self::DidNotRun(Some(cause)) => write!(f, "the test could not start ({cause})"),
-            Self::ThenCouldNotStart => {
-                f.write_str("it passed, but another attempt could not start")
-            }
-            Self::Cancelled => f.write_str("the job was cancelled, or a part of its run was lost"),
-            Self::NoCommit => f.write_str("the tested commit is unknown"),
-            Self::NotFetched(commit) => write!(f, "commit {} is not in this clone", commit.short()),
-            Self::NotOnBranch(commit, branch) => {
-                write!(f, "commit {} is not on {branch} in this clone", commit.short())
-            }
-            Self::MayBeOlder(commit) => {
-                write!(f, "commit {} may be older than the catalog's change", commit.short())
-            }
-            Self::NotLifted => f.write_str("its trial did not remove this entry"),
-            Self::EditsUnknown => f.write_str("the entries that its trial removed are unknown"),
-            Self::ExpectedToFail => f.write_str(
-                "it is expected to fail, and a plain pass does not show that its entry held",
-            ),
-            Self::PassesWhileOff => {
-                f.write_str("its entry was in force, and then a pass does not show that it ran")
-            }
-            Self::SharedName => f.write_str("a marked test in another file has the same name"),
-            Self::UnknownGpu => f.write_str("no GPU tool showed a GPU"),
-            Self::OverriddenGpu => f.write_str("a variable overrode the GPU's family"),
-            Self::GpusNotCounted => {
-                f.write_str("it needs several GPUs, and how many it had is unknown")
-            }
-            Self::OneGpu => f.write_str("it needs several GPUs, and had one"),
-            Self::OtherGpu { needed, had } => {
-                let had = if had.is_empty() { "unknown".to_owned() } else { list(had) };
-                write!(f, "it needs passes on {}; the GPU was {had}", list(needed))
-            }
-            Self::LaterFailure => f.write_str("a later failure reset the proof"),
-            Self::SameCodeFailed => f.write_str("the test had already failed on this commit"),
-            Self::NewerCodeFailed => f.write_str("the test had already failed on a newer commit"),
-            Self::Lapsed { days } => write!(f, "no pass followed it within {days} days"),
-        }
-    }
+fn in_brackets(words: &Option<String>) -> String {
+    words.as_ref().map(|words| format!(" ({words})")).unwrap_or_default()
+}
+
+fn not_started(cause: &Option<String>) -> String {
+    cause.as_ref().map_or("did not run".to_owned(), |cause| format!("could not start ({cause})"))
+}
+
+fn or_unknown(families: &BTreeSet<Family>) -> String {
+    if families.is_empty() { "unknown".to_owned() } else { list(families) }
 }

@@ -31,7 +31,6 @@ const STAGES: [Stage; 4] = [Stage::First, Stage::Repeats, Stage::InSuite, Stage:
 pub enum Stage {
     #[strum(to_string = "First attempts")]
     First,
-    #[strum(to_string = "Repeats")]
     Repeats,
     #[strum(to_string = "In suite")]
     InSuite,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use unskip_model::{
-    JobKey, TestName, Time, settings,
+    JobKey, TestName, Time, keywords, settings,
     wording::{age, count},
 };
 
@@ -32,34 +32,23 @@ settings! {
     }
 }
 
-/// From the most pressing to the least.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
-#[serde(rename_all = "kebab-case")]
-pub enum WatchState {
-    /// It has failed often enough to be disabled again.
-    DisableAgain,
-    Relapsed,
-    /// Its lanes run, and it does not.
-    Missing,
-    Watching,
-    /// Its target has no lane.
-    CannotSee,
-    /// The watch is over.
-    Held,
+keywords! { "kebab-case",
+    /// From the most pressing to the least.
+    WatchState {
+        /// It has failed often enough to be disabled again.
+        DisableAgain,
+        Relapsed,
+        /// Its lanes run, and it does not.
+        Missing,
+        Watching,
+        /// Its target has no lane.
+        CannotSee,
+        /// The watch is over.
+        Held,
+    }
 }
 
 impl WatchState {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::DisableAgain => "disable-again",
-            Self::Relapsed => "relapsed",
-            Self::Missing => "missing",
-            Self::Watching => "watching",
-            Self::CannotSee => "cannot-see",
-            Self::Held => "held",
-        }
-    }
-
     pub fn is_raised(self) -> bool {
         self <= Self::Missing
     }

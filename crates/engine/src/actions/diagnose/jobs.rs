@@ -8,7 +8,7 @@ use unskip_model::{
     wording::list,
 };
 use unskip_runner::{Clues, Probe};
-use unskip_triage::diagnosis::{Conclusion, Diagnosis, Experiment, Observed, Step};
+use unskip_triage::diagnosis::{Conclusion, Experiment, Observed, Step, next_step};
 
 use super::{DiagnoseOptions, command};
 use crate::{
@@ -48,20 +48,19 @@ impl Diagnoser<'_> {
     }
 
     fn follow_up(&mut self, test: &TestName, first: Job, budget: Duration) -> Result<Diagnosed> {
-        let mut diagnosis = Diagnosis::new(budget);
         let observed = first.observed(test);
         let suite = Company::After(observed.earlier.clone());
-        diagnosis.record(observed);
+        let mut results = vec![observed];
         let mut jobs = vec![first];
         loop {
-            let experiment = match diagnosis.step() {
+            let experiment = match next_step(budget, &results) {
                 Step::Run(experiment) => experiment,
                 Step::Done(conclusion) => return Ok(self.tell(test, conclusion, &jobs)),
             };
             // After only a part of its suite, a pass is no pass in suite.
             let in_suite = experiment.company == suite;
             let job = self.job(std::slice::from_ref(test), experiment, in_suite)?;
-            diagnosis.record(job.observed(test));
+            results.push(job.observed(test));
             jobs.push(job);
         }
     }

@@ -31,9 +31,7 @@ pub(crate) fn note_origin(Project { store, repo, branch, marks, .. }: &Project) 
         &oldest.first().map(|oldest| (name.into(), oldest.clone())),
     )?;
     // A backup is handed on from machine to machine, and is known to each.
-    let mut all = store.get(records::backup_marks())?.unwrap_or_default();
-    all.extend(marks.iter().cloned());
-    Ok(store.put(records::backup_marks(), &all)?)
+    Ok(store.update(records::backup_marks(), |all| all.extend(marks.iter().cloned()))?)
 }
 
 impl WorkingCopy {

@@ -7,13 +7,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use sha2::{Digest, Sha256};
 use unskip_git::{RemoteRepo, Repository, is_folder};
 use unskip_secrets::scrub;
 
 use crate::{
     Error, ErrorKind, Project, Result, Task,
-    project::{digest::hex, upstream},
+    project::{digest::sha256, upstream},
 };
 
 /// Why others than the team may be able to read a remote.
@@ -32,7 +31,7 @@ impl Exposure {
         let addresses = project.repo.push_addresses(remote)?;
         note_first(project)?;
         let (identity, place) =
-            (hex(&Sha256::digest(addresses.join("\n"))), place(&project.repo, &addresses));
+            (sha256(addresses.join("\n"), 32), place(&project.repo, &addresses));
         let is_known = has_line(&known_file(project), &place);
         for address in addresses.iter().filter(|address| !is_folder(address)) {
             let repo = RemoteRepo::parse(address);
@@ -95,7 +94,7 @@ fn place(repo: &Repository, addresses: &[String]) -> String {
             .map_or_else(|_| address.clone(), |folder| folder.display().to_string()),
     };
     let places = BTreeSet::from_iter(addresses.iter().map(plain));
-    hex(&Sha256::digest(Vec::from_iter(places).join("\n")))
+    sha256(Vec::from_iter(places).join("\n"), 32)
 }
 
 fn has_line(file: &Path, line: &str) -> bool {

@@ -11,6 +11,7 @@ pub const CI: &str = "ci";
 /// A machine or a cluster that has a build of the tests.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(deny_unknown_fields)]
+#[ts(optional_fields = nullable)]
 pub struct LabSettings {
     /// The name to give `--on`: letters, digits, `.`, `_` and `-`. It cannot be `ci`.
     pub name: String,
@@ -18,43 +19,34 @@ pub struct LabSettings {
     pub target: Target,
     /// A host of the user's ssh configuration, which needs a POSIX shell. Without it, this machine.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional = nullable)]
     pub ssh: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional = nullable)]
     pub slurm: Option<SlurmSettings>,
     /// An image for podman or docker, in which the tests run. Podman is tried first. The build is
     /// mounted if the host has it. Otherwise the image's own build is used.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional = nullable)]
     pub container: Option<String>,
     /// Shell lines that run before each job, outside any container. They run in `sh` on the node,
     /// so make them quick when nothing has changed. Without a container, tests get what they
     /// export.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional = nullable)]
     pub setup: Option<String>,
     /// A test program, a folder of programs or of pytest's or lit's tests, or the pytest, lit or
     /// Python to use. Either this or `ctest_dir` is required.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional = nullable)]
     pub bin: Option<String>,
     /// In place of `bin`, a build folder whose tests CTest lists.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional = nullable)]
     pub ctest_dir: Option<String>,
     /// A shell command that prints the build's commit. Without it, the one that the build recorded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional = nullable)]
     pub commit: Option<String>,
     /// The test program's catalog, where each program has its own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional = nullable)]
     pub catalog: Option<CatalogId>,
     /// Where Unskip keeps its program and its jobs there. All nodes of a cluster must see it. Over
     /// ssh, `~/.cache/unskip` by default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[ts(optional = nullable)]
     pub dir: Option<String>,
 }
 

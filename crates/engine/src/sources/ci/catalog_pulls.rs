@@ -77,9 +77,8 @@ pub(crate) fn note_pull(project: &Project, repo: &RepoName, pull: &Pull) -> Resu
     let (base, head) = (&pull.base.sha, &pull.head.sha);
     let files = project.repo.changes(base, head, &[])?.into_iter().map(|it| it.path).collect();
     let lifted = Some(ingest::lifted(&project.repo, &project.dialects, base, head)?);
-    let mut pulls = project.store.get(stored_pulls(repo))?.unwrap_or_default();
-    pulls.insert(pull.number, CatalogPull { lifted, ..record_of(pull, files) });
-    Ok(project.store.put(stored_pulls(repo), &pulls)?)
+    let record = CatalogPull { lifted, ..record_of(pull, files) };
+    Ok(project.store.update(stored_pulls(repo), |pulls| _ = pulls.insert(pull.number, record))?)
 }
 
 pub(super) struct PullReader<'a> {
@@ -106,13 +105,10 @@ impl<'a> PullReader<'a> {
         let pulls = store.get(stored_pulls(repo))?.unwrap_or_default();
         let (of_marks, catalogs): (Vec<_>, _) =
             store.all_catalogs()?.into_iter().partition(marks::is_catalog);
-        let mut marked_files = HashSet::new();
-        for branch in history::branches(project).iter().filter(|_| !of_marks.is_empty()) {
-            let marked = history::disables(project, branch)?
-                .into_iter()
-                .filter(|it| of_marks.contains(&it.catalog));
-            marked_files.extend(marked.map(|disable| disable.entry.file));
-        }
+        let disables =
+            if of_marks.is_empty() { Vec::new() } else { history::followed_disables(project)? };
+        let marked = disables.into_iter().filter(|it| of_marks.contains(&it.catalog));
+        let marked_files = marked.map(|disable| disable.entry.file).collect();
         Ok(Self { project, github, repo, task, catalogs, marked_files, listing, pulls })
     }
 

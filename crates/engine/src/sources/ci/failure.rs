@@ -6,9 +6,11 @@ use crate::Error;
 
 pub(super) type Step<T> = Result<T, Failure>;
 
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
 pub(super) enum Failure {
-    GitHub(github::Error),
-    Other(Error),
+    GitHub(#[from] github::Error),
+    Other(#[from] Error),
 }
 
 impl Failure {
@@ -43,18 +45,6 @@ impl From<Failure> for Error {
             Failure::GitHub(error) => error.into(),
             Failure::Other(error) => error,
         }
-    }
-}
-
-impl From<github::Error> for Failure {
-    fn from(error: github::Error) -> Self {
-        Self::GitHub(error)
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self::Other(error)
     }
 }
 

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 use ts_rs::TS;
 use unskip_model::{JobKey, Lane, RepoName, Time, workflow::CiJobState};
 use unskip_store::{ci::DownloadRecord, records};
@@ -11,7 +10,7 @@ use unskip_store::{ci::DownloadRecord, records};
 use super::{JobFacts, lanes::LaneMap};
 use crate::{
     Project, Result,
-    project::{digest::hex, settings::LaneRule},
+    project::{digest::sha256, settings::LaneRule},
     sources::jobs,
 };
 
@@ -99,6 +98,5 @@ fn facts(record: &DownloadRecord) -> JobFacts<'_> {
 
 /// Short text that changes whenever the settings do.
 pub(super) fn fingerprint(settings: &impl Serialize) -> String {
-    let hash = Sha256::digest(serde_json::json!(settings).to_string());
-    hex(&hash[..8])
+    sha256(serde_json::json!(settings).to_string(), 8)
 }

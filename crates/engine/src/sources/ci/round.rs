@@ -8,8 +8,6 @@ use std::{
 };
 
 use regex::{Regex, RegexSetBuilder};
-use serde::Serialize;
-use ts_rs::TS;
 use unskip_model::{Time, workflow::CiJobState};
 use unskip_remote::github::GitHub;
 use unskip_reports::{READER_VERSION, Reader};
@@ -33,7 +31,7 @@ use crate::{
 const MAX_FAILURES: usize = 20;
 
 /// What one sync added.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct CiSync {
     /// Logs and artifacts that held results.
     pub jobs: u32,

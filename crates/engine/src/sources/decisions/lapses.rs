@@ -1,9 +1,6 @@
 //! Decisions that no longer apply to anything, and why.
 
-use std::{
-    collections::{BTreeMap, BTreeSet, HashSet},
-    fmt,
-};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::Serialize;
 use ts_rs::TS;
@@ -26,42 +23,34 @@ pub struct ListedDecision {
     pub lapsed: Option<Lapse>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, thiserror::Error)]
 #[serde(into = "String")]
 pub enum Lapse {
-    Ended(End),
+    #[error("the test was re-enabled on {}", .0.date())]
+    Reenabled(Time),
+    #[error("the test was removed on {}", .0.date())]
+    TestRemoved(Time),
+    #[error("its catalog file was emptied on {}", .0.date())]
     FileEmptied(Time),
+    #[error("its branch {0} is not followed")]
     BranchNotFollowed(Branch),
     /// By a teammate's word, or that of a history which has been replaced.
+    #[error("the test was re-enabled at some time after this decision")]
     EndedUnseen,
+    #[error("its disable is not in this clone's history")]
     NoSuchDisable,
-}
-
-impl fmt::Display for Lapse {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Ended(End { commit, cause: EndCause::Reenabled }) => {
-                write!(f, "the test was re-enabled on {}", commit.at.date())
-            }
-            Self::Ended(End { commit, cause: EndCause::TestRemoved }) => {
-                write!(f, "the test was removed on {}", commit.at.date())
-            }
-            Self::FileEmptied(at) => write!(f, "its catalog file was emptied on {}", at.date()),
-            Self::BranchNotFollowed(branch) => write!(f, "its branch {branch} is not followed"),
-            Self::EndedUnseen => {
-                write!(f, "the test was re-enabled at some time after this decision")
-            }
-            Self::NoSuchDisable => write!(f, "its disable is not in this clone's history"),
-        }
-    }
 }
 
 impl Lapse {
     fn of(stretch: &StretchRecord) -> Option<Self> {
-        let end = stretch.end()?;
+        let End { commit, cause } = stretch.end()?;
         let is_emptied = (stretch.wiped.as_ref())
-            .is_some_and(|wiped| wiped.is_file_emptied || end.cause == EndCause::Reenabled);
-        Some(if is_emptied { Self::FileEmptied(end.commit.at) } else { Self::Ended(end.clone()) })
+            .is_some_and(|wiped| wiped.is_file_emptied || *cause == EndCause::Reenabled);
+        Some(match cause {
+            _ if is_emptied => Self::FileEmptied(commit.at),
+            EndCause::Reenabled => Self::Reenabled(commit.at),
+            EndCause::TestRemoved => Self::TestRemoved(commit.at),
+        })
     }
 }
 
@@ -77,10 +66,7 @@ pub fn list(project: &Project) -> Result<Vec<ListedDecision>> {
     if log.all.is_empty() {
         return Ok(Vec::new());
     }
-    let mut disables = Vec::new();
-    for branch in &branches {
-        disables.extend(history::disables(project, branch)?);
-    }
+    let disables = history::followed_disables(project)?;
     let lapse = lapses(&log, &branches, &disables);
     let listed = |it: &Decision| ListedDecision { decision: it.clone(), lapsed: lapse(it) };
     Ok(standing::in_force(&Vec::from_iter(&log.all)).into_iter().map(listed).collect())
@@ -124,9 +110,7 @@ pub(crate) fn new_lapses(project: &Project) -> Result<Vec<String>> {
     let told = project.store.get(records::lapses_told())?.unwrap_or_default();
     let (mut lapsed, mut new) = (BTreeSet::new(), BTreeMap::<_, usize>::new());
     for ListedDecision { decision, lapsed: why } in list(project)? {
-        let is_usual =
-            |why: &Lapse| matches!(why, Lapse::Ended(end) if end.cause == EndCause::Reenabled);
-        let Some(why) = why.filter(|why| !is_usual(why)) else { continue };
+        let Some(why) = why.filter(|why| !matches!(why, Lapse::Reenabled(_))) else { continue };
         if !told.contains(&decision.id) {
             *new.entry(why.to_string()).or_default() += 1;
         }

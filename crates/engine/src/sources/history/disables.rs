@@ -16,6 +16,15 @@ pub fn disables(project: &Project, branch: &Branch) -> Result<Vec<Disable>> {
     linked(project, branch, project.store.present_stretches(branch)?)
 }
 
+/// Those of every followed branch, the catalog's own first.
+pub fn followed_disables(project: &Project) -> Result<Vec<Disable>> {
+    let mut all = Vec::new();
+    for branch in super::branches(project) {
+        all.extend(disables(project, &branch)?);
+    }
+    Ok(all)
+}
+
 /// Only those of one test, its template instances and its case. Patterns are not matched.
 pub fn disables_of(project: &Project, branch: &Branch, test: &TestName) -> Result<Vec<Disable>> {
     linked(project, branch, super::records_of(&project.store, branch, test)?)

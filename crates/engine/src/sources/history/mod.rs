@@ -20,9 +20,7 @@ mod walk;
 use unskip_catalog::history::bounces;
 pub use unskip_catalog::history::bounces::Bounce;
 pub use unskip_model::history::Fault;
-use unskip_model::{
-    Branch, CatalogId, CommitId, DisableKey, Stretch, TestName, history::StretchRecord,
-};
+use unskip_model::{Branch, CatalogId, CommitId, Stretch, TestName, history::StretchRecord};
 use unskip_store::Store;
 
 pub(crate) use self::disables::linked;
@@ -32,7 +30,7 @@ pub(crate) use self::{
     scope::{Catalogs, Paths, Tree, catalogs_at, catalogs_in, lists_in},
 };
 pub use self::{
-    disables::{disables, disables_of},
+    disables::{disables, disables_of, followed_disables},
     refresh::{refresh, refresh_branch},
     sync::{sync, warn_of_unpushed_commits},
     timeline::timeline,
@@ -118,10 +116,8 @@ fn records_of(store: &Store, branch: &Branch, test: &TestName) -> Result<Vec<Str
 
 fn public(branch: &Branch, records: Vec<StretchRecord>) -> Vec<Stretch> {
     let stretch = |record: StretchRecord| {
-        let end = record.end().cloned();
-        let StretchRecord { catalog, test, target, kind, since, .. } = record;
-        let key = DisableKey { branch: branch.clone(), catalog, test, target };
-        Stretch { key, kind, since, end }
+        let (key, end) = (record.key(branch), record.end().cloned());
+        Stretch { key, kind: record.kind, since: record.since, end }
     };
     records.into_iter().map(stretch).collect()
 }

@@ -5,22 +5,22 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet, hash_map::Entry};
 
-use sha2::{Digest, Sha256};
 use unskip_catalog::{Dialects, history::sequels, in_source::present_key};
 use unskip_model::{
     Branch, Commit, Decision, DecisionId, DisableKey, Landmark, Since, history::StretchRecord,
 };
-use unskip_store::{Placement, Store};
+use unskip_store::{Placement, Renames, Store};
 
-use crate::{Result, project::digest::hex};
+use crate::{Result, project::digest::sha256};
 
+#[derive(Default)]
 pub(crate) struct Placements {
     noted: HashMap<DecisionId, Vec<Placement>>,
     /// Oldest first.
     ended: HashMap<DisableKey, Vec<StretchRecord>>,
     /// Those whose test has taken another name, so that a new test may have this one.
     vacated: HashSet<DisableKey>,
-    renamed_branches: HashMap<Branch, Branch>,
+    renamed_branches: Renames,
     /// For decisions that an earlier release stored under a key which is now spelled otherwise.
     respelled: HashMap<DecisionId, Vec<DisableKey>>,
     /// The stretches that a decision went on to after its own, oldest first.
@@ -28,27 +28,19 @@ pub(crate) struct Placements {
 }
 
 pub(crate) fn landmark(commit: &Commit) -> Landmark {
-    Landmark { commit: commit.id.clone(), subject: hex(&Sha256::digest(&commit.subject)[..8]) }
+    Landmark { commit: commit.id.clone(), subject: sha256(&commit.subject, 8) }
 }
 
 impl Placements {
     pub fn load(store: &Store, dialects: &Dialects, decisions: &[Decision]) -> Result<Self> {
-        let renames = store.branches()?.into_iter();
-        let mut all = Self {
-            noted: HashMap::new(),
-            ended: HashMap::new(),
-            vacated: HashSet::new(),
-            respelled: HashMap::new(),
-            sequels: HashMap::new(),
-            renamed_branches: renames.filter_map(|it| Some((it.name, it.renamed_to?))).collect(),
-        };
+        let mut all = Self { renamed_branches: store.renames()?, ..Self::default() };
         for placement in store.placements()? {
             all.noted.entry(placement.decision.clone()).or_default().push(placement);
         }
         let branches = decisions.iter().map(|it| all.branch_now(&it.disable.branch).clone());
         for branch in BTreeSet::from_iter(branches) {
             for stretch in store.ended_stretches(&branch)? {
-                all.ended.entry(key_of(&branch, &stretch)).or_default().push(stretch);
+                all.ended.entry(stretch.key(&branch)).or_default().push(stretch);
             }
             all.vacated.extend(store.former_keys(&branch)?);
         }
@@ -76,10 +68,9 @@ impl Placements {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(place) => place.insert(store.stretches_of_test(branch, &own.test)?),
             };
-            let key = key_of(branch, own);
+            let key = own.key(branch);
             let mut present = stretches.iter().filter(|it| it.end().is_none());
-            if !present.any(|it| key_of(branch, it) == key && self.is_on(decision, &key, &it.since))
-            {
+            if !present.any(|it| it.key(branch) == key && self.is_on(decision, &key, &it.since)) {
                 let later = sequels(dialects, own, stretches).into_iter().cloned();
                 found.insert(decision.id.clone(), later.collect());
             }
@@ -92,7 +83,7 @@ impl Placements {
     }
 
     pub fn branch_now<'a>(&'a self, branch: &'a Branch) -> &'a Branch {
-        self.renamed_branches.get(branch).unwrap_or(branch)
+        self.renamed_branches.present_name(branch)
     }
 
     /// Its key on the branch's present name, and with each later name or target that it was seen to have.
@@ -104,7 +95,7 @@ impl Placements {
             test,
             ..decision.disable.clone()
         };
-        let later = self.sequels(decision).iter().map(|it| key_of(self.branch_now(branch), it));
+        let later = self.sequels(decision).iter().map(|it| it.key(self.branch_now(branch)));
         let respelled = self.respelled.get(&decision.id).into_iter().flatten().cloned();
         let respelled =
             respelled.map(|it| DisableKey { branch: self.branch_now(branch).clone(), ..it });
@@ -187,7 +178,7 @@ fn split_off(store: &Store, branch: &Branch, stored: &DisableKey) -> Result<Vec<
     stretches.retain(|it| it.target == stored.target);
     let has_stayed = stretches.iter().any(|it| it.catalog == stored.catalog);
     stretches.retain(|it| !has_stayed && it.catalog.starts_with("therock/test_"));
-    Ok(stretches.iter().map(|it| key_of(branch, it)).collect())
+    Ok(stretches.iter().map(|it| it.key(branch)).collect())
 }
 
 pub(super) fn placement(decision: &Decision, stretch: &StretchRecord) -> Placement {
@@ -197,10 +188,4 @@ pub(super) fn placement(decision: &Decision, stretch: &StretchRecord) -> Placeme
         began: landmark(&stretch.since.commit),
         has_ended: stretch.end().is_some(),
     }
-}
-
-pub(super) fn key_of(branch: &Branch, stretch: &StretchRecord) -> DisableKey {
-    let StretchRecord { catalog, test, target, .. } = stretch;
-    let (catalog, test, target) = (catalog.clone(), test.clone(), target.clone());
-    DisableKey { branch: branch.clone(), catalog, test, target }
 }

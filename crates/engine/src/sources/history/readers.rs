@@ -9,11 +9,6 @@ use unskip_store::{
 
 use crate::{Project, Result};
 
-/// The clone that read the stored history.
-fn last_reader(store: &Store, branch: &Branch) -> Result<Option<Marks>> {
-    Ok(store.get(records::history_reader(branch))?)
-}
-
 pub(super) fn note_reader(project: &Project, branch: &Branch) -> Result<()> {
     Ok(project.store.put(records::history_reader(branch), &project.own_marks)?)
 }
@@ -23,7 +18,7 @@ pub(super) fn note_reader(project: &Project, branch: &Branch) -> Result<()> {
 pub(super) fn switch_origin(project: &Project, branch: &Branch, head: &CommitId) -> Result<()> {
     let Project { store, repo, own_marks, .. } = project;
     let other_origin = || -> Result<Option<(String, &String)>> {
-        let theirs = last_reader(store, branch)?.and_then(|reader| reader.origin);
+        let theirs = store.get(records::history_reader(branch))?.and_then(|reader| reader.origin);
         Ok(theirs.zip(own_marks.origin.as_ref()).filter(|(theirs, ours)| theirs != *ours))
     };
     // No branch can have a space in its name.
@@ -67,7 +62,8 @@ pub(super) fn is_behind(
     head: &CommitId,
 ) -> Result<bool> {
     let Project { store, repo, own_marks, .. } = project;
-    let is_another_clone = last_reader(store, branch)?
+    let is_another_clone = store
+        .get(records::history_reader(branch))?
         .is_some_and(|reader| reader.clone != own_marks.clone && reader.origin == own_marks.origin);
     if !is_another_clone || repo.resolve(&stored.head)?.is_some() || !repo.has_fetched(branch)? {
         return Ok(false);

@@ -7,7 +7,7 @@ use unskip_catalog::Dialects;
 use unskip_model::{Branch, Commit, Decision, DisableKey, history::StretchRecord};
 use unskip_store::{Store, history::Checkpoint};
 
-use super::placements::{Placements, key_of, placement};
+use super::placements::{Placements, placement};
 use crate::Result;
 
 /// What a branch's stored history shows, taken before it is replaced.
@@ -40,13 +40,13 @@ impl<'a> Memory<'a> {
             let keys = placements.keys(&decision);
             let mut candidates = keys.iter().filter_map(|key| named.get(key)).flatten();
             let is_on =
-                |it: &&&StretchRecord| placements.is_on(&decision, &key_of(branch, it), &it.since);
+                |it: &&&StretchRecord| placements.is_on(&decision, &it.key(branch), &it.since);
             if let Some(stretch) = candidates.find(is_on) {
                 let is_placed = placements.landmarks(&decision).next().is_some();
                 if !is_placed || stretch.test != decision.disable.test {
                     store.add_placement(&placement(&decision, stretch))?;
                 }
-                in_force.push((decision, key_of(branch, stretch), stretch.since.commit.clone()));
+                in_force.push((decision, stretch.key(branch), stretch.since.commit.clone()));
             } else if let Some(ending) = placements.ending(&decision) {
                 store.add_placement(&ending)?;
             }
@@ -70,7 +70,7 @@ impl<'a> Memory<'a> {
                 continue;
             }
             for new in now.get(key).into_iter().flatten() {
-                if !placements.is_on(decision, &key_of(branch, new), &new.since) {
+                if !placements.is_on(decision, &new.key(branch), &new.since) {
                     store.add_placement(&placement(decision, new))?;
                 }
             }
@@ -86,7 +86,7 @@ fn by_any_name<'a>(
     let mut found = HashMap::<_, Vec<_>>::new();
     for stretch in stretches {
         for test in stretch.renames.iter().map(|rename| &rename.from).chain([&stretch.test]) {
-            let key = DisableKey { test: test.clone(), ..key_of(branch, stretch) };
+            let key = DisableKey { test: test.clone(), ..stretch.key(branch) };
             found.entry(key).or_default().push(stretch);
         }
     }

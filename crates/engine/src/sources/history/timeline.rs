@@ -10,7 +10,6 @@ use crate::{Project, Result, project::upstream};
 pub fn timeline(project: &Project, branch: &Branch, test: &TestName) -> Result<Vec<Event>> {
     let records = super::records_of(&project.store, branch, test)?;
     let bounces = bounces::among(&records);
-    let repo_url = repo_url(project);
     let mut events = Vec::<Event>::new();
     for record in &records {
         for (commit, kind, title) in happenings(record, test, &bounces) {
@@ -26,7 +25,7 @@ pub fn timeline(project: &Project, branch: &Branch, test: &TestName) -> Result<V
                     title,
                     detail,
                     author: Some(commit.author.clone()),
-                    url: repo_url.as_ref().map(|repo| format!("{repo}/commit/{}", commit.id)),
+                    url: upstream::page(project, &format!("commit/{}", commit.id)),
                 }),
             }
         }
@@ -34,10 +33,6 @@ pub fn timeline(project: &Project, branch: &Branch, test: &TestName) -> Result<V
     events.sort_by_key(|event| event.at);
     events.reverse();
     Ok(events)
-}
-
-fn repo_url(project: &Project) -> Option<String> {
-    Some(format!("{}/{}", upstream::web_url(&project.settings), upstream::repo(project)?))
 }
 
 fn happenings<'a>(

@@ -1,11 +1,10 @@
 //! The team's branch as files.
 
-use sha2::{Digest, Sha256};
 use unskip_git::{FileEdit, Lease, NewCommit, Repository};
 use unskip_model::{Branch, CommitId};
 
 use super::kind::Parcel;
-use crate::{Error, Result, project::digest::hex};
+use crate::{Error, Result, project::digest::sha256};
 
 /// Every release tells the team's branch from a branch of code by a file in this folder.
 const MARK: &str = "decisions";
@@ -70,7 +69,7 @@ fn files_of(Parcel { folder, lines, .. }: &Parcel) -> impl Iterator<Item = FileE
         }
     }
     texts.into_iter().map(move |text| {
-        let name = hex(&Sha256::digest(&text)[..12]);
+        let name = sha256(&text, 12);
         FileEdit::write(format!("{folder}/{name}.jsonl"), text)
     })
 }

@@ -1,9 +1,6 @@
 //! Records name their branch as it was called when they were sent.
 
-use std::collections::HashMap;
-
 use unskip_model::Branch;
-use unskip_store::Store;
 
 use super::{
     ShareOptions,
@@ -27,19 +24,5 @@ impl Kind for DefaultBranches {
     fn unsent(project: &Project, theirs: &[Branch], _: ShareOptions) -> Result<Vec<Branch>> {
         let ours = project.store.branches()?.into_iter().filter(|it| it.was_default);
         Ok(ours.map(|it| it.name).filter(|name| !theirs.contains(name)).collect())
-    }
-}
-
-pub(super) struct Renames(HashMap<Branch, Branch>);
-
-impl Renames {
-    pub fn load(store: &Store) -> Result<Self> {
-        let renamed =
-            store.branches()?.into_iter().filter_map(|it| Some((it.name, it.renamed_to?)));
-        Ok(Self(renamed.collect()))
-    }
-
-    pub fn present_name(&self, branch: &Branch) -> Branch {
-        self.0.get(branch).unwrap_or(branch).clone()
     }
 }

@@ -6,7 +6,6 @@ use unskip_store::records::reviews_held;
 
 use super::{
     ShareOptions,
-    branch_names::Renames,
     kind::{Kind, Records},
 };
 use crate::{Project, Result};
@@ -25,13 +24,13 @@ impl Kind for Reviews {
     type Record = Review;
 
     fn take_in(Project { store, .. }: &Project, theirs: &Records<Review>) -> Result<usize> {
-        let (renames, mut new) = (Renames::load(store)?, 0);
+        let (renames, mut new) = (store.renames()?, 0);
         for Review { branch, at } in &theirs.read {
             let branch = renames.present_name(branch);
-            let mut times = store.get(reviews_held(&branch))?.unwrap_or_default();
+            let mut times = store.get(reviews_held(branch))?.unwrap_or_default();
             if !times.contains(at) {
                 times.push(*at);
-                store.put(reviews_held(&branch), &times)?;
+                store.put(reviews_held(branch), &times)?;
                 new += 1;
             }
         }
@@ -39,10 +38,10 @@ impl Kind for Reviews {
     }
 
     fn unsent(project: &Project, theirs: &[Review], _: ShareOptions) -> Result<Vec<Review>> {
-        let (renames, mut unsent) = (Renames::load(&project.store)?, Vec::new());
+        let (renames, mut unsent) = (project.store.renames()?, Vec::new());
         for branch in crate::sources::history::branches(project) {
             let is_told = |at: &Time| {
-                theirs.iter().any(|it| it.at == *at && renames.present_name(&it.branch) == branch)
+                theirs.iter().any(|it| it.at == *at && *renames.present_name(&it.branch) == branch)
             };
             let mut times = project.store.get(reviews_held(&branch))?.unwrap_or_default();
             times.retain(|at| !is_told(at));

@@ -6,7 +6,6 @@
 use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 use unskip_model::{Job, TestName, Time};
 use unskip_store::{
     Store,
@@ -17,7 +16,7 @@ use super::{
     ShareOptions,
     kind::{Kind, Records},
 };
-use crate::{Project, Result, project::digest::hex};
+use crate::{Project, Result, project::digest::sha256};
 
 pub(super) struct Rulings;
 
@@ -99,7 +98,7 @@ fn own(store: &Store) -> Result<ByJob> {
         let (earlier, test) =
             (by_job.entry(job).or_default(), test.map(|it| store.test_name(it)).transpose()?);
         let facts = format!("{}\n{set_aside}\n{at}\n{author}", test.as_deref().unwrap_or_default());
-        let name = hex(&Sha256::digest(facts)[..8]);
+        let name = sha256(facts, 8);
         // A script can rule one way, the other, and the first again within a second.
         let id = format!("{name}-{}", earlier.iter().filter(|it| it.id.starts_with(&name)).count());
         let overlaps = |it: &Ruling| it.test.is_none() || test.is_none() || it.test == test;

@@ -5,7 +5,6 @@ use unskip_store::Store;
 
 use super::{
     ShareOptions,
-    branch_names::Renames,
     kind::{Kind, Records},
 };
 use crate::{Project, Result};
@@ -30,9 +29,9 @@ impl Kind for Trials {
 
 /// Each trial once, with all that its versions say.
 fn latest(store: &Store, versions: &[Trial]) -> Result<Vec<Trial>> {
-    let (renames, mut trials) = (Renames::load(store)?, Vec::<Trial>::new());
+    let (renames, mut trials) = (store.renames()?, Vec::<Trial>::new());
     for mut version in versions.iter().cloned() {
-        version.rename_branch(&renames.present_name(&version.branch));
+        version.rename_branch(&renames.present_name(&version.branch).clone());
         match trials.iter_mut().find(|known| known.is_same_as(&version)) {
             Some(known) => known.join(version),
             None => trials.push(version),

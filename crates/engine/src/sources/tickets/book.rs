@@ -5,12 +5,14 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
+use unskip_catalog::references::Linker;
 use unskip_model::{TicketKey, TicketLink, TicketRole, TicketSource, TicketStatus, Time};
 use unskip_remote::{
     rich_text::web_address,
     ticket::{Facts, Progress, Question},
 };
 use unskip_store::tickets::{LookupRecord, TicketRecord};
+use unskip_triage::standing::Standing;
 
 use super::sites::site_of;
 use crate::{
@@ -99,6 +101,23 @@ impl TicketBook {
 
     pub fn is_pull(&self, key: &TicketKey) -> bool {
         self.facts(key).is_some_and(|facts| facts.is_pull)
+    }
+
+    /// Those that triagers linked and those `found` in text, less those that they unlinked. Each ticket
+    /// is there once, under its most reliable source.
+    pub(crate) fn links(
+        &self,
+        linker: &Linker,
+        standing: &Standing,
+        found: &[TicketLink],
+    ) -> Vec<TicketLink> {
+        let manual =
+            standing.linked.iter().map(|key| linker.link(key.clone(), TicketSource::Manual));
+        let mut links: Vec<_> = manual.chain(found.iter().cloned()).collect();
+        links.sort_by_key(|link| link.source);
+        let mut left_out = standing.unlinked.clone();
+        links.retain(|link| left_out.insert(link.key.clone()));
+        links.into_iter().map(|link| self.refine(link)).collect()
     }
 
     /// Corrects a role that was guessed from text, where `#12` may be an issue or a pull request.

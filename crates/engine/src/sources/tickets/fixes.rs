@@ -111,46 +111,50 @@ impl<'a> FixFinder<'a> {
             }
             Change::Commit { hash, address } => {
                 let (repo, url) = address.clone().unzip();
-                let place = match self.branch_contains(hash)? {
-                    Some(true) => Place::InBranch,
-                    Some(false) => Place::OutsideBranch { merged: None },
-                    None if repo.is_some_and(|repo| self.is_foreign(&repo)) => {
-                        Place::OtherRepository { merged: None }
-                    }
-                    None => Place::NotInClone { merged: None },
-                };
-                (hash.clone(), url, place)
+                (hash.clone(), url, self.place_of_commit(Some(hash), repo, None)?)
             }
         };
-        let ((merged, in_branch), why) = (place.answers(), place.describe(&self.project.branch));
+        let Place { merged, in_branch, why } = place;
         let Candidate { named_at, called_a_fix, .. } = *candidate;
         let why = format!("{name} {why}.");
         Ok(Some(Fix { name, url, named_at, called_a_fix, merged, in_branch, why }))
     }
 
     fn place_of_pull(&self, book: &TicketBook, key: &TicketKey) -> Result<Place> {
-        let merged = Some(true);
-        Ok(match book.status(key) {
-            TicketStatus::Unknown => Place::Unread,
-            TicketStatus::Open => Place::Open,
-            TicketStatus::Closed => Place::Abandoned,
+        let (has_merged, why) = match book.status(key) {
+            TicketStatus::Unknown => (None, "has not been read, so it may or may not have merged"),
+            TicketStatus::Open => (Some(false), "has not merged yet"),
+            TicketStatus::Closed => (Some(false), "was closed without merging"),
             TicketStatus::Fixed => {
                 let commit = book.facts(key).and_then(|facts| facts.merge_commit.as_deref());
                 let repo = book.present_key(key).on_github().map(|(repo, _)| repo);
-                match commit.map(|hash| self.branch_contains(hash)).transpose()?.flatten() {
-                    Some(true) => Place::InBranch,
-                    Some(false) => Place::OutsideBranch { merged },
-                    None if repo.is_some_and(|repo| self.is_foreign(&repo)) => {
-                        Place::OtherRepository { merged }
-                    }
-                    None => Place::NotInClone { merged },
-                }
+                return self.place_of_commit(commit, repo, Some(true));
             }
-        })
+        };
+        Ok(Place { merged: has_merged, in_branch: has_merged, why: why.to_owned() })
     }
 
-    fn is_foreign(&self, repo: &RepoName) -> bool {
-        self.repo.as_ref().is_some_and(|own| !own.eq_ignore_ascii_case(repo))
+    /// `merged` is what its pull request says, if it has one.
+    fn place_of_commit(
+        &self,
+        hash: Option<&str>,
+        repo: Option<RepoName>,
+        merged: Option<bool>,
+    ) -> Result<Place> {
+        let in_branch = hash.map(|hash| self.branch_contains(hash)).transpose()?.flatten();
+        let repos = self.repo.as_ref().zip(repo);
+        let is_foreign = repos.is_some_and(|(own, its)| !own.eq_ignore_ascii_case(&its));
+        let (branch, but) =
+            (&self.project.branch, if merged == Some(true) { "has merged, but " } else { "" });
+        let (merged, why) = match in_branch {
+            Some(true) => (Some(true), format!("has merged, and is in {branch}")),
+            Some(false) => (merged, format!("{but}is not in {branch}")),
+            None if is_foreign => {
+                (merged, format!("{but}is in another repository, so {branch} may not have it yet"))
+            }
+            None => (merged, format!("{but}is not in this clone of {branch}")),
+        };
+        Ok(Place { merged, in_branch, why })
     }
 
     /// Nothing, if this clone does not have the commit.
@@ -183,43 +187,11 @@ impl Change {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Place {
-    Unread,
-    Open,
-    Abandoned,
-    InBranch,
-    OutsideBranch { merged: Option<bool> },
-    OtherRepository { merged: Option<bool> },
-    NotInClone { merged: Option<bool> },
-}
-
-impl Place {
-    /// Whether it has merged, and whether it is in the branch.
-    fn answers(self) -> (Option<bool>, Option<bool>) {
-        match self {
-            Self::Unread => (None, None),
-            Self::Open | Self::Abandoned => (Some(false), Some(false)),
-            Self::InBranch => (Some(true), Some(true)),
-            Self::OutsideBranch { merged } => (merged, Some(false)),
-            Self::OtherRepository { merged } | Self::NotInClone { merged } => (merged, None),
-        }
-    }
-
-    fn describe(self, branch: &str) -> String {
-        let merged = if self.answers().0 == Some(true) { "has merged, but " } else { "" };
-        match self {
-            Self::Unread => "has not been read, so it may or may not have merged".to_owned(),
-            Self::Open => "has not merged yet".to_owned(),
-            Self::Abandoned => "was closed without merging".to_owned(),
-            Self::InBranch => format!("has merged, and is in {branch}"),
-            Self::OutsideBranch { .. } => format!("{merged}is not in {branch}"),
-            Self::OtherRepository { .. } => {
-                format!("{merged}is in another repository, so {branch} may not have it yet")
-            }
-            Self::NotInClone { .. } => format!("{merged}is not in this clone of {branch}"),
-        }
-    }
+/// Where a change is. `why` follows its name.
+struct Place {
+    merged: Option<bool>,
+    in_branch: Option<bool>,
+    why: String,
 }
 
 /// Its prose. Pasted logs and quoted replies name changes that nobody is proposing.

@@ -23,7 +23,8 @@ impl Filter {
         rows.iter()
             .filter(|row| self.queues.is_empty() || self.queues.contains(&row.queue))
             .filter(|row| {
-                self.targets.is_empty() || self.targets.iter().any(|target| is_on(row, target))
+                self.targets.is_empty()
+                    || self.targets.iter().any(|target| is_typed_as(&row.target, target))
             })
             .filter(|row| self.flags.iter().all(|flag| row.flags.contains(flag)))
             .filter(|row| self.owner.as_ref().is_none_or(|person| person.owns(row.owner.as_ref())))
@@ -36,7 +37,7 @@ impl Filter {
         let unknown: Vec<_> = self
             .targets
             .iter()
-            .filter(|target| !rows.iter().any(|row| is_on(row, target)))
+            .filter(|target| !rows.iter().any(|row| is_typed_as(&row.target, target)))
             .collect();
         (!unknown.is_empty() && !rows.is_empty()).then(|| {
             let known: BTreeSet<_> = rows.iter().map(|row| &row.target).collect();
@@ -49,8 +50,9 @@ impl Filter {
     }
 }
 
-fn is_on(row: &DisableRow, target: &Target) -> bool {
-    row.target.eq_ignore_ascii_case(target) || row.target.is(target)
+/// Whether a target is the one that a user typed, in any letter case.
+pub(super) fn is_typed_as(target: &Target, typed: &Target) -> bool {
+    target.eq_ignore_ascii_case(typed) || target.is(typed)
 }
 
 fn holds_all(row: &DisableRow, words: &[&str]) -> bool {

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, panic::resume_unwind, thread};
 
-use unskip_model::{Disable, DisableKey, Queue, TicketLink, TicketSource, Time};
+use unskip_model::{Disable, DisableKey, Queue, TicketLink, Time};
 use unskip_triage::{
     queues::{Facts, Sorter, TicketFacts},
     standing::Standing,
@@ -128,7 +128,7 @@ impl<'a> Sources<'a> {
         let Disable { entry, since, .. } = disable;
         let now = self.now;
         let standing = self.decisions.standing(disable);
-        let links = self.links(disable, &standing);
+        let links = self.tickets.links(&self.linker, &standing, &disable.links);
         let deciding = links.iter().filter(|link| link.decides_queue());
         let deciding: Vec<_> = deciding.map(|link| self.ticket_facts(link)).collect();
         let mut blockers = entry.blockers.clone();
@@ -186,17 +186,6 @@ impl<'a> Sources<'a> {
             snoozed_until: standing.snooze.map(|snooze| snooze.until),
             note: standing.last_note.filter(|_| self.audience.reads_reasons()),
         }
-    }
-
-    /// Each ticket once, under its most reliable source.
-    fn links(&self, disable: &Disable, standing: &Standing) -> Vec<TicketLink> {
-        let manual =
-            standing.linked.iter().map(|key| self.linker.link(key.clone(), TicketSource::Manual));
-        let mut links: Vec<_> = manual.chain(disable.links.iter().cloned()).collect();
-        links.sort_by_key(|link| link.source);
-        let mut left_out = standing.unlinked.clone();
-        links.retain(|link| left_out.insert(link.key.clone()));
-        links.into_iter().map(|link| self.tickets.refine(link)).collect()
     }
 
     fn ticket_facts(&self, TicketLink { key, .. }: &TicketLink) -> TicketFacts {

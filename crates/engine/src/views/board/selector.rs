@@ -8,7 +8,9 @@ use unskip_model::{Branch, DisableKey, Outcome, Queue, Target, wording};
 use unskip_triage::planner::promise;
 
 use super::{
-    DisableRow, disables_named, no_catalog,
+    DisableRow, disables_named,
+    filter::is_typed_as,
+    no_catalog,
     rows::{earlier_queues, rows},
     select,
 };
@@ -76,10 +78,7 @@ fn choose(project: &Project, selector: &Selector, keeps_moved: bool) -> Result<V
             queues.iter().any(|queue| *queue == row.queue || earlier.contains(queue))
         });
     }
-    rows.retain(|row| {
-        targets.is_empty()
-            || targets.iter().any(|it| it.eq_ignore_ascii_case(&row.target) || it.is(&row.target))
-    });
+    rows.retain(|row| targets.is_empty() || targets.iter().any(|it| is_typed_as(&row.target, it)));
     if named.is_empty() && queues.is_empty() {
         rows.retain(|row| !LEFT_ALONE.contains(&row.queue));
     }
@@ -103,10 +102,7 @@ fn require_known(project: &Project, branch: &Branch, targets: &[Target]) -> Resu
     }
     let stretches = history::stretches(project, branch)?;
     let known: BTreeSet<_> = stretches.iter().map(|stretch| &stretch.key.target).collect();
-    match targets
-        .iter()
-        .find(|target| !known.iter().any(|it| it.eq_ignore_ascii_case(target) || it.is(target)))
-    {
+    match targets.iter().find(|target| !known.iter().any(|it| is_typed_as(it, target))) {
         Some(target) => Err(Error::input(format!("no test has ever been off on {target}"))
             .with_hint(format!("The targets are {}.", wording::list(known)))),
         None => Ok(()),

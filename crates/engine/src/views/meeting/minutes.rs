@@ -32,9 +32,7 @@ pub(super) fn take(
 ) -> Minutes {
     let (progress, totals) = (Progress::of(meeting, cases), totals(cases));
     let actions = actions::open(cases, &meeting.agenda.items);
-    let site = upstream::repo(project)
-        .map(|repo| format!("{}/{repo}", upstream::web_url(&project.settings)));
-    let writer = Writer { cases, site };
+    let writer = Writer { project, cases };
     let in_state =
         |state| progress.items.iter().filter(move |it| it.state == state).map(|it| &it.item);
     let undecided = progress.items.iter().filter(|it| !it.undecided.is_empty());
@@ -123,9 +121,8 @@ fn summary(
 }
 
 struct Writer<'a> {
+    project: &'a Project,
     cases: &'a Cases,
-    /// The repository's address on GitHub.
-    site: Option<String>,
 }
 
 impl Writer<'_> {
@@ -182,8 +179,8 @@ impl Writer<'_> {
     }
 
     fn entry_url(&self, case: &Case) -> Option<String> {
-        let (site, row) = (self.site.as_ref()?, case.row()?);
-        Some(format!("{site}/blob/{}/{}#L{}", row.branch, row.file, row.line))
+        let row = case.row()?;
+        upstream::page(self.project, &format!("blob/{}/{}#L{}", row.branch, row.file, row.line))
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::{Branch, Time};
-use unskip_store::{Store, records};
+use unskip_store::records;
 
 use crate::{Error, Project, Result};
 
@@ -26,8 +26,8 @@ impl Period {
             return Ok(Self { since, since_last_review: false });
         }
         // A review that is made again within a day is the same one, and covers the same time.
-        let last =
-            held(&project.store, branch)?.into_iter().filter(|at| now.days_since(*at) >= 1).max();
+        let held = project.store.get(records::reviews_held(branch))?.unwrap_or_default();
+        let last = held.into_iter().filter(|at| now.days_since(*at) >= 1).max();
         let usual = now.plus_days(-i64::from(project.settings.review.period_days));
         Ok(Self { since: last.unwrap_or(usual), since_last_review: last.is_some() })
     }
@@ -36,13 +36,5 @@ impl Period {
 /// Notes that a review was held now, so that the next one starts here. Publishing does this too.
 pub fn record(project: &Project, branch: Option<&Branch>) -> Result<()> {
     let branch = branch.unwrap_or(&project.branch);
-    project.store.transaction(|| {
-        let mut times = held(&project.store, branch)?;
-        times.push(project.now());
-        Ok(project.store.put(records::reviews_held(branch), &times)?)
-    })
-}
-
-fn held(store: &Store, branch: &Branch) -> Result<Vec<Time>> {
-    Ok(store.get(records::reviews_held(branch))?.unwrap_or_default())
+    Ok(project.store.update(records::reviews_held(branch), |times| times.push(project.now()))?)
 }

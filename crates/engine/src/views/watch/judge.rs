@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use unskip_model::{
-    Attempt, Branch, Code, DisableKey, Job, JobOrigin, Kind, Outcome, Target, Time,
-    history::StretchRecord, wording,
+    Attempt, Branch, Code, DisableKey, Job, JobOrigin, Kind, Outcome, Target, Time, wording,
 };
 use unskip_triage::{
     judgement::{self, Claim, Finding, Observation, Scope, lane_serves, speaks_for},
@@ -181,9 +180,8 @@ fn row(
     landed: &Landed,
     verdict: Verdict,
 ) -> WatchRow {
-    let StretchRecord { catalog, test, target, kind, last_reason, .. } = landed.stretch.clone();
-    let last_reason = last_reason.unwrap_or_default();
-    let disable = DisableKey { branch: branch.clone(), catalog, test, target };
+    let (disable, kind) = (landed.stretch.key(branch), landed.stretch.kind);
+    let last_reason = landed.stretch.last_reason.clone().unwrap_or_default();
     let DisableKey { catalog, test, target, .. } = &disable;
     let former = former.filter(|_| verdict.state == WatchState::DisableAgain);
     let disable_reason = former.map(|it| it.of(&disable, &last_reason)).map(|tickets| {

@@ -33,14 +33,9 @@ impl FormerTickets {
         let DisableKey { branch, test, target, .. } = key.clone();
         let running = RunningTest { branch, test, target }.key();
         let decisions = [self.decisions.naming(key), self.decisions.naming(&running)].concat();
-        let Standing { linked, mut unlinked, .. } = Standing::of(&decisions);
-        let linked = linked.into_iter().map(|key| self.linker.link(key, TicketSource::Manual));
-        let all = linked.chain(self.linker.links(reason, TicketSource::Entry));
-        let all =
-            all.filter(|link| unlinked.insert(link.key.clone())).map(|link| self.book.refine(link));
-        let is_pull = |link: &TicketLink| {
-            matches!(link.role, TicketRole::CitedPull | TicketRole::AwaitedPull)
-        };
-        all.filter(|link| !is_pull(link)).collect()
+        let named = self.linker.links(reason, TicketSource::Entry);
+        let mut links = self.book.links(&self.linker, &Standing::of(&decisions), &named);
+        links.retain(|link| !matches!(link.role, TicketRole::CitedPull | TicketRole::AwaitedPull));
+        links
     }
 }

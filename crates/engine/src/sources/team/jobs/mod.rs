@@ -17,7 +17,6 @@ use self::{
 };
 use super::{
     ShareOptions,
-    branch_names::Renames,
     kind::{Kind, Records},
 };
 use crate::{
@@ -130,10 +129,10 @@ impl Told<'_> {
 
 /// Oldest first, so that every clone takes the same one of two reports for the first.
 fn told<'a>(project: &Project, origins: &Origins, batches: &'a [Batch]) -> Result<Vec<Told<'a>>> {
-    let (renames, mut all) = (Renames::load(&project.store)?, Vec::new());
+    let (renames, mut all) = (project.store.renames()?, Vec::new());
     for batch in batches {
         for shared in batch.jobs() {
-            let branch = renames.present_name(&shared.job.branch);
+            let branch = renames.present_name(&shared.job.branch).clone();
             let lane = origins.lane(&shared.job, shared.origin.as_ref());
             all.push(Told { job: Job { branch, lane, ..shared.job.clone() }, shared, batch });
         }

@@ -1,12 +1,11 @@
 //! Tells that two accounts of a job have the same attempts, without reading the thousands that passed.
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 use unskip_model::JobOrigin;
 use unskip_runner::Circumstances;
 use unskip_store::{Store, results::JobId};
 
-use crate::{Result, project::digest::hex, sources::ingest::went_wrong};
+use crate::{Result, project::digest::sha256, sources::ingest::went_wrong};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Outline {
@@ -34,7 +33,7 @@ impl Outline {
         facts.extend(events.iter().map(|it| format!("\n{} {}", it.test, it.outcome)));
         let outputs = events.iter().filter_map(|attempt| attempt.failure.as_ref());
         Ok(Self {
-            digest: hex(&Sha256::digest(facts)[..12]),
+            digest: sha256(facts, 12),
             has_failure: events.iter().any(went_wrong),
             outputs: outputs.filter(|failure| !failure.is_withheld()).count(),
         })

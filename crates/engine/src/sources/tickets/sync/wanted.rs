@@ -18,16 +18,14 @@ use crate::{
 /// Those that a present disable or a running test names, by any source, on any followed branch.
 pub(super) fn cited(project: &Project) -> Result<BTreeSet<TicketKey>> {
     let log = DecisionLog::load(project)?;
-    let mut keys = BTreeSet::new();
-    for branch in history::branches(project) {
-        let running = log.on_running().filter(|(key, _)| key.branch == branch);
-        keys.extend(running.flat_map(|(_, decisions)| Standing::of(&decisions).linked));
-        for disable in history::disables(project, &branch)? {
-            keys.extend(log.standing(&disable).linked);
-            let real =
-                disable.links.into_iter().filter(|link| link.role != TicketRole::Placeholder);
-            keys.extend(real.map(|link| link.key));
-        }
+    let branches = history::branches(project);
+    let running = log.on_running().filter(|(key, _)| branches.contains(&key.branch));
+    let mut keys: BTreeSet<_> =
+        running.flat_map(|(_, decisions)| Standing::of(&decisions).linked).collect();
+    for disable in history::followed_disables(project)? {
+        keys.extend(log.standing(&disable).linked);
+        let real = disable.links.into_iter().filter(|link| link.role != TicketRole::Placeholder);
+        keys.extend(real.map(|link| link.key));
     }
     Ok(keys)
 }

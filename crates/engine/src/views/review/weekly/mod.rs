@@ -62,7 +62,7 @@ pub fn weekly(project: &Project, request: &ReviewRequest) -> Result<Review> {
     };
 
     let history = DebtHistory::load(project, branch, rows)?;
-    let sections = Topic::RANKED.into_iter().filter_map(section).collect();
+    let sections = Topic::ALL.iter().copied().filter_map(section).collect();
     let resting = group_by(resting, |it| *it).into_iter().map(|(q, all)| (q, all.len())).collect();
     let overview = history.overview(&project.settings, branch, rows);
     board.disables.retain(is_wanted);
