@@ -83,11 +83,11 @@ pub enum Action {
     },
     /// It is debt, whatever was guessed from the wording of its reason.
     Debt,
-    /// It used to fail every time, so fewer passes prove it mended.
+    /// It used to fail every time, so fewer passes prove it fixed.
     CertainFailure,
     /// A fix has landed, so earlier failed trials stop raising the bar.
     FixLanded,
-    /// Logs from before and after a fix show it mended. Its proof rules out the rate from before.
+    /// Logs from before and after a fix show it fixed. Its proof rules out the rate from before.
     FixShown(BeforeAndAfter),
     /// Its failure in this job was not its own, and resets no proof.
     Excuse {

@@ -17,7 +17,7 @@ tests: Array<string>,
  */
 disables: Array<DisableKey>, queues: Array<Queue>, targets: Array<Target>, 
 /**
- * Only this many, the likeliest to be mended.
+ * Only this many, the likeliest to be fixed.
  */
 top: number | null, 
 /**

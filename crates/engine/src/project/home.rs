@@ -12,7 +12,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use unskip_git::Repository;
 use unskip_model::CommitId;
-use unskip_store::{Glance, records::Marks};
+use unskip_store::{Inspector, records::Marks};
 
 use super::{DATABASE, adopt::adopt, backups, digest::sha256, marks};
 use crate::{Environment, Result};
@@ -43,7 +43,7 @@ struct Folder {
 
 /// Why a folder may be this repository's. The greatest is its home.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Likeness {
+struct Match {
     continues_history: bool,
     same_origin: bool,
     same_clone: bool,
@@ -64,8 +64,8 @@ impl Home {
         let folders = folders(&projects);
         let search = Search::new(repo, &marks, !folders.is_empty())?;
         let (mut ours, others): (Vec<_>, Vec<_>) = (folders.iter())
-            .map(|folder| (search.likeness(folder), folder))
-            .partition(|(likeness, _)| *likeness != Likeness::default());
+            .map(|folder| (search.matched(folder), folder))
+            .partition(|(matched, _)| *matched != Match::default());
         ours.sort_by(|(one, _), (other, _)| one.cmp(other));
 
         let home = ours.pop().map(|(_, folder)| folder);
@@ -98,7 +98,7 @@ impl Home {
         let marks = marks::of(repo);
         let search = Search::new(repo, &marks, true)?;
         let is_stray = |folder: &Folder| match folder.claim {
-            Some(_) => search.likeness(folder).same_clone && could_be_one(&folder.dir, home),
+            Some(_) => search.matched(folder).same_clone && could_be_one(&folder.dir, home),
             None => {
                 search.names.contains(&folder.name())
                     || commits(&folder.dir).iter().any(|commit| search.line.contains(commit))
@@ -148,10 +148,10 @@ impl<'a> Search<'a> {
         Ok(search)
     }
 
-    fn likeness(&self, folder: &Folder) -> Likeness {
+    fn matched(&self, folder: &Folder) -> Match {
         let known = commits(&folder.dir);
-        let heads = ask(&folder.dir, Glance::heads);
-        Likeness {
+        let heads = ask(&folder.dir, Inspector::heads);
+        Match {
             // A common first commit is not enough: two repositories can start from one template.
             continues_history: heads.iter().any(|it| self.line.contains(it))
                 || self.head.as_ref().is_some_and(|head| known.contains(head)),
@@ -191,15 +191,18 @@ fn folders(projects: &Path) -> Vec<Folder> {
 }
 
 fn commits(dir: &Path) -> Vec<CommitId> {
-    ask(dir, Glance::commits)
+    ask(dir, Inspector::commits)
 }
 
 /// The answer of a folder's database, or of a daily copy if that is missing, empty or damaged.
-fn ask(dir: &Path, question: fn(&Glance) -> unskip_store::Result<Vec<CommitId>>) -> Vec<CommitId> {
+fn ask(
+    dir: &Path,
+    question: fn(&Inspector) -> unskip_store::Result<Vec<CommitId>>,
+) -> Vec<CommitId> {
     let database = dir.join(DATABASE);
     let copies = backups::generations(&database);
     let answer =
-        |file: PathBuf| question(&Glance::at(&file).ok()?).ok().filter(|it| !it.is_empty());
+        |file: PathBuf| question(&Inspector::at(&file).ok()?).ok().filter(|it| !it.is_empty());
     [database].into_iter().chain(copies).find_map(answer).unwrap_or_default()
 }
 

@@ -176,7 +176,7 @@ impl Project {
         Branches { repo, store, settings, may_ask_origin }.settle().map(drop)
     }
 
-    /// Gives, once, what was mended as the project opened: a merged database, a renamed branch.
+    /// Gives, once, what was repaired as the project opened: a merged database, a renamed branch.
     pub fn take_news(&self) -> Result<Vec<String>> {
         Ok(news::take(&self.store)?.into_iter().map(|news| news.text).collect())
     }

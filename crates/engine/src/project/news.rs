@@ -1,4 +1,4 @@
-//! What was mended as a project opened. It is kept until there is someone to tell.
+//! What was repaired as a project opened. It is kept until there is someone to tell.
 
 use unskip_model::wording::{count, list};
 use unskip_store::{

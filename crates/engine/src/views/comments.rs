@@ -68,7 +68,7 @@ impl CommentCell {
 
 /// The comments of one cited ticket that bear on a test.
 #[derive(Default)]
-pub(crate) struct Bearing {
+pub(crate) struct RelevantComments {
     pub latest: Option<CommentCell>,
     /// Newest first.
     pub others: Vec<CommentCell>,
@@ -116,7 +116,12 @@ impl Comments {
         Ok(Self { by_ticket, last_meeting: meetings.first().map(|meeting| meeting.ended_at) })
     }
 
-    pub fn bearing_on(&self, link: &TicketLink, test: &TestName, target: &Target) -> Bearing {
+    pub fn relevant_to(
+        &self,
+        link: &TicketLink,
+        test: &TestName,
+        target: &Target,
+    ) -> RelevantComments {
         // A placeholder's key belongs to some ticket about something else.
         let all = self.by_ticket.get(&link.key).filter(|_| link.role != TicketRole::Placeholder);
         let all = all.map_or(&[][..], Vec::as_slice);
@@ -154,7 +159,7 @@ impl Comments {
             });
         }
         let mut cells = cells.into_iter();
-        Bearing { latest: cells.next(), others: cells.collect() }
+        RelevantComments { latest: cells.next(), others: cells.collect() }
     }
 }
 

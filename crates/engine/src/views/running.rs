@@ -60,8 +60,8 @@ pub fn rows(project: &Project, branch: Option<&Branch>) -> Result<Vec<RunningRow
         RunningRow { standing, queue, next_step, why, recent, signature, disable_reason }
     };
     let states = Vec::from_iter(State::ALL.iter().copied().filter(|it| it.is_failing()));
-    let ailing = in_states(project, branch, states)?;
-    let ailing = ailing.into_iter().filter(|it| !it.disabled).filter_map(|it| {
+    let failing = in_states(project, branch, states)?;
+    let failing = failing.into_iter().filter(|it| !it.disabled).filter_map(|it| {
         let recent = it.strip.into_iter().map(Mark::outcome).collect();
         let place = place_by_state(it.state)?;
         Some(RunningRow { recent, ..row(it.test, it.target, place, it.why, it.signature) })
@@ -78,7 +78,7 @@ pub fn rows(project: &Project, branch: Option<&Branch>) -> Result<Vec<RunningRow
 
     let key = |it: &RunningStanding| (it.test.clone(), it.target.clone());
     let (mut rows, mut places) = (Vec::<RunningRow>::new(), HashMap::new());
-    for row in ailing.chain(watched) {
+    for row in failing.chain(watched) {
         let place = *places.entry(key(&row.standing)).or_insert(rows.len());
         match rows.get_mut(place) {
             Some(known) if known.queue <= row.queue => {}
@@ -118,7 +118,7 @@ pub fn running_standings(
     let add_up = |(key, decisions): (&DisableKey, Vec<&Decision>)| {
         let standing = Standing::of(&decisions);
         let tickets = book.links(&linker, &standing, &[]).into_iter().map(|link| {
-            let comments = comments.bearing_on(&link, &key.test, &key.target);
+            let comments = comments.relevant_to(&link, &key.test, &key.target);
             TicketCell::of(link, &book, comments)
         });
         RunningStanding {

@@ -39,7 +39,7 @@ impl Trial {
         for order in other.orders {
             let same = (order.at, &order.account, &order.kind);
             match self.orders.iter_mut().find(|it| (it.at, &it.account, &it.kind) == same) {
-                Some(known) if firmness(order.state) > firmness(known.state) => *known = order,
+                Some(known) if certainty(order.state) > certainty(known.state) => *known = order,
                 Some(_) => {}
                 None => self.orders.push(order),
             }
@@ -59,7 +59,7 @@ impl Trial {
 
     /// What only grows as a trial goes on, the weightiest first. So no clock has to be believed.
     fn progress(&self) -> impl Ord + use<> {
-        let orders: u32 = self.orders.iter().map(|order| firmness(order.state)).sum();
+        let orders: u32 = self.orders.iter().map(|order| certainty(order.state)).sum();
         let runs: u32 = self.runs.iter().map(steps).sum();
         let clean_jobs: u32 = self.tests.iter().map(|test| test.clean_jobs).sum();
         (
@@ -72,7 +72,7 @@ impl Trial {
 }
 
 /// One who has seen its run knows better than one who gave it up.
-fn firmness(state: OrderState) -> u32 {
+fn certainty(state: OrderState) -> u32 {
     match state {
         OrderState::Pending => 1,
         OrderState::Lost => 2,

@@ -75,9 +75,9 @@ impl Trial {
 
     /// The disables that it may still re-enable.
     pub fn candidates(&self) -> impl Iterator<Item = &DisableKey> {
-        let has_hope =
+        let may_pass =
             |test: &&TrialTest| test.verdict.is_kept() || test.verdict == TrialVerdict::Waiting;
-        self.tests.iter().filter(has_hope).map(|test| &test.disable)
+        self.tests.iter().filter(may_pass).map(|test| &test.disable)
     }
 
     pub fn made(&self, commit: &CommitId) -> bool {

@@ -17,7 +17,7 @@ use self::rows::Conflict;
 use crate::{
     Error, Result, Store,
     json::Json,
-    records::{KINDS, Travel},
+    records::{KINDS, MergeRule},
 };
 
 /// Whose tray, meeting and saved views stay, where both databases have them.
@@ -218,7 +218,7 @@ fn tickets(Merge { this, other, .. }: &mut Merge<'_>) -> Result<()> {
 }
 
 fn records(Merge { this, other, prefer, .. }: &mut Merge<'_>) -> Result<()> {
-    for &(start, travel) in KINDS.iter().filter(|(_, travel)| *travel != Travel::Never) {
+    for &(start, rule) in KINDS.iter().filter(|(_, rule)| *rule != MergeRule::Never) {
         let read = |store: &Store| {
             store.query(
                 "SELECT name, body FROM document WHERE instr(name, ?) = 1",
@@ -228,8 +228,8 @@ fn records(Merge { this, other, prefer, .. }: &mut Merge<'_>) -> Result<()> {
         };
         let mut ours = HashMap::<_, _>::from_iter(read(this)?);
         for (name, theirs) in read(other)? {
-            let body = match (travel, ours.remove(&name), theirs) {
-                (Travel::Joined, Some(Value::Array(ours)), Value::Array(mut theirs)) => {
+            let body = match (rule, ours.remove(&name), theirs) {
+                (MergeRule::Joined, Some(Value::Array(ours)), Value::Array(mut theirs)) => {
                     theirs.retain(|item| !ours.contains(item));
                     Value::Array([ours, theirs].concat())
                 }

@@ -9,14 +9,14 @@ use unskip_secrets::scrub;
 use super::without_triggers;
 use crate::{
     Result, Store,
-    records::{KINDS, Travel},
+    records::{KINDS, MergeRule},
 };
 
 impl Store {
     /// For a copy only. Decisions and rulings stay in force. [`Store::scrub`] removes the traces.
     pub fn withhold_reasons(&self) -> Result<()> {
         without_triggers(&self.db, || {
-            for (start, _) in KINDS.iter().filter(|(_, travel)| *travel == Travel::Private) {
+            for (start, _) in KINDS.iter().filter(|(_, rule)| *rule == MergeRule::Private) {
                 self.execute("DELETE FROM document WHERE instr(name, ?) = 1", [start])?;
             }
             // Set-aside failures quote reasons.

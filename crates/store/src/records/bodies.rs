@@ -79,7 +79,7 @@ pub struct Collected {
 #[derive(Serialize, Deserialize)]
 pub struct News {
     pub text: String,
-    /// It could not be mended in full.
+    /// It could not be repaired in full.
     pub is_loss: bool,
 }
 

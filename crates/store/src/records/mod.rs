@@ -32,7 +32,7 @@ pub struct Record<T> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Travel {
+pub(crate) enum MergeRule {
     /// It says how far its own database has got, which is untrue of another.
     Never,
     /// A list, which gains the other's items.
@@ -44,7 +44,7 @@ pub(crate) enum Travel {
 }
 
 macro_rules! records {
-    ($($(#[$doc:meta])* $kind:ident($($key:ident: $type:ty),*): $body:ty = $start:literal, $travel:ident;)*) => {
+    ($($(#[$doc:meta])* $kind:ident($($key:ident: $type:ty),*): $body:ty = $start:literal, $rule:ident;)*) => {
         $($(#[$doc])*
         pub fn $kind($($key: $type),*) -> Record<$body> {
             let keys: &[String] = &[$($key.to_string()),*];
@@ -52,7 +52,7 @@ macro_rules! records {
         })*
 
         /// How the names of each kind start.
-        pub(crate) const KINDS: &[(&str, Travel)] = &[$(($start, Travel::$travel)),*];
+        pub(crate) const KINDS: &[(&str, MergeRule)] = &[$(($start, MergeRule::$rule)),*];
     };
 }
 

@@ -25,8 +25,8 @@ const MAX_POLLUTERS: usize = 8;
 const MAX_ATTEMPTS_PER_SET: f64 = 40.0;
 const MISS: f64 = 0.02;
 /// No attempt has hung before this long, nor before this many times its slowest pass.
-pub(super) const MIN_PATIENCE: Duration = Duration::from_secs(5);
-const PATIENCE_FACTOR: u32 = 5;
+pub(super) const MIN_HANG_LIMIT: Duration = Duration::from_secs(5);
+const HANG_FACTOR: u32 = 5;
 
 pub(super) struct Inquiry<'a> {
     pub notes: Notes,
@@ -228,13 +228,13 @@ impl<'a> Inquiry<'a> {
         }
         let half = self.left / 2;
         let affordable = pace.map_or(1.0, |pace| half.div_duration_f64(pace)).max(1.0);
-        let patience = (half / 2).max(alone.slowest_pass * PATIENCE_FACTOR).max(MIN_PATIENCE);
+        let hang_limit = (half / 2).max(alone.slowest_pass * HANG_FACTOR).max(MIN_HANG_LIMIT);
         let is_open_ended = matches!(company, Company::After(_));
         Some(Experiment {
             company: company.clone(),
             repeat: repeat.min(affordable as u32),
             stop_on_failure,
-            patience,
+            hang_limit,
             time_allowed: is_open_ended.then_some(half),
         })
     }

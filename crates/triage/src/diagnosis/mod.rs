@@ -25,7 +25,7 @@ pub struct Experiment {
     pub repeat: u32,
     pub stop_on_failure: bool,
     /// An attempt that takes longer has hung, even if its usual limit is higher.
-    pub patience: Duration,
+    pub hang_limit: Duration,
     /// For a job whose length is not known in advance.
     pub time_allowed: Option<Duration>,
 }
@@ -33,12 +33,12 @@ pub struct Experiment {
 impl Experiment {
     /// Every diagnosis starts with it. Nothing is known yet of how long the test takes.
     pub fn first(budget: Duration) -> Self {
-        let patience = budget.max(inquiry::MIN_PATIENCE);
+        let hang_limit = budget.max(inquiry::MIN_HANG_LIMIT);
         Self {
             company: Company::Alone,
             repeat: 1,
             stop_on_failure: false,
-            patience,
+            hang_limit,
             time_allowed: None,
         }
     }

@@ -43,11 +43,11 @@ pub fn judge(claim: &Claim, run: &Observation, rules: &ProofRules) -> Finding {
         }
     }
     let unproven = excuse
-        .or_else(|| test_doubt(claim, run))
+        .or_else(|| check_test(claim, run))
         .or_else(|| run.job.cancelled.then_some(Reason::Cancelled))
-        .or_else(|| code_doubt(claim, run))
-        .or_else(|| entry_doubt(claim, run))
-        .or_else(|| device_doubt(claim, run, rules));
+        .or_else(|| check_code(claim, run))
+        .or_else(|| check_entry(claim, run))
+        .or_else(|| check_device(claim, run, rules));
     unproven.map_or(Finding::Passed, Finding::Nothing)
 }
 
@@ -113,7 +113,7 @@ fn excuse_for(claim: &Claim, run: &Observation, test: &TestName) -> Option<Reaso
     run.set_aside.get(test).cloned().map(Reason::SetAside)
 }
 
-fn test_doubt(claim: &Claim, run: &Observation) -> Option<Reason> {
+fn check_test(claim: &Claim, run: &Observation) -> Option<Reason> {
     let passed: BTreeSet<_> =
         run.attempts.iter().filter(|it| claim.passed(it)).map(|it| &it.test).collect();
     let mut not_run =
@@ -130,7 +130,7 @@ fn test_doubt(claim: &Claim, run: &Observation) -> Option<Reason> {
     })
 }
 
-fn code_doubt(claim: &Claim, run: &Observation) -> Option<Reason> {
+fn check_code(claim: &Claim, run: &Observation) -> Option<Reason> {
     let (change, job) = (claim.change()?, run.job);
     let Some(commit) = job.branch_commit().cloned() else { return Some(Reason::NoCommit) };
     match run.place {
@@ -141,7 +141,7 @@ fn code_doubt(claim: &Claim, run: &Observation) -> Option<Reason> {
     }
 }
 
-fn entry_doubt(claim: &Claim, run: &Observation) -> Option<Reason> {
+fn check_entry(claim: &Claim, run: &Observation) -> Option<Reason> {
     let Scope::Disable(_, names) = &claim.scope else { return None };
     let job = run.job;
     let in_order = |it: &LiftedEntry| LiftedEntry { target: it.target.in_order(), ..it.clone() };
@@ -172,13 +172,13 @@ fn entry_doubt(claim: &Claim, run: &Observation) -> Option<Reason> {
     if is_of_cases && run.attempts.iter().any(|attempt| attempt.outcome == Outcome::Skip) {
         return Some(Reason::Skipped(None));
     }
-    // While the entry is in force, a test that has been mended gives an unexpected pass.
+    // While the entry is in force, a test that has been fixed gives an unexpected pass.
     let has_plain_pass = run.attempts.iter().any(|attempt| attempt.outcome == Outcome::Pass);
     let is_in_force = claim.kind == Kind::Xfail && job.origin != JobOrigin::Local;
     (is_in_force && has_plain_pass).then_some(Reason::ExpectedToFail)
 }
 
-fn device_doubt(claim: &Claim, run: &Observation, rules: &ProofRules) -> Option<Reason> {
+fn check_device(claim: &Claim, run: &Observation, rules: &ProofRules) -> Option<Reason> {
     let job = run.job;
     match job.device {
         _ if !needs_gpu(claim, job, rules) => return None,

@@ -59,8 +59,8 @@ pub struct Candidate {
     pub sitting: Option<u32>,
     /// For one attempt.
     pub seconds: Option<f64>,
-    /// See [`promise`].
-    pub promise: f64,
+    /// See [`fix_chance`].
+    pub fix_chance: f64,
 }
 
 /// One job.
@@ -83,8 +83,8 @@ pub struct Planner {
     done: BTreeSet<(usize, usize, Stage)>,
 }
 
-/// A guess at the chance that a disable in this queue is mended. It only orders the work.
-pub fn promise(queue: Queue) -> f64 {
+/// A guess at the chance that a disable in this queue is fixed. It only orders the work.
+pub fn fix_chance(queue: Queue) -> f64 {
     match queue {
         Queue::Ready => 1.0,
         Queue::TimeBudget => 0.7,
@@ -196,10 +196,11 @@ impl Planner {
     }
 
     fn wins_per_second(&self, candidate: &Candidate) -> f64 {
-        // Most tests that are not mended fail their very first attempt.
+        // Most tests that are not fixed fail their very first attempt.
         let unseen = if candidate.past == Past::Passing { 0.3 } else { 1.0 };
-        let broken = (1.0 - candidate.promise) * unseen * (1.0 - candidate.progress.confidence());
-        candidate.promise / (candidate.promise + broken) / self.seconds_to_go(candidate)
+        let broken =
+            (1.0 - candidate.fix_chance) * unseen * (1.0 - candidate.progress.confidence());
+        candidate.fix_chance / (candidate.fix_chance + broken) / self.seconds_to_go(candidate)
     }
 
     fn is_due(&self, machine: usize, candidate: &Candidate, stage: Stage) -> bool {

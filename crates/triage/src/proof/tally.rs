@@ -150,7 +150,7 @@ impl<'a> Failures<'a> {
         is_later.then_some(Reason::LaterFailure).or_else(|| self.against_code(run))
     }
 
-    /// Code that has failed is not mended by passing later, however often it is tried.
+    /// Code that has failed is not fixed by passing later, however often it is tried.
     fn against_code(&self, run: &Observation) -> Option<Reason> {
         if self.trials.contains(trial_of(run.job)) {
             return Some(Reason::SameCodeFailed);

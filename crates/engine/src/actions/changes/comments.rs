@@ -42,7 +42,7 @@ pub(super) fn gather(project: &Project, lifted: &[Disable]) -> Result<Vec<Previe
     let mut all = Vec::<PreviewComment>::new();
     for Disable { entry: Entry { test, target, .. }, links, .. } in lifted {
         for link in links {
-            let bearing = comments.bearing_on(link, test, target);
+            let bearing = comments.relevant_to(link, test, target);
             let mut cells = Vec::from_iter(bearing.latest.into_iter().chain(bearing.others));
             // The last word on the pull request that turned a test off is mostly a bot's.
             cells.retain(|it| {

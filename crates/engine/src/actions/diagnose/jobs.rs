@@ -66,14 +66,14 @@ impl Diagnoser<'_> {
     }
 
     fn job(&mut self, tests: &[TestName], experiment: Experiment, in_suite: bool) -> Result<Job> {
-        let Experiment { company, repeat, stop_on_failure, patience, time_allowed } = experiment;
+        let Experiment { company, repeat, stop_on_failure, hang_limit, time_allowed } = experiment;
         let mut options = self.options.job.clone();
         let request = &mut options.request;
         (request.tests, request.in_suite) = (tests.to_vec(), in_suite);
         (request.repeat, request.stop_on_failure) = (repeat, stop_on_failure);
         // An attempt that has started runs on, since one that is cut off may be the hang.
         request.budget_seconds = time_allowed.map(|it| it.as_secs_f64());
-        request.probe = Some(Probe { company: company.clone(), patience });
+        request.probe = Some(Probe { company: company.clone(), patience: hang_limit });
         let started = Instant::now();
         let report = (self.run)(&options)?.whole(self.task)?;
         Ok(Job { company, report, took: started.elapsed() })

@@ -9,7 +9,7 @@ use crate::{
     ErrorKind, Project, Result, Task,
     evidence::{self, Missing},
     project::shell,
-    sources::{evidence_file::Doubt, suites::is_of_scripts},
+    sources::{evidence_file::WhyNoCommit, suites::is_of_scripts},
 };
 
 const MAX_COMMANDS: usize = 3;
@@ -76,7 +76,7 @@ pub(super) fn in_lab(planned: &Planned, rules: &ProofRules, task: &Task) {
 /// be mended at once.
 fn tell(
     reasons: &[Missing],
-    doubt: Option<Doubt>,
+    doubt: Option<WhyNoCommit>,
     planned: &Planned,
     rules: &ProofRules,
     task: &Task,

@@ -12,7 +12,7 @@ use super::{Bypass, RunReport, neighbours::Neighbours};
 use crate::{
     Environment, Result, Task,
     project::{settings::Settings, task::runtime},
-    sources::evidence_file::{BuildRecord, Doubt, EvidenceFile, Keeper},
+    sources::evidence_file::{BuildRecord, EvidenceFile, Keeper, WhyNoCommit},
 };
 
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ pub(crate) struct Planned<'a> {
     /// It has no attempts yet.
     pub file: EvidenceFile,
     /// Why the build gives no commit.
-    pub doubt: Option<Doubt>,
+    pub doubt: Option<WhyNoCommit>,
     prepared: Prepared<'a>,
     task: &'a Task,
 }

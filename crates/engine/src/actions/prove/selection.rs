@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use unskip_model::{Branch, CommitId, Disable, Target, TestName, Time};
 use unskip_triage::{
     judgement::Family,
-    planner::{Candidate, Past, promise},
+    planner::{Candidate, Past, fix_chance},
     proof::{Assessment, JobCredit, Need, OpenSitting},
 };
 
@@ -48,7 +48,7 @@ pub(super) struct Selected {
     pub obstacles: BTreeMap<usize, String>,
     /// What an attempt is known to take on its target.
     seconds: Option<f64>,
-    promise: f64,
+    fix_chance: f64,
     /// When a ticket of its last changed, or a triager said that a fix has landed.
     news_at: Option<Time>,
     fix_landed_at: Option<Time>,
@@ -111,7 +111,7 @@ impl<'a> Selection<'a> {
                 ci: OnCi::None,
                 obstacles: BTreeMap::new(),
                 seconds: None,
-                promise: promise(row.queue),
+                fix_chance: fix_chance(row.queue),
                 news_at: changes.chain([fix_landed_at]).max().flatten(),
                 fix_landed_at,
             });
@@ -237,7 +237,7 @@ impl Selected {
             needs_in_suite: self.assessment.needs.contains(&Need::InSuite),
             sitting: None,
             seconds: self.seconds,
-            promise: self.promise,
+            fix_chance: self.fix_chance,
         }
     }
 

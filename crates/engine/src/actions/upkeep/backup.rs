@@ -7,7 +7,7 @@ use std::{
 
 use serde::Serialize;
 use ts_rs::TS;
-use unskip_store::{Glance, Store, beside, is_database, records};
+use unskip_store::{Inspector, Store, beside, is_database, records};
 
 use crate::{
     Error, Project, Result, Task,
@@ -58,8 +58,8 @@ fn require_replaceable(store: &Store, file: &Path) -> Result<()> {
     };
     let is_in_use = [".lock", "-wal"].iter().any(|suffix| beside(file, suffix).exists())
         || generations(store.path()).iter().any(|daily| same_file(file, daily));
-    let is_backup = |it: &Glance| matches!(it.get(records::backup_origin()), Ok(Some(_)));
-    let Some(earlier) = Glance::at(file).ok().filter(|it| !is_in_use && is_backup(it)) else {
+    let is_backup = |it: &Inspector| matches!(it.get(records::backup_origin()), Ok(Some(_)));
+    let Some(earlier) = Inspector::at(file).ok().filter(|it| !is_in_use && is_backup(it)) else {
         return Err(refusal);
     };
     let Ok(earlier) = earlier.contents() else { return Err(refusal) };
@@ -78,7 +78,7 @@ fn require_same_text(draft: &Path, file: &Path) -> Result<()> {
     if !is_database(file) {
         return Ok(());
     }
-    let (new, earlier) = (Glance::at(draft)?, Glance::at(file)?);
+    let (new, earlier) = (Inspector::at(draft)?, Inspector::at(file)?);
     let text = if !new.with_reasons()?.is_superset(&earlier.with_reasons()?) {
         "notes or reasons"
     } else if earlier.has_ticket_text()? && !new.has_ticket_text()? {

@@ -10,7 +10,7 @@ use std::{
 use tempfile::TempDir;
 use unskip_git::Repository;
 use unskip_model::Time;
-use unskip_store::{Glance, Store, beside, records};
+use unskip_store::{Inspector, Store, beside, records};
 
 use super::files::draft_beside;
 use crate::{Error, Project, Result};
@@ -66,7 +66,7 @@ impl WorkingCopy {
             return Ok(());
         }
         let origin = self.store.get(records::backup_origin())?.flatten();
-        let mut commits = Glance::at(self.store.path())?.commits()?;
+        let mut commits = Inspector::at(self.store.path())?.commits()?;
         commits.extend(origin.map(|(_, oldest)| oldest));
         let line = repo.line_of(&repo.likely_default_branch())?;
         // An older Unskip left no marks, and a shallow clone may have none of its commits.

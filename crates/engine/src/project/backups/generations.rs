@@ -8,7 +8,7 @@ use std::{
 
 use unskip_model::Time;
 use unskip_store::{
-    Contents, Glance, Prefer, Store, beside,
+    Contents, Inspector, Prefer, Store, beside,
     records::{self, News},
 };
 
@@ -97,7 +97,7 @@ pub(crate) fn recover(project: &Project) -> Result<()> {
 }
 
 fn date_of(backup: &Path) -> String {
-    let made = Glance::at(backup).ok().and_then(|it| it.get(records::backup_made()).ok()?);
+    let made = Inspector::at(backup).ok().and_then(|it| it.get(records::backup_made()).ok()?);
     let written = || {
         let age = backup.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
         Some(Time::from_unix(age.as_secs().cast_signed()))
@@ -115,7 +115,7 @@ fn take_back_recent(project: &Project, recent: &Recent) -> Result<()> {
 }
 
 pub(crate) fn contents(database: &Path) -> Result<Contents> {
-    Ok(Glance::at(database)?.contents()?)
+    Ok(Inspector::at(database)?.contents()?)
 }
 
 /// The daily copies of `database` that hold a decision, a ruling or a job which `store` lacks.

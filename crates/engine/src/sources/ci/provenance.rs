@@ -33,7 +33,7 @@ pub(super) struct Provenance {
 
 impl Provenance {
     /// For a job whose binaries may be of any code. It still belongs to its pull request.
-    pub fn doubted(self) -> Self {
+    pub fn into_other_code(self) -> Self {
         let commit = self.commit.filter(|_| self.pull_request.is_some());
         Self { code: Code::Other, commit, ..self }
     }

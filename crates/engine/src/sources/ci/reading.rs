@@ -337,7 +337,7 @@ impl<'a> RunReader<'a> {
                     self.round.refine(self.source, self.run, known, &report.checkouts).await?;
                 let jobs = self.all_jobs.get().map_or(&[][..], |jobs| jobs);
                 self.round
-                    .with_loans(self.source, jobs, (&record.name, record.started_at), own)
+                    .with_copied_stages(self.source, jobs, (&record.name, record.started_at), own)
                     .await?
             }
         })

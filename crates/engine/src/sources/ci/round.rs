@@ -15,10 +15,10 @@ use unskip_store::ci::PageRecord;
 use url::Url;
 
 use super::{
+    copied_stages::CopyRules,
     failure::{Failure, Step},
     jobs::fingerprint,
     lanes::{LaneMap, pattern_unless_empty},
-    loans::LoanRules,
     lookups::Lookups,
     sources::{Source, sources},
 };
@@ -50,7 +50,7 @@ pub(super) struct Round<'a> {
     pub lookups: Lookups,
     pub sources: Vec<Source>,
     pub lanes: LaneMap<'a>,
-    pub loan_rules: Option<LoanRules<'a>>,
+    pub copy_rules: Option<CopyRules<'a>>,
     pub reader: Reader,
     /// Those that are followed, the catalog's own first.
     pub branches: Vec<CommitIndex<'a>>,
@@ -89,7 +89,7 @@ impl<'a> Round<'a> {
             sources,
             branches: history::branches(project).iter().map(index).collect::<Result<_>>()?,
             lanes: LaneMap::of(&project.settings)?,
-            loan_rules: LoanRules::new(&settings.borrowing)?,
+            copy_rules: CopyRules::new(&settings.borrowing)?,
             reader: Suites::load(project)?.reader(project)?.watching(signs),
             artifact_names: pattern_unless_empty("ci_sync.artifacts", &settings.artifacts)?,
             nightly_titles: pattern_unless_empty(

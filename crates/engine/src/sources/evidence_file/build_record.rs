@@ -28,12 +28,12 @@ pub(crate) struct BuildRecord {
 }
 
 /// Why a build gives no commit.
-pub(crate) type Doubt = String;
+pub(crate) type WhyNoCommit = String;
 
 impl BuildRecord {
     /// The record that all these programs share. A build folder's checkout is asked only if
     /// `ask_checkout`, since it is weaker than the user's word.
-    pub fn of(programs: &[&Path], ask_checkout: bool) -> Result<Self, Doubt> {
+    pub fn of(programs: &[&Path], ask_checkout: bool) -> Result<Self, WhyNoCommit> {
         let programs: Vec<_> = programs.iter().filter_map(|it| it.canonicalize().ok()).collect();
         let mut files: Vec<_> = programs.iter().map(|program| record_file(program)).collect();
         files.dedup();
@@ -91,7 +91,7 @@ fn value_in<'a>(text: &'a str, key: &str) -> Option<&'a str> {
 }
 
 /// The manifest lists what TheRock pins, and only a nightly or a release is sure to be built from that.
-fn released_pins(text: &str) -> Result<Vec<String>, Doubt> {
+fn released_pins(text: &str) -> Result<Vec<String>, WhyNoCommit> {
     #[derive(Deserialize)]
     struct Manifest {
         the_rock_commit: String,
@@ -115,7 +115,7 @@ fn released_pins(text: &str) -> Result<Vec<String>, Doubt> {
 }
 
 /// The checkout's `HEAD`, if it has no changes and none of its files is newer than the programs.
-fn built_head(source: &Path, build: &Path, programs: &[PathBuf]) -> Result<String, Doubt> {
+fn built_head(source: &Path, build: &Path, programs: &[PathBuf]) -> Result<String, WhyNoCommit> {
     let doubt = |why: &str| format!("the checkout in {} {why}", source.display());
     let unreadable = |_| doubt("cannot be read");
     if programs.iter().any(|program| unskip_runner::is_script(program)) {

@@ -13,7 +13,7 @@ use unskip_runner::{Circumstances, Clues};
 use unskip_secrets::{scrub, scrub_derived};
 use uuid::Uuid;
 
-use super::build_record::{BuildRecord, Doubt};
+use super::build_record::{BuildRecord, WhyNoCommit};
 use crate::{
     Error, Project, Result, Task,
     sources::{
@@ -82,7 +82,7 @@ impl EvidenceFile {
     }
 
     /// The commit that the user or the build names, unless they disagree.
-    pub(crate) fn commit_in(&self, repo: &Repository) -> Result<Result<CommitId, Doubt>> {
+    pub(crate) fn commit_in(&self, repo: &Repository) -> Result<Result<CommitId, WhyNoCommit>> {
         let Some(build) = &self.build else {
             return Ok(self.commit.clone().ok_or_else(|| "the build left no record of it".into()));
         };

@@ -22,7 +22,7 @@ pub(super) fn switch_origin(project: &Project, branch: &Branch, head: &CommitId)
         Ok(theirs.zip(own_marks.origin.as_ref()).filter(|(theirs, ours)| theirs != *ours))
     };
     // No branch can have a space in its name.
-    let shelf = |origin: &str| Branch::from(format!("{branch} {origin}"));
+    let saved_as = |origin: &str| Branch::from(format!("{branch} {origin}"));
     if other_origin()?.is_none() {
         return Ok(());
     }
@@ -31,11 +31,11 @@ pub(super) fn switch_origin(project: &Project, branch: &Branch, head: &CommitId)
         else {
             return Ok(());
         };
-        copy(store, branch, &shelf(&theirs))?;
+        copy(store, branch, &saved_as(&theirs))?;
         if !repo.is_first_parent(&stored.head, head)? {
-            copy(store, &shelf(ours), branch)?;
+            copy(store, &saved_as(ours), branch)?;
         }
-        store.forget_history(&shelf(ours))?;
+        store.forget_history(&saved_as(ours))?;
         // Which of this origin's clones read it is not known.
         let reader = Marks { clone: String::new(), origin: Some(ours.clone()) };
         Ok(store.put(records::history_reader(branch), &reader)?)

@@ -3,7 +3,7 @@
 use unskip_git::{FileEdit, Lease, NewCommit, Repository};
 use unskip_model::{Branch, CommitId};
 
-use super::kind::Parcel;
+use super::kind::Outgoing;
 use crate::{Error, Result, project::digest::sha256};
 
 /// Every release tells the team's branch from a branch of code by a file in this folder.
@@ -51,16 +51,16 @@ impl<'a> TeamBranch<'a> {
     }
 
     /// Pushes one commit, unless the branch has moved since it was fetched.
-    pub fn add(&self, parcels: &[Parcel], message: &str) -> unskip_git::Result<()> {
+    pub fn add(&self, outgoing: &[Outgoing], message: &str) -> unskip_git::Result<()> {
         let mark = self.head.is_none().then(|| FileEdit::write(format!("{MARK}/.keep"), ""));
-        let edits = Vec::from_iter(mark.into_iter().chain(parcels.iter().flat_map(files_of)));
+        let edits = Vec::from_iter(mark.into_iter().chain(outgoing.iter().flat_map(files_of)));
         let parents = self.head.as_slice();
         let commit = self.repo.commit(&NewCommit { parents, edits: &edits, message, at: None })?;
         self.repo.push(self.remote, &commit, self.name, Lease::FastForward)
     }
 }
 
-fn files_of(Parcel { folder, lines, .. }: &Parcel) -> impl Iterator<Item = FileEdit> {
+fn files_of(Outgoing { folder, lines, .. }: &Outgoing) -> impl Iterator<Item = FileEdit> {
     let mut texts = Vec::<String>::new();
     for line in lines {
         match texts.last_mut().filter(|text| text.len() + line.len() <= FILE_BYTES) {

@@ -41,7 +41,7 @@ pub(super) struct Records<R> {
 }
 
 /// What one push adds to a folder.
-pub(super) struct Parcel {
+pub(super) struct Outgoing {
     pub folder: &'static str,
     pub lines: Vec<String>,
     pub size: usize,
@@ -51,7 +51,7 @@ pub(super) struct Parcel {
 pub(super) trait Fetched {
     fn noun(&self) -> Option<&'static str>;
     fn take_in(&self, project: &Project) -> Result<usize>;
-    fn unsent(&self, project: &Project, options: ShareOptions) -> Result<Parcel>;
+    fn unsent(&self, project: &Project, options: ShareOptions) -> Result<Outgoing>;
 }
 
 pub(super) type ReadKind = fn(&TeamBranch, &Task) -> Result<Box<dyn Fetched>>;
@@ -85,7 +85,7 @@ impl<K: Kind> Fetched for Folder<K> {
         K::take_in(project, &self.0)
     }
 
-    fn unsent(&self, project: &Project, options: ShareOptions) -> Result<Parcel> {
+    fn unsent(&self, project: &Project, options: ShareOptions) -> Result<Outgoing> {
         let records = K::unsent(project, &self.0.read, options)?;
         let line = |record| {
             let json = serde_json::to_string(record)
@@ -99,7 +99,7 @@ impl<K: Kind> Fetched for Folder<K> {
             }
             Ok(line)
         };
-        Ok(Parcel {
+        Ok(Outgoing {
             folder: K::FOLDER,
             lines: records.iter().map(line).collect::<Result<_>>()?,
             size: records.iter().map(K::size).sum(),

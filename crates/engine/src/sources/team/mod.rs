@@ -2,7 +2,7 @@
 //!
 //! Each kind of record has a folder there. A push only adds files, which are named after their
 //! content, and a clone takes in their union. So nothing can conflict. Nothing is remembered between
-//! exchanges either, so a new disk, a restored database and a deleted branch all mend themselves.
+//! exchanges either, so a new disk, a restored database and a deleted branch all repair themselves.
 
 mod branch;
 mod branch_names;
@@ -24,7 +24,7 @@ use unskip_secrets::scrub;
 
 use self::{
     branch::TeamBranch,
-    kind::{Fetched, Kind, Parcel, ReadKind, read},
+    kind::{Fetched, Kind, Outgoing, ReadKind, read},
 };
 use crate::{
     Error, Project, Result, Task,
@@ -101,7 +101,7 @@ pub fn receive(project: &Project, task: &Task) -> Result<String> {
 pub fn preview_share(project: &Project, options: ShareOptions, task: &Task) -> Result<Shared> {
     let exchange = Exchange::begin(project, task)?;
     let exposure = Exposure::of(project, remote(project)?, task)?;
-    exchange.outcome(&exchange.parcels(options)?, exposure.as_ref())
+    exchange.outcome(&exchange.outgoing(options)?, exposure.as_ref())
 }
 
 /// From now on `share` pushes to the remote, although others may be able to read it.
@@ -120,14 +120,14 @@ pub fn share(project: &Project, options: ShareOptions, task: &Task) -> Result<Sh
             *new = *in_all;
         }
         let exposure = Exposure::of(project, remote(project)?, task)?;
-        let parcels = exchange.parcels(options)?;
-        let shared = exchange.outcome(&parcels, exposure.as_ref())?;
+        let outgoing = exchange.outgoing(options)?;
+        let shared = exchange.outcome(&outgoing, exposure.as_ref())?;
         if shared.counts.iter().all(|it| it.sent == 0) {
             return Ok(shared);
         }
         exposure.as_ref().map_or(Ok(()), Exposure::require_accepted)?;
         tries_left -= 1;
-        match exchange.branch.add(&parcels, &format!("Share {}", shared.what_was_sent())) {
+        match exchange.branch.add(&outgoing, &format!("Share {}", shared.what_was_sent())) {
             Err(unskip_git::Error::BranchMoved(_)) if tries_left > 0 => task.check()?,
             pushed => return Ok(pushed.map(|()| shared)?),
         }
@@ -163,18 +163,18 @@ impl<'a> Exchange<'a> {
     }
 
     /// One for each kind.
-    fn parcels(&self, options: ShareOptions) -> Result<Vec<Parcel>> {
-        let parcels = self.kinds.iter().map(|(kind, _)| kind.unsent(self.project, options));
-        self.project.store.reading(|| parcels.collect())
+    fn outgoing(&self, options: ShareOptions) -> Result<Vec<Outgoing>> {
+        let outgoing = self.kinds.iter().map(|(kind, _)| kind.unsent(self.project, options));
+        self.project.store.reading(|| outgoing.collect())
     }
 
-    fn outcome(&self, parcels: &[Parcel], exposure: Option<&Exposure>) -> Result<Shared> {
-        let counts = self.kinds.iter().zip(parcels).filter_map(|((kind, new), parcel)| {
-            Some(SharedCount { kind: kind.noun()?.to_owned(), sent: parcel.size, received: *new })
+    fn outcome(&self, outgoing: &[Outgoing], exposure: Option<&Exposure>) -> Result<Shared> {
+        let counts = self.kinds.iter().zip(outgoing).filter_map(|((kind, new), records)| {
+            Some(SharedCount { kind: kind.noun()?.to_owned(), sent: records.size, received: *new })
         });
         let counts = Vec::from_iter(counts);
-        let decisions = parcels.iter().filter(|it| it.folder == decisions::Decisions::FOLDER);
-        let lines = decisions.flat_map(|parcel| &parcel.lines);
+        let decisions = outgoing.iter().filter(|it| it.folder == decisions::Decisions::FOLDER);
+        let lines = decisions.flat_map(|records| &records.lines);
         Ok(Shared {
             remote: scrub(remote(self.project)?).into_owned(),
             branch: self.project.settings.sharing.branch.clone(),

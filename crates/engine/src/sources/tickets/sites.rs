@@ -135,8 +135,8 @@ fn deployment(store: &Store, settings: &Settings, site: &Site, task: &Task) -> R
     if let Some(deployment) = store.get(records::jira_deployment(site.api_url.as_str()))? {
         return Ok(deployment);
     }
-    let stranger = Jira::new(site.clone(), Deployment::DataCenter)?;
-    if let Some(deployment) = task.wait_for(async { Ok(stranger.ask_deployment().await?) })? {
+    let client = Jira::new(site.clone(), Deployment::DataCenter)?;
+    if let Some(deployment) = task.wait_for(async { Ok(client.ask_deployment().await?) })? {
         store.put(records::jira_deployment(site.api_url.as_str()), &deployment)?;
         return Ok(deployment);
     }

@@ -151,7 +151,7 @@ impl<'a> Sources<'a> {
             now,
         });
         let ticket = |link| {
-            let comments = self.comments.bearing_on(&link, &entry.test, &entry.target);
+            let comments = self.comments.relevant_to(&link, &entry.test, &entry.target);
             TicketCell::of(link, &self.tickets, comments)
         };
         DisableRow {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 use ts_rs::TS;
 use unskip_model::{Branch, DisableKey, Outcome, Queue, Target, wording};
-use unskip_triage::planner::promise;
+use unskip_triage::planner::fix_chance;
 
 use super::{
     DisableRow, disables_named,
@@ -29,7 +29,7 @@ pub struct Selector {
     pub disables: Vec<DisableKey>,
     pub queues: Vec<Queue>,
     pub targets: Vec<Target>,
-    /// Only this many, the likeliest to be mended.
+    /// Only this many, the likeliest to be fixed.
     pub top: Option<u32>,
     /// By default, that of `disables`, or else the catalog's.
     pub branch: Option<Branch>,
@@ -42,7 +42,7 @@ impl Selector {
     }
 }
 
-/// The likeliest to be mended come first. It is no error if a queue is empty.
+/// The likeliest to be fixed come first. It is no error if a queue is empty.
 pub fn selected(project: &Project, selector: &Selector) -> Result<Vec<DisableRow>> {
     choose(project, selector, false)
 }
@@ -84,7 +84,7 @@ fn choose(project: &Project, selector: &Selector, keeps_moved: bool) -> Result<V
     }
     let rank = |row: &DisableRow| {
         let is_idle = matches!(row.recent.last(), Some(Outcome::Skip | Outcome::NotRun));
-        let chance = if is_idle && !row.proof.complete { 0.0 } else { promise(row.queue) };
+        let chance = if is_idle && !row.proof.complete { 0.0 } else { fix_chance(row.queue) };
         row.proof.confidence + chance
     };
     rows.sort_by(|one, other| rank(other).total_cmp(&rank(one)));

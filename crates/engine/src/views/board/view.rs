@@ -14,7 +14,7 @@ pub use unskip_triage::{health::Health, queues::NextStep};
 use crate::{
     sources::{ci::OpenPull, freshness::Freshness, tickets::TicketBook},
     views::{
-        comments::{Bearing, CommentCell},
+        comments::{CommentCell, RelevantComments},
         results::TestRow,
     },
 };
@@ -116,9 +116,9 @@ pub struct TicketCell {
 }
 
 impl TicketCell {
-    pub(crate) fn of(link: TicketLink, book: &TicketBook, comments: Bearing) -> Self {
+    pub(crate) fn of(link: TicketLink, book: &TicketBook, comments: RelevantComments) -> Self {
         let TicketLink { key, source, role } = link;
-        let Bearing { latest: latest_comment, others: other_comments } = comments;
+        let RelevantComments { latest: latest_comment, others: other_comments } = comments;
         let (status, url) = (book.status(&key), book.url(&key));
         Self { key, source, role, status, url, latest_comment, other_comments }
     }

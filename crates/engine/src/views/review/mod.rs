@@ -18,8 +18,8 @@ pub use self::{
     period::{Period, record},
     policy::{Breach, PolicyCheck, check},
     release::{
-        Lifted, Mended, ReleaseReport, ReleaseRequest, ReleaseTarget, ReleaseTicket, backport,
-        release, releases,
+        Lifted, MissingReenable, ReleaseReport, ReleaseRequest, ReleaseTarget, ReleaseTicket,
+        backport, release, releases,
     },
     weekly::{Grouping, Item, Review, ReviewRequest, Section, Step, Summary, Topic, weekly},
 };

@@ -1,9 +1,9 @@
 //! Syncs against the stand-in, beside real repositories.
 
 mod allowance;
+mod copied_stages;
 mod faults;
 mod lanes;
-mod loans;
 mod provenance;
 mod pulls;
 mod sync;

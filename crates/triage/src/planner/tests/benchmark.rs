@@ -113,7 +113,7 @@ impl Test {
             needs_in_suite: needs.contains(&Need::InSuite),
             sitting: OpenSitting::at(start_of(sitting), jobs).map(|open| open.passes),
             seconds: (proof.jobs > 0).then_some(self.seconds),
-            promise: promise(Queue::Stale),
+            fix_chance: fix_chance(Queue::Stale),
         })
     }
 }

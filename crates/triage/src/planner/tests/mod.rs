@@ -13,7 +13,7 @@ fn untried(id: usize, seconds: f64) -> Candidate {
         needs_in_suite: true,
         sitting: None,
         seconds: Some(seconds),
-        promise: 0.3,
+        fix_chance: 0.3,
     }
 }
 
@@ -42,7 +42,7 @@ fn everything_gets_one_attempt_before_anything_is_repeated() {
 
 #[test]
 fn a_small_budget_goes_to_the_likeliest_win_for_its_time() {
-    let closed = Candidate { promise: promise(Queue::TicketClosed), ..passing(1, 1.0) };
+    let closed = Candidate { fix_chance: fix_chance(Queue::TicketClosed), ..passing(1, 1.0) };
     assert_eq!(jobs(20.0, &[passing(0, 1.0), closed]), [(Stage::Repeats, 20, vec![1])]);
     let nearly = Candidate { progress: untried(0, 0.0).progress.after(7, 20), ..passing(1, 2.0) };
     assert_eq!(jobs(40.0, &[passing(0, 1.0), nearly]), [(Stage::Repeats, 20, vec![1])]);

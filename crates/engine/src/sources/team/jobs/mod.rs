@@ -41,20 +41,20 @@ impl Kind for Jobs {
         let (store, ingest, origins) =
             (&project.store, Ingest::new(project), Origins::of(project)?);
         let mut changed = HashSet::new();
-        for told in told(project, &origins, &theirs.read)? {
-            if let Some(id) = store.job_id(&told.job.key)?
-                && Outline::of(store, id)?.covers(&told.shared.outline)
-                && told.adds_nothing_to(&store.job(id)?)
+        for received in received(project, &origins, &theirs.read)? {
+            if let Some(id) = store.job_id(&received.job.key)?
+                && Outline::of(store, id)?.covers(&received.shared.outline)
+                && received.adds_nothing_to(&store.job(id)?)
             {
                 continue;
             }
-            let mut account = told.account();
+            let mut account = received.account();
             // A job that could not be read may hold the failure that these passes would hide.
             if !theirs.is_whole {
                 account.keep_only_failed_tests();
             }
-            if origins.take_in(&ingest, account, told.shared.origin.as_ref())? {
-                changed.insert(told.job.key);
+            if origins.take_in(&ingest, account, received.shared.origin.as_ref())? {
+                changed.insert(received.job.key);
             }
         }
         Ok(changed.len())
@@ -63,9 +63,9 @@ impl Kind for Jobs {
     fn unsent(project: &Project, theirs: &[Batch], options: ShareOptions) -> Result<Vec<Batch>> {
         let (store, origins) = (&project.store, Origins::of(project)?);
         let excuser = Excuser::new(&project.settings.results.infrastructure)?;
-        let mut by_key = HashMap::<JobKey, Vec<Told>>::new();
-        for told in told(project, &origins, theirs)? {
-            by_key.entry(told.job.key.clone()).or_default().push(told);
+        let mut by_key = HashMap::<JobKey, Vec<Received>>::new();
+        for received in received(project, &origins, theirs)? {
+            by_key.entry(received.job.key.clone()).or_default().push(received);
         }
         let ruled: HashSet<_> = store.rulings()?.into_iter().map(|ruling| ruling.job).collect();
         let mut batches = batch::Packer::default();
@@ -80,10 +80,10 @@ impl Kind for Jobs {
                 outline.outputs = 0;
             }
             let mut accounts = by_key.remove(&job.key).unwrap_or_default();
-            accounts.retain(|told| !ingest::contradicts(&told.job, &job));
-            let has_all = |told: &Told| {
-                told.shared.outline.covers(&outline)
-                    && ingest::joined(&told.job, &job, outline.has_failure) == told.job
+            accounts.retain(|received| !ingest::contradicts(&received.job, &job));
+            let has_all = |received: &Received| {
+                received.shared.outline.covers(&outline)
+                    && ingest::joined(&received.job, &job, outline.has_failure) == received.job
             };
             if accounts.iter().any(has_all) {
                 continue;
@@ -108,14 +108,14 @@ impl Kind for Jobs {
 }
 
 /// One account on the branch.
-struct Told<'a> {
+struct Received<'a> {
     /// With the branch and the lane that it has in this clone.
     job: Job,
     shared: &'a SharedJob,
     batch: &'a Batch,
 }
 
-impl Told<'_> {
+impl Received<'_> {
     fn account(&self) -> Account {
         let circumstances = self.shared.circumstances.clone();
         Account { job: self.job.clone(), attempts: self.batch.attempts(self.shared), circumstances }
@@ -128,21 +128,25 @@ impl Told<'_> {
 }
 
 /// Oldest first, so that every clone takes the same one of two reports for the first.
-fn told<'a>(project: &Project, origins: &Origins, batches: &'a [Batch]) -> Result<Vec<Told<'a>>> {
+fn received<'a>(
+    project: &Project,
+    origins: &Origins,
+    batches: &'a [Batch],
+) -> Result<Vec<Received<'a>>> {
     let (renames, mut all) = (project.store.renames()?, Vec::new());
     for batch in batches {
         for shared in batch.jobs() {
             let branch = renames.present_name(&shared.job.branch).clone();
             let lane = origins.lane(&shared.job, shared.origin.as_ref());
-            all.push(Told { job: Job { branch, lane, ..shared.job.clone() }, shared, batch });
+            all.push(Received { job: Job { branch, lane, ..shared.job.clone() }, shared, batch });
         }
     }
-    all.sort_by_cached_key(|told| (told.job.started_at, told.job.key.clone()));
+    all.sort_by_cached_key(|received| (received.job.started_at, received.job.key.clone()));
     Ok(all)
 }
 
-fn joined(accounts: &[Told]) -> Option<Account> {
-    accounts.iter().map(Told::account).reduce(|mut all, more| {
+fn joined(accounts: &[Received]) -> Option<Account> {
+    accounts.iter().map(Received::account).reduce(|mut all, more| {
         all.join(&more);
         all
     })

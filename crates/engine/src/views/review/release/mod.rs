@@ -1,7 +1,7 @@
 //! What a release ships without having tested it.
 
+mod backport;
 mod comparison;
-mod mended;
 mod view;
 
 use std::{cmp::Reverse, collections::BTreeSet};
@@ -10,8 +10,8 @@ use unskip_model::{Branch, Queue, State, Target, TestName, TicketKey, TicketStat
 use unskip_store::Store;
 
 pub use self::{
-    mended::backport,
-    view::{Lifted, Mended, ReleaseReport, ReleaseRequest, ReleaseTarget, ReleaseTicket},
+    backport::backport,
+    view::{Lifted, MissingReenable, ReleaseReport, ReleaseRequest, ReleaseTarget, ReleaseTicket},
 };
 use super::{Totals, commands::CommandLine, group_by, own_tickets, privacy::TicketText};
 use crate::{
@@ -35,7 +35,7 @@ pub fn release(project: &Project, request: &ReleaseRequest, task: &Task) -> Resu
     earlier.problems.iter().for_each(|problem| task.warn(format!("on {against}, {problem}")));
 
     let (turned_off, turned_on) = comparison::compare(project, &board, &earlier)?;
-    let mended = mended::mended(project, release, task)?;
+    let mended = backport::missing_reenables(project, release, task)?;
     let backport = CommandLine::new(project, release, "backport --pr").finish();
     let (jobs, failing) = results::states_on(project, release, &FAILING)?;
     let running_targets = running_targets(&project.settings);

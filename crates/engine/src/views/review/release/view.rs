@@ -32,7 +32,7 @@ pub struct ReleaseReport {
     pub targets: Vec<ReleaseTarget>,
     pub turned_off: Vec<DisableRow>,
     pub turned_on: Vec<Lifted>,
-    pub mended: Vec<Mended>,
+    pub mended: Vec<MissingReenable>,
     /// The command that opens the pull request for those of them that can be backported.
     pub backport: Option<String>,
     /// Tests that are off on every one of `running_targets`.
@@ -73,7 +73,7 @@ pub struct Lifted {
 /// Re-enabled on the development branch, and still off on the release.
 #[derive(Debug, Clone, Serialize, TS)]
 #[ts(rename = "MendedDisable")]
-pub struct Mended {
+pub struct MissingReenable {
     #[serde(flatten)]
     pub disable: DisableKey,
     pub reenabled: Commit,

@@ -12,7 +12,7 @@ use unskip_model::CommitId;
 use crate::{Error, Result, database::BUSY_TIMEOUT, records::Record, schema};
 
 /// It neither upgrades nor changes the file, so it asks only what every format can answer.
-pub struct Glance(Connection);
+pub struct Inspector(Connection);
 
 /// What a database holds that git cannot give again.
 pub struct Contents {
@@ -44,7 +44,7 @@ impl Contents {
     }
 }
 
-impl Glance {
+impl Inspector {
     pub fn at(path: &Path) -> Result<Self> {
         let db = open_existing(path)?;
         db.busy_timeout(BUSY_TIMEOUT)?;

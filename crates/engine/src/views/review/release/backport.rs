@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use unskip_model::{Branch, Commit, Disable, DisableKey, EndCause, Kind, wording};
 
-use super::{Mended, covers};
+use super::{MissingReenable, covers};
 use crate::{
     Error, Project, Result, Task,
     sources::{
@@ -19,7 +19,7 @@ use crate::{
 pub fn backport(project: &Project, release: &Branch, task: &Task) -> Result<ChangeSet> {
     history::refresh_branch(project, release, task)?;
     let (sound, relapsed): (Vec<_>, Vec<_>) =
-        mended(project, release, task)?.into_iter().partition(|it| it.can_backport);
+        missing_reenables(project, release, task)?.into_iter().partition(|it| it.can_backport);
     let development = &project.branch;
     for DisableKey { test, target, .. } in relapsed.iter().map(|it| &it.disable) {
         task.warn(format!("{test} on {target} is left out: it has not held on {development}"));
@@ -37,7 +37,11 @@ pub fn backport(project: &Project, release: &Branch, task: &Task) -> Result<Chan
     })
 }
 
-pub(super) fn mended(project: &Project, release: &Branch, task: &Task) -> Result<Vec<Mended>> {
+pub(super) fn missing_reenables(
+    project: &Project,
+    release: &Branch,
+    task: &Task,
+) -> Result<Vec<MissingReenable>> {
     let development = &project.branch;
     history::refresh_branch(project, development, task)?;
     let still_off = history::disables(project, development)?;
@@ -47,7 +51,7 @@ pub(super) fn mended(project: &Project, release: &Branch, task: &Task) -> Result
     let watched: HashMap<_, _> = watched.iter().map(|it| (&it.disable, &it.verdict)).collect();
     let on_release = CommitIndex::refreshed(&project.store, &project.repo, release)?;
 
-    let mut mended = Vec::new();
+    let mut missing = Vec::new();
     for disable in history::disables(project, release)? {
         if disable.entry.inert.is_some()
             || !matches!(disable.entry.kind, Kind::Disabled | Kind::Xfail)
@@ -64,10 +68,15 @@ pub(super) fn mended(project: &Project, release: &Branch, task: &Task) -> Result
         if !(is_relabelled || was_backported || was_inherited) {
             let watch = watched.get(&key).copied().cloned();
             let can_backport = watch.as_ref().is_none_or(|it| !it.state.is_raised());
-            mended.push(Mended { disable: disable.key(), reenabled, watch, can_backport });
+            missing.push(MissingReenable {
+                disable: disable.key(),
+                reenabled,
+                watch,
+                can_backport,
+            });
         }
     }
-    Ok(mended)
+    Ok(missing)
 }
 
 /// The commit that last re-enabled it on the development branch, and its name there.

@@ -16,22 +16,22 @@ use super::{
 };
 use crate::{Error, Result, project::settings::Borrowing};
 
-/// The lender may have borrowed too.
+/// The other run may have copied its stages too.
 const MAX_CHAIN: usize = 4;
 const MAX_LOG_BYTES: u64 = 64 << 20;
 
-pub(super) struct LoanRules<'a> {
+pub(super) struct CopyRules<'a> {
     job: Regex,
     run: Regex,
     repo: Option<Regex>,
     stages: Regex,
     tested: Vec<(Regex, &'a [String])>,
     /// By the id of the job that copied. Nothing where its log does not tell.
-    loans: Memo<u64, Option<Loan>>,
+    by_job: Memo<u64, Option<CopiedStages>>,
 }
 
 #[derive(Clone)]
-struct Loan {
+struct CopiedStages {
     repo: RepoName,
     run: u64,
     stages: Vec<String>,
@@ -41,11 +41,11 @@ struct Loan {
 enum Origin {
     Built,
     /// With only those stages.
-    Borrowed(Loan),
+    Copied(CopiedStages),
     Unknown,
 }
 
-impl<'a> LoanRules<'a> {
+impl<'a> CopyRules<'a> {
     pub fn new(settings: &'a Borrowing) -> Result<Option<Self>> {
         const SETTING: &str = "ci_sync.borrowing";
         let Some(job) = pattern_unless_empty(SETTING, &settings.job)? else { return Ok(None) };
@@ -57,13 +57,13 @@ impl<'a> LoanRules<'a> {
             repo: pattern_unless_empty(SETTING, &settings.repo)?,
             stages: pattern(SETTING, &settings.stages)?,
             tested: tested.collect::<Result<_>>()?,
-            loans: Memo::default(),
+            by_job: Memo::default(),
         }))
     }
 
-    fn loan_in(&self, log: &str, own: &RepoName) -> Option<Loan> {
+    fn copied_in(&self, log: &str, own: &RepoName) -> Option<CopiedStages> {
         let find = |pattern: &Regex| Some(pattern.captures(log)?.get(1)?.as_str());
-        Some(Loan {
+        Some(CopiedStages {
             repo: self.repo.as_ref().and_then(find).map_or_else(|| own.clone(), RepoName::from),
             run: find(&self.run)?.parse().ok()?,
             stages: find(&self.stages)?.split(',').map(|stage| stage.trim().to_owned()).collect(),
@@ -73,44 +73,44 @@ impl<'a> LoanRules<'a> {
 
 impl Round<'_> {
     /// Corrects a run's word by what it borrowed for one test job. `jobs` has the skipped ones too.
-    pub(super) async fn with_loans(
+    pub(super) async fn with_copied_stages(
         &self,
         source: &Source,
         jobs: &[RunJob],
         (name, started_at): (&str, Time),
         own: Provenance,
     ) -> Step<Provenance> {
-        let Some(rules) = &self.loan_rules else { return Ok(own) };
+        let Some(rules) = &self.copy_rules else { return Ok(own) };
         let tested = rules.tested.iter().find(|(job, _)| job.is_match(last_segment(name)));
         let Some(&(_, all_stages)) = tested else { return Ok(own) };
         let (mut code, mut stages) = (own, all_stages.to_vec());
         let mut origin =
             self.origin(rules, &source.repo, jobs, (name, started_at), &stages).await?;
         for _ in 0..MAX_CHAIN {
-            let loan = match origin {
+            let copied = match origin {
                 Origin::Built => return Ok(code),
-                Origin::Borrowed(loan) => loan,
+                Origin::Copied(copied) => copied,
                 Origin::Unknown => break,
             };
-            let mut lenders = [source].into_iter().chain(&self.sources);
-            let Some(lender) = lenders.find(|it| same(&it.repo, &loan.repo)) else { break };
-            let Some(listed) = self.lookups.run(&loan.repo, loan.run).await? else { break };
+            let mut sources = [source].into_iter().chain(&self.sources);
+            let Some(other_source) = sources.find(|it| same(&it.repo, &copied.repo)) else { break };
+            let Some(listed) = self.lookups.run(&copied.repo, copied.run).await? else { break };
             let (run, jobs) = &*listed;
             // A sanitizer job that borrows release binaries has not tested its own lane.
             if !jobs.iter().any(|it| it.name.contains(" / ") && is_same_build(&it.name, name)) {
                 break;
             }
-            let lent = self.provenance(lender, run).await?;
-            stages = loan.stages;
-            code = if stages.len() == all_stages.len() { lent } else { self.mixed(code, &lent)? };
-            origin = self.origin(rules, &loan.repo, jobs, (name, started_at), &stages).await?;
+            let other = self.provenance(other_source, run).await?;
+            stages = copied.stages;
+            code = if stages.len() == all_stages.len() { other } else { self.mixed(code, &other)? };
+            origin = self.origin(rules, &copied.repo, jobs, (name, started_at), &stages).await?;
         }
-        Ok(code.doubted())
+        Ok(code.into_other_code())
     }
 
     async fn origin(
         &self,
-        rules: &LoanRules<'_>,
+        rules: &CopyRules<'_>,
         repo: &RepoName,
         jobs: &[RunJob],
         (name, started_at): (&str, Time),
@@ -133,15 +133,15 @@ impl Round<'_> {
                 Origin::Built
             });
         };
-        Ok(match rules.loans.get(copy.id, self.read_loan(rules, repo, copy)).await? {
-            Some(loan) => {
-                let is_lent =
-                    |stage: &&String| loan.stages.iter().any(|it| it == *stage || it == "all");
-                let stages: Vec<_> = stages.iter().filter(is_lent).cloned().collect();
+        Ok(match rules.by_job.get(copy.id, self.read_copy_log(rules, repo, copy)).await? {
+            Some(copied) => {
+                let is_copied =
+                    |stage: &&String| copied.stages.iter().any(|it| it == *stage || it == "all");
+                let stages: Vec<_> = stages.iter().filter(is_copied).cloned().collect();
                 if stages.is_empty() {
                     Origin::Built
                 } else {
-                    Origin::Borrowed(Loan { stages, ..loan })
+                    Origin::Copied(CopiedStages { stages, ..copied })
                 }
             }
             None if stages.iter().all(was_built) => Origin::Built,
@@ -149,12 +149,12 @@ impl Round<'_> {
         })
     }
 
-    async fn read_loan(
+    async fn read_copy_log(
         &self,
-        rules: &LoanRules<'_>,
+        rules: &CopyRules<'_>,
         repo: &RepoName,
         job: &RunJob,
-    ) -> Step<Option<Loan>> {
+    ) -> Step<Option<CopiedStages>> {
         let (mut file, mut log) = (self.scratch_file()?, Vec::new());
         let to = Destination { file: &file, limit: MAX_LOG_BYTES };
         if self.github.log(repo, job.id, to).await? != Download::Complete {
@@ -162,20 +162,23 @@ impl Round<'_> {
         }
         file.read_to_end(&mut log)
             .map_err(|error| Error::reading(&self.project.data_dir, &error))?;
-        Ok(rules.loan_in(&String::from_utf8_lossy(&log), repo))
+        Ok(rules.copied_in(&String::from_utf8_lossy(&log), repo))
     }
 
     /// Binaries of two runs are the branch's only if both are, and no newer than the older of them.
-    fn mixed(&self, own: Provenance, lent: &Provenance) -> Step<Provenance> {
-        let lent_commit =
-            lent.commit.as_ref().filter(|_| lent.code == Code::Branch && lent.branch == own.branch);
-        let Some(lent) = lent_commit else { return Ok(own.doubted()) };
+    fn mixed(&self, own: Provenance, other: &Provenance) -> Step<Provenance> {
+        let other_commit = other
+            .commit
+            .as_ref()
+            .filter(|_| other.code == Code::Branch && other.branch == own.branch);
+        let Some(other) = other_commit else { return Ok(own.into_other_code()) };
         let index = self.branches.iter().find(|it| *it.branch() == own.branch);
         let position = |commit: &CommitId| index.map_or(Ok(None), |index| index.position(commit));
         let older = |own: &Option<CommitId>| {
             let own_position = own.as_ref().map_or(Ok(None), position)?;
-            let is_older = own_position.zip(position(lent)?).is_some_and(|(own, lent)| own < lent);
-            Ok::<_, Error>(if is_older { own.clone() } else { Some(lent.clone()) })
+            let is_older =
+                own_position.zip(position(other)?).is_some_and(|(own, other)| own < other);
+            Ok::<_, Error>(if is_older { own.clone() } else { Some(other.clone()) })
         };
         Ok(match own.code {
             Code::Branch => Provenance { commit: older(&own.commit)?, ..own },
