@@ -51,7 +51,55 @@ fn a_branch_means_origins_copy_then_the_local_one_then_a_tag() {
     for name in ["mine", "v1", "HEAD"] {
         assert_eq!(head(name), Some(local.as_str().into()), "{name}");
     }
-    assert_eq!(head("--all"), None);
+    for name in ["--all", "main..mine", "^main", "mai*"] {
+        assert_eq!(head(name), None, "{name}");
+    }
+}
+
+#[test]
+fn only_a_branch_of_exactly_that_name_counts_as_fetched() {
+    let repo = Repo::new();
+    repo.commit("2026-01-01", "First");
+    repo.git(&["branch", "release/7"]);
+    repo.publish();
+
+    let first = |names: &[&str]| open(&repo).first_fetched(names).unwrap();
+    assert_eq!(first(&["trunk", "release/7", "main"]), Some("release/7".into()));
+    assert_eq!(first(&["release", "ma*"]), None);
+}
+
+#[test]
+fn the_last_value_of_a_setting_counts() {
+    let repo = Repo::new();
+    repo.git(&["config", "Unskip.Note", "first"]);
+    repo.git(&["config", "--add", "unskip.note", "two\nlines"]);
+    repo.git(&["remote", "add", "Up.Stream", "git@github.example:acme/gpu.git"]);
+
+    let git = open(&repo);
+    assert_eq!(git.config("unskip.note").as_deref(), Some("two\nlines"));
+    assert_eq!(git.config("unskip.other"), None);
+    assert!(git.remote_url("Up.Stream").is_some() && git.remote_url("up.stream").is_none());
+    assert_eq!(git.remote_names(), ["acme/gpu"]);
+}
+
+#[test]
+fn remembered_answers_end_with_its_own_fetch_or_setting() {
+    let upstream = Repo::new();
+    let first = upstream.commit("2026-01-01", "First");
+    let clone = Repo::clone_of(upstream.path());
+    let (git, main) = (open(&clone).remembering(), "main".into());
+    assert_eq!(git.branch_head(&main).unwrap(), Some(first.as_str().into()));
+
+    upstream.commit("2026-01-02", "Second");
+    clone.git(&["fetch", "origin"]);
+    assert_eq!(git.branch_head(&main).unwrap(), Some(first.into()));
+    let third = upstream.commit("2026-01-03", "Third");
+    assert_eq!(git.clone().fetch("origin", &main).unwrap(), Some(third.as_str().into()));
+    assert_eq!(git.branch_head(&main).unwrap(), Some(third.into()));
+
+    assert_eq!(git.config("unskip.note"), None);
+    git.set_config("unskip.note", "set").unwrap();
+    assert_eq!(git.config("unskip.note").as_deref(), Some("set"));
 }
 
 #[test]
