@@ -101,19 +101,21 @@ fn backfill(project: &Project, history: &History) -> Result<()> {
 fn add_jobs(project: &Project, history: &History) -> Result<()> {
     let look = || Ok((board::load(project, None)?, watch::rows(project, None)?));
     println!("first snapshot: {:.1?}", time(look)?);
-    let (mut adding, mut looking) = (Vec::new(), Vec::new());
+    let (mut adding, mut boards, mut watches) = (Vec::new(), Vec::new(), Vec::new());
     for round in history.rounds - TIMED_ROUNDS..history.rounds {
         for (job, attempts) in history.jobs(round) {
             adding.push(time(|| {
                 ingest::record(project, &job, &attempts)?;
                 Ok(summaries::settle(project, &Task::silent())?)
             }));
-            looking.push(time(look));
+            boards.push(time(|| Ok(board::load(project, None)?)));
+            watches.push(time(|| Ok(watch::rows(project, None)?)));
         }
     }
     heading("Writing");
     report("add a job, states included", adding.into_iter())?;
-    report("the board and the watch after it", looking.into_iter())
+    report("the board after it", boards.into_iter())?;
+    report("the watch after it", watches.into_iter())
 }
 
 /// Every other one is disabled or was, so that its results lie up to a year back.
