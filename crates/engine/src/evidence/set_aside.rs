@@ -3,11 +3,11 @@
 //! States also set aside what only looks like an outage or the sequel of a hang. A guess is no reason
 //! to forgive a failure in a proof or a watch.
 
-use std::{cell::OnceCell, collections::HashMap};
+use std::collections::HashMap;
 
 use roaring::RoaringBitmap;
 use unskip_store::results::{JobId, StoredRuling, TestId};
-use unskip_triage::states::{Cause, Excuser};
+use unskip_triage::states::Cause;
 
 use crate::{Project, Result};
 
@@ -15,12 +15,11 @@ pub(crate) struct SetAside<'a> {
     project: &'a Project,
     /// Oldest first.
     rulings: Vec<StoredRuling>,
-    excuser: OnceCell<Result<Excuser<'a>>>,
 }
 
 impl<'a> SetAside<'a> {
     pub fn load(project: &'a Project) -> Result<Self> {
-        Ok(Self { project, rulings: project.store.rulings()?, excuser: OnceCell::new() })
+        Ok(Self { project, rulings: project.store.rulings()? })
     }
 
     /// Those of a job's `failed` tests, each with the reason.
@@ -43,10 +42,7 @@ impl<'a> SetAside<'a> {
 
     /// Some patterns count only where many tests show them, so all of the job's failures are read.
     fn by_output(&self, job: JobId) -> Result<HashMap<TestId, String>> {
-        let Project { store, settings, .. } = self.project;
-        let excuser =
-            self.excuser.get_or_init(|| Ok(Excuser::new(&settings.results.infrastructure)?));
-        let excuser = excuser.as_ref().map_err(Clone::clone)?;
+        let (store, excuser) = (&self.project.store, self.project.excuser()?);
         let sets = store.job_tests(job)?;
         let attempts = store.attempts_in(job, &sets, &(&sets.failed | &sets.mixed))?;
         let mut found = HashMap::new();

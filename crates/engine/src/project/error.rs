@@ -5,6 +5,7 @@ use std::{io, path::Path};
 use serde::Serialize;
 use ts_rs::TS;
 use unskip_secrets::scrub;
+use unskip_triage::states::BadSignature;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -108,5 +109,12 @@ impl From<unskip_git::Error> for Error {
             _ => return Self::caused_by(Source, &error),
         };
         Self::caused_by(kind, &error).with_hint(hint)
+    }
+}
+
+impl From<BadSignature> for Error {
+    fn from(error: BadSignature) -> Self {
+        Self::input(error.to_string())
+            .with_hint("Correct it under `results.infrastructure` in the settings.")
     }
 }

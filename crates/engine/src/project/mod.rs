@@ -34,6 +34,7 @@ use unskip_store::{
     Store,
     records::{Marks, News},
 };
+use unskip_triage::states::Excuser;
 
 use self::{
     branches::{Branches, DefaultBranch},
@@ -77,12 +78,14 @@ pub struct Project {
     /// Asking git for it takes two processes.
     pub(crate) origin: OnceCell<Option<RepoName>>,
     pub(crate) reported: RefCell<Arc<Reported>>,
+    excuser: OnceCell<Result<Excuser>>,
     options: OpenOptions,
     stamp: Stamp,
 }
 
 impl Project {
     pub(crate) fn open(options: &OpenOptions, env: Environment) -> Result<Self> {
+        settings::preload_presets();
         let repo = Repository::discover(&options.dir)?;
         let repo = if options.offline { repo.offline() } else { repo };
         let repo = if options.brief { repo.remembering() } else { repo };
@@ -118,6 +121,7 @@ impl Project {
             own_marks,
             origin: OnceCell::new(),
             reported: RefCell::default(),
+            excuser: OnceCell::new(),
             options: options.clone(),
             stamp,
         };
@@ -206,6 +210,12 @@ impl Project {
 
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// The patterns of `results.infrastructure`, compiled on first use.
+    pub(crate) fn excuser(&self) -> Result<&Excuser> {
+        let compile = || Ok(Excuser::new(&self.settings.results.infrastructure)?);
+        self.excuser.get_or_init(compile).as_ref().map_err(Clone::clone)
     }
 
     pub fn database(&self) -> &Path {

@@ -17,7 +17,7 @@ pub struct Digest {
 
 impl Digest {
     pub fn of<'a>(
-        excuser: &Excuser<'_>,
+        excuser: &Excuser,
         attempts: impl Iterator<Item = (TestId, &'a Attempt)> + Clone,
     ) -> Self {
         let mut repeats = BTreeMap::<TestId, Attempts>::new();

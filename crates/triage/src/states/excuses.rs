@@ -50,28 +50,29 @@ impl InfrastructureSignature {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("cannot use the infrastructure pattern `{pattern}`: {problem}")]
 pub struct BadSignature {
     pub pattern: String,
     pub problem: String,
 }
 
-pub struct Excuser<'a> {
-    signatures: Vec<(Regex, &'a InfrastructureSignature)>,
+pub struct Excuser {
+    signatures: Vec<(Regex, InfrastructureSignature)>,
 }
 
 type Failed<'a> = (TestId, &'a Attempt);
 
-impl<'a> Excuser<'a> {
-    pub fn new(signatures: &'a [InfrastructureSignature]) -> Result<Self, BadSignature> {
-        let compile = |signature: &'a InfrastructureSignature| {
+impl Excuser {
+    pub fn new(signatures: &[InfrastructureSignature]) -> Result<Self, BadSignature> {
+        let compile = |signature: &InfrastructureSignature| {
             let bad = |problem| BadSignature { pattern: signature.pattern.clone(), problem };
             let regex = RegexBuilder::new(&signature.pattern).case_insensitive(true).build();
             let regex = regex.map_err(|error| bad(error.to_string()))?;
             if regex.is_match("") {
                 return Err(bad("it would match every failure".to_owned()));
             }
-            Ok((regex, signature))
+            Ok((regex, signature.clone()))
         };
         Ok(Self { signatures: signatures.iter().map(compile).collect::<Result<_, _>>()? })
     }
@@ -113,14 +114,14 @@ impl<'a> Excuser<'a> {
     /// the same patterns comes to the same excuses, and nobody else's patterns excuse anything.
     pub fn withheld(&self, attempt: &Attempt) -> Option<Failure> {
         let could_not_start = attempt.outcome == Outcome::NotRun && attempt.failure.is_some();
-        let is_shown = |(regex, signature): &&(Regex, &InfrastructureSignature)| match attempt
+        let is_shown = |(regex, signature): &&(Regex, InfrastructureSignature)| match attempt
             .outcome
             .is_failure()
         {
             true if !signature.hang => fails_of(attempt, regex),
             is_failure => (is_failure || could_not_start) && shows(attempt, regex),
         };
-        let shown = Vec::from_iter(self.signatures.iter().filter(is_shown).map(|(_, it)| *it));
+        let shown = Vec::from_iter(self.signatures.iter().filter(is_shown).map(|(_, it)| it));
         let meaning = shown.first().map(|signature| signature.why());
         let patterns = shown.iter().map(|signature| signature.pattern.as_str());
         (could_not_start || meaning.is_some())

@@ -35,6 +35,7 @@ pub(crate) use self::{
     ci::{Borrowing, CiSettings, CiSource, GpuFamily},
     file::{FILE_NAME, SettingsFile},
     lint::{Level, LintSettings},
+    preset::preload_presets,
     pull_request::Convention,
     tickets::{JiraSite, TicketSettings},
     trials::TrialWorkflow,

@@ -1,7 +1,10 @@
 //! What is known of particular projects, as settings that the user's own are laid over. Each preset
 //! is a file in `presets`, which also says which repositories it is for.
 
-use std::sync::{Arc, LazyLock};
+use std::{
+    sync::{Arc, LazyLock, Once},
+    thread,
+};
 
 use serde::Deserialize;
 use serde_yaml::{Mapping, Value};
@@ -38,6 +41,12 @@ impl Preset {
         value.apply_merge()?;
         serde_yaml::from_value(value)
     }
+}
+
+/// Reads them while the caller waits for git. Without a thread, they are read on first use.
+pub(crate) fn preload_presets() {
+    static STARTED: Once = Once::new();
+    STARTED.call_once(|| drop(thread::Builder::new().spawn(lists)));
 }
 
 pub(super) fn lists() -> Vec<Arc<Lists>> {

@@ -1,25 +1,19 @@
 //! A lane's stored jobs, as the rules for states take them.
 
-use std::cell::LazyCell;
-
 use roaring::RoaringBitmap;
 use unskip_model::Branch;
-use unskip_store::{
-    Store,
-    results::{LaneId, StoredRuling},
-};
-use unskip_triage::states::{Bits, Counted, Digest, Excuser, LaneJob, Ruling, counted};
+use unskip_store::results::{LaneId, StoredRuling};
+use unskip_triage::states::{Bits, Counted, Digest, LaneJob, Ruling, counted};
 
-use crate::{Result, project::settings::Settings};
+use crate::{Project, Result};
 
 /// The jobs that bear on a lane's states, and every test that it has reported.
 pub(crate) fn load_lane(
-    store: &Store,
-    settings: &Settings,
+    project: &Project,
     lane: LaneId,
     branch: &Branch,
 ) -> Result<(Vec<LaneJob>, RoaringBitmap)> {
-    let excuser = LazyCell::new(|| Ok(Excuser::new(&settings.results.infrastructure)?));
+    let Project { store, settings, .. } = project;
     let rulings = store.rulings()?;
     let (mut jobs, mut ever_seen) = (Vec::new(), Bits::default());
     for stored in store.timeline(lane, branch)? {
@@ -37,8 +31,7 @@ pub(crate) fn load_lane(
             Some(digest) => digest,
             None if stored.detailed.is_subset(&stored.skipped) => Digest::default(),
             None => {
-                let excuser: &Result<Excuser<'_>> = &excuser;
-                let excuser = excuser.as_ref().map_err(Clone::clone)?;
+                let excuser = project.excuser()?;
                 let attempts = store.attempts(stored.id, &(stored.detailed - &stored.skipped))?;
                 let digest = Digest::of(excuser, attempts.iter().map(|it| (it.test, &it.attempt)));
                 store.save_digest(stored.id, &digest)?;

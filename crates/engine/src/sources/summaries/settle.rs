@@ -10,11 +10,11 @@ use unskip_store::{
 };
 use unskip_triage::{
     RULES_VERSION,
-    states::{BadSignature, Excuser, SetAside, Timeline},
+    states::{SetAside, Timeline},
 };
 
 use super::{lane::load_lane, summary::summarize};
-use crate::{Error, Project, Result, Task, project::digest::fingerprint, sources::ingest};
+use crate::{Project, Result, Task, project::digest::fingerprint, sources::ingest};
 
 /// Brings states up to date with the stored jobs, the branch's commits and the settings.
 pub fn settle(project: &Project, task: &Task) -> Result<()> {
@@ -57,7 +57,7 @@ fn new_basis(Project { store, settings, branch, .. }: &Project) -> Result<Option
 
 fn adopt_settings(project: &Project) -> Result<()> {
     let Some(basis) = new_basis(project)? else { return Ok(()) };
-    Excuser::new(&project.settings.results.infrastructure)?;
+    project.excuser()?;
     project.store.transaction(|| {
         project.store.unsettle_all()?;
         Ok(project.store.put(records::summaries_basis(), &basis)?)
@@ -65,7 +65,7 @@ fn adopt_settings(project: &Project) -> Result<()> {
 }
 
 fn settle_lane(project: &Project, lane: LaneId) -> Result<()> {
-    let (jobs, tests) = load_lane(&project.store, &project.settings, lane, &project.branch)?;
+    let (jobs, tests) = load_lane(project, lane, &project.branch)?;
     let timeline = Timeline::new(jobs, &project.settings.rules.states);
     let set_aside = timeline.set_aside().map(|(job, aside)| {
         let SetAside { cause, why, tests, overruled } = aside.clone();
@@ -90,11 +90,4 @@ fn settle_lane(project: &Project, lane: LaneId) -> Result<()> {
         let changed = changed_among(&own).into_iter().chain(others.flatten());
         Ok(project.store.update_summaries(lane, changed, gone)?)
     })
-}
-
-impl From<BadSignature> for Error {
-    fn from(BadSignature { pattern, problem }: BadSignature) -> Self {
-        Self::input(format!("cannot use the infrastructure pattern `{pattern}`: {problem}"))
-            .with_hint("Correct it under `results.infrastructure` in the settings.")
-    }
 }

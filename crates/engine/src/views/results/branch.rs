@@ -64,7 +64,7 @@ pub(super) fn summaries_on(
     lane: LaneId,
     only: Option<&RoaringBitmap>,
 ) -> Result<(usize, Vec<Summary>)> {
-    let (jobs, mut tests) = load_lane(&project.store, &project.settings, lane, branch)?;
+    let (jobs, mut tests) = load_lane(project, lane, branch)?;
     if let Some(only) = only {
         tests &= only;
     }

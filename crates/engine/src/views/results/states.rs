@@ -157,7 +157,7 @@ fn worst_lanes<'a>(
     tests: &RoaringBitmap,
     disables: &Disables<'_>,
 ) -> Result<impl Iterator<Item = (&'a LaneRecord, Summary)> + use<'a>> {
-    let mut worst = HashMap::<TestId, (&LaneRecord, Summary)>::new();
+    let mut worst = HashMap::<TestId, (&LaneRecord, Summary)>::with_capacity(tests.len() as usize);
     for lane in lanes {
         for mut summary in store.summaries(lane.id, tests)? {
             disables.explain_skips(lane, &mut summary);

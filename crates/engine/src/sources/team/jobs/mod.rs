@@ -62,7 +62,7 @@ impl Kind for Jobs {
 
     fn unsent(project: &Project, theirs: &[Batch], options: ShareOptions) -> Result<Vec<Batch>> {
         let (store, origins) = (&project.store, Origins::of(project)?);
-        let excuser = Excuser::new(&project.settings.results.infrastructure)?;
+        let excuser = project.excuser()?;
         let mut by_key = HashMap::<JobKey, Vec<Received>>::new();
         for received in received(project, &origins, theirs)? {
             by_key.entry(received.job.key.clone()).or_default().push(received);
@@ -90,7 +90,7 @@ impl Kind for Jobs {
             }
             let mut ours = Account::load(store, id)?;
             let is_whole = (options.with_output && output_bytes(&ours) <= MAX_OUTPUT_BYTES)
-                || !withhold_output(&mut ours, &excuser);
+                || !withhold_output(&mut ours, excuser);
             if !is_whole {
                 outline.outputs = 0;
             }

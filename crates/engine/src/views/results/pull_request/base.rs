@@ -13,7 +13,7 @@ use unskip_triage::{
 
 use super::seen::Failed;
 use crate::{
-    Result,
+    Project, Result,
     project::settings::Settings,
     sources::{
         commit_index::CommitIndex,
@@ -23,18 +23,13 @@ use crate::{
 };
 
 /// The branch's jobs up to the pull request's base commit; or, failing that, up to its time.
-pub(super) fn base_jobs(
-    store: &Store,
-    settings: &Settings,
-    lane: LaneId,
-    pull: &Job,
-) -> Result<Vec<LaneJob>> {
-    let (mut jobs, _) = load_lane(store, settings, lane, &pull.branch)?;
+pub(super) fn base_jobs(project: &Project, lane: LaneId, pull: &Job) -> Result<Vec<LaneJob>> {
+    let (mut jobs, _) = load_lane(project, lane, &pull.branch)?;
     // A trial's jobs count for the branch, but are no base for themselves.
     let is_own = |job: &LaneJob| pull.commit.is_some() && job.commit == pull.commit;
     jobs.retain(|job| !matches!(job.role, Role::Pull(_)) && !is_own(job));
     let base = pull.base_commit.as_ref();
-    let commits = CommitIndex::stored(store, &pull.branch);
+    let commits = CommitIndex::stored(&project.store, &pull.branch);
     let position = base.map(|commit| commits.position(commit)).transpose()?.flatten();
     let is_base = |job: &LaneJob| base.is_some() && job.commit.as_ref() == base;
     let until = jobs.iter().find(|job| is_base(job)).map_or(pull.started_at, |job| job.started_at);

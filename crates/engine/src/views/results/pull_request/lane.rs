@@ -16,18 +16,16 @@ use super::{
     gaps::{Gap, Kind},
     seen::Seen,
 };
-use crate::{
-    Result, project::settings::Settings, sources::summaries::signature_in, views::results::JobLink,
-};
+use crate::{Project, Result, sources::summaries::signature_in, views::results::JobLink};
 
 pub(super) fn compare_lane(
-    store: &Store,
-    settings: &Settings,
+    project: &Project,
     lane: Option<LaneId>,
     pull: &Job,
     jobs: &[&StoredJob],
     gaps: &[&Gap],
 ) -> Result<Vec<PullFailure>> {
+    let Project { store, settings, .. } = project;
     let mut seen = Seen::default();
     jobs.iter().try_for_each(|job| seen.add(store, settings, job))?;
     let Seen { passed, failed, idle } = seen;
@@ -38,8 +36,7 @@ pub(super) fn compare_lane(
         return Ok(Vec::new());
     }
     let rules = &settings.rules.states;
-    let base =
-        lane.map(|lane| base_jobs(store, settings, lane, pull)).transpose()?.unwrap_or_default();
+    let base = lane.map(|lane| base_jobs(project, lane, pull)).transpose()?.unwrap_or_default();
     let listed = &passed | &tests;
     let missing = gaps.iter().map(|gap| Ok(gap.tests(store, &base)? - &listed));
     let missing = missing.collect::<Result<Vec<_>>>()?;

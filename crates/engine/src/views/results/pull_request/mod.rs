@@ -55,7 +55,7 @@ pub fn compare_pull_request(project: &Project, number: u64) -> Result<PullResult
     for (lane, (jobs, gaps)) in by_lane {
         let lane = lanes.iter().find(|record| Some(&record.lane) == lane).map(|record| record.id);
         let pull = jobs.first().map_or(&push.example, |stored| &stored.job);
-        failures.extend(compare_lane(&project.store, &project.settings, lane, pull, &jobs, &gaps)?);
+        failures.extend(compare_lane(project, lane, pull, &jobs, &gaps)?);
     }
     failures.extend(gaps::of_runs(&push, &failures).iter().map(Gap::as_failure));
     failures.sort_by(|one, other| (one.blame, &one.test).cmp(&(other.blame, &other.test)));
