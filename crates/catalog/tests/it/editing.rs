@@ -223,7 +223,7 @@ fn reasons_are_rewritten_and_tickets_added_for_the_named_targets_alone() {
 +    reason: "GPU-2 new"
      targets: [asan]
  D:
-   # GPU-123
+   # GPU-123, GPU-12a
 +  # (asan) GPU-12
    disabled: [asan, linux]
  E:

@@ -43,7 +43,7 @@ impl<'a> CaseEditor<'a> {
     ) -> Result<Vec<Splice>, EditError> {
         let mut splices = Vec::new();
         for (skip, labels, others) in self.split(labels) {
-            if labels.iter().all(|label| names(&skip.explanation(label), ticket)) {
+            if labels.iter().all(|label| text::has_word(&skip.explanation(label), ticket)) {
                 self.notes.push(format!("{} already names {ticket}.", self.case.name()));
             } else {
                 splices.push(self.explain(
@@ -124,9 +124,4 @@ pub(super) fn comment(scope: &[&str], words: &str) -> String {
         [] => format!("# {}", text::one_line(words)),
         scope => format!("# ({}) {}", scope.join(", "), text::one_line(words)),
     }
-}
-
-/// `SWDEV-123` does not name `SWDEV-12`.
-fn names(text: &str, ticket: &str) -> bool {
-    text.split(ticket).skip(1).any(|rest| !rest.starts_with(|next: char| next.is_ascii_digit()))
 }
