@@ -39,6 +39,15 @@ fn a_draft_that_cannot_be_labelled_is_ended_so_that_ci_runs() {
 }
 
 #[test]
+fn a_branch_pattern_that_would_give_every_trial_one_branch_is_refused() {
+    let scene = Scene::new("pull_request: { conventions: { hip-tests: { branch: trials } } }\n");
+    let output = scene.run("trial start Unit_Mended");
+    assert_has(&(output.stderr + &output.stdout), "the branch pattern `trials` lacks {name}");
+    assert_ne!(output.code, 0);
+    assert!(scene.github.pulls().is_empty());
+}
+
+#[test]
 fn a_green_run_that_skipped_every_test_job_is_no_conclusion() {
     let scene = Scene::new("");
     scene.trial("start Unit_Mended");

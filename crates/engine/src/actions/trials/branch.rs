@@ -26,13 +26,11 @@ impl Driver<'_> {
     /// same is noticed.
     pub(super) fn choose_head(&self) -> Result<Branch> {
         let disables = &self.trial.request.disables;
-        let conventions = &self.project.settings.pull_request.conventions;
-        let convention = disables.first().and_then(|key| conventions.get(&key.catalog));
-        let pattern = convention.cloned().unwrap_or_default().branch;
-        let first = pattern
-            .replace("{login}", self.task.ask(self.remotes.github.user())?.short_name())
-            .replace("{name}", &branch_name(disables));
-        let (mut head, mut number) = (Branch::from(first.as_str()), 1);
+        let catalog = disables.first().map_or_else(|| "".into(), |key| key.catalog.clone());
+        let user = self.task.ask(self.remotes.github.user())?;
+        let first =
+            changes::head_named(self.project, &catalog, user.short_name(), &branch_name(disables))?;
+        let (mut head, mut number) = (first.clone(), 1);
         loop {
             let pulls = self.remotes.pulls_from(&head)?;
             if let Some(open) = pulls.iter().find(|pull| pull.state == PullState::Open) {
