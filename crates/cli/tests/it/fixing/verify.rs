@@ -72,6 +72,34 @@ fn two_logs_tell_new_old_fixed_and_vanished_tests_apart() {
 }
 
 #[test]
+fn passes_alone_do_not_fix_a_failure_in_the_suite() {
+    let scene = Scene::new("");
+    let (home, alone) = (scene.unskip.home.path(), "Note: Google Test filter = Copy.Async\n");
+    let run = |heading: &str, result: &str| {
+        format!("{heading}[ RUN      ] Copy.Async\n[{result}] Copy.Async (1 ms)\n").repeat(20)
+    };
+    let (fails, passes, skips) = ("  FAILED  ", "       OK ", "  SKIPPED ");
+    let compare = |before: &[String], after: &[String]| {
+        let [before, after] = [before, after].map(|logs| {
+            let folder = tempfile::tempdir_in(home).unwrap().keep();
+            for (number, log) in logs.iter().enumerate() {
+                fs::write(folder.join(format!("{number}.log")), log).unwrap();
+            }
+            folder.display().to_string()
+        });
+        blames(scene.json(&["compare", "--before", &before, "--after", &after]))
+    };
+    let unknown = (1, json!([["Copy.Async", "unknown"]]));
+    let fixed = (0, json!([["Copy.Async", "fixed"]]));
+
+    assert_eq!(compare(&[run("", fails)], &[run(alone, passes)]), unknown);
+    assert_eq!(compare(&[run("", fails)], &[run("", skips), run(alone, passes)]), unknown);
+    assert_eq!(compare(&[run(alone, passes), run("", fails)], &[run(alone, passes)]), unknown);
+    assert_eq!(compare(&[run("", fails)], &[run(alone, passes), run("", passes)]), fixed);
+    assert_eq!(compare(&[run("", fails), run(alone, fails)], &[run(alone, passes)]), fixed);
+}
+
+#[test]
 fn a_test_that_now_skips_itself_is_not_fixed() {
     let scene = Scene::new("");
     let run = |name, what| {

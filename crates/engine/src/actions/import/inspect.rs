@@ -3,13 +3,14 @@
 use std::{cell::RefCell, path::Path};
 
 use serde::Serialize;
-use unskip_model::Attempt;
+use unskip_model::{Attempt, TestOrder};
 use unskip_reports::{Reader, Report, SkipMarkers, System};
 use unskip_runner::Platform;
 
 use super::{
     evidence,
     files::{self, Found},
+    job::order_of,
 };
 use crate::{
     Error, Result, Task, project::settings::Settings, sources::evidence_file::EvidenceFile,
@@ -32,16 +33,16 @@ pub fn inspect(
     task: &Task,
     each: impl FnMut(InspectedAttempt),
 ) -> Result<()> {
-    read_reports(path, settings, task, each, |_| {})
+    read_reports(path, settings, task, each, |_, _| {})
 }
 
-/// The same, with what each report says beside its attempts.
+/// The same, with what each report says beside its attempts, once those have been handed over.
 pub(crate) fn read_reports(
     path: &Path,
     settings: &Settings,
     task: &Task,
     each: impl FnMut(InspectedAttempt),
-    mut on_report: impl FnMut(&Report),
+    mut on_report: impl FnMut(&Report, TestOrder),
 ) -> Result<()> {
     let reader = Reader::default().skipping(SkipMarkers::new(&settings.run.skip_markers));
     let each = RefCell::new(each);
@@ -57,7 +58,8 @@ pub(crate) fn read_reports(
                 Ok(evidence) => {
                     found_a_report = true;
                     evidence.attempts.iter().for_each(|attempt| show(attempt, &name));
-                    on_report(&as_report(&evidence));
+                    let order = evidence.circumstances.order.unwrap_or(TestOrder::Alone);
+                    on_report(&as_report(&evidence), order);
                 }
                 Err(error) if source.was_named => return Err(error),
                 Err(error) => task.warn(error.message),
@@ -73,7 +75,7 @@ pub(crate) fn read_reports(
                 Ok(report) => {
                     found_a_report |= report.format.is_some();
                     report.attempts.iter().for_each(|attempt| show(attempt, &name));
-                    on_report(&report);
+                    on_report(&report, order_of(&report));
                     files::warn(&name, &report, task);
                 }
                 Err(error) if was_named => return Err(files::unreadable(&name, &error)),

@@ -148,7 +148,7 @@ impl<'a> Jobs<'a> {
 }
 
 /// CTest also picks each test by name, but so it does in CI.
-fn order_of(report: &Report) -> TestOrder {
+pub(super) fn order_of(report: &Report) -> TestOrder {
     let is_programs_own = matches!(report.format, Some(Format::GtestLog | Format::Catch2Log));
     if is_programs_own && report.picked_by_name { TestOrder::Alone } else { TestOrder::InSuite }
 }
