@@ -5,6 +5,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use itertools::Itertools;
 use regex::regex;
 use unskip_model::{CatalogId, Entry};
 
@@ -36,9 +37,7 @@ impl Dialect for KnownBugs {
 
     fn evaluate(&self, files: &[&File]) -> Evaluation {
         blockers::evaluate(files, |file| {
-            let (mut entries, mut seen) = (read(file)?, HashSet::new());
-            entries.retain(|it| seen.insert((it.test.clone(), it.target.clone())));
-            Ok(entries)
+            Ok(read(file)?.into_iter().unique_by(Entry::key).collect())
         })
     }
 
@@ -74,7 +73,7 @@ impl Dialect for KnownBugs {
     fn lint(&self, files: &[&File], _: &Policy) -> Vec<Finding> {
         let mut seen = HashSet::new();
         let all = files.iter().flat_map(|file| read(file).unwrap_or_default());
-        let repeats = all.filter(|it| !seen.insert((it.test.clone(), it.target.clone())));
+        let repeats = all.filter(|it| !seen.insert(it.key()));
         let finding = |entry: Entry| {
             let message = format!("`{}` is listed twice for {}", entry.test, entry.target);
             entries::finding(&rules::DUPLICATE_ENTRY, &entry, message)
@@ -122,7 +121,7 @@ fn bugs<'a>(literal: &'a Literal) -> Result<Vec<Bug<'a>>, Problem> {
     };
     let bug = |(at, run): (usize, Range<u32>)| {
         let fields: &Node = &list.members()[at].node;
-        let name = fields.members().iter().filter_map(field).collect::<Vec<_>>().join(" ");
+        let name = fields.members().iter().filter_map(field).join(" ");
         let platforms = fields.get(PLATFORMS).and_then(|it| it.node.text()).unwrap_or_default();
         let platforms = platforms.split([',', ':', ' ']).filter(|it| !it.is_empty()).collect();
         Bug { list, at, run, name, platforms }
@@ -210,6 +209,6 @@ fn reword(file: &File, edit: &Edit, reason: &str) -> Result<File, EditError> {
     let written = |it: &Member| page.text[it.range.clone()].to_owned();
     let arguments = member.node.members().iter().filter(|it| it.key.as_deref() != Some(PLATFORMS));
     let platform = (edit.target != EVERYWHERE).then(|| format!("{PLATFORMS}: {}", edit.target));
-    let fields: Vec<_> = arguments.map(written).chain(platform).collect();
-    append(&remove(file, edit)?, &format!("{{ {} }}", fields.join(", ")), reason)
+    let fields = arguments.map(written).chain(platform).join(", ");
+    append(&remove(file, edit)?, &format!("{{ {fields} }}"), reason)
 }

@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use itertools::Itertools;
 use regex::RegexBuilder;
 use unskip_model::{Blocker, Entry, Matching, Target, TestName, wording};
 
@@ -48,11 +49,9 @@ impl<'a> Index<'a> {
         let suffixes = lengths.filter_map(|length| test.get(test.len() - length..));
         let patterns = self.patterns.matching(test).into_iter().map(|at| self.with_patterns[at]);
         let spellings = suffixes.chain([test.as_str()]).chain(patterns.map(|it| it.test.as_str()));
-        let mut entries: Vec<&Entry> =
-            spellings.filter_map(|name| self.by_spelling.get(name)).flatten().copied().collect();
-        entries.sort_by_key(|entry| (entry.line, &entry.test, &entry.target));
-        entries.dedup_by_key(|entry| (&entry.test, &entry.target));
-        entries
+        let entries = spellings.filter_map(|name| self.by_spelling.get(name)).flatten().copied();
+        let entries = entries.sorted_by_key(|entry| (entry.line, &entry.test, &entry.target));
+        entries.dedup_by_key(|entry| (&entry.test, &entry.target)).collect()
     }
 }
 
@@ -82,8 +81,7 @@ pub(crate) fn check_size(file: &File, entries: usize, patterns: usize) -> Result
 }
 
 pub(crate) fn count_patterns(entries: &[Entry]) -> usize {
-    let patterns = entries.iter().filter(|entry| is_pattern(entry));
-    patterns.map(|entry| &entry.test).collect::<HashSet<_>>().len()
+    entries.iter().filter(|entry| is_pattern(entry)).unique_by(|entry| &entry.test).count()
 }
 
 /// The covering entries that, between them, keep a test off in each of the runs of its own entry.
@@ -123,7 +121,7 @@ pub(crate) fn still_off(
     for lifted in before.iter().filter(|entry| asked.contains(&(&entry.test, &entry.target))) {
         let Entry { test, target, .. } = lifted;
         let is_news = |other: &&Entry| {
-            let pair = Some((other.test.clone(), other.target.clone()));
+            let pair = Some(other.key());
             let is_told = lifted.blockers.iter().any(|blocker| blocker.lift == pair)
                 || (other.test == *test && covers(target, &other.target));
             !is_told && meet(target, &other.target)

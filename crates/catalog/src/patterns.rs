@@ -9,6 +9,7 @@ use std::{
 };
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use itertools::Itertools;
 use regex_syntax::hir::{Hir, HirKind};
 use unskip_model::{Entry, Matching, TestName};
 
@@ -59,14 +60,13 @@ impl Patterns {
     /// The positions of those that match, in order.
     pub fn matching(&self, test: &TestName) -> Vec<usize> {
         let found = self.words.iter().flat_map(|words| words.find_overlapping_iter(test.as_str()));
-        let words = sorted(found.map(|word| word.pattern().as_usize()));
+        let words = found.map(|word| word.pattern().as_usize()).sorted_unstable().dedup();
         let spellings = [test.as_str(), test.case()].into_iter().chain(node_id::parameters(test));
         let spelled = spellings.filter_map(|it| self.by_spelling.get(it));
-        let lists = words.iter().map(|&word| &self.by_word[word]).chain(spelled);
+        let lists = words.map(|word| &self.by_word[word]).chain(spelled);
         let others = self.wordless.iter().copied().chain(self.nodes_over(test));
-        let mut candidates = sorted(lists.flatten().copied().chain(others));
-        candidates.retain(|&at| self.all[at].matches(test));
-        candidates
+        let candidates = lists.flatten().copied().chain(others).sorted_unstable().dedup();
+        candidates.filter(|&at| self.all[at].matches(test)).collect()
     }
 
     fn nodes_over(&self, test: &str) -> Vec<usize> {
@@ -92,12 +92,9 @@ impl Patterns {
 
     /// Each pattern goes under the words that the fewest others share, as a suite's name is shared.
     fn file_by_word(&mut self, required: &[(usize, Vec<AnyOf>)]) {
-        let mut uses = HashMap::<&[u8], usize>::new();
-        for word in required.iter().flat_map(|(_, choices)| choices).flatten() {
-            *uses.entry(word).or_default() += 1;
-        }
+        let uses = required.iter().flat_map(|(_, choices)| choices).flatten().counts();
         let cost = |words: &&AnyOf| {
-            let shared = words.iter().map(|word| uses[word.as_slice()]).max();
+            let shared = words.iter().map(|word| uses[word]).max();
             (shared, Reverse(shortest(words)))
         };
         let mut by_word = BTreeMap::<&[u8], Vec<usize>>::new();
@@ -121,13 +118,6 @@ impl Patterns {
             Err(_) => self.wordless.extend(by_word.into_values().flatten()),
         }
     }
-}
-
-fn sorted(items: impl Iterator<Item = usize>) -> Vec<usize> {
-    let mut items: Vec<_> = items.collect();
-    items.sort_unstable();
-    items.dedup();
-    items
 }
 
 fn shortest(words: &AnyOf) -> Option<usize> {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use unskip_model::SourceLines;
 
 /// A text, and where each of its lines starts. Lines are numbered from 1.
@@ -121,7 +122,7 @@ pub(crate) fn line_end(text: &str) -> &'static str {
 /// Text that fits in a comment: whatever could end a line, or cannot be printed, becomes a space.
 pub(crate) fn one_line(text: &str) -> String {
     let words = text.split(|letter: char| letter.is_whitespace() || is_unprintable(letter));
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    words.filter(|word| !word.is_empty()).join(" ")
 }
 
 /// Whether a key stands in a text whole, so that `GPU-1` is not found in `GPU-12`.
@@ -138,17 +139,12 @@ pub(crate) fn is_unprintable(letter: char) -> bool {
 pub(crate) fn near<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     let squash = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
     let typed = squash(typed);
-    let mut scored: Vec<(usize, &str)> = names
-        .into_iter()
-        .filter(|name| typed.len() <= name.len() * 2)
-        .filter_map(|name| {
-            let squashed = squash(name);
-            let distance = strsim::osa_distance(&typed, &squashed);
-            let is_part = typed.len() > 2 && squashed.contains(&typed);
-            (distance <= 1 + typed.len() / 5 || is_part).then_some((distance, name))
-        })
-        .collect();
-    scored.sort_unstable();
-    scored.dedup();
-    scored.into_iter().take(3).map(|(_, name)| name.to_owned()).collect()
+    let close = |name: &'a str| {
+        let squashed = squash(name);
+        let distance = strsim::osa_distance(&typed, &squashed);
+        let is_part = typed.len() > 2 && squashed.contains(&typed);
+        (distance <= 1 + typed.len() / 5 || is_part).then_some((distance, name))
+    };
+    let scored = names.into_iter().filter(|name| typed.len() <= name.len() * 2).filter_map(close);
+    scored.sorted_unstable().dedup().take(3).map(|(_, name)| name.to_owned()).collect()
 }

@@ -1,4 +1,4 @@
-//! The shapes that recur: a distinct kind of text, a closed set of keywords, and settings.
+//! The shapes that recur: a distinct kind of text, a closed set of keywords, settings and patterns.
 
 /// Defines text that is cheap to clone and cannot be mixed up with another kind of text.
 macro_rules! text_type {
@@ -142,4 +142,15 @@ macro_rules! settings {
             }
         }
     };
+}
+
+/// `regex::regex!` for a pattern that is put together from parts, where that takes only a literal.
+#[macro_export]
+macro_rules! pattern {
+    ($pattern:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+            regex::Regex::new($pattern).expect("a built-in pattern is valid")
+        });
+        &*PATTERN
+    }};
 }

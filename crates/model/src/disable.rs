@@ -72,6 +72,13 @@ pub struct Entry {
     pub source: SourceLines,
 }
 
+impl Entry {
+    /// What tells it from the other entries of its catalog.
+    pub fn key(&self) -> (TestName, Target) {
+        (self.test.clone(), self.target.clone())
+    }
+}
+
 keyword_type! { "snake_case",
     /// How an entry keeps a test from counting.
     Kind { Disabled, Unsupported, Requires, Xfail }

@@ -1,8 +1,7 @@
 //! How long something took, by the times that stand before a log's lines.
 
+use regex::regex;
 use unskip_model::Time;
-
-use crate::text::pattern;
 
 const DAY_MS: i64 = 86_400_000;
 
@@ -41,7 +40,7 @@ impl Clock {
 }
 
 fn seconds_of_day(time: &str) -> Option<i64> {
-    let found = pattern!("([0-9]{1,2}):([0-9]{2}):([0-9]{2})").captures(time)?;
+    let found = regex!("([0-9]{1,2}):([0-9]{2}):([0-9]{2})").captures(time)?;
     let [hour, minute, second] = found.extract().1.map(|digits| digits.parse::<i64>().ok());
     let hour = match hour? {
         hour if time.contains(" PM") => hour % 12 + 12,

@@ -1,8 +1,8 @@
 //! The lines by which a sanitizer, a shell, a launcher or the loader tells how a program ended.
 
-use unskip_model::Outcome;
+use unskip_model::{Outcome, pattern};
 
-use crate::{exit_outcome, text::pattern};
+use crate::exit_outcome;
 
 const SANITIZER_REPORT: &str = concat!(
     r"(?:ERROR|WARNING|SUMMARY|FATAL): [A-Za-z]+Sanitizer: |Sanitizer:DEADLYSIGNAL|",

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use regex::regex;
 use serde::Deserialize;
 use serde_json::{Deserializer, Value};
 use unskip_model::Outcome;
@@ -14,7 +15,7 @@ use crate::{
     gtest_record::{NEVER_STARTED, failure_text, never_started},
     limits::TEST_BYTES,
     sink::{Sink, attempt, disabled, milliseconds},
-    text::{Text, is_damaged, pattern},
+    text::{Text, is_damaged},
 };
 
 /// Enough of the report's or a suite's object to hold its name and its time.
@@ -107,7 +108,7 @@ fn case(text: &mut Text, sink: &mut Sink) -> Option<Case> {
 fn heading(window: &[u8], suite: &mut String, sink: &mut Sink) {
     let own_keys = window[1..window.len().min(HEADING_BYTES)].split(|byte| *byte == b'{').next();
     let own_keys = String::from_utf8_lossy(own_keys.unwrap_or_default());
-    for found in pattern!(r#""(name|timestamp)" *: *"([^"]*)""#).captures_iter(&own_keys) {
+    for found in regex!(r#""(name|timestamp)" *: *"([^"]*)""#).captures_iter(&own_keys) {
         match &found[1] {
             "name" => found[2].clone_into(suite),
             _ => sink.started(&found[2]),

@@ -1,8 +1,7 @@
 //! The shapes of GoogleTest's own lines.
 
+use regex::regex;
 use unskip_model::Outcome;
-
-use crate::text::pattern;
 
 /// One of GoogleTest's bracketed lines.
 pub(crate) enum Marker<'a> {
@@ -32,7 +31,7 @@ pub(crate) enum Marker<'a> {
 impl<'a> Marker<'a> {
     /// It may follow output that did not end its line.
     pub fn find(line: &'a str) -> Option<Self> {
-        let marker = pattern!(
+        let marker = regex!(
             r"\[(?:==========|----------| RUN      |       OK |  FAILED  |  SKIPPED | DISABLED |  PASSED  )\] "
         );
         let marker = marker.find_iter(line).last()?;

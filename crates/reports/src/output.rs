@@ -2,15 +2,11 @@
 
 use std::borrow::Cow;
 
+use regex::regex;
 use unskip_model::{Failure, Outcome};
 
 use crate::{
-    SkipMarkers,
-    excerpt::Excerpt,
-    limits::LINE_BYTES,
-    signature,
-    signs::OutputFacts,
-    text::{clip, pattern},
+    SkipMarkers, excerpt::Excerpt, limits::LINE_BYTES, signature, signs::OutputFacts, text::clip,
 };
 
 /// A test program's output, in bounded memory.
@@ -112,6 +108,6 @@ impl Output {
 
 /// Removes colour codes, also as CTest and Catch2 spell them in XML, and Buildkite's hidden times.
 pub(crate) fn without_colour(line: &str) -> Cow<'_, str> {
-    pattern!(r"(?:\x1b|\[NON-XML-CHAR-0x1B\]|\\x1B)\[[0-9;?]*[A-Za-z]|\x1b_bk;[^\x07]*\x07")
+    regex!(r"(?:\x1b|\[NON-XML-CHAR-0x1B\]|\\x1B)\[[0-9;?]*[A-Za-z]|\x1b_bk;[^\x07]*\x07")
         .replace_all(line, "")
 }

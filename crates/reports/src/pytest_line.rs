@@ -1,6 +1,6 @@
 //! The shapes of pytest's own lines.
 
-use crate::text::pattern;
+use unskip_model::pattern;
 
 /// The counts of the line that ends a session: `=== 1 failed, 2 passed in 0.09s ===`.
 pub(crate) fn totals(line: &str) -> Option<impl Iterator<Item = (&str, &str)>> {

@@ -7,13 +7,13 @@ use std::{
 
 use flate2::read::MultiGzDecoder;
 use regex::RegexSet;
-use unskip_model::Attempt;
+use unskip_model::{Attempt, pattern};
 use zip::ZipArchive;
 
 use crate::{
     DottedFolders, Error, Format, Report, SkipMarkers, SuiteNames, console, gtest_json, limits,
     sink::{Options, Sink},
-    text::{Text, pattern},
+    text::Text,
     xml,
 };
 

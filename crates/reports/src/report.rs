@@ -1,7 +1,5 @@
 //! What a reader found.
 
-use std::fmt;
-
 use unskip_model::{Attempt, CommitId, RepoName, Time};
 
 /// The contents of one report or log.
@@ -34,35 +32,28 @@ pub struct Report {
     pub digest: [u8; 32],
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
 pub enum Format {
+    #[strum(to_string = "CTest log")]
     CtestLog,
+    #[strum(to_string = "GoogleTest log")]
     GtestLog,
+    #[strum(to_string = "lit log")]
     LitLog,
+    #[strum(to_string = "pytest log")]
     PytestLog,
+    #[strum(to_string = "Catch2 log")]
     Catch2Log,
+    #[strum(to_string = "CTest LastTest.log")]
     CtestLastTest,
+    #[strum(to_string = "JUnit XML")]
     Junit,
+    #[strum(to_string = "CTest Test.xml")]
     CtestXml,
+    #[strum(to_string = "Catch2 XML")]
     Catch2Xml,
+    #[strum(to_string = "GoogleTest JSON")]
     GtestJson,
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::CtestLog => "CTest log",
-            Self::GtestLog => "GoogleTest log",
-            Self::LitLog => "lit log",
-            Self::PytestLog => "pytest log",
-            Self::Catch2Log => "Catch2 log",
-            Self::CtestLastTest => "CTest LastTest.log",
-            Self::Junit => "JUnit XML",
-            Self::CtestXml => "CTest Test.xml",
-            Self::Catch2Xml => "Catch2 XML",
-            Self::GtestJson => "GoogleTest JSON",
-        })
-    }
 }
 
 /// What a report shows of the operating system that it was made on.

@@ -1,10 +1,11 @@
 //! Signatures: one line that like failures share, whichever test, machine or day they come from.
 
 use regex::Captures;
+use unskip_model::pattern;
 
 use crate::{
     endings::{self, death_notice},
-    text::{clip, pattern},
+    text::clip,
 };
 
 const SIGNATURE_BYTES: usize = 200;

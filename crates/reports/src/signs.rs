@@ -3,13 +3,10 @@
 //! CTest knows only an exit code. It says Passed for a skip, an empty filter or an `exit(0)` in
 //! the middle of a test, and Skipped for a failure that came after the skip marker.
 
-use unskip_model::Outcome;
+use unskip_model::{Outcome, pattern};
 
 use crate::{
-    SkipMarkers, endings, exit_outcome,
-    gtest_line::Marker,
-    pytest_line, skips,
-    text::{clip, pattern},
+    SkipMarkers, endings, exit_outcome, gtest_line::Marker, pytest_line, skips, text::clip,
 };
 
 const FRAMEWORKS: &str = concat!(

@@ -3,13 +3,14 @@
 use std::{collections::HashMap, hash::BuildHasher};
 
 use foldhash::quality::RandomState;
+use regex::regex;
 use unskip_model::{Attempt, Outcome, Time, wording::count};
 
 use crate::{
     DottedFolders, Error, Format, Output, Report, SkipMarkers, SuiteNames,
     clock::Clock,
     endings, limits,
-    text::{clip, is_damaged, pattern},
+    text::{clip, is_damaged},
 };
 
 /// How the warning about an incomplete report ends.
@@ -183,7 +184,7 @@ pub(crate) fn attempt(
 
 /// Gives a skip the message that its report has for it, without the place that it stands in.
 pub(crate) fn with_skip_message(mut attempt: Attempt, message: &str) -> Attempt {
-    let is_words = |line: &&str| !pattern!(r"^(?:SKIPPED|(?:at )?\S+:[0-9]+)?$").is_match(line);
+    let is_words = |line: &&str| !regex!(r"^(?:SKIPPED|(?:at )?\S+:[0-9]+)?$").is_match(line);
     let reason = message.lines().map(str::trim).find(is_words);
     if let Some(reason) = reason.filter(|_| attempt.outcome == Outcome::Skip) {
         attempt.failure = Some(Output::default().failure(reason));

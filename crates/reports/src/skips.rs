@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::text::pattern;
+use unskip_model::pattern;
 
 /// How `HIP_SKIP_THIS_TEST` and its like in other projects end.
 pub(crate) const MARKER: &str = "SKIP_THIS_TEST";

@@ -155,14 +155,3 @@ pub(crate) fn is_damaged(text: &str) -> bool {
 pub(crate) fn clip(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
 }
-
-/// A regular expression that is compiled on first use.
-macro_rules! pattern {
-    ($pattern:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
-            regex::Regex::new($pattern).expect("a built-in pattern is valid")
-        });
-        &*PATTERN
-    }};
-}
-pub(crate) use pattern;

@@ -2,6 +2,7 @@
 
 use std::{collections::HashSet, ffi::OsString, fs, io, path::Path};
 
+use itertools::Itertools;
 use unskip_model::TestName;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -85,12 +86,12 @@ impl Framework {
     /// The arguments that a person would type to run these of `all` tests in one process.
     pub fn selecting_all(self, tests: &[&TestName], all: &[TestName]) -> Vec<String> {
         if self != Self::GoogleTest {
-            let filters: Vec<_> = tests.iter().map(|test| catch2_filter(test)).collect();
+            let filters = tests.iter().map(|test| catch2_filter(test)).join(",");
             let order = if tests.len() > 1 { &["--order", "decl"][..] } else { &[] };
-            return order.iter().map(ToString::to_string).chain([filters.join(",")]).collect();
+            return order.iter().map(ToString::to_string).chain([filters]).collect();
         }
         let filter = match tests {
-            [_] | [_, _] => Vec::from_iter(tests.iter().map(|test| test.as_str())).join(":"),
+            [_] | [_, _] => tests.iter().join(":"),
             _ => gtest_filter(tests, all),
         };
         let has_disabled = tests.iter().any(|test| test.contains("DISABLED_"));
@@ -175,9 +176,7 @@ fn gtest_filter(tests: &[&TestName], all: &[TestName]) -> String {
         suite if partial.contains(suite) => test.to_string(),
         suite => format!("{suite}.*"),
     };
-    let mut patterns: Vec<_> = tests.iter().map(pattern).collect();
-    patterns.dedup();
-    patterns.join(":")
+    tests.iter().map(pattern).dedup().join(":")
 }
 
 /// Catch2 quotes a name that starts with `#`.

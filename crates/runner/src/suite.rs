@@ -1,9 +1,9 @@
 //! A test in suite: after those that precede it, in one process. Tells its output from theirs.
 
-use std::{borrow::Cow, fs::File, io::Write, path::Path, sync::LazyLock};
+use std::{borrow::Cow, fs::File, io::Write, path::Path};
 
 use regex::Regex;
-use unskip_model::TestName;
+use unskip_model::{TestName, pattern};
 
 use crate::{framework::Framework, helpers::BEGINS};
 
@@ -15,13 +15,12 @@ const CATCH2_CASE: &str = "<TestCase name=\"";
 const CATCH2_V3_FAILED: i64 = 42;
 
 /// A tag of Catch2's XML reporter, or else any `<` or `>` that the test itself printed.
-static CATCH2_MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    let names = "Catch|Catch2TestRun|Group|TestCase|Section|Expression|Original|Expanded|Exception|\
-                 FatalErrorCondition|Failure|Skip|Info|Warning|StdOut|StdErr|OverallResults?|\
-                 OverallResultsCases";
-    let pattern = format!(r#"(?<tag></?(?:{names})(?: \w+="[^"]*")*/?>)|[<>]"#);
-    Regex::new(&pattern).expect("the pattern is fixed")
-});
+fn catch2_markup() -> &'static Regex {
+    const NAMES: &str = "Catch|Catch2TestRun|Group|TestCase|Section|Expression|Original|Expanded|Exception|\
+        FatalErrorCondition|Failure|Skip|Info|Warning|StdOut|StdErr|OverallResults?|\
+        OverallResultsCases";
+    pattern!(&format!(r#"(?<tag></?(?:{NAMES})(?: \w+="[^"]*")*/?>)|[<>]"#))
+}
 
 /// Reads the console, which is the one place where all output comes in order.
 pub(crate) struct SuiteOutput<'a> {
@@ -133,15 +132,16 @@ impl<'a> SuiteOutput<'a> {
             self.failed_assertions = failures.and_then(|it| it.parse().ok()).unwrap_or_default();
         }
         if let Some(report) = self.report.as_mut().filter(|_| self.has_begun) {
-            let xml = CATCH2_MARKUP.replace_all(line, |found: &regex::Captures| match &found[0] {
-                "<" => "&lt;".to_owned(),
-                ">" => "&gt;".to_owned(),
-                tag => tag.to_owned(),
-            });
+            let xml =
+                catch2_markup().replace_all(line, |found: &regex::Captures| match &found[0] {
+                    "<" => "&lt;".to_owned(),
+                    ">" => "&gt;".to_owned(),
+                    tag => tag.to_owned(),
+                });
             // A report that is cut short gives no pass.
             let _ = report.write_all(xml.as_bytes());
         }
-        let text = CATCH2_MARKUP.replace_all(line, |found: &regex::Captures| {
+        let text = catch2_markup().replace_all(line, |found: &regex::Captures| {
             if found.name("tag").is_some() { String::new() } else { found[0].to_owned() }
         });
         if text.trim().is_empty() { String::new() } else { unescaped(text.trim_start()) }

@@ -1,33 +1,27 @@
 //! What the words of a ticket's comment mean for a re-enable. A wrong guess only shows a comment to
 //! someone, so these lean towards yes.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use unskip_model::pattern;
 
 /// Whether it tells its reader to leave a test off.
 pub fn warns(text: &str) -> bool {
-    static WARNING: LazyLock<Regex> = LazyLock::new(|| {
-        let on = r"(?:(?:re-?\s?)?enabl\w+|un-?(?:skip|disabl|exclud)\w*|(?:turn|switch|put|bring)\w*(?:\s+\S+){0,3}?\s+(?:back|on)\b|(?:remov|drop|lift|revert)\w*(?:\s+\S+){0,3}?\s+(?:skip|disabl|exclu|xfail))";
-        let not = r"(?:\b(?:not|never|no|cannot|dont|cant|avoid|before|until|wait|hold\s+off|too\s+early|premature|unsafe|against)|n['’]t)\b";
-        let off = r"\b(?:keep|kept|leave|left|stay|remain)\w*(?:\s+\S+){0,5}?\s+(?:disabled|off|skipped|excluded|(?:skip|disable|exclusion)\b)";
-        pattern(&format!(
-            r"{not}(?:[ \t]+[^\s.;!?]+){{0,4}}?\s+{on}|{off}|{on}(?:[ \t]+[^\s.;!?]+){{0,6}}?\s+(?:only|until|yet|would\s+break|will\s+break)\b"
-        ))
-    });
-    WARNING.is_match(text)
+    const ON: &str = r"(?:(?:re-?\s?)?enabl\w+|un-?(?:skip|disabl|exclud)\w*|(?:turn|switch|put|bring)\w*(?:\s+\S+){0,3}?\s+(?:back|on)\b|(?:remov|drop|lift|revert)\w*(?:\s+\S+){0,3}?\s+(?:skip|disabl|exclu|xfail))";
+    const NOT: &str = r"(?:\b(?:not|never|no|cannot|dont|cant|avoid|before|until|wait|hold\s+off|too\s+early|premature|unsafe|against)|n['’]t)\b";
+    const OFF: &str = r"\b(?:keep|kept|leave|left|stay|remain)\w*(?:\s+\S+){0,5}?\s+(?:disabled|off|skipped|excluded|(?:skip|disable|exclusion)\b)";
+    let warning = pattern!(&format!(
+        r"(?i){NOT}(?:[ \t]+[^\s.;!?]+){{0,4}}?\s+{ON}|{OFF}|{ON}(?:[ \t]+[^\s.;!?]+){{0,6}}?\s+(?:only|until|yet|would\s+break|will\s+break)\b"
+    ));
+    warning.is_match(text)
 }
 
 /// Whether it says that the fault is still there. That matters while it is the ticket's last word.
 pub fn says_unfixed(text: &str) -> bool {
-    static UNFIXED: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(concat!(
-            r"\bstill(?:\s+\w+){0,2}?\s+(?:fail|hang|crash|flak|broken|tim|repro|happen|occur|see)",
-            r"|(?:\bnot|n['’]t)(?:\s+\w+){0,2}?\s+(?:fixed|resolved)|\breverted\b",
-            r"|\bonly\s+fixe[sd]|\bfixed(?:\s+\S+){0,3}?\s+only\b",
-        ))
-    });
-    UNFIXED.is_match(text)
+    let unfixed = pattern!(concat!(
+        r"(?i)\bstill(?:\s+\w+){0,2}?\s+(?:fail|hang|crash|flak|broken|tim|repro|happen|occur|see)",
+        r"|(?:\bnot|n['’]t)(?:\s+\w+){0,2}?\s+(?:fixed|resolved)|\breverted\b",
+        r"|\bonly\s+fixe[sd]|\bfixed(?:\s+\S+){0,3}?\s+only\b",
+    ));
+    unfixed.is_match(text)
 }
 
 /// People write `Windows` for `vendor_windows`. A short first part is a vendor's name, and says little.
@@ -37,10 +31,6 @@ pub fn names_target(text: &str, target: &str) -> bool {
     let parts = Vec::from_iter(words(target));
     let telling = parts.iter().rev().enumerate().filter(|(place, it)| *place == 0 || it.len() > 3);
     telling.into_iter().any(|(_, part)| words(text).any(|word| word.eq_ignore_ascii_case(part)))
-}
-
-fn pattern(pattern: &str) -> Regex {
-    Regex::new(&format!("(?i){pattern}")).expect("the pattern is a valid constant")
 }
 
 #[cfg(test)]

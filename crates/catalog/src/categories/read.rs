@@ -37,7 +37,7 @@ impl Layout<'_> {
         let entries = whole.chain(self.listings.iter().map(|it| self.listed(it)));
         let mut entries = entries.map(|it| budget.admit(it)).collect::<Result<Vec<_>, _>>()?;
         let mut seen = HashSet::new();
-        entries.retain(|entry| seen.insert((entry.test.clone(), entry.target.clone())));
+        entries.retain(|entry| seen.insert(entry.key()));
         overlap::check_size(self.file, entries.len(), overlap::count_patterns(&entries))?;
 
         let index = Index::new(entries.iter().filter(|entry| !is_idle(entry)));

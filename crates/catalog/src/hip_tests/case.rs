@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use unskip_model::Kind;
 
 use super::group::Group;
@@ -71,14 +72,11 @@ impl<'a> Case<'a> {
 
     /// The first line, last line and index of each skip, from top to bottom.
     fn places(&self, group: &Group) -> Vec<(u32, u32, usize)> {
-        let mut places: Vec<_> = (self.skips.iter().enumerate())
-            .map(|(index, skip)| match skip.pair {
-                Some(pair) => (group.line(&pair.key), group.last_line(pair), index),
-                None => (self.first_line, self.first_line, index),
-            })
-            .collect();
-        places.sort_unstable();
-        places
+        let place = |(index, skip): (usize, &Skip)| match skip.pair {
+            Some(pair) => (group.line(&pair.key), group.last_line(pair), index),
+            None => (self.first_line, self.first_line, index),
+        };
+        self.skips.iter().enumerate().map(place).sorted_unstable().collect()
     }
 
     /// The skip that a comment explains: the one it stands in, else the next one, else the last.
@@ -142,8 +140,7 @@ impl<'a> Skip<'a> {
     /// Everything that is said about one label, a line for the reason and for each comment.
     pub fn explanation(&self, label: &str) -> String {
         let notes = self.notes.iter().filter(|note| note.speaks_for(label)).map(|note| note.text);
-        let lines = self.reason().into_iter().chain(notes).filter(|line| !line.is_empty());
-        lines.collect::<Vec<_>>().join("\n")
+        self.reason().into_iter().chain(notes).filter(|line| !line.is_empty()).join("\n")
     }
 }
 

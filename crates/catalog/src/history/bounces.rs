@@ -2,6 +2,7 @@
 
 use std::{collections::HashMap, fmt};
 
+use itertools::Itertools;
 use serde::Serialize;
 use unskip_model::{Commit, EndCause, Target, TestName, history::StretchRecord, wording::count};
 
@@ -58,14 +59,11 @@ pub fn among(records: &[StretchRecord]) -> Vec<Bounce> {
             off_again: next.since.commit.clone(),
         })
     };
-    let mut bounces: Vec<_> = records.iter().filter_map(bounce).collect();
-    bounces.sort_by_key(|bounce| (bounce.reenabled.at, bounce.target.clone()));
+    let bounces = records.iter().filter_map(bounce);
+    let bounces = bounces.sorted_by_key(|bounce| (bounce.reenabled.at, bounce.target.clone()));
     // Instances that came back and went off together are one bounce of their case.
-    bounces.dedup_by(|one, other| {
-        (&one.target, &one.reenabled, &one.off_again)
-            == (&other.target, &other.reenabled, &other.off_again)
-    });
-    bounces
+    let key = |it: &Bounce| (it.target.clone(), it.reenabled.clone(), it.off_again.clone());
+    bounces.dedup_by_key(key).collect()
 }
 
 fn follows(earlier: &StretchRecord, later: &StretchRecord) -> bool {

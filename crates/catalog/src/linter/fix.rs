@@ -61,7 +61,7 @@ fn verified(
     let tests: Vec<_> =
         findings.iter().filter(is_unsafe).filter_map(|it| it.test.as_ref()).collect();
     let free = before.entries().chain(after.entries()).filter(|entry| tests.contains(&&entry.test));
-    let free: Vec<_> = free.map(|entry| (entry.test.clone(), entry.target.clone())).collect();
+    let free: Vec<_> = free.map(|entry| entry.key()).collect();
     verify(&before, &after, &[], &free)?;
     Ok(new)
 }

@@ -51,8 +51,7 @@ fn read(source: &Source) -> Result<Reading, Problem> {
 fn one_of_each(all: Vec<Entry>) -> Vec<Entry> {
     let (mut entries, mut positions) = (Vec::<Entry>::new(), HashMap::new());
     for entry in all.into_iter().filter(|entry| !entry.test.is_empty()) {
-        let at =
-            *positions.entry((entry.test.clone(), entry.target.clone())).or_insert(entries.len());
+        let at = *positions.entry(entry.key()).or_insert(entries.len());
         let Some(first) = entries.get_mut(at) else {
             entries.push(entry);
             continue;

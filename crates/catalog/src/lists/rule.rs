@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use itertools::Itertools;
 use regex::Regex;
 use unskip_model::{CatalogId, Entry, Kind, Matching, Target};
 
@@ -128,11 +129,7 @@ impl Rule {
             let is_all = settings::all(&self.settings.everywhere).contains(value);
             Some(if is_all { EVERYWHERE } else { value.as_str() })
         };
-        let in_order = |part: String| {
-            let mut tags: Vec<_> = part.split_whitespace().collect();
-            tags.sort_unstable();
-            tags.join(" ")
-        };
+        let in_order = |part: String| part.split_whitespace().sorted_unstable().join(" ");
         let parts = self.target.iter().filter_map(|part| part.fill(value_of)).map(in_order);
         let parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();
         if parts.iter().all(|part| part == EVERYWHERE) {

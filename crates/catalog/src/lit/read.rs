@@ -2,6 +2,7 @@
 
 use std::{ops::RangeInclusive, sync::Arc};
 
+use itertools::Itertools;
 use unskip_model::{Blocker, Entry, Kind, Matching, TestName};
 
 use super::NOTHING;
@@ -54,13 +55,11 @@ fn of_test(file: &File, governed: &Governed) -> Result<Part, Problem> {
     // A test that does not run cannot fail as expected.
     listed.sort_by_key(|entry| entry.kind == Kind::Xfail);
     let gates: Vec<_> = governed.configs().flat_map(|(by, it)| gates(by, it, governed)).collect();
-    let mut entries: Vec<Entry> = Vec::new();
-    for entry in &listed {
-        if entries.iter().all(|known| known.target != entry.target) {
-            let blockers = listed.iter().chain(&gates).filter_map(|other| blocker(entry, other));
-            entries.push(Entry { blockers: blockers.collect(), ..entry.clone() });
-        }
-    }
+    let with_blockers = |entry: &Entry| {
+        let blockers = listed.iter().chain(&gates).filter_map(|other| blocker(entry, other));
+        Entry { blockers: blockers.collect(), ..entry.clone() }
+    };
+    let entries = listed.iter().unique_by(|entry| &entry.target).map(with_blockers).collect();
     Ok(Part { entries, tests, problems: Vec::new() })
 }
 
@@ -151,7 +150,7 @@ fn blocker(own: &Entry, other: &Entry) -> Option<Blocker> {
         Matching::Exact => format!("It also has `{}: {}`.", keyword(other.kind), other.target),
         _ => format!("{} turns its whole folder off for `{}`.", other.file, other.target),
     };
-    Some(Blocker { why, lift: Some((other.test.clone(), other.target.clone())) })
+    Some(Blocker { why, lift: Some(other.key()) })
 }
 
 fn of_config(file: &File, governed: &Governed) -> Part {
@@ -165,13 +164,8 @@ fn of_config(file: &File, governed: &Governed) -> Part {
 }
 
 fn gates(file: &File, config: &Config, governed: &Governed) -> Vec<Entry> {
-    let mut entries: Vec<Entry> = Vec::new();
-    for gate in &config.gates {
-        if entries.iter().all(|known| known.target != &*gate.target) {
-            entries.push(of_gate(file, gate, governed));
-        }
-    }
-    entries
+    let gates = config.gates.iter().unique_by(|gate| &gate.target);
+    gates.map(|gate| of_gate(file, gate, governed)).collect()
 }
 
 fn of_gate(file: &File, gate: &Gate, governed: &Governed) -> Entry {

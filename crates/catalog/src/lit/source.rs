@@ -2,6 +2,7 @@
 
 use std::{collections::HashSet, ops::Range};
 
+use itertools::Itertools;
 use regex::{bytes, regex};
 use unskip_model::{Kind, Target};
 
@@ -106,11 +107,8 @@ impl<'a> Source<'a> {
         let is_followed = self.at(directive.line + 1 + run.len() as u32).is_some();
         let is_own = |line: &u32| !is_followed || annotated.last().is_some_and(|last| line < last);
         let below = run.into_iter().filter(is_own).take(MAX_REASON_LINES);
-        let mut lines: Vec<u32> =
-            above.take(MAX_REASON_LINES).chain(below).chain(annotated.clone()).collect();
-        lines.sort_unstable();
-        lines.dedup();
-        lines
+        let lines = above.take(MAX_REASON_LINES).chain(below).chain(annotated.clone());
+        lines.sorted_unstable().dedup().collect()
     }
 
     /// One below a run of like directives speaks for them all.

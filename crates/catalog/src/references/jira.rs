@@ -1,9 +1,9 @@
 //! Jira keys.
 
-use std::{cell::LazyCell, ops::Range, sync::LazyLock};
+use std::{cell::LazyCell, ops::Range};
 
 use regex::{Regex, regex};
-use unskip_model::TicketKey;
+use unskip_model::{TicketKey, pattern};
 
 use super::{Reference, ReferenceKind};
 
@@ -67,14 +67,11 @@ fn listed_project<'a>(
 
 /// The keys after `JIRA ID:`, on its line or below it, which may be of any project.
 fn declarations(text: &str) -> Vec<Range<usize>> {
-    static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(concat!(
-            r"(?m)^[ \t#*_>-]*(?i-u:(?:JIRA|ISSUE)[ _-]?IDs?|JIRA(?: tickets?)?)[ \t*_]*(?::|\r?$)",
-            r"(?:(?:[ \t\r\n*_`,;&/\[\]()-]|and)*[A-Z][A-Z0-9_]+-[0-9]+)+",
-        ))
-        .expect("the pattern is a valid constant")
-    });
-    DECLARATION.find_iter(text).map(|found| found.range()).collect()
+    let declaration = pattern!(concat!(
+        r"(?m)^[ \t#*_>-]*(?i-u:(?:JIRA|ISSUE)[ _-]?IDs?|JIRA(?: tickets?)?)[ \t*_]*(?::|\r?$)",
+        r"(?:(?:[ \t\r\n*_`,;&/\[\]()-]|and)*[A-Z][A-Z0-9_]+-[0-9]+)+",
+    ));
+    declaration.find_iter(text).map(|found| found.range()).collect()
 }
 
 /// The rest of `AIRUNTIME-2335/2336/2337`. Numbers of another length are dates or counts.

@@ -2,13 +2,13 @@
 //!
 //! It names a case only when it has something to say about it, so passes show only with `-s`.
 
+use regex::regex;
 use unskip_model::Outcome;
 
 use super::{Tool, process::Process};
 use crate::{
     Format, Output, limits,
     sink::{Sink, attempt},
-    text::pattern,
 };
 
 const WIDTH: usize = 79;
@@ -164,7 +164,7 @@ impl Session {
     fn sum_up(&mut self, text: &str, sink: &mut Sink) {
         self.close_case(sink);
         self.process.sum_up();
-        let failed = pattern!(r"([0-9]+) failed *(?:\||$)").captures(text);
+        let failed = regex!(r"([0-9]+) failed *(?:\||$)").captures(text);
         let failed = failed.and_then(|found| found[1].parse().ok()).unwrap_or(0);
         self.failures_are_expected = failed == 0 && text.contains(" failed as expected");
         sink.step.has_failure |= failed > 0 || text.contains(" skipped");

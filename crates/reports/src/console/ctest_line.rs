@@ -1,8 +1,9 @@
 //! The shapes of CTest's own lines.
 
+use regex::regex;
 use unskip_model::Outcome;
 
-use crate::{sink::milliseconds, status::ctest_cause, text::pattern};
+use crate::{sink::milliseconds, status::ctest_cause};
 
 /// `Start  7: name`
 pub(super) fn start(line: &str) -> Option<(u32, &str)> {
@@ -12,7 +13,7 @@ pub(super) fn start(line: &str) -> Option<(u32, &str)> {
 
 /// With `--repeat`, CTest 4.5 ends a `Start` line with `(run 1/3)`.
 pub(super) fn without_run(name: &str) -> &str {
-    let run = name.ends_with(')').then(|| pattern!(r" \(run [0-9]+/[0-9]+\)$").find(name));
+    let run = name.ends_with(')').then(|| regex!(r" \(run [0-9]+/[0-9]+\)$").find(name));
     run.flatten().map_or(name, |run| &name[..run.start()])
 }
 
@@ -24,7 +25,7 @@ pub(super) const MEMCHECK_HEADER: &str = "Memory check project ";
 
 /// The test in `2/3 MemCheck: #2: name ....   Defects: 1`, which follows the summary.
 pub(super) fn defective(line: &str) -> Option<&str> {
-    let defects = pattern!(r"MemCheck: +#[0-9]+: (.+) \.+ +Defects: [1-9]").captures(line)?;
+    let defects = regex!(r"MemCheck: +#[0-9]+: (.+) \.+ +Defects: [1-9]").captures(line)?;
     Some(defects.get(1)?.as_str())
 }
 

@@ -1,13 +1,10 @@
 //! What a log says about its job: the machine, the code and the command.
 
-use regex::RegexSet;
+use regex::{RegexSet, regex};
 use unskip_model::RepoName;
 
 use super::line::Line;
-use crate::{
-    Checkout, Merge, Report, System,
-    text::{clip, pattern},
-};
+use crate::{Checkout, Merge, Report, System, text::clip};
 
 const MAX_ERRORS: usize = 20;
 const MAX_ITEMS: usize = 4096;
@@ -53,7 +50,7 @@ impl<'a> JobFacts<'a> {
     fn checkout(&mut self, text: &str, report: &mut Report) {
         if std::mem::take(&mut self.expects_commit) {
             let commit = text.trim_matches('\'');
-            if pattern!("^[0-9a-f]{40}$").is_match(commit) && report.checkouts.len() < MAX_ITEMS {
+            if regex!("^[0-9a-f]{40}$").is_match(commit) && report.checkouts.len() < MAX_ITEMS {
                 // A reused work folder is first reset to the previous job's merge.
                 let merge = self.merge.take().filter(|(short, _)| commit.starts_with(short));
                 report.checkouts.push(Checkout {
@@ -65,7 +62,7 @@ impl<'a> JobFacts<'a> {
         } else if let Some(repo) = text.strip_prefix("Syncing repository: ") {
             self.repo = Some(clip(repo, MAX_ITEM_BYTES).into());
         } else if let Some(subject) = text.strip_prefix("HEAD is now at ") {
-            let merge = pattern!("^([0-9a-f]+) Merge ([0-9a-f]{40}) into ([0-9a-f]{40})$");
+            let merge = regex!("^([0-9a-f]+) Merge ([0-9a-f]{40}) into ([0-9a-f]{40})$");
             self.merge = merge.captures(subject).map(|found| {
                 (found[1].to_owned(), Merge { head: found[2].into(), base: found[3].into() })
             });
@@ -92,7 +89,7 @@ fn picks_by_name(text: &str) -> bool {
 
 /// CTest's folder shows only Windows. One that starts with a slash may be MSYS's, or be redacted.
 fn system(text: &str) -> Option<System> {
-    let has_drive = |path: &str| pattern!(r#"^"?[A-Za-z]:[/\\]"#).is_match(path);
+    let has_drive = |path: &str| regex!(r#"^"?[A-Za-z]:[/\\]"#).is_match(path);
     if let Some(program) = text.strip_prefix("shell: ").or_else(|| text.strip_prefix("[command]")) {
         let unix = program.starts_with('/').then_some(System::Unix);
         has_drive(program).then_some(System::Windows).or(unix)
@@ -114,7 +111,7 @@ fn gpu(text: &str, gpus: &mut Vec<String>) {
     let name = text.strip_prefix("Name:").or_else(|| text.strip_prefix("gcnArchName:"));
     // The features that may follow, as in `gfx942:sramecc+:xnack-`, are not part of the name.
     let name = name.and_then(|name| name.trim().split(':').next());
-    if let Some(name) = name.filter(|name| pattern!("^gfx[0-9a-f]{3,5}$").is_match(name))
+    if let Some(name) = name.filter(|name| regex!("^gfx[0-9a-f]{3,5}$").is_match(name))
         && gpus.len() < MAX_ITEMS
     {
         gpus.push(name.to_owned());
@@ -123,18 +120,18 @@ fn gpu(text: &str, gpus: &mut Vec<String>) {
 
 /// The exclusions of a `ctest` command, as a shell or Python echoes it.
 fn exclusions(command: &str) -> Vec<&str> {
-    let Some(program) = pattern!(r#"(?:^|[\s/\\'"$])ctest(?:\.exe)?['",]*\s"#).find(command) else {
+    let Some(program) = regex!(r#"(?:^|[\s/\\'"$])ctest(?:\.exe)?['",]*\s"#).find(command) else {
         return Vec::new();
     };
     let option =
-        pattern!(r#"(?:^|[\s'"])(?:-E|--exclude-regex)(?:['"]?,?\s+|=)('[^']*'|"[^"]*"|\S+)"#);
+        regex!(r#"(?:^|[\s'"])(?:-E|--exclude-regex)(?:['"]?,?\s+|=)('[^']*'|"[^"]*"|\S+)"#);
     let rest = &command[program.end()..];
-    let arguments = pattern!(r" (?:\|\|?|&&|;) |^\| ").split(rest).next().unwrap_or(rest);
+    let arguments = regex!(r" (?:\|\|?|&&|;) |^\| ").split(rest).next().unwrap_or(rest);
     let values = option.captures_iter(arguments).filter_map(|found| found.get(1));
     values
         .map(|value| value.as_str().trim_matches(['\'', '"']))
         // A workflow's script is echoed before its variables are expanded.
-        .filter(|value| !pattern!(r"\$[{(A-Za-z_]").is_match(value))
+        .filter(|value| !regex!(r"\$[{(A-Za-z_]").is_match(value))
         .flat_map(alternatives)
         .collect()
 }

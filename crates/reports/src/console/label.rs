@@ -3,9 +3,10 @@
 //! Whatever stands before the line that opens a run, and before later lines too, is a label.
 
 use regex::{Captures, Regex};
+use unskip_model::pattern;
 
 use super::{ctest_line, line::Line};
-use crate::{output::without_colour, text::pattern};
+use crate::output::without_colour;
 
 const MAX_BYTES: usize = 300;
 /// A counter, a date, a time of day, or a span such as `13ms` or `1m2.5s`.

@@ -3,13 +3,13 @@
 //! It says `Test Passed.` also of a test that was skipped, disabled or never found, so a pass is
 //! taken only from the test's own output.
 
+use regex::regex;
 use unskip_model::{Outcome, wording::count};
 
 use super::{Tool, ctest_line};
 use crate::{
     Format, Output,
     sink::{Sink, attempt, milliseconds},
-    text::pattern,
 };
 
 const RULE: &str = "----------------------------------------------------------";
@@ -86,12 +86,12 @@ impl Tool for LastTest {
 }
 
 fn is_time(text: &str) -> bool {
-    pattern!(r"^\S+ [0-9]{2} [0-9]{2}:[0-9]{2}").is_match(text)
+    regex!(r"^\S+ [0-9]{2} [0-9]{2}:[0-9]{2}").is_match(text)
 }
 
 impl LastTest {
     fn between_tests(&mut self, text: &str, sink: &Sink) {
-        if let Some(heading) = pattern!("^[0-9]+/[0-9]+ Test: ").find(text) {
+        if let Some(heading) = regex!("^[0-9]+/[0-9]+ Test: ").find(text) {
             let name = &text[heading.end()..];
             self.test = Some(Test::new(name, self.obstacle.take(), sink));
         } else if ctest_line::explains_not_run(text) {

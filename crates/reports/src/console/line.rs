@@ -1,6 +1,6 @@
 //! What CI systems, clocks and launchers put before each line of a log.
 
-use crate::text::pattern;
+use unskip_model::pattern;
 
 const BOM: char = '\u{feff}';
 

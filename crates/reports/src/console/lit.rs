@@ -1,13 +1,12 @@
 //! lit's console output.
 
-use unskip_model::{Attempt, Outcome};
+use unskip_model::{Attempt, Outcome, pattern};
 
 use super::Tool;
 use crate::{
     Format, Output,
     sink::{Sink, attempt},
     status::lit_outcome,
-    text::pattern,
 };
 
 const RULE: &str = "********************";

@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use regex::regex;
 use unskip_model::{Attempt, Failure, Outcome, TestName, wording::count};
 
 use crate::{
@@ -11,7 +12,6 @@ use crate::{
     held::Held,
     limits,
     sink::{Sink, attempt},
-    text::pattern,
 };
 
 /// A shell's codes for a command that it could not start, which is then the next command.
@@ -229,7 +229,7 @@ fn overruled(result: Attempt, outcome: Outcome, failure: Failure) -> Attempt {
 impl Fault {
     fn line(&mut self, text: &str) {
         self.output.line(text);
-        if let Some(found) = pattern!(r"(\w+)_Test(?:<.*>)?::TestBody").captures(text)
+        if let Some(found) = regex!(r"(\w+)_Test(?:<.*>)?::TestBody").captures(text)
             && self.classes.len() < limits::OUTPUTS
         {
             self.classes.insert(found[1].to_owned());

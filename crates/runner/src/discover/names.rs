@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use globset::GlobBuilder;
+use itertools::Itertools;
 use regex::Regex;
 use unskip_model::TestName;
 
@@ -25,9 +26,7 @@ pub(super) fn select(wanted: &[TestName], listed: &[&TestName]) -> Result<Vec<us
         let similar = unknown.iter().take(MAX_SUGGESTIONS).filter_map(|it| similar(it, listed));
         return Err(Error::NoSuchTests { similar: similar.collect(), tests: unknown });
     }
-    let mut seen = HashSet::new();
-    selected.retain(|position| seen.insert(*position));
-    Ok(selected)
+    Ok(selected.into_iter().unique().collect())
 }
 
 /// With a warning. If none is known they all stay, and so fail the request.
@@ -89,7 +88,7 @@ fn similar(name: &str, listed: &[&TestName]) -> Option<TestName> {
 pub(super) fn left_out(selected: &[usize], listed: &[&TestName]) -> Vec<TestName> {
     let chosen: HashSet<_> = selected.iter().map(|&position| listed[position]).collect();
     let cases: HashSet<_> = chosen.iter().map(|test| test.case()).collect();
-    let mut others: Vec<_> = listed.iter().filter(|test| !chosen.contains(*test)).collect();
-    others.sort_by_key(|test| !cases.contains(test.case()));
-    others.into_iter().take(MAX_LEFT_OUT).map(|&test| test.clone()).collect()
+    let others = listed.iter().filter(|test| !chosen.contains(*test));
+    let others = others.sorted_by_key(|test| !cases.contains(test.case()));
+    others.take(MAX_LEFT_OUT).map(|&test| test.clone()).collect()
 }

@@ -7,6 +7,7 @@ use std::{
     path::Path,
 };
 
+use itertools::Itertools;
 use unskip_model::TestName;
 
 use crate::{
@@ -61,9 +62,7 @@ impl Program {
         if listing.code != 0 || framework.names_in(&listing.stdout).is_empty() {
             check_start(&listing, path, context)?;
         }
-        let mut tests = names_in(&listing, framework, path)?;
-        let mut seen = HashSet::new();
-        tests.retain(|test| seen.insert(test.clone()));
+        let tests = names_in(&listing, framework, path)?.into_iter().unique().collect();
         Ok(Self { invocation, framework, tests })
     }
 
@@ -120,9 +119,8 @@ impl Suite {
         }
         let order = Vec::from_iter(self.arguments_of(tests));
         fs::write(list, serde_json::to_vec(&order)?)?;
-        let mut seen = HashSet::new();
         let files = order.iter().filter_map(|(argument, _)| argument.split("::").next());
-        let files = files.filter(|file| seen.insert(*file)).map(OsString::from);
+        let files = files.unique().map(OsString::from);
         let mut args = self.lead.clone();
         args.extend(self.collects.clone().unwrap_or_else(|| files.collect()));
         args.push(OsString::from_iter(["--unskip-order=".as_ref(), list.as_os_str()]));

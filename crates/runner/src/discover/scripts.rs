@@ -1,13 +1,13 @@
 //! pytest's and lit's tests, as Unskip's helpers list them.
 
 use std::{
-    collections::HashSet,
     ffi::OsString,
     fs,
     path::{Path, PathBuf},
     time::Duration,
 };
 
+use itertools::Itertools;
 use serde::Deserialize;
 use unskip_model::TestName;
 use unskip_reports::pytest_name;
@@ -79,9 +79,8 @@ impl Collection {
         let answer = asking.ask_within(patience.max(QUESTION_TIMEOUT), context).await?;
         let listed = fs::read(&list).ok().and_then(|it| serde_json::from_slice::<Listed>(&it).ok());
         let complaint = listed.is_none().then(|| complaint(&answer));
-        let Listed { mut tests, broken } = listed.unwrap_or_default();
-        let mut seen = HashSet::new();
-        tests.retain(|test| seen.insert(test.argument.clone()));
+        let Listed { tests, broken } = listed.unwrap_or_default();
+        let mut tests = tests.into_iter().unique_by(|test| test.argument.clone()).collect_vec();
         for test in &mut tests {
             test.name = match test.id.split_once(" :: ").filter(|_| framework == Framework::Lit) {
                 Some((suite, path)) => context.scripts.suite_names.name(suite, path).into(),

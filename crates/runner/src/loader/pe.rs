@@ -5,6 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use itertools::Itertools;
+
 use crate::Variables;
 
 /// Names of API sets, which are no files.
@@ -31,14 +33,8 @@ impl Search {
                 list => list.iter().flat_map(|it| it.split(';')).map(Into::into).collect(),
             };
         let first = [program.parent().map(Path::to_owned), system.clone(), windows];
-        let mut folders = Vec::new();
-        for folder in first.into_iter().flatten().chain([dir.to_owned()]).chain(path) {
-            let folder = dir.join(folder);
-            if !folders.contains(&folder) {
-                folders.push(folder);
-            }
-        }
-        Self { folders, system }
+        let folders = first.into_iter().flatten().chain([dir.to_owned()]).chain(path);
+        Self { folders: folders.map(|folder| dir.join(folder)).unique().collect(), system }
     }
 
     /// The system's own imports are not followed: they are there, and many are virtual.

@@ -1,22 +1,9 @@
 //! How vendors spell GPUs and platforms. The rules ask here, and know no vendor themselves.
 
-use std::{collections::BTreeSet, fmt, sync::LazyLock};
+use std::{collections::BTreeSet, fmt};
 
-use regex::Regex;
+use regex::regex;
 use unskip_model::{Job, Target};
-
-static NAME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)gfx-?(?:(?<family>[0-9]{1,3})x|(?<gpu>(?:1[0-9]|[6-9])[0-9][0-9a-f])|(?<few>[0-9]+))",
-    )
-});
-static PLATFORM: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\b(?:amd|nvidia)_(?:linux|windows|wsl)\b"));
-static CLAUSE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"[;\n]|\.\s"));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is fixed")
-}
 
 /// One GPU (`gfx942`) or a family of them (`gfx94X`, `gfx11`). An `X` stands for any further digits.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,7 +11,10 @@ pub struct Family(String);
 
 impl Family {
     pub fn named_in(text: &str) -> impl Iterator<Item = Self> {
-        NAME.captures_iter(text).filter_map(|name| match name.name("gpu") {
+        let names = regex!(
+            r"(?i)gfx-?(?:(?<family>[0-9]{1,3})x|(?<gpu>(?:1[0-9]|[6-9])[0-9][0-9a-f])|(?<few>[0-9]+))"
+        );
+        names.captures_iter(text).filter_map(|name| match name.name("gpu") {
             Some(gpu) => Some(Self(gpu.as_str().to_lowercase())),
             None => Some(Self(format!("{}X", name.name("family").or(name.name("few"))?.as_str()))),
         })
@@ -47,11 +37,12 @@ impl Family {
 
     /// Those that a disable's reason names, but for clauses about other targets.
     pub(crate) fn in_reason(reason: &str, target: &Target) -> BTreeSet<Self> {
+        let platform = regex!(r"\b(?:amd|nvidia)_(?:linux|windows|wsl)\b");
         let applies = |clause: &&str| {
-            let mut platforms = PLATFORM.find_iter(clause).peekable();
+            let mut platforms = platform.find_iter(clause).peekable();
             platforms.peek().is_none() || platforms.any(|name| name.as_str() == target.as_str())
         };
-        CLAUSE_END.split(reason).filter(applies).flat_map(Self::named_in).collect()
+        regex!(r"[;\n]|\.\s").split(reason).filter(applies).flat_map(Self::named_in).collect()
     }
 
     /// What a job may have run on: the devices that it reported, else what its lane says.

@@ -14,8 +14,7 @@ impl Verdict {
 
     /// By attempt.
     pub fn rate(&self) -> Option<Rate> {
-        let Attempts { failed, total } = self.attempts();
-        Rate::of(failed, total)
+        self.attempts().rate()
     }
 
     /// It is called flaky although it never passed and failed on the same code.

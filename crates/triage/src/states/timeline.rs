@@ -132,7 +132,7 @@ impl<'a> Timeline<'a> {
         Self { lulls: lulls::find(&slots, rules), pace: Pace::of(&slots), slots, rules }
     }
 
-    /// The job that a [`super::Run`] points at.
+    /// The job that a [`super::JobMark`] points at.
     pub fn job(&self, index: u32) -> &LaneJob {
         &self.slots[index as usize].job
     }

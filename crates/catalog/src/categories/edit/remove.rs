@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ptr;
 
+use itertools::Itertools;
 use unskip_model::wording;
 
 use crate::categories::layout::{Layout, Listing};
@@ -43,12 +44,11 @@ impl Layout<'_> {
         // The standard readers tell a shared list from its copy, so theirs are never copied.
         let may_copy = |it: &mut &Listing| !it.key.is_standard() && stays_for_others(it);
         let copied = leaving.extract_if(.., |it| it.alias.is_some() && may_copy(it));
-        let mut aliases: Vec<_> = copied.filter_map(|it| it.alias).collect();
-        aliases.sort_by_key(|alias| alias.range.start);
-        aliases.dedup_by_key(|alias| alias.range.start);
+        let aliases = copied.filter_map(|it| it.alias).sorted_by_key(|alias| alias.range.start);
         let is_kept = |listing: &Listing| action(listing).is_none();
         let copy = |alias| self.unshare(alias, &is_kept, &mut rewrite.notes);
-        let copies: Vec<_> = aliases.into_iter().flat_map(copy).collect();
+        let copies: Vec<_> =
+            aliases.dedup_by_key(|alias| alias.range.start).flat_map(copy).collect();
         leaving.sort_by_key(|it| (it.list.range.start, it.item.range.start));
         for same in leaving.chunk_by(|one, other| ptr::eq(one.item, other.item)) {
             let users = self.users(same[0].item);
@@ -73,9 +73,8 @@ impl Layout<'_> {
 
     /// One listing for each target that an item counts for.
     pub(super) fn users(&self, item: &Node) -> Vec<&Listing<'_>> {
-        let mut users: Vec<_> = self.listings.iter().filter(|it| ptr::eq(it.item, item)).collect();
-        users.dedup_by(|one, other| one.target == other.target);
-        users
+        let users = self.listings.iter().filter(|it| ptr::eq(it.item, item));
+        users.dedup_by(|one, other| one.target == other.target).collect()
     }
 
     pub(super) fn sharing(&self, users: &[&Listing]) -> Option<String> {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use unskip_model::{Target, TestName};
 
 use super::builds::Builds;
@@ -149,10 +150,7 @@ fn comment(
         return inexpressible(why);
     }
     let mut comment = present.and_then(|it| it.heading.as_deref()).unwrap_or_default().to_owned();
-    let mut actions: Vec<_> =
-        edits.iter().filter(|it| it.target == *target).map(|it| &it.action).collect();
-    actions.sort();
-    for action in actions {
+    for action in edits.iter().filter(|it| it.target == *target).map(|it| &it.action).sorted() {
         let words = text::one_line(action.text().unwrap_or_default());
         comment = match action {
             EditAction::AddTicket { .. } if text::has_word(&comment, &words) => comment,

@@ -13,6 +13,7 @@ mod write;
 
 use std::collections::{BTreeMap, HashSet};
 
+use itertools::Itertools;
 use unskip_model::{Blocker, Entry, Matching, SourceLines, Target, TestName};
 
 pub(super) use self::edit::{refuse_exceptions, rewrite};
@@ -60,11 +61,9 @@ pub(super) fn evaluate(files: &[&File]) -> Evaluation {
 
 /// The one file that upstream loads for each target.
 fn loaded<'a>(files: &[&'a File]) -> BTreeMap<&'static str, &'a File> {
-    let mut named: Vec<_> =
-        files.iter().filter_map(|&file| Some((target_and_ending(file.path())?, file))).collect();
-    named.sort_by_key(|&(rank, _)| rank);
-    named.dedup_by_key(|((target, _), _)| *target);
-    named.into_iter().map(|((target, _), file)| (target, file)).collect()
+    let named = files.iter().filter_map(|&file| Some((target_and_ending(file.path())?, file)));
+    let ranked = named.sorted_by_key(|&(rank, _)| rank).map(|((target, _), file)| (target, file));
+    ranked.dedup_by_key(|&(target, _)| target).collect()
 }
 
 /// A name that is listed twice for a target has one entry, at its first listing.

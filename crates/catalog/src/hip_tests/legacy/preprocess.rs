@@ -2,12 +2,9 @@
 //!
 //! Whatever is dropped becomes spaces, so an offset or a line means the same before and after.
 
-use std::{
-    collections::{BTreeSet, HashSet},
-    iter,
-    ops::Range,
-};
+use std::{collections::BTreeSet, iter, ops::Range};
 
+use itertools::Itertools;
 use regex::regex;
 
 use super::{
@@ -69,13 +66,12 @@ impl Preprocessed {
 
     /// What the preprocessor gives each build, once for those that get the same.
     pub fn outputs(&self) -> impl Iterator<Item = String> {
-        let mut seen = HashSet::new();
         let named = (0..self.architectures.len()).map(Builds::of_architecture);
-        iter::once(Builds::UNNAMED).chain(named).filter_map(move |build| {
-            let kept = |block: &&Block| block.builds.contains(build);
-            let spans: Vec<_> = self.blocks.iter().filter(kept).map(|b| b.span.clone()).collect();
-            seen.insert(spans.clone()).then(|| self.keeping(&spans))
-        })
+        let spans = |build| {
+            let kept = self.blocks.iter().filter(|block| block.builds.contains(build));
+            kept.map(|block| block.span.clone()).collect_vec()
+        };
+        iter::once(Builds::UNNAMED).chain(named).map(spans).unique().map(|it| self.keeping(&it))
     }
 
     fn keeping(&self, spans: &[Range<usize>]) -> String {

@@ -29,7 +29,7 @@ impl<'a> Difference<'a> {
     }
 
     pub fn old_keys(&self) -> impl Iterator<Item = Key> {
-        self.old_parts.iter().flat_map(|part| &part.entries).map(key)
+        self.old_parts.iter().flat_map(|part| &part.entries).map(Entry::key)
     }
 
     pub fn new_entries(&self) -> impl Iterator<Item = EntryRef> {
@@ -69,21 +69,11 @@ fn tests<'a>(parts: impl IntoIterator<Item = &'a Arc<Part>>) -> HashSet<Cow<'a, 
     parts.into_iter().flat_map(|part| &part.tests).map(TestName::unmarked).collect()
 }
 
-fn key(entry: &Entry) -> Key {
-    (entry.test.clone(), entry.target.clone())
-}
-
 /// An entry, left in its part so that it need not be copied for each version.
 #[derive(Clone)]
 pub(super) struct EntryRef {
     part: Arc<Part>,
     index: usize,
-}
-
-impl EntryRef {
-    pub fn key(&self) -> Key {
-        key(self)
-    }
 }
 
 impl From<Entry> for EntryRef {

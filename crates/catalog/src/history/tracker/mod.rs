@@ -7,6 +7,7 @@ mod wipes;
 
 use std::collections::{BTreeSet, HashMap};
 
+use itertools::Itertools;
 use unskip_model::{
     CatalogId, Commit, End, EndCause, Entry, Kind, Matching, Since, Target, TestName,
     history::{CatalogHistory, StretchRecord, StretchState},
@@ -185,10 +186,7 @@ impl<'d> Tracker<'d> {
         let gone = gone.filter(|e| difference.named(&e.test) && !difference.names(&e.test));
         let new = begun.iter().map(|entry| &**entry).filter(|e| !difference.named(&e.test));
         let renamed = renames::find(gone.collect(), new.collect(), &step.removed, &step.added);
-        let mut begun_targets = HashMap::<&str, Vec<&Target>>::new();
-        for entry in begun {
-            begun_targets.entry(&entry.test).or_default().push(&entry.target);
-        }
+        let begun_targets = begun.iter().map(|it| (it.test.as_str(), &it.target)).into_group_map();
 
         let emptied = wipes::emptied_files(step, difference, &vanished);
 

@@ -1,7 +1,6 @@
 //! Takes a mark away, or changes its reason.
 
-use std::collections::HashSet;
-
+use itertools::Itertools;
 use regex::regex;
 use tree_sitter::Node;
 use unskip_model::Kind;
@@ -31,9 +30,7 @@ pub(super) fn rewrite(files: &[&File], edits: &[Edit]) -> Result<Rewrite, EditEr
 /// A test's marks for a target, with that of its entry first.
 fn marks_of<'m, 'a>(module: &'m Module<'a>, edit: &Edit) -> Vec<&'m Marked<'a>> {
     let is_own = |it: &&Marked| it.said.test == edit.test && edit.target == it.said.target();
-    let mut marks: Vec<_> = module.marked.iter().filter(is_own).collect();
-    marks.sort_by_key(|it| it.said.kind == Kind::Xfail);
-    marks
+    module.marked.iter().filter(is_own).sorted_by_key(|it| it.said.kind == Kind::Xfail).collect()
 }
 
 /// One mark at a time, since what goes with a mark depends on what is left beside it.
@@ -66,7 +63,7 @@ fn note_on_cases(file: &File, edit: &Edit) -> Result<Option<String>, EditError> 
     let (text, tree) = python::parse(file)?;
     let module = Module::read(file, text, tree.root_node());
     let cases = marks_of(&module, edit).into_iter().filter_map(|it| Some(it.case?.id()));
-    let (test, count) = (&edit.test, cases.collect::<HashSet<_>>().len());
+    let (test, count) = (&edit.test, cases.unique().count());
     Ok((count > 1).then(|| {
         format!("{test} stands for {count} marked cases. To enable one alone, give it an `id=`.")
     }))

@@ -1,7 +1,8 @@
 //! Finds each mark of a module, and the test that it is on.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
+use itertools::Itertools;
 use tree_sitter::Node;
 use unskip_model::{Blocker, Entry, Kind, Matching, TestName};
 
@@ -61,10 +62,8 @@ impl<'a> Module<'a> {
             self.add(&id, marks, holder, None, &conditions::around(statement, text));
             around.extend(self.names.items(marks).unwrap_or(vec![marks]));
         }
-        let mut definitions = HashMap::<_, usize>::new();
-        for name in statements.iter().filter_map(|it| definition(*it).child_by_field_name("name")) {
-            *definitions.entry(self.source.of(name)).or_default() += 1;
-        }
+        let names = statements.iter().filter_map(|it| definition(*it).child_by_field_name("name"));
+        let definitions = names.counts_by(|name| self.source.of(name));
         around.extend(outer);
         for statement in statements {
             let definition = definition(statement);
@@ -183,11 +182,10 @@ pub(super) fn part(file: &File) -> Result<Part, Problem> {
     let mut listed = listed.collect::<Result<Vec<_>, _>>()?;
     // A test that does not run cannot fail as expected.
     listed.sort_by_key(|entry| entry.kind == Kind::Xfail);
-    let (mut seen, mut by_name) = (HashSet::new(), HashMap::<_, Vec<_>>::new());
-    listed.iter().for_each(|entry| by_name.entry(entry.test.as_str()).or_default().push(entry));
-    let firsts = listed.iter().filter(|it| seen.insert((&it.test, &it.target)));
-    let mut entries: Vec<_> = firsts.map(|it| with_others(it, &by_name)).collect();
-    entries.sort_by_key(|entry| entry.line);
+    let by_name = listed.iter().into_group_map_by(|entry| entry.test.as_str());
+    let firsts = listed.iter().unique_by(|it| (&it.test, &it.target));
+    let entries =
+        firsts.map(|it| with_others(it, &by_name)).sorted_by_key(|it| it.line).collect_vec();
     tests.extend(entries.iter().map(|entry| entry.test.clone()));
     tests.sort_unstable();
     tests.dedup();
@@ -207,9 +205,7 @@ fn with_others(own: &Entry, by_name: &HashMap<&str, Vec<&Entry>>) -> Entry {
             entry.by_design = entry.by_design.filter(|_| other.by_design.is_some());
         } else {
             let why = format!("{} also has a mark, at line {}.", other.test, other.line);
-            entry
-                .blockers
-                .push(Blocker { why, lift: Some((other.test.clone(), other.target.clone())) });
+            entry.blockers.push(Blocker { why, lift: Some(other.key()) });
         }
     }
     entry
@@ -219,9 +215,8 @@ fn with_others(own: &Entry, by_name: &HashMap<&str, Vec<&Entry>>) -> Entry {
 pub(super) fn code(file: &File) -> Option<Vec<(&str, usize)>> {
     let (text, tree) = python::parse(file).ok()?;
     let module = Module::read(file, text, tree.root_node());
-    let mut marks: Vec<_> = module.marked.iter().map(|it| it.place.byte_range()).collect();
-    marks.sort_by_key(|mark| mark.start);
-    let (mut marks, mut marked_up_to) = (marks.into_iter().peekable(), 0);
+    let marks = module.marked.iter().map(|it| it.place.byte_range()).sorted_by_key(|it| it.start);
+    let (mut marks, mut marked_up_to) = (marks.peekable(), 0);
     let tokens = python::tokens(tree.root_node()).filter(|token| {
         while let Some(mark) = marks.next_if(|it| it.start <= token.start_byte()) {
             marked_up_to = mark.end.max(marked_up_to);

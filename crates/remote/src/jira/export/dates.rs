@@ -1,27 +1,16 @@
 //! Dates as Jira and spreadsheets write them. One with no offset is taken as UTC.
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::collections::HashSet;
 
-use regex::{Captures, Regex};
+use regex::Captures;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use unskip_model::Time;
+use unskip_model::{Time, pattern};
 
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 /// Spreadsheets count days from the end of 1899.
 const SERIAL_OF_1970: f64 = 25_569.0;
-
-static DATE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(concat!(
-        r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?",
-        r"(?<first>[0-9]{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?(?<mark>[-/., ]+)",
-        r"(?<second>[0-9]{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?[-/., ]+(?<third>[0-9]{1,4})",
-        r"(?:(?:,? +(?:at +)?|t)(?<hour>[0-9]{1,2})[:.](?<minute>[0-9]{2})(?:[:.](?<seconds>[0-9]{2})(?:[.,][0-9]+)?)?",
-        r" *(?:(?<half>[ap])\.?m\.?)? *(?:utc|gmt|z)?(?<offset>[-+][0-9]{2}:?[0-9]{2})?)?$",
-    ))
-    .expect("a valid constant")
-});
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
@@ -64,7 +53,14 @@ pub(super) fn read(text: &str, order: Option<DateOrder>) -> Result<Time, Unreada
 
 fn in_order(text: &str, order: DateOrder) -> Option<Time> {
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
-    match DATE.captures(&text) {
+    let shape = pattern!(concat!(
+        r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?",
+        r"(?<first>[0-9]{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?(?<mark>[-/., ]+)",
+        r"(?<second>[0-9]{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?[-/., ]+(?<third>[0-9]{1,4})",
+        r"(?:(?:,? +(?:at +)?|t)(?<hour>[0-9]{1,2})[:.](?<minute>[0-9]{2})(?:[:.](?<seconds>[0-9]{2})(?:[.,][0-9]+)?)?",
+        r" *(?:(?<half>[ap])\.?m\.?)? *(?:utc|gmt|z)?(?<offset>[-+][0-9]{2}:?[0-9]{2})?)?$",
+    ));
+    match shape.captures(&text) {
         Some(parts) => format!("{}T{}", date(&parts, order)?, time_of_day(&parts)?).parse().ok(),
         None => serial(&text).or_else(|| text.parse().ok()),
     }

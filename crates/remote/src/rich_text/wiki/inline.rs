@@ -1,14 +1,15 @@
 //! Reads the links and emphasis of one line of wiki markup.
 
-use std::{borrow::Cow, sync::LazyLock};
+use std::borrow::Cow;
 
 use regex::{Captures, Regex, regex};
+use unskip_model::pattern;
 
 use crate::rich_text::{Style, builder::Builder, web_address};
 
 /// `\B` before a mark means that no word runs into it, as one does in `a*b*c`.
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(concat!(
+fn tokens() -> &'static Regex {
+    pattern!(concat!(
         r"(?<line_break>\\\\)",
         r"|\\[[:punct:]]",
         r"|https?://[^\s\[\]|{}]+",
@@ -20,8 +21,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         r"|(?-u:\b)_(?<italic>[^\s_](?:.{0,200}?[^\s_\\])??)_(?-u:\b)",
         r"|(?-u:\B)-(?<struck>[[:alnum:]][^-]*[[:alnum:]])-(?-u:\B)",
     ))
-    .expect("a valid constant")
-});
+}
 
 pub(super) fn read(line: &str, out: &mut Builder) {
     styled(line, &Style::default(), out);
@@ -30,7 +30,7 @@ pub(super) fn read(line: &str, out: &mut Builder) {
 /// It recurses once for each kind of emphasis at most.
 fn styled(text: &str, style: &Style, out: &mut Builder) {
     let mut done = 0;
-    for token in TOKEN.captures_iter(text) {
+    for token in tokens().captures_iter(text) {
         out.text(&unescape(&text[done..token.get_match().start()]), style);
         take(&token, style, out);
         done = token.get_match().end();

@@ -1,5 +1,6 @@
 //! One `testcase` element: its attributes and children, and the attempts that they add up to.
 
+use regex::regex;
 use unskip_model::{Attempt, Outcome};
 
 use super::producer::{Producer, Suite, is_listed};
@@ -8,7 +9,7 @@ use crate::{
     gtest_record::{NEVER_STARTED, failure_text, never_started},
     sink::{Sink, attempt, disabled, milliseconds, with_skip_message},
     status::{ctest_cause, ctest_not_run, lit_outcome},
-    text::{clip, is_damaged, pattern},
+    text::{clip, is_damaged},
     xml::{append, tokens::Tag},
 };
 
@@ -182,7 +183,7 @@ impl Case {
             }
         } else if matches!(self.producer, Producer::Catch2 { .. }) {
             // Only the wording tells a signal from an exception.
-            let fatal = pattern!("(?mR)^(?:SIG[A-Z]+ - |Stack overflow|Divide by zero error)");
+            let fatal = regex!("(?mR)^(?:SIG[A-Z]+ - |Stack overflow|Divide by zero error)");
             self.crashed |= element == "error" && fatal.is_match(&self.heading);
             self.heading.clear();
         }
