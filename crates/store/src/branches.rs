@@ -44,14 +44,14 @@ impl Store {
 
     /// Notes a branch that is in use under this name.
     pub fn save_branch(&self, name: &Branch, is_default: bool) -> Result<()> {
-        self.execute("REPLACE INTO branch VALUES (?, ?, NULL)", params![name, is_default]).map(drop)
+        self.execute("REPLACE INTO branch VALUES (?, ?, NULL)", params![name, is_default])
     }
 
     /// Takes a teammate's word that it is or was the default, and says whether that is news.
     pub fn note_default_branch(&self, name: &Branch) -> Result<bool> {
         let sql = "INSERT INTO branch (name, was_default) VALUES (?, 1)
                    ON CONFLICT DO UPDATE SET was_default = 1 WHERE NOT was_default";
-        Ok(self.execute(sql, [name])? > 0)
+        Ok(self.change(sql, [name])? > 0)
     }
 
     /// Moves jobs and trials to the new name. Decisions keep the old one, which teammates have too.

@@ -50,7 +50,7 @@ impl Store {
         let Decision { id, at, author, disable, action, reason, basis } = decision;
         let DisableKey { branch, catalog, test, target } = disable;
         let basis = basis.as_ref().map(Json);
-        self.execute(
+        self.change(
             "INSERT INTO decision (id, at, author, branch, catalog, test, target, action, reason, basis)
              VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING",
             params![id, at, author, branch, catalog, test, target, Json(action), scrub(reason), basis],
@@ -83,7 +83,7 @@ impl Store {
         let Placement { decision, test, began: Landmark { commit, subject }, has_ended } =
             placement;
         let sql = "INSERT OR IGNORE INTO placement VALUES (?, ?, ?, ?, ?)";
-        self.execute(sql, params![decision, test, commit, subject, has_ended]).map(drop)
+        self.execute(sql, params![decision, test, commit, subject, has_ended])
     }
 
     pub fn placements(&self) -> Result<Vec<Placement>> {

@@ -21,8 +21,7 @@ impl Store {
              ON CONFLICT (name) DO UPDATE
              SET synced_at = coalesce(excluded.synced_at, synced_at), tried_at = ?2, problem = ?3",
             params![name, at, problem],
-        )?;
-        Ok(())
+        )
     }
 
     pub fn source(&self, name: &str) -> Result<Option<SourceRecord>> {

@@ -46,7 +46,6 @@ impl Store {
                 record.reader_version,
             ],
         )
-        .map(drop)
     }
 
     pub fn ci_download(&self, key: &JobKey) -> Result<Option<DownloadRecord>> {

@@ -24,7 +24,7 @@ impl Store {
 
     pub fn save_ci_page(&self, url: &str, page: &PageRecord) -> Result<()> {
         let values = params![url, page.etag, page.next, page.overflow];
-        self.execute("REPLACE INTO ci_page VALUES (?, ?, ?, ?)", values).map(drop)
+        self.execute("REPLACE INTO ci_page VALUES (?, ?, ?, ?)", values)
     }
 
     /// A run that has changed in any way is to be read again.
@@ -32,7 +32,7 @@ impl Store {
         let started_at = run.started_at();
         let sql = "INSERT INTO ci_run VALUES (?1, ?2, ?3, ?4, NULL) ON CONFLICT DO UPDATE
                    SET started_at = ?3, body = ?4, read_with = NULL WHERE body != ?4";
-        self.execute(sql, params![source, run.id.cast_signed(), started_at, Json(run)]).map(drop)
+        self.execute(sql, params![source, run.id.cast_signed(), started_at, Json(run)])
     }
 
     /// A run that several sources list is there once for each.
@@ -55,6 +55,6 @@ impl Store {
     /// Does nothing if another sync has seen the run change since.
     pub fn mark_ci_run_read(&self, source: &str, run: &Run, filters: &str) -> Result<()> {
         let sql = "UPDATE ci_run SET read_with = ? WHERE source = ? AND id = ? AND body = ?";
-        self.execute(sql, params![filters, source, run.id.cast_signed(), Json(run)]).map(drop)
+        self.execute(sql, params![filters, source, run.id.cast_signed(), Json(run)])
     }
 }

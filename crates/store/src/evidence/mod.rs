@@ -32,7 +32,7 @@ impl Store {
         circumstances: &impl stored::Circumstances,
     ) -> Result<()> {
         let sql = "REPLACE INTO circumstances (job, circumstances) VALUES (?, ?)";
-        self.execute(sql, params![job, ScrubbedJson(circumstances)]).map(drop)
+        self.execute(sql, params![job, ScrubbedJson(circumstances)])
     }
 
     pub fn circumstances<T: stored::Circumstances>(&self, job: &JobKey) -> Result<Option<T>> {

@@ -47,8 +47,7 @@ impl Store {
              VALUES (?, ?, ?, ?, ?, ?, ?)
              ON CONFLICT (id) DO UPDATE SET cut_off = min(cut_off, excluded.cut_off)",
             params![id, at, author, scrub(subject), scrub(body), imported, cut_off],
-        )?;
-        Ok(())
+        )
     }
 
     pub fn history_commits(&self, ids: &HashSet<&CommitId>) -> Result<Vec<CommitRecord>> {
@@ -68,7 +67,7 @@ impl Store {
     /// Records a commit's pull request, or that it has none.
     pub fn save_commit_pull(&self, commit: &CommitId, pull: Option<&PullText>) -> Result<()> {
         let sql = "UPDATE history_commit SET pull = ? WHERE id = ?";
-        self.execute(sql, params![ScrubbedJson(pull), commit]).map(drop)
+        self.execute(sql, params![ScrubbedJson(pull), commit])
     }
 }
 

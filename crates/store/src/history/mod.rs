@@ -38,12 +38,11 @@ impl Store {
             "INSERT INTO history_branch (branch, head, reading) VALUES (?1, ?2, ?3)
              ON CONFLICT (branch) DO UPDATE SET head = ?2, reading = ?3",
             params![branch, checkpoint.head, checkpoint.reading],
-        )?;
-        Ok(())
+        )
     }
 
     pub fn forget_history(&self, branch: &Branch) -> Result<()> {
-        self.execute("DELETE FROM history_branch WHERE branch = ?", [branch]).map(drop)
+        self.execute("DELETE FROM history_branch WHERE branch = ?", [branch])
     }
 
     pub fn catalog_history(

@@ -148,8 +148,7 @@ impl Store {
                 wiped.as_ref().map(Json),
                 stretch.last_reason,
             ],
-        )?;
-        Ok(())
+        )
     }
 }
 

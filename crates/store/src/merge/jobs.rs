@@ -71,11 +71,8 @@ fn fullness(store: &Store, job: JobId) -> Result<Option<Fullness>> {
                    (SELECT count(excerpt) FROM attempt WHERE job = ?1)
                FROM job WHERE id = ?1";
     store.query_one(sql, [job], |row| {
-        Ok(Fullness {
-            reader_version: row.get(0)?,
-            attempt_rows: row.get(1)?,
-            outputs: row.get(2)?,
-        })
+        let (reader_version, attempt_rows, outputs) = row.try_into()?;
+        Ok(Fullness { reader_version, attempt_rows, outputs })
     })
 }
 

@@ -47,6 +47,6 @@ impl Store {
         };
         let slots = vec!["?"; columns.len()].join(", ");
         let sql = format!("INSERT INTO {table} VALUES ({slots}) ON CONFLICT DO {action}");
-        rows.into_iter().try_for_each(|row| self.execute(&sql, params_from_iter(row)).map(drop))
+        rows.into_iter().try_for_each(|row| self.execute(&sql, params_from_iter(row)))
     }
 }

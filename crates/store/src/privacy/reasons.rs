@@ -32,7 +32,7 @@ impl Store {
 
     /// For a copy only. A tracker's complaint may quote a ticket.
     pub fn withhold_problems(&self, instead: &str) -> Result<()> {
-        self.execute("UPDATE source SET problem = ? WHERE problem IS NOT NULL", [instead]).map(drop)
+        self.execute("UPDATE source SET problem = ? WHERE problem IS NOT NULL", [instead])
     }
 
     /// Puts back the reasons that were withheld from the copy that this database came from.

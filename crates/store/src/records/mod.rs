@@ -136,6 +136,5 @@ impl Store {
             "REPLACE INTO document (name, body) VALUES (?, ?)",
             params![record.name, Json(body)],
         )
-        .map(drop)
     }
 }

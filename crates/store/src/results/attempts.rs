@@ -127,8 +127,7 @@ impl Store {
                 signature,
                 excerpt
             ],
-        )?;
-        Ok(())
+        )
     }
 
     /// The ids of its signature and its excerpt.

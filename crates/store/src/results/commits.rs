@@ -64,7 +64,7 @@ impl Store {
             let still_here = "DELETE FROM former_commit WHERE (branch, commit_id) IN (
                 SELECT branch, commit_id FROM branch_commit WHERE branch = ? AND joined >= ?)";
             self.execute(still_here, from_first)?;
-            self.execute(unsettle, from_first).map(drop)
+            self.execute(unsettle, from_first)
         })
     }
 }

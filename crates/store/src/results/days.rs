@@ -72,7 +72,6 @@ impl Store {
             "INSERT INTO lane_day VALUES (?1, ?2, ?3, ?4)
              ON CONFLICT DO UPDATE SET reported = ?3, eventful = ?4",
             params![lane, start, Set(&reported), Set(&eventful)],
-        )?;
-        Ok(())
+        )
     }
 }

@@ -84,15 +84,11 @@ impl Store {
             && synced.started_at.unix().abs_diff(imported.started_at.unix()) < DAY_SECONDS
             && (synced.code != Code::Other || synced.commit.is_some())
         };
-        Ok(self.jobs_with_digest(digest)?.into_iter().find(is_copy))
-    }
-
-    fn jobs_with_digest(&self, digest: &str) -> Result<Vec<StoredJob>> {
-        self.jobs_where("digest = ?", [digest])
+        Ok(self.jobs_where("digest = ?", [digest])?.into_iter().find(is_copy))
     }
 
     pub fn set_job_key(&self, job: JobId, key: &JobKey) -> Result<()> {
-        self.execute("UPDATE job SET key = ? WHERE id = ?", params![key, job]).map(drop)
+        self.execute("UPDATE job SET key = ? WHERE id = ?", params![key, job])
     }
 
     /// Those whose commit a user named, and was not the branch's own when it was last looked up.
@@ -142,7 +138,7 @@ impl Store {
 
     pub(crate) fn unsettle_lane_of(&self, job: JobId) -> Result<()> {
         let sql = "UPDATE lane SET settled = 0 WHERE id = (SELECT lane FROM job WHERE id = ?)";
-        self.execute(sql, [job]).map(drop)
+        self.execute(sql, [job])
     }
 
     /// The id of a lane that is about to gain a job.

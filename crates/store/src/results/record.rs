@@ -110,8 +110,7 @@ impl Store {
                 Set(disabled),
                 Set(detailed)
             ],
-        )?;
-        Ok(())
+        )
     }
 }
 

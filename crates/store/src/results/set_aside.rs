@@ -95,24 +95,13 @@ impl Store {
     pub fn rulings(&self) -> Result<Vec<StoredRuling>> {
         let sql = "SELECT job, test, set_aside, at, author, reason FROM ruling ORDER BY id";
         self.query(sql, [], |row| {
-            Ok(StoredRuling {
-                job: row.get(0)?,
-                test: row.get(1)?,
-                set_aside: row.get(2)?,
-                at: row.get(3)?,
-                author: row.get(4)?,
-                reason: row.get(5)?,
-            })
+            let (job, test, set_aside, at, author, reason) = row.try_into()?;
+            Ok(StoredRuling { job, test, set_aside, at, author, reason })
         })
     }
 }
 
 fn read_record(row: &Row<'_>) -> rusqlite::Result<SetAsideRecord> {
-    Ok(SetAsideRecord {
-        job: row.get(0)?,
-        cause: row.get::<_, Json<Cause>>(1)?.0,
-        why: row.get(2)?,
-        tests: row.get::<_, Set<_>>(3)?.0,
-        overruled: row.get::<_, Set<_>>(4)?.0,
-    })
+    let (job, Json(cause), why, Set(tests), Set(overruled)) = row.try_into()?;
+    Ok(SetAsideRecord { job, cause, why, tests, overruled })
 }

@@ -63,7 +63,7 @@ impl Store {
                 let sql = "DELETE FROM summary WHERE lane = ? AND test = ?";
                 self.execute(sql, params![lane, test])?;
             }
-            self.execute("UPDATE lane SET settled = 1 WHERE id = ?", [lane]).map(drop)
+            self.execute("UPDATE lane SET settled = 1 WHERE id = ?", [lane])
         })
     }
 

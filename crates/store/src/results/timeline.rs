@@ -65,7 +65,7 @@ impl Store {
     }
 
     pub fn save_digest(&self, job: JobId, digest: &Digest) -> Result<()> {
-        self.execute("REPLACE INTO job_excuses VALUES (?, ?)", params![job, Json(digest)]).map(drop)
+        self.execute("REPLACE INTO job_excuses VALUES (?, ?)", params![job, Json(digest)])
     }
 
     /// Marks everything that was worked out under earlier rules as out of date.
@@ -73,7 +73,7 @@ impl Store {
         self.transaction(|| {
             self.execute("DELETE FROM job_excuses", [])?;
             self.execute("UPDATE summary SET fingerprint = NULL", [])?;
-            self.execute("UPDATE lane SET settled = 0", []).map(drop)
+            self.execute("UPDATE lane SET settled = 0", [])
         })
     }
 }

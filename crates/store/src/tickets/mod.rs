@@ -70,15 +70,13 @@ impl Store {
             self.execute(
                 "INSERT OR REPLACE INTO ticket_lookup (key, found_as, at) VALUES (?, ?, ?)",
                 params![key, found_as, at],
-            )?;
-            Ok(())
+            )
         })
     }
 
     fn delete_ticket(&self, key: &TicketKey) -> Result<()> {
         self.execute("DELETE FROM ticket WHERE key = ?", [key])?;
-        self.execute("DELETE FROM ticket_passage WHERE ticket = ?", [key])?;
-        Ok(())
+        self.execute("DELETE FROM ticket_passage WHERE ticket = ?", [key])
     }
 
     pub fn tickets<Facts: TicketFacts>(&self) -> Result<Vec<TicketRecord<Facts>>> {

@@ -30,8 +30,7 @@ impl Store {
             "INSERT INTO ticket_passage (ticket, is_comment, at, author, url, text)
              VALUES (?, ?, ?, ?, ?, ?)",
             params![ticket, is_comment, at, author, url, unskip_secrets::scrub(text)],
-        )?;
-        Ok(())
+        )
     }
 
     /// The passages that hold every phrase, best first. A phrase's last word may be cut short.

@@ -47,6 +47,6 @@ impl Store {
     pub fn save_trial(&self, trial: &Trial) -> Result<()> {
         let sql = "INSERT INTO trial (id, body) VALUES (?, ?)
                    ON CONFLICT (id) DO UPDATE SET body = excluded.body WHERE body != excluded.body";
-        self.execute(sql, params![trial.id, Json(trial)]).map(drop)
+        self.execute(sql, params![trial.id, Json(trial)])
     }
 }
