@@ -53,7 +53,7 @@ impl Repository {
                 .input(lines(batch))?
                 .run();
             match fetched {
-                Err(_) if self.is_offline() => return Err(Error::BlobsNotFetched(missing.len())),
+                Err(_) if self.offline => return Err(Error::BlobsNotFetched(missing.len())),
                 other => other?,
             }
         }

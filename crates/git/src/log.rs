@@ -1,6 +1,6 @@
 //! Commits along first parents, with the files that each changed.
 
-use std::io::BufRead;
+use std::{io::BufRead, iter};
 
 use unskip_model::{Commit, CommitId, Time};
 
@@ -74,19 +74,11 @@ struct Log {
     pending: Option<String>,
 }
 
-impl Iterator for Log {
-    type Item = Result<LoggedCommit>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.next_commit().transpose()
-    }
-}
-
 impl Log {
-    fn start(git: Git) -> Result<Self> {
+    fn start(git: Git) -> Result<impl Iterator<Item = Result<LoggedCommit>>> {
         let mut log = Self { stream: git.stream()?, pending: None };
         log.pending = log.field()?;
-        Ok(log)
+        Ok(iter::from_fn(move || log.next_commit().transpose()))
     }
 
     fn next_commit(&mut self) -> Result<Option<LoggedCommit>> {

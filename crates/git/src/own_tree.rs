@@ -7,7 +7,7 @@ use std::{
 
 use unskip_model::CommitId;
 
-use crate::{Repository, Result, command::Git};
+use crate::{Repository, Result};
 
 /// A build needs every file, and the user's hooks are meant for the user's own tree.
 const SETTINGS: [&str; 2] = ["core.sparseCheckout=false", "core.hooksPath=/dev/null"];
@@ -34,7 +34,7 @@ impl Repository {
                 .run()?;
         }
         let tree = Self::discover(dir)?;
-        let tree = if self.is_offline() { tree.offline() } else { tree };
+        let tree = if self.offline { tree.offline() } else { tree };
         for lock in ["index.lock", "HEAD.lock"] {
             // Only a git that was killed leaves one.
             let _ = fs::remove_file(tree.git_dir().join(lock));
@@ -50,16 +50,13 @@ impl OwnTree {
 
     /// What earlier builds made stays, so that the next is quicker.
     pub fn check_out(&self, commit: &CommitId) -> Result<()> {
-        self.git("checkout").args(["--quiet", "--force", "--detach", commit, "--"]).run()
+        let git = self.tree.git_configured(&SETTINGS, "checkout");
+        git.args(["--quiet", "--force", "--detach", commit, "--"]).run()
     }
 
     pub fn remove(self) -> Result<()> {
         let root = PathBuf::from(self.root());
         self.owner.git("worktree").args(["remove", "--force", "--force", "--"]).args([root]).run()
-    }
-
-    fn git(&self, name: &'static str) -> Git {
-        self.tree.git_configured(&SETTINGS, name)
     }
 }
 

@@ -17,7 +17,7 @@ pub struct Repository {
     root: PathBuf,
     git_dir: PathBuf,
     common_dir: PathBuf,
-    offline: bool,
+    pub(crate) offline: bool,
     pub(crate) answers: Option<Answers>,
 }
 
@@ -78,10 +78,6 @@ impl Repository {
     #[must_use]
     pub fn remembering(self) -> Self {
         Self { answers: Some(Answers::default()), ..self }
-    }
-
-    pub(crate) fn is_offline(&self) -> bool {
-        self.offline
     }
 
     pub fn root(&self) -> &Path {

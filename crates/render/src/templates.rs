@@ -67,7 +67,9 @@ fn environment() -> Result<Environment<'static>> {
     });
     env.add_filter("counted", |number: usize, noun: &str| wording::count(number, noun));
     env.add_filter("age", |days: i64| wording::age(days));
-    env.add_filter("some", some);
+    env.add_filter("some", |names: Vec<String>, at_most: usize| {
+        wording::some_of(&names, at_most, names.len())
+    });
     env.add_filter("spaced", |words: Vec<String>| words.join(" "));
     Ok(env)
 }
@@ -75,15 +77,6 @@ fn environment() -> Result<Environment<'static>> {
 fn render(env: &Environment<'_>, name: &str, context: &Value) -> Result<String> {
     let text = env.get_template(name).and_then(|it| it.render(context.clone())).map_err(failed)?;
     Ok(format!("{}\n", text.trim()))
-}
-
-/// `a, b and 3 more`.
-fn some(mut names: Vec<String>, at_most: usize) -> String {
-    if names.len() > at_most {
-        let others = names.split_off(at_most).len();
-        names.push(format!("{others} more"));
-    }
-    wording::list(names)
 }
 
 fn cut(text: &str) -> String {
