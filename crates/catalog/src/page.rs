@@ -7,7 +7,6 @@ use std::ops::Range;
 use unskip_model::SourceLines;
 
 use crate::text::{self, Lines, Splice};
-use crate::yaml::write::Writer;
 
 /// A longer line holds a whole list, and would be copied for each of its members.
 pub(crate) const MAX_EXCERPT_BYTES: usize = 2_000;
@@ -52,10 +51,6 @@ impl<'a> Page<'a> {
         };
         let comments = comments.into_iter().map(comment).collect();
         Self { text, lines, comments }
-    }
-
-    pub fn writer(&self) -> Writer<'_> {
-        Writer { text: self.text, lines: &self.lines }
     }
 
     pub fn line_at(&self, offset: usize) -> u32 {

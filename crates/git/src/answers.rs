@@ -1,40 +1,38 @@
-//! Questions about refs and settings. A command asks the same few again and again, and each
-//! process costs more than most of Unskip's own work.
+//! What git has said of refs and settings. A command asks the same few questions again and again,
+//! and each process costs more than most of Unskip's own work.
 
 use std::{
     collections::HashMap,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use crate::{Repository, Result};
+use crate::Result;
 
-type ByQuestion = HashMap<Vec<String>, Option<String>>;
+/// What git prints, or `None` if it says "no".
+pub(crate) type Answer = Option<String>;
 
-/// What git has said since it last did anything else. Copies of a [`Repository`] share them.
+/// By git's arguments. Its clones share them.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Answers(Arc<Mutex<ByQuestion>>);
+pub(crate) struct Answers(Arc<Mutex<HashMap<Vec<String>, Answer>>>);
 
 impl Answers {
-    fn lock(&self) -> MutexGuard<'_, ByQuestion> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) fn get_or_ask(
+        &self,
+        question: Vec<String>,
+        ask: impl FnOnce() -> Result<Answer>,
+    ) -> Result<Answer> {
+        let mut answers = self.lock();
+        match answers.get(&question) {
+            Some(answer) => Ok(answer.clone()),
+            None => Ok(answers.entry(question).or_insert(ask()?).clone()),
+        }
     }
 
     pub(crate) fn forget(&self) {
         self.lock().clear();
     }
-}
 
-impl Repository {
-    /// What a command that only reads prints, or `None` if it says "no".
-    pub(crate) fn ask(&self, name: &'static str, args: &[&str]) -> Result<Option<String>> {
-        // A partial clone would ask its remote for every hash that it does not know.
-        let ask = || self.reading_git(&[], name).env("GIT_NO_LAZY_FETCH", "1").args(args).answer();
-        let Some(answers) = &self.answers else { return ask() };
-        let question = [name].iter().chain(args).map(|word| word.to_string()).collect();
-        let mut answers = answers.lock();
-        if let Some(answer) = answers.get(&question) {
-            return Ok(answer.clone());
-        }
-        Ok(answers.entry(question).or_insert(ask()?).clone())
+    fn lock(&self) -> MutexGuard<'_, HashMap<Vec<String>, Answer>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

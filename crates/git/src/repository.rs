@@ -7,7 +7,11 @@ use std::{
 
 use unskip_model::Branch;
 
-use crate::{Error, Result, answers::Answers, command::Git};
+use crate::{
+    Error, Result,
+    answers::{Answer, Answers},
+    command::Git,
+};
 
 /// The remote whose branches are followed.
 pub const ORIGIN: &str = "origin";
@@ -18,7 +22,7 @@ pub struct Repository {
     git_dir: PathBuf,
     common_dir: PathBuf,
     pub(crate) offline: bool,
-    pub(crate) answers: Option<Answers>,
+    answers: Option<Answers>,
 }
 
 impl Repository {
@@ -127,7 +131,15 @@ impl Repository {
         self.reading_git(settings, name)
     }
 
-    pub(crate) fn reading_git(&self, settings: &[&str], name: &'static str) -> Git {
+    /// Runs a command that only reads refs or settings.
+    pub(crate) fn ask(&self, name: &'static str, args: &[&str]) -> Result<Answer> {
+        // A partial clone would ask its remote for every hash that it does not know.
+        let ask = || self.reading_git(&[], name).env("GIT_NO_LAZY_FETCH", "1").args(args).answer();
+        let Some(answers) = &self.answers else { return ask() };
+        answers.get_or_ask([name].iter().chain(args).map(|word| word.to_string()).collect(), ask)
+    }
+
+    fn reading_git(&self, settings: &[&str], name: &'static str) -> Git {
         let git = Git::configured(&self.root, settings, name);
         if self.offline { git.env("GIT_ALLOW_PROTOCOL", "file") } else { git }
     }

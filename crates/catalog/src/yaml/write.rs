@@ -4,13 +4,19 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use super::{Node, Pair, ScalarStyle, Value};
-use crate::page::Comment;
+use crate::page::{Comment, Page};
 use crate::text::{self, Lines, Splice};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Writer<'a> {
     pub text: &'a str,
     pub lines: &'a Lines<'a>,
+}
+
+impl Page<'_> {
+    pub fn writer(&self) -> Writer<'_> {
+        Writer { text: self.text, lines: &self.lines }
+    }
 }
 
 impl Writer<'_> {
