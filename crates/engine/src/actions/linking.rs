@@ -1,6 +1,6 @@
 //! Linking in bulk: tickets for the disables that have none, and links that the catalog lacks.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -12,7 +12,7 @@ use unskip_model::{
 use crate::{
     Project, Result,
     actions::decide,
-    project::ticket_keys::linker,
+    project::{grouping::grouped, ticket_keys::linker},
     sources::{
         change_set::{Change, EditAction, change_of},
         decisions::DecisionLog,
@@ -80,10 +80,7 @@ pub fn suggestions(project: &Project, branch: Option<&Branch>) -> Result<Vec<Sug
 
 /// Links each suggestion's ticket to its disable, all or none.
 pub fn accept(project: &Project, suggestions: &[Suggestion]) -> Result<Vec<Decision>> {
-    let mut by_ticket = BTreeMap::<_, Vec<_>>::new();
-    for Suggestion { disable, ticket, .. } in suggestions {
-        by_ticket.entry(ticket).or_default().push(disable.clone());
-    }
+    let by_ticket = grouped(suggestions.iter().map(|it| (&it.ticket, it.disable.clone())));
     project.store.transaction(|| {
         let decided = by_ticket.into_iter().map(|(ticket, disables)| {
             decide::decide(project, &disables, &Action::Link { ticket: ticket.clone() }, "")

@@ -6,6 +6,7 @@ mod branches;
 pub(crate) mod digest;
 pub(crate) mod environment;
 pub(crate) mod error;
+pub(crate) mod grouping;
 pub(crate) mod home;
 pub mod log;
 pub(crate) mod marks;

@@ -2,6 +2,7 @@
 
 use std::{collections::HashMap, ops::Range};
 
+use itertools::Itertools;
 use roaring::RoaringBitmap;
 use serde::Serialize;
 use ts_rs::TS;
@@ -69,9 +70,7 @@ pub(crate) fn attempts_of(
 
 /// By name. A test that reports have only ever listed as disabled has no results.
 pub fn tests_with_results(project: &Project) -> Result<Vec<TestName>> {
-    let mut tests: Vec<TestName> = project.store.reported_tests()?.into_values().collect();
-    tests.sort();
-    Ok(tests)
+    Ok(project.store.reported_tests()?.into_values().sorted().collect())
 }
 
 /// The jobs, on any lane, that report any of `tests` other than as disabled. Oldest first.

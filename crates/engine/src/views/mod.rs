@@ -2,7 +2,6 @@
 
 pub mod board;
 pub mod comments;
-mod grouping;
 pub mod meeting;
 pub mod next_steps;
 pub mod people;

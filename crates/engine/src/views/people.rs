@@ -1,7 +1,6 @@
 //! The people whom a project knows, so that a slip of the finger makes no new one.
 
-use std::collections::HashSet;
-
+use itertools::Itertools;
 use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::Decision;
@@ -42,9 +41,7 @@ fn known(project: &Project) -> Result<Vec<String>> {
         }
     }
     names.extend(rows.into_iter().map(|row| row.since.author));
-    let mut seen = HashSet::new();
-    names.retain(|name| !name.is_empty() && seen.insert(plain(name)));
-    Ok(names)
+    Ok(names.into_iter().filter(|name| !name.is_empty()).unique_by(|name| plain(name)).collect())
 }
 
 /// `me` is the user. Letter case and the order of a family name make no difference.
@@ -57,11 +54,9 @@ pub fn look_up(project: &Project, typed: &str) -> Result<NameMatch> {
     if let Some(name) = known.iter().find(|name| plain(name) == wanted) {
         return Ok(NameMatch::Known { name: name.clone() });
     }
-    let mut near = Vec::from_iter(known.into_iter().map(|name| (closeness(&wanted, &name), name)));
-    near.retain(|(closeness, _)| *closeness >= MIN_SIMILARITY);
-    near.sort_by(|one, other| other.0.total_cmp(&one.0));
-    let similar = near.into_iter().take(MAX_SUGGESTIONS).map(|(_, name)| name).collect();
-    Ok(NameMatch::New { similar })
+    let all = known.into_iter().map(|name| (closeness(&wanted, &name), name));
+    let near = all.filter(|it| it.0 >= MIN_SIMILARITY).sorted_by(|a, b| b.0.total_cmp(&a.0));
+    Ok(NameMatch::New { similar: near.take(MAX_SUGGESTIONS).map(|(_, name)| name).collect() })
 }
 
 /// People often type a given name alone.

@@ -1,6 +1,6 @@
 //! A ticket's page, and the list of every ticket that a disable cites.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 use ts_rs::TS;
@@ -9,7 +9,7 @@ use unskip_remote::ticket::{Body, Facts};
 
 use crate::{
     Project, Result,
-    project::{settings::Settings, ticket_keys::linker},
+    project::{grouping::group_by, settings::Settings, ticket_keys::linker},
     sources::{
         decisions::DecisionLog,
         history,
@@ -88,12 +88,8 @@ pub fn page(project: &Project, key: &TicketKey) -> Result<TicketPage> {
 pub fn list(project: &Project) -> Result<Vec<TicketRow>> {
     let book = TicketBook::load(project)?;
     let disables = board::rows(project, &history::followed_disables(project)?)?;
-    let mut citing = BTreeMap::<_, Vec<_>>::new();
-    for disable in &disables {
-        for cell in &disable.tickets {
-            citing.entry(book.present_key(&cell.key)).or_default().push((disable, cell));
-        }
-    }
+    let cells = disables.iter().flat_map(|row| row.tickets.iter().map(move |cell| (row, cell)));
+    let mut citing = group_by(cells, |&(_, cell)| book.present_key(&cell.key));
     citing.retain(|_, all| all.iter().all(|(_, cell)| cell.role != TicketRole::Placeholder));
     let mut rows = Vec::new();
     for (key, all) in citing {

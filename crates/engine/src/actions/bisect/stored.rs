@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use unskip_model::{Attempt, CommitId, JobOrigin, Outcome, Target, TestName};
 use unskip_triage::{
     judgement::{Claim, Finding, Observation, judge, speaks_for},
@@ -57,12 +58,8 @@ pub(super) fn stored_attempts(
 
 /// One attempt of each of a template's instances is one attempt of the template.
 pub(super) fn rounds(attempts: &[Attempt]) -> Attempts {
-    let mut by_test = BTreeMap::<_, Vec<bool>>::new();
-    for attempt in
-        attempts.iter().filter(|it| it.outcome == Outcome::Pass || it.outcome.is_failure())
-    {
-        by_test.entry(&attempt.test).or_default().push(attempt.outcome.is_failure());
-    }
+    let ended = attempts.iter().filter(|it| it.outcome == Outcome::Pass || it.outcome.is_failure());
+    let by_test = ended.map(|it| (&it.test, it.outcome.is_failure())).into_group_map();
     // An instance that stops at its first failure ends the count for all.
     let ends = by_test.values().filter(|own| own.contains(&true)).map(Vec::len);
     let total = ends.min().or(by_test.values().map(Vec::len).min()).unwrap_or_default();

@@ -1,7 +1,8 @@
 //! Carries a decision over to other followed branches, such as a release's.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
+use itertools::Itertools;
 use unskip_model::{Branch, DisableKey, wording};
 
 use crate::{Error, Project, Result, sources::history};
@@ -21,10 +22,7 @@ pub fn same_on(
             ),
         ));
     }
-    let mut catalogs_of = HashMap::<_, Vec<_>>::new();
-    for key in keys {
-        catalogs_of.entry((&key.test, &key.target)).or_default().push(&key.catalog);
-    }
+    let catalogs_of = keys.iter().map(|it| ((&it.test, &it.target), &it.catalog)).into_group_map();
     let (given, mut same) = (HashSet::<_>::from_iter(keys), Vec::new());
     for branch in followed.iter().filter(|branch| branches.contains(branch)) {
         // An older branch may keep its list elsewhere. If it has the same one, only that counts.

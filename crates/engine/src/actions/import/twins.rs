@@ -3,11 +3,11 @@
 //! Nothing in them says so. Two reports are taken for one run if they name the same tests in two
 //! formats, for one target and commit, within a day. A mistake costs a pass, and never a failure.
 
-use sha2::{Digest, Sha256};
+use itertools::Itertools;
 use unskip_model::{Attempt, Job};
 use unskip_store::results::ImportFile;
 
-use crate::{Project, Result, project::digest::hex, sources::ingest::Earlier};
+use crate::{Project, Result, project::digest::sha256, sources::ingest::Earlier};
 
 /// The file that a report repeats.
 pub(super) struct Twin {
@@ -35,12 +35,10 @@ pub(super) fn find(
 
 /// Formats differ in whether they name disabled tests.
 fn digest(job: &Job, attempts: &[Attempt]) -> String {
-    let mut tests: Vec<_> = attempts.iter().filter(|it| !it.disabled).map(|it| &*it.test).collect();
+    let tests = attempts.iter().filter(|it| !it.disabled).map(|it| &*it.test);
     // Reports are mostly in order already, which this sort makes use of.
-    tests.sort();
-    tests.dedup();
+    let tests = tests.sorted().dedup().collect_vec();
     let target = job.lane.as_ref().map_or("", |lane| &lane.target);
     let facts = [target, &job.branch, job.commit.as_deref().unwrap_or_default()];
-    let hash = Sha256::digest([&facts[..], &tests].concat().join("\n"));
-    hex(&hash[..16])
+    sha256([&facts[..], &tests].concat().join("\n"), 16)
 }

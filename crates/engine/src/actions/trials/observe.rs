@@ -1,5 +1,6 @@
 //! Learns what has become of a trial. Nothing here writes to GitHub.
 
+use itertools::Itertools;
 use unskip_model::{
     JobKey,
     trial::{Launch, Order, OrderKind, OrderState, TrialRun, TrialWay},
@@ -86,9 +87,7 @@ impl Driver<'_> {
                 }
             }
         }
-        runs.sort_by_key(|run| run.id);
-        runs.dedup_by_key(|run| run.id);
-        Ok(runs)
+        Ok(runs.into_iter().sorted_by_key(|run| run.id).dedup_by_key(|run| run.id).collect())
     }
 
     /// The runs that this user has dispatched of a launch's workflow, since the trial began.

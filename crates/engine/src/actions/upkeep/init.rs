@@ -16,6 +16,7 @@ use unskip_model::{Disable, Target};
 use crate::{
     Error, Project, Result,
     project::{
+        grouping::counts,
         settings::{FILE_NAME, LaneRule},
         upstream,
     },
@@ -104,13 +105,9 @@ fn cited_projects(disables: &[Disable]) -> Vec<String> {
 
 /// One that has a lane is surely a kind of machine.
 fn busiest_target<'a>(disables: &'a [Disable], lanes: &[LaneRule]) -> Option<&'a Target> {
-    let mut counts = BTreeMap::<_, usize>::new();
-    disables.iter().for_each(|it| *counts.entry(&it.entry.target).or_default() += 1);
     let has_lane = |target| lanes.iter().any(|lane| lane.target == target);
-    counts
-        .into_iter()
-        .max_by_key(|(target, count)| (has_lane(target.as_str()), *count))
-        .map(|(target, _)| target)
+    let targets = counts(disables.iter().map(|it| &it.entry.target)).into_iter();
+    targets.max_by_key(|(it, count)| (has_lane(it.as_str()), *count)).map(|(target, _)| target)
 }
 
 fn yaml(key: &str, value: impl Serialize) -> Result<String> {

@@ -8,6 +8,7 @@ use std::{
     collections::{BTreeMap, HashMap},
 };
 
+use itertools::Itertools;
 use roaring::RoaringBitmap;
 use unskip_model::{Job, JobOrigin, Target};
 use unskip_store::results::{JobId, JobTests, LaneDay, TestId};
@@ -95,10 +96,8 @@ impl<'a> Reader<'a> {
         if wants.is_empty() {
             return Ok(());
         }
-        let mut attempts = HashMap::<_, Vec<_>>::new();
-        for stored in store.attempts_in(id, sets, &wants.values().flatten().collect())? {
-            attempts.entry(stored.test).or_default().push(stored.attempt);
-        }
+        let stored = store.attempts_in(id, sets, &wants.values().flatten().collect())?;
+        let attempts = stored.into_iter().map(|it| (it.test, it.attempt)).into_group_map();
         let set_aside = self.set_aside.among(id, &(&sets.failed | &sets.mixed))?;
         let position = self.ledger.jobs.len();
         for ((index, side), tests) in wants {

@@ -5,6 +5,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
+use itertools::Itertools;
 use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::Target;
@@ -53,7 +54,5 @@ pub fn coverage(project: &Project, task: &Task) -> Result<Vec<TargetLanes>> {
             disables,
         }
     };
-    let mut rows: Vec<_> = counts.into_iter().map(row).collect();
-    rows.sort_by_key(|row| Reverse(row.disables));
-    Ok(rows)
+    Ok(counts.into_iter().map(row).sorted_by_key(|row| Reverse(row.disables)).collect())
 }

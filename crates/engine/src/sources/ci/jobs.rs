@@ -1,6 +1,6 @@
 //! The CI jobs that syncs have met, and their lanes under the present or other rules.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use serde::Serialize;
 use ts_rs::TS;
@@ -10,7 +10,7 @@ use unskip_store::{ci::DownloadRecord, records};
 use super::{JobFacts, lanes::LaneMap};
 use crate::{
     Project, Result,
-    project::{digest::sha256, settings::LaneRule},
+    project::{digest::sha256, grouping::counts, settings::LaneRule},
     sources::jobs,
 };
 
@@ -33,7 +33,7 @@ pub struct LanePreview {
     pub name: String,
     pub before: Option<Lane>,
     pub after: Option<Lane>,
-    pub jobs: u32,
+    pub jobs: usize,
 }
 
 /// Newest first, with those that match no lane and those whose logs are gone.
@@ -55,16 +55,11 @@ pub fn jobs(project: &Project) -> Result<Vec<CiJob>> {
 pub fn preview_lanes(project: &Project, rules: &[LaneRule]) -> Result<Vec<LanePreview>> {
     let (present, proposed) =
         (LaneMap::of(&project.settings)?, LaneMap::new(rules, &project.settings.ci_sync)?);
-    let mut counts = BTreeMap::new();
     let records = project.store.ci_downloads()?;
-    for record in records.iter().filter(|record| record.state == CiJobState::Read) {
-        let (before, after) = (present.lane(facts(record)), proposed.lane(facts(record)));
-        *counts.entry((record.name.clone(), before, after)).or_insert(0) += 1;
-    }
-    Ok(counts
-        .into_iter()
-        .map(|((name, before, after), jobs)| LanePreview { name, before, after, jobs })
-        .collect())
+    let read = records.iter().filter(|record| record.state == CiJobState::Read);
+    let moves = read.map(|it| (it.name.clone(), present.lane(facts(it)), proposed.lane(facts(it))));
+    let preview = |((name, before, after), jobs)| LanePreview { name, before, after, jobs };
+    Ok(counts(moves).into_iter().map(preview).collect())
 }
 
 /// Moves synced jobs to the lanes that the settings now give. It is cheap while they are the same.

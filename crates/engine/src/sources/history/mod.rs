@@ -17,6 +17,7 @@ mod timeline;
 mod versions;
 mod walk;
 
+use itertools::Itertools;
 use unskip_catalog::history::bounces;
 pub use unskip_catalog::history::bounces::Bounce;
 pub use unskip_model::history::Fault;
@@ -79,10 +80,7 @@ pub fn faults(project: &Project, branch: &Branch) -> Result<Vec<Fault>> {
 
 /// Every test and pattern that a catalog names at the head, on or off, in order.
 pub fn known_tests(store: &Store, branch: &Branch) -> Result<Vec<TestName>> {
-    let mut tests = store.catalog_tests(branch)?;
-    tests.sort_unstable();
-    tests.dedup();
-    Ok(tests)
+    Ok(store.catalog_tests(branch)?.into_iter().sorted_unstable().dedup().collect())
 }
 
 /// Every stretch, ended or not: by test, then target, then age.

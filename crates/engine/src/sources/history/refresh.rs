@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use sha2::{Digest, Sha256};
+use itertools::Itertools;
 use unskip_catalog::{Dialects, history::Reach, marks};
 use unskip_git::Repository;
 use unskip_model::{
@@ -20,7 +20,7 @@ use super::{
     versions::{self, Version},
     walk,
 };
-use crate::{Error, ErrorKind, Project, Result, Task, project::digest::hex, sources::history};
+use crate::{Error, ErrorKind, Project, Result, Task, project::digest::sha256, sources::history};
 
 /// Raise it when a change here or in a dialect makes the same commits read differently.
 const READER_VERSION: u32 = 5;
@@ -162,10 +162,8 @@ fn refresh_to(
 /// What decides a reading besides the commits: the reader, its dialects, and where a shallow
 /// clone is cut off.
 fn reading(dialects: &Dialects, boundary: &HashSet<CommitId>) -> String {
-    let mut boundary: Vec<_> = boundary.iter().map(CommitId::as_str).collect();
-    boundary.sort_unstable();
-    let dialects = hex(&Sha256::digest(dialects.description())[..8]);
-    format!("{READER_VERSION} {dialects} {}", boundary.join(" "))
+    let boundary = boundary.iter().map(CommitId::as_str).sorted_unstable().join(" ");
+    format!("{READER_VERSION} {} {boundary}", sha256(dialects.description(), 8))
 }
 
 /// What there is to read of each list and lit suite that changed.

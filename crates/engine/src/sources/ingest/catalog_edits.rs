@@ -1,13 +1,12 @@
 //! Commits that change which tests are off, and nothing else.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use unskip_catalog::{Dialects, File, in_source};
 use unskip_git::{FileChange, ORIGIN, Repository};
 use unskip_model::{CommitId, Entry, Job, Kind, LiftedEntry, Time};
-use unskip_store::results::StoredJob;
 
-use crate::{Project, Result, sources::history};
+use crate::{Project, Result, project::grouping::grouped, sources::history};
 
 /// Where a catalog's file is a test or a script too, its two versions are compared.
 pub(crate) fn only_entries_differ(
@@ -78,14 +77,10 @@ pub(crate) fn lifted(
 /// are fetched for it. Gives the reason why one of them could not be, and the next call tries again.
 pub(crate) fn read_missing_edits(project: &Project, since: Time) -> Result<Option<String>> {
     let Project { store, repo, .. } = project;
-    let mut by_commit = BTreeMap::<_, Vec<Job>>::new();
-    for StoredJob { job, .. } in store.jobs_with_unread_edits()? {
-        if let Some(commits) = job.commit.clone().zip(job.base_commit.clone()) {
-            by_commit.entry(commits).or_default().push(job);
-        }
-    }
+    let jobs = store.jobs_with_unread_edits()?.into_iter().map(|stored| stored.job);
+    let jobs = jobs.filter_map(|job| Some((job.commit.clone().zip(job.base_commit.clone())?, job)));
     let mut problem = None;
-    for ((commit, base), jobs) in by_commit {
+    for ((commit, base), jobs) in grouped(jobs) {
         if jobs.iter().any(|job| job.started_at >= since)
             && let Err(error) =
                 [&commit, &base].iter().try_for_each(|it| repo.fetch_commit(ORIGIN, it))

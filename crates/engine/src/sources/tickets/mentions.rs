@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use itertools::Itertools;
 use unskip_model::{
     TestName, TicketKey,
     wording::{is_in_a_name, names},
@@ -26,10 +27,7 @@ pub(crate) fn tickets_naming<'a>(
     wanted: impl Iterator<Item = &'a str>,
 ) -> Result<HashMap<&'a str, BTreeSet<TicketKey>>> {
     // A name is looked for only where its first word is, which one pass over the text finds.
-    let mut by_first_word = HashMap::<_, BTreeSet<_>>::new();
-    for name in wanted {
-        by_first_word.entry(words(name).next()).or_default().insert(name);
-    }
+    let by_first_word = wanted.unique().into_group_map_by(|name| words(name).next());
     let mut found = HashMap::<_, BTreeSet<_>>::new();
     for Passage { ticket, text, .. } in store.ticket_passages()? {
         let words: HashSet<_> = words(&text).map(Some).collect();

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use itertools::Itertools;
 use unskip_catalog::full_name;
 use unskip_model::{Branch, Disable, DisableKey, Target, TestName, wording};
 
@@ -42,9 +43,8 @@ pub fn select(
         }
         keys.extend(chosen);
     }
-    unknown.dedup();
     let both = |one: Error, other: Error| Error { message: format!("{one}; {other}"), ..one };
-    if let Some(error) = unknown.into_iter().reduce(both) {
+    if let Some(error) = unknown.into_iter().dedup().reduce(both) {
         return Err(error);
     }
     match targets.iter().find(|target| !keys.iter().any(|key| key.target.is(target))) {
@@ -92,11 +92,9 @@ pub(super) fn unknown_test<'a>(
         let holds_it = if name.contains(&wanted) { MIN_SIMILARITY } else { 0.0 };
         strsim::normalized_damerau_levenshtein(&wanted, &name) + holds_it
     };
-    let known: BTreeSet<_> = known.into_iter().collect();
-    let mut near: Vec<_> = known.into_iter().map(|name| (closeness(name), name)).collect();
-    near.retain(|(closeness, _)| *closeness >= MIN_SIMILARITY);
-    near.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let names: Vec<_> = near.iter().take(MAX_SUGGESTIONS).map(|(_, name)| name.as_str()).collect();
+    let all = known.into_iter().sorted().dedup().map(|name| (closeness(name), name));
+    let near = all.filter(|it| it.0 >= MIN_SIMILARITY).sorted_by(|a, b| b.0.total_cmp(&a.0));
+    let names: Vec<_> = near.take(MAX_SUGGESTIONS).map(|(_, name)| name.as_str()).collect();
 
     Error::input(format!("there is no test named {typed}")).with_hint(match names.as_slice() {
         [] => "`unskip list` and `unskip tests` give the names.".to_owned(),

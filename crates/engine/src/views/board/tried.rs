@@ -1,12 +1,11 @@
 //! A test's trial jobs and relapses as events.
 
-use std::collections::BTreeMap;
-
+use itertools::Itertools;
 use unskip_model::{Attempt, Branch, Code, Event, EventKind, Job, JobOrigin, TestName};
 use unskip_runner::Circumstances;
 use unskip_store::Store;
 
-use crate::{Project, Result, sources::names::Names, views::watch};
+use crate::{Project, Result, project::grouping::counts, sources::names::Names, views::watch};
 
 /// The trial jobs that named the test or an instance of it, and its relapses.
 pub fn timeline(project: &Project, branch: &Branch, test: &TestName) -> Result<Vec<Event>> {
@@ -53,7 +52,7 @@ fn event(store: &Store, job: Job, attempts: Vec<Attempt>) -> Result<Event> {
         kind: EventKind::Trial,
         targets: job.lane.into_iter().map(|lane| lane.target).collect(),
         title: format!("Tried {place}: {}{cut}", tally(&attempts)),
-        detail: Some(detail.into_iter().flatten().collect::<Vec<_>>().join("\n")),
+        detail: Some(detail.into_iter().flatten().join("\n")),
         author: None,
         url: job.url,
     })
@@ -61,13 +60,6 @@ fn event(store: &Store, job: Job, attempts: Vec<Attempt>) -> Result<Event> {
 
 /// "18 pass, 2 fail".
 pub fn tally<'a>(attempts: impl IntoIterator<Item = &'a Attempt>) -> String {
-    let mut counts = BTreeMap::<_, u32>::new();
-    for attempt in attempts {
-        *counts.entry(attempt.outcome).or_default() += 1;
-    }
-    counts
-        .iter()
-        .map(|(outcome, count)| format!("{count} {outcome}"))
-        .collect::<Vec<_>>()
-        .join(", ")
+    let counts = counts(attempts.into_iter().map(|attempt| attempt.outcome));
+    counts.iter().map(|(outcome, count)| format!("{count} {outcome}")).join(", ")
 }

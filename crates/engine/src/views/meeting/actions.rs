@@ -8,7 +8,7 @@ use super::{
     cases::{Case, Cases, subjects_of},
     causes,
 };
-use crate::views::grouping::group_by;
+use crate::project::grouping::group_by;
 
 /// Every promise in force. Tests keep the title under which `earlier` has them.
 pub(super) fn open(cases: &Cases, earlier: &[AgendaItem]) -> Vec<AgendaItem> {

@@ -10,11 +10,9 @@ use unskip_model::{
 
 use super::cases::{Case, Facts};
 use crate::{
+    project::grouping::{by_frequency, group_by},
     sources::tickets,
-    views::{
-        board::DisableRow,
-        grouping::{by_frequency, group_by},
-    },
+    views::board::DisableRow,
 };
 
 const TITLE_CHARS: usize = 120;

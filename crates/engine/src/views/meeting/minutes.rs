@@ -15,9 +15,9 @@ use super::{
 };
 use crate::{
     Project,
-    project::upstream,
+    project::{grouping::group_by, upstream},
     sources::decisions,
-    views::{board::OwnerSource, grouping::group_by},
+    views::board::OwnerSource,
 };
 
 /// Tests' names are long, and `unskip list --owner` has them all.

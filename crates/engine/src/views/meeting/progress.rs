@@ -11,7 +11,7 @@ use unskip_model::{
 use unskip_triage::queues::NextStep;
 
 use super::cases::{Case, Cases};
-use crate::{sources::decisions, views::grouping::by_frequency};
+use crate::{project::grouping::by_frequency, sources::decisions};
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[ts(rename = "MeetingProgress")]

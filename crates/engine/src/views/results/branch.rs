@@ -71,9 +71,6 @@ pub(super) fn summaries_on(
     let count = jobs.iter().filter(|job| matches!(job.role, Role::Branch)).count();
     let timeline = Timeline::new(jobs, &project.settings.rules.states);
     let strip_jobs = project.settings.results.strip_jobs as usize;
-    let mut summaries = Vec::new();
-    for (test, runs) in timeline.windows(&tests) {
-        summaries.push(summarize(&timeline, test, &runs, strip_jobs));
-    }
-    Ok((count, summaries))
+    let windows = timeline.windows(&tests);
+    Ok((count, windows.map(|(test, runs)| summarize(&timeline, test, &runs, strip_jobs)).collect()))
 }

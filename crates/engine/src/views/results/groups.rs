@@ -2,9 +2,10 @@
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeMap, BTreeSet, HashMap},
+    collections::{BTreeSet, HashMap},
 };
 
+use itertools::Itertools;
 use roaring::RoaringBitmap;
 use serde::Serialize;
 use ts_rs::TS;
@@ -18,6 +19,7 @@ use unskip_triage::states::{MachineBias, Role, counted, machine_bias};
 use super::JobLink;
 use crate::{
     Project, Result,
+    project::grouping::counts,
     sources::{
         jobs::attempts_of,
         summaries::{pool, read_settled},
@@ -121,10 +123,7 @@ struct Recent<'a> {
 impl Recent<'_> {
     fn describe(&self, signature: String, members: &[Member]) -> Result<FailureGroup> {
         let jobs: BTreeSet<usize> = members.iter().map(|member| member.job).collect();
-        let mut lanes = BTreeMap::<&Lane, u32>::new();
-        for lane in jobs.iter().filter_map(|&job| self.jobs[job].job.lane.as_ref()) {
-            *lanes.entry(lane).or_default() += 1;
-        }
+        let lanes = counts(jobs.iter().filter_map(|&job| self.jobs[job].job.lane.as_ref()));
         let busiest = lanes.iter().max_by_key(|(_, jobs)| **jobs).map(|(lane, _)| *lane);
         let mut tests = self.tests(members);
         let test_count = tests.len() as u32;
@@ -146,15 +145,11 @@ impl Recent<'_> {
     }
 
     fn tests(&self, members: &[Member]) -> Vec<GroupedTest> {
-        let mut counts = HashMap::<TestId, u32>::new();
-        for member in members {
-            *counts.entry(member.test).or_default() += 1;
-        }
-        let named =
-            |(test, failures)| Some(GroupedTest { test: self.names.get(&test)?.clone(), failures });
-        let mut tests: Vec<GroupedTest> = counts.into_iter().filter_map(named).collect();
-        tests.sort_by_key(|it| (Reverse(it.failures), it.test.clone()));
-        tests
+        let counts = members.iter().counts_by(|member| member.test).into_iter();
+        let tests = counts.filter_map(|(test, failures)| {
+            Some(GroupedTest { test: self.names.get(&test)?.clone(), failures: failures as u32 })
+        });
+        tests.sorted_by_key(|it| (Reverse(it.failures), it.test.clone())).collect()
     }
 
     fn excerpt(&self, member: &Member, signature: &str) -> Result<Option<String>> {

@@ -1,13 +1,14 @@
 //! Enabled tests that do not run, which no green job gives away.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::cmp::Reverse;
 
+use itertools::Itertools;
 use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::{Branch, Lane, State, TestName};
 
-use super::{TestFilter, TestRow, states_on, tests};
-use crate::{Project, Result};
+use super::{TestFilter, states_on, tests};
+use crate::{Project, Result, project::grouping::grouped};
 
 /// The tests of one lane that do not run, for one cause.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -27,12 +28,9 @@ pub fn not_running(project: &Project, branch: &Branch) -> Result<Vec<NotRunning>
     } else {
         states_on(project, branch, &states)?.1
     };
-    let mut groups = BTreeMap::<_, Vec<TestName>>::new();
-    for TestRow { state, lane, cause, test, .. } in rows.into_iter().filter(|row| !row.disabled) {
-        groups.entry((state, lane, cause)).or_default().push(test);
-    }
+    let enabled = rows.into_iter().filter(|row| !row.disabled);
+    let groups = grouped(enabled.map(|row| ((row.state, row.lane, row.cause), row.test)));
     let group = |((state, lane, cause), tests)| NotRunning { state, lane, cause, tests };
-    let mut groups: Vec<_> = groups.into_iter().map(group).collect();
-    groups.sort_by_key(|group| (group.state, Reverse(group.tests.len())));
-    Ok(groups)
+    let groups = groups.into_iter().map(group);
+    Ok(groups.sorted_by_key(|group| (group.state, Reverse(group.tests.len()))).collect())
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use roaring::RoaringBitmap;
 use serde::Serialize;
 use ts_rs::TS;
@@ -49,13 +50,8 @@ pub fn set_aside(project: &Project, limit: u32) -> Result<Vec<SetAsideRow>> {
 }
 
 fn first_names(tests: &RoaringBitmap, names: &HashMap<TestId, TestName>) -> Vec<TestName> {
-    let mut names: Vec<&TestName> = tests.iter().filter_map(|test| names.get(&test)).collect();
-    if names.len() > TESTS_SHOWN {
-        names.select_nth_unstable(TESTS_SHOWN);
-        names.truncate(TESTS_SHOWN);
-    }
-    names.sort_unstable();
-    names.into_iter().cloned().collect()
+    let names = tests.iter().filter_map(|test| names.get(&test));
+    names.k_smallest_relaxed(TESTS_SHOWN).cloned().collect()
 }
 
 pub(crate) fn failures_named(

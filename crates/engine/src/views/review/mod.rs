@@ -23,9 +23,9 @@ pub use self::{
     },
     weekly::{Grouping, Item, Review, ReviewRequest, Section, Step, Summary, Topic, weekly},
 };
-use crate::views::{
-    board::{DisableRow, TicketCell},
-    grouping::{by_frequency, group_by},
+use crate::{
+    project::grouping::{by_frequency, group_by},
+    views::board::{DisableRow, TicketCell},
 };
 
 /// What is off on purpose is no debt, nor is an entry that turns nothing off.

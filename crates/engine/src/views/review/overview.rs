@@ -2,6 +2,7 @@
 
 use std::{cmp::Reverse, collections::HashSet};
 
+use itertools::Itertools;
 use serde::Serialize;
 use ts_rs::TS;
 use unskip_model::{
@@ -182,10 +183,9 @@ impl DebtHistory {
                 target,
             }
         };
-        let mut trends: Vec<_> = stretches.into_iter().map(trend).collect();
-        trends.retain(|it| it.is_present || it.debt.iter().any(|debt| *debt > 0));
-        trends.sort_by_key(|it| Reverse(it.totals.debt));
-        trends
+        let is_shown = |it: &TargetTrend| it.is_present || it.debt.iter().any(|debt| *debt > 0);
+        let trends = stretches.into_iter().map(trend).filter(is_shown);
+        trends.sorted_by_key(|it| Reverse(it.totals.debt)).collect()
     }
 }
 
@@ -218,9 +218,7 @@ fn movements<'a>(
 }
 
 fn ages(rows: &[DisableRow], limits: &[u32]) -> Vec<AgeBand> {
-    let mut limits: Vec<_> = limits.iter().map(|days| i64::from(*days)).collect();
-    limits.sort_unstable();
-    limits.dedup();
+    let limits = limits.iter().map(|days| i64::from(*days)).sorted().dedup().collect_vec();
     let band_of = |row: &&DisableRow| limits.partition_point(|limit| *limit <= row.age_days);
     let mut bands = group_by(rows.iter().filter(|row| is_debt(row)), band_of);
     let band = |index: usize| {

@@ -1,5 +1,6 @@
 //! The lines that tie a pull request to its tickets.
 
+use itertools::Itertools;
 use unskip_catalog::references::Linker;
 use unskip_model::{RepoName, TicketKey, TicketLink, TicketRole, TicketSource};
 
@@ -38,13 +39,9 @@ pub(super) fn citations(
             None if given.is_none() => site.disabling(&links),
             _ => own.map(|link| site.ticket_line(&link.key)).collect(),
         };
-        for line in cited {
-            if !lines.contains(&line) {
-                lines.push(line);
-            }
-        }
+        lines.extend(cited);
     }
-    Ok(within(MAX_BYTES, lines))
+    Ok(within(MAX_BYTES, lines.into_iter().unique()))
 }
 
 fn standing_links(item: &Item, background: &Background, linker: &Linker) -> Vec<TicketLink> {

@@ -1,10 +1,8 @@
 //! Stores the evidence files that the workflow's runs have uploaded.
 
-use std::{
-    collections::{BTreeMap, HashSet},
-    fs::File,
-};
+use std::fs::File;
 
+use itertools::Itertools;
 use unskip_model::{RepoName, Target};
 use unskip_remote::github::{Artifact, Destination, Download, GitHub, Run};
 use unskip_store::records::{self, Collected};
@@ -13,7 +11,7 @@ use super::is_committed;
 use crate::{
     Error, Project, Result, Task,
     actions::import,
-    project::upstream,
+    project::{grouping::counts, upstream},
     sources::{
         evidence_file::{self, EvidenceFile},
         summaries,
@@ -130,15 +128,10 @@ impl<'a> Collector<'a> {
             jobs = self.task.ask(self.github.jobs(&self.repo, run.id))?;
         }
         // A re-run lists copies of the jobs that it did not repeat.
-        let mut seen = HashSet::new();
-        jobs.retain(|job| {
-            seen.insert(job.identity()) && job.ran() && job.run_attempt.or(Some(1)) > read
-        });
+        let jobs = jobs.iter().unique_by(|job| job.identity());
+        let jobs = jobs.filter(|job| job.ran() && job.run_attempt.or(Some(1)) > read).collect_vec();
 
-        let mut uploaded = BTreeMap::<_, usize>::new();
-        for file in uploads.iter().filter_map(|upload| upload.files.first()) {
-            *uploaded.entry(&file.target).or_default() += 1;
-        }
+        let mut uploaded = counts(uploads.iter().filter_map(|it| Some(&it.files.first()?.target)));
         let are_whole = uploads.iter().all(|upload| upload.is_whole);
         uploaded.retain(|target, uploaded| {
             let own = format!("Try on {target} ");

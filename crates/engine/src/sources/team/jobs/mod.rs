@@ -4,9 +4,10 @@ mod batch;
 mod origin;
 mod outline;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use unskip_model::{Code, Job, JobKey, JobOrigin};
+use itertools::Itertools;
+use unskip_model::{Code, Job, JobOrigin};
 use unskip_store::results::StoredJob;
 use unskip_triage::states::Excuser;
 
@@ -63,10 +64,8 @@ impl Kind for Jobs {
     fn unsent(project: &Project, theirs: &[Batch], options: ShareOptions) -> Result<Vec<Batch>> {
         let (store, origins) = (&project.store, Origins::of(project)?);
         let excuser = project.excuser()?;
-        let mut by_key = HashMap::<JobKey, Vec<Received>>::new();
-        for received in received(project, &origins, theirs)? {
-            by_key.entry(received.job.key.clone()).or_default().push(received);
-        }
+        let received = received(project, &origins, theirs)?.into_iter();
+        let mut by_key = received.into_group_map_by(|it| it.job.key.clone());
         let ruled: HashSet<_> = store.rulings()?.into_iter().map(|ruling| ruling.job).collect();
         let mut batches = batch::Packer::default();
         for StoredJob { id, job } in store.jobs_since(ALL_TIME.start)? {

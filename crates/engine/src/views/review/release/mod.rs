@@ -6,6 +6,7 @@ mod view;
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
+use itertools::Itertools;
 use unskip_model::{Branch, Queue, State, Target, TestName, TicketKey, TicketStatus};
 use unskip_store::Store;
 
@@ -16,7 +17,7 @@ pub use self::{
 use super::{Totals, commands::CommandLine, group_by, own_tickets, privacy::TicketText};
 use crate::{
     Project, Result, Task,
-    project::settings::Settings,
+    project::{grouping::grouped, settings::Settings},
     sources::{history, tickets},
     views::{
         board::{self, Board, DisableRow},
@@ -84,9 +85,7 @@ fn targets(rows: &[DisableRow], off: &[DisableRow], on: &[Lifted]) -> Vec<Releas
         turned_on: on.iter().filter(|row| row.target == *target).count(),
         target: target.clone(),
     };
-    let mut lines: Vec<_> = names.into_iter().map(line).collect();
-    lines.sort_by_key(|line| Reverse(line.totals.debt));
-    lines
+    names.into_iter().map(line).sorted_by_key(|line| Reverse(line.totals.debt)).collect()
 }
 
 fn running_targets(settings: &Settings) -> Vec<Target> {
@@ -94,9 +93,8 @@ fn running_targets(settings: &Settings) -> Vec<Target> {
         return settings.review.release_targets.clone();
     }
     let sanitizers = &settings.rules.queues.sanitizer_targets;
-    let targets: BTreeSet<_> = settings.lanes.iter().map(|rule| rule.target.clone()).collect();
+    let targets = settings.lanes.iter().map(|rule| rule.target.clone()).sorted().dedup();
     targets
-        .into_iter()
         .filter(|target| !settings.review.derived_targets.contains(target))
         .filter(|target| !sanitizers.iter().any(|it| *target == it.as_str()))
         .collect()
@@ -134,16 +132,14 @@ fn open_tickets<'a>(
         let keys = naming.get(row.test.case()).into_iter().flatten();
         links.extend(keys.map(|key| (key.clone(), row.test.clone())));
     }
-    let ticket = |(key, links): (TicketKey, Vec<(TicketKey, TestName)>)| ReleaseTicket {
+    let ticket = |(key, tests): (TicketKey, _)| ReleaseTicket {
         status: text.book.status(&key),
         url: text.book.url(&key),
         summary: text.summary(&key),
-        tests: links.into_iter().map(|(_, test)| test).collect(),
+        tests,
         key,
     };
-    let mut open: Vec<_> =
-        group_by(links, |(key, _)| key.clone()).into_iter().map(ticket).collect();
-    open.retain(|it| matches!(it.status, TicketStatus::Open | TicketStatus::Unknown));
-    open.sort_by_key(|it| (it.status, Reverse(it.tests.len())));
-    Ok(open)
+    let all = grouped(links).into_iter().map(ticket);
+    let open = all.filter(|it| matches!(it.status, TicketStatus::Open | TicketStatus::Unknown));
+    Ok(open.sorted_by_key(|it| (it.status, Reverse(it.tests.len()))).collect())
 }

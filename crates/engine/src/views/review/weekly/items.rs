@@ -1,10 +1,8 @@
 //! Gathers disables into decisions.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeSet, HashMap},
-};
+use std::{cmp::Reverse, collections::HashMap};
 
+use itertools::Itertools;
 use unskip_model::{Branch, CommitId, DisableKey, Flag, Queue, TestName, TicketKey, wording};
 
 use super::{Grouping, Item, Topic};
@@ -44,14 +42,13 @@ impl Items<'_> {
             })
         };
         let groups = group_by(rows, group).into_iter();
-        let mut groups: Vec<_> = groups
-            .flat_map(|(group, rows)| self.split(rows).map(move |rows| (group.clone(), rows)))
-            .collect();
-        groups.sort_by_key(|(_, rows)| {
+        let groups =
+            groups.flat_map(|(it, rows)| self.split(rows).map(move |rows| (it.clone(), rows)));
+        let groups = groups.sorted_by_key(|(_, rows)| {
             let age = rows.iter().map(|row| row.age_days).max();
             Reverse((age.filter(|_| topic == Topic::Oldest), rows.len(), age))
         });
-        groups.into_iter().map(|(group, rows)| self.item(topic, group, rows)).collect()
+        groups.map(|(group, rows)| self.item(topic, group, rows)).collect()
     }
 
     /// One decision for each re-enabling commit and state, the most pressing first.
@@ -129,16 +126,13 @@ impl Group {
 fn origins<'r>(rows: &[&'r DisableRow], by: Grouping) -> HashMap<&'r TestName, &'r DisableRow> {
     let loose =
         rows.iter().filter(|row| by != Grouping::Commit && Group::shared(row, by).is_none());
-    let mut loose: Vec<_> = loose.copied().collect();
-    loose.sort_by_key(|row| row.age_days);
-    loose.into_iter().map(|row| (&row.test, row)).collect()
+    loose.sorted_by_key(|row| row.age_days).map(|&row| (&row.test, row)).collect()
 }
 
 impl Item {
     fn about(disables: Vec<DisableKey>) -> Self {
-        let tests: BTreeSet<_> = disables.iter().map(|key| key.test.clone()).collect();
         Self {
-            tests: tests.into_iter().collect(),
+            tests: disables.iter().map(|key| &key.test).sorted().dedup().cloned().collect(),
             targets: by_frequency(disables.iter().map(|key| key.target.clone())),
             disables,
             ..Self::default()
