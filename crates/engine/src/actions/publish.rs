@@ -1,14 +1,13 @@
 //! Keeps one GitHub issue up to date with the review.
 
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 use ts_rs::TS;
 use unskip_model::{Branch, RepoName};
 use unskip_remote::issues;
 
 use crate::{
     Project, Result, Task,
-    project::{digest::hex, upstream},
+    project::{digest::sha256, upstream},
     views::review::{Review, ReviewRequest, record, weekly},
 };
 
@@ -80,7 +79,5 @@ pub fn publish(
 /// It is a hash because a branch's name could end the comment.
 fn marker(project: &Project, branch: &Branch) -> String {
     let repo = upstream::repo(project).map(|repo| repo.to_lowercase()).unwrap_or_default();
-    let hash = Sha256::digest(format!("{repo} {branch}"));
-    let hash = hex(&hash[..8]);
-    format!("<!-- unskip-review {hash} -->")
+    format!("<!-- unskip-review {} -->", sha256(format!("{repo} {branch}"), 8))
 }

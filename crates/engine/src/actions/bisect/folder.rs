@@ -6,7 +6,6 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use sha2::{Digest, Sha256};
 use unskip_git::OwnTree;
 use unskip_model::CommitId;
 use unskip_runner::{Source, Variables};
@@ -14,7 +13,7 @@ use unskip_runner::{Source, Variables};
 use super::{BisectOptions, journal::Journal};
 use crate::{
     Error, Project, Result, Task,
-    project::{digest::hex, task::runtime},
+    project::{digest::sha256, task::runtime},
 };
 
 const JOURNAL: &str = "journal.json";
@@ -54,8 +53,7 @@ impl Folder {
                 &options.lab
             ],
         ]);
-        let name = hex(&Sha256::digest(question.to_string())[..8]);
-        let folder = project.data_dir.join("bisect").join(name);
+        let folder = project.data_dir.join("bisect").join(sha256(question.to_string(), 8));
         let lock = lock(&folder)?;
         let tree = project.repo.own_tree(&folder.join("tree"), &line[0])?;
         Ok(Self { folder, tree, command: options.build.clone(), variables, source, _lock: lock })

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use sha2::{Digest, Sha256};
 use unskip_model::{
     Branch, Code, CommitId, Job, JobKey, JobOrigin, TestOrder, Time, wording::list,
 };
@@ -12,7 +11,7 @@ use unskip_runner::{Demands, Platform, Vendor};
 use super::ImportOptions;
 use crate::{
     Error, Project, Result, Task,
-    project::digest::hex,
+    project::digest::sha256,
     sources::{ingest, jobs},
 };
 
@@ -114,9 +113,7 @@ impl<'a> Jobs<'a> {
         let time = time.map(String::from).unwrap_or_default();
         let mut facts = format!("{}\n{branch}\n{commit}\n{time}", self.options.target);
         facts.extend(self.options.catalog.as_deref());
-        let hash = Sha256::new_with_prefix(report.digest).chain_update(facts).finalize();
-        let hash = hex(&hash[..16]);
-        format!("import:{hash}").into()
+        format!("import:{}", sha256([&report.digest, facts.as_bytes()].concat(), 16)).into()
     }
 
     fn named(&self, name: &str) -> Result<CommitId> {

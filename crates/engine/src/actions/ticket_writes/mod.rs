@@ -10,8 +10,6 @@ mod findings;
 mod hand_over;
 mod link;
 
-use crate::sources::tickets;
-use sha2::{Digest, Sha256};
 use unskip_model::TicketKey;
 use unskip_remote::rich_text::{Block, RichText};
 
@@ -24,16 +22,17 @@ pub use self::{
 };
 use crate::{
     Error, ErrorKind, Project, Result, Task,
-    project::{digest::hex, upstream},
+    project::{digest::sha256, upstream},
+    sources::tickets,
 };
 
 const MAX_NOTE_CHARS: usize = 4000;
 
 /// One word that names a write, the same on every machine.
 fn marker<'a>(project: &Project, parts: impl IntoIterator<Item = &'a str>) -> String {
-    let mut hash = Sha256::new_with_prefix(upstream::repo(project).as_deref().unwrap_or_default());
-    parts.into_iter().for_each(|part| hash.update([part, "\0"].concat()));
-    format!("unskip{}", hex(&hash.finalize()[..8]))
+    let mut text = upstream::repo(project).as_deref().unwrap_or_default().to_owned();
+    text.extend(parts.into_iter().flat_map(|part| [part, "\0"]));
+    format!("unskip{}", sha256(text, 8))
 }
 
 /// Jira has no hidden text, so the marker stands in plain sight.

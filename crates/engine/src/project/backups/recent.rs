@@ -11,13 +11,12 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 use unskip_model::{Attempt, Decision, Job, JobKey, Outcome, TestName, Time};
 use unskip_secrets::scrub;
 use unskip_store::{Merged, Prefer, Store, beside, results::StoredRuling};
 
 use super::{files::draft_beside, mark::mark_present};
-use crate::{Error, ErrorKind, Project, Result, project::digest::hex};
+use crate::{Error, ErrorKind, Project, Result, project::digest::sha256};
 
 /// Past this, a new copy is cheaper to keep and to read.
 const MAX_BYTES: u64 = 64 << 20;
@@ -92,7 +91,7 @@ fn keep(Project { store, marks, .. }: &Project, name: &str, work: Work) -> Resul
     let bytes = serde_json::to_vec(&Record { marks: marks.clone(), work })
         .map_err(|error| Error::caused_by(ErrorKind::Source, &error))?;
     let folder = folder(store.path());
-    let (draft, path) = (folder.join("draft"), folder.join(hex(&Sha256::digest(name)[..16])));
+    let (draft, path) = (folder.join("draft"), folder.join(sha256(name, 16)));
     store.transaction(|| {
         mark_present(store)?;
         fs::create_dir_all(&folder)

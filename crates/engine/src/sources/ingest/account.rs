@@ -3,12 +3,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use sha2::{Digest, Sha256};
 use unskip_model::{Attempt, Code, Job, JobKey, Outcome, TestName, TestOrder};
 use unskip_runner::Circumstances;
 use unskip_store::{Store, results::JobId};
 
-use crate::{Result, project::digest::hex};
+use crate::{Result, project::digest::sha256};
 
 /// In the key of the failures of an account that contradicts the stored one.
 const DISPUTED: &str = "/disputed/";
@@ -63,8 +62,8 @@ impl Account {
         let Self { job, attempts, circumstances } = self;
         let commit = job.commit.as_deref().unwrap_or_default();
         let target = job.lane.as_ref().map_or("", |lane| &lane.target);
-        let story = Sha256::digest(format!("{commit}\n{}\n{target}", job.branch));
-        let key = format!("{}{DISPUTED}{}", job.key, hex(&story[..4])).into();
+        let story = sha256(format!("{commit}\n{}\n{target}", job.branch), 4);
+        let key = format!("{}{DISPUTED}{story}", job.key).into();
         Self { job: Job { key, digest: None, ..job }, attempts, circumstances }
     }
 }
