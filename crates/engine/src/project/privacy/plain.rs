@@ -1,8 +1,8 @@
 //! Text that is safe to show: it holds no secret, and nothing that a terminal would obey.
 
-use std::{borrow::Cow, sync::LazyLock};
+use std::borrow::Cow;
 
-use regex::{Captures, Regex};
+use regex::{Captures, regex};
 use unskip_secrets::{scrub, scrub_json};
 
 /// Colours and other sequences go whole, and any other control character becomes a space.
@@ -15,18 +15,15 @@ pub fn text(text: &str) -> Cow<'_, str> {
 
 /// Line ends and tabs stay.
 pub fn without_controls(text: &str) -> Cow<'_, str> {
-    // A sequence that never ends must not take the text after it along.
-    static CONTROL: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(concat!(
-            r"(?<sequence>(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\))",
-            r"|(?<kept>\r\n)|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]",
-        ))
-        .expect("the pattern is a valid constant")
-    });
     if !has_control(text) {
         return text.into();
     }
-    CONTROL.replace_all(text, |found: &Captures| {
+    // A sequence that never ends must not take the text after it along.
+    let control = regex!(
+        r"(?x) (?<sequence>(?:\x1b\[|\x9b)[0-?]*[\x20-/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\))
+        | (?<kept>\r\n) | [\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
+    );
+    control.replace_all(text, |found: &Captures| {
         match (found.name("sequence"), found.name("kept")) {
             (Some(_), _) => "",
             (_, Some(_)) => "\r\n",

@@ -1,8 +1,8 @@
 //! The pull requests and commits that a ticket's comments and remote links name, and where they are.
 
-use std::{cell::Cell, sync::LazyLock};
+use std::cell::Cell;
 
-use regex::Regex;
+use regex::regex;
 use serde::Serialize;
 use ts_rs::TS;
 use unskip_catalog::references::{Linker, ReferenceKind};
@@ -205,19 +205,16 @@ fn sentences(comment: &Comment) -> Vec<String> {
 
 /// A bare number or hash counts only where the text speaks of a fix.
 fn changes(linker: &Linker, text: &str, called_a_fix: bool) -> Vec<Change> {
-    static COMMIT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(concat!(
-            r"(?-u)https?://[\w.:-]+/([\w-]+/[\w.-]+)/(?:pull/\d+/)?commits?/([0-9a-f]{7,40})\b",
-            r"|(?:^|[\s(@])([0-9a-f]{7,40})(?:$|[\s).,;:])",
-        ))
-        .expect("a valid constant")
-    });
+    let commit = regex!(
+        r"(?x-u) https?://[\w.:-]+/([\w-]+/[\w.-]+)/(?:pull/\d+/)?commits?/([0-9a-f]{7,40})\b
+        | (?:^|[\s(@])([0-9a-f]{7,40})(?:$|[\s).,;:])"
+    );
     let pulls = linker.references(text).into_iter().filter_map(|found| match found.kind {
         ReferenceKind::Pull => Some(Change::Pull(found.key)),
         ReferenceKind::Number if called_a_fix => Some(Change::Number(found.key)),
         _ => None,
     });
-    let commits = COMMIT.captures_iter(text).filter_map(|found| match found.get(3) {
+    let commits = commit.captures_iter(text).filter_map(|found| match found.get(3) {
         Some(bare) => (called_a_fix && looks_like_a_hash(bare.as_str()))
             .then(|| Change::Commit { hash: bare.as_str().to_owned(), address: None }),
         None => Some(Change::Commit {

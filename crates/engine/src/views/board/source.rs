@@ -1,8 +1,8 @@
 //! Where a test is written.
 
-use std::{cmp::Reverse, sync::LazyLock};
+use std::cmp::Reverse;
 
-use regex::Regex;
+use regex::regex;
 use unskip_model::{Branch, CommitId, SourceLines, TestName, wording};
 
 use super::SourceExcerpt;
@@ -12,12 +12,6 @@ const SOURCES: [&str; 11] =
     ["*.c", "*.cc", "*.cpp", "*.cxx", "*.cu", "*.hip", "*.h", "*.hh", "*.hpp", "*.py", "*.cmake"];
 const MOST_FILES: usize = 50;
 const MOST_LINES: usize = 200;
-
-/// What stands just before a test's name where Catch2, GoogleTest, CTest or pytest defines it.
-static DEFINES: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?:(?:TEST|SCENARIO)\w*\s*\(\s*(?:\w+\s*,\s*)?"?|add_test\s*\(\s*(?:NAME\s+)?"?|\b(?:def|class)\s+)$"#)
-        .expect("the pattern is a valid constant")
-});
 
 /// From its definition on, at the branch's head. A pattern has none, nor has a generated name.
 pub fn source(
@@ -69,6 +63,10 @@ fn definition(
     paths.sort_by_key(|path| Reverse(in_path(path)));
     paths.truncate(MOST_FILES);
 
+    // What stands just before a test's name where Catch2, GoogleTest, CTest or pytest defines it.
+    let defines = regex!(
+        r#"(?:(?:TEST|SCENARIO)\w*\s*\(\s*(?:\w+\s*,\s*)?"?|add_test\s*\(\s*(?:NAME\s+)?"?|\b(?:def|class)\s+)$"#
+    );
     let files = read(project, head, &paths)?;
     let mut places = Vec::new();
     for (path, text) in &files {
@@ -76,7 +74,7 @@ fn definition(
             let (before, after) = (&text[..at], &text[at + word.len()..]);
             // The macro may be on the line above.
             let from = before.rmatch_indices('\n').nth(1).map_or(0, |(at, _)| at);
-            let opening = DEFINES.find(&before[from..]);
+            let opening = defines.find(&before[from..]);
             let Some(opening) = opening.filter(|_| !after.starts_with(wording::is_in_a_name))
             else {
                 continue;

@@ -2,21 +2,16 @@
 //!
 //! A reason is only quoted, and a re-enable does not show that a ticket's other tests pass.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 /// Parts each such word from its issue, visibly: "needs fix URL" becomes "needs fix, see URL".
 pub(super) fn closing_nothing(text: &str) -> String {
-    static CLOSING: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(concat!(
-            r"(?i)(?<word>(?:^|[^a-z])(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)[*_`\\]*)[\s:]*",
-            r"(?<issue>(?:[*_`\\\[<]|&lt;)*(?:(?:[a-z0-9_.\\/-]*/[a-z0-9_.\\-]+)?\\?#\d|gh-\d",
-            r"|(?:[^\]\n]*\]\()?(?:https?://|www\.|github\.com/)\S*/(?:issues|pull)/\d))",
-        ))
-        .expect("the pattern is a valid constant")
-    });
-    CLOSING.replace_all(text, "$word, see $issue").into_owned()
+    let closing = regex!(
+        r"(?xi) (?<word>(?:^|[^a-z])(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)[*_`\\]*)[\s:]*
+        (?<issue>(?:[*_`\\\[<]|&lt;)*(?:(?:[a-z0-9_.\\/-]*/[a-z0-9_.\\-]+)?\\?\#\d|gh-\d
+        |(?:[^\]\n]*\]\()?(?:https?://|www\.|github\.com/)\S*/(?:issues|pull)/\d))"
+    );
+    closing.replace_all(text, "$word, see $issue").into_owned()
 }
 
 #[cfg(test)]
