@@ -173,3 +173,28 @@ fn list_and_review_give_one_person_s_work() {
         assert_eq!(tests, expected);
     }
 }
+
+#[test]
+fn the_bisection_of_an_earlier_regression_blames_nobody_for_a_new_one() {
+    let jira = Jira::start(Kind::Cloud);
+    jira.add("GPU-12", Issue::open("Copy hangs"));
+    let mut scene = with_jira(Scene::new(&off("GPU-12")), &jira);
+    investigate(&scene);
+    scene.unskip = scene.unskip.with_variable("UNSKIP_NOW", "2027-03-01T00:00:00Z");
+    for (subject, result, days) in
+        [("Mend copy", "Passed", 1..21), ("Break again", "***Failed", 21..25)]
+    {
+        let commit = scene.repo.write("status", subject).commit("2027-01-31", subject);
+        let log =
+            scene.log("ci.log", &format!("echo '1/1 Test #1: Unit_Copy ....{result}  0.01 sec'"));
+        for day in days {
+            let at = format!("--at=2027-02-{day:02}T00:00:00Z");
+            scene.unskip.ok(&["import", &log, "--target=amd_linux", "--commit", &commit, &at]);
+        }
+    }
+    scene.unskip.ok(&["sync"]);
+
+    let preview = scene.unskip.ok(&HAND_OVER);
+    assert_has(&preview, &["Where it began", "Break again"]);
+    assert!(!preview.contains("Copy faster"), "{preview}");
+}

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use unskip_catalog::Pattern;
 use unskip_model::{
     Commit, Disable, Outcome, State, Target, TestName, Time,
-    diagnosis::{Bisected, Diagnosed, Finding},
+    diagnosis::{Diagnosed, Finding},
     wording,
 };
 use unskip_remote::rich_text::{Block, RichText, Span};
@@ -26,7 +26,10 @@ use crate::{
         jobs::{self, JobResults},
         tickets::cut,
     },
-    views::results::{self, TestRow},
+    views::{
+        board::{self, Origin},
+        results::{self, TestRow},
+    },
 };
 
 const MAX_DIAGNOSES: usize = 3;
@@ -53,13 +56,6 @@ struct Tested<'a> {
     /// Its worst lane.
     state: Option<TestRow>,
     origin: Option<Origin>,
-}
-
-/// Where it began to fail.
-#[derive(PartialEq)]
-struct Origin {
-    why: String,
-    commits: Vec<Commit>,
 }
 
 /// Those that keep a test off on a target.
@@ -193,8 +189,10 @@ impl<'a> Findings<'a> {
                     code(&it.subject),
                 ]
             };
-            let all = table(["Commit", "Author", "Date", "Subject"], commits.iter().map(row));
-            blocks.extend(shortened(&all, MAX_COMMITS));
+            if !commits.is_empty() {
+                let all = table(["Commit", "Author", "Date", "Subject"], commits.iter().map(row));
+                blocks.extend(shortened(&all, MAX_COMMITS));
+            }
         }
         headed("Where it began", blocks)
     }
@@ -220,24 +218,8 @@ impl<'a> Tested<'a> {
     ) -> Result<Self> {
         let state =
             results::lane_states(project, name)?.into_iter().find(|it| it.target == *target);
-        let bisected = project
-            .store
-            .get(records::bisection(target, name))?
-            .filter(|it| !it.commits.is_empty());
         let regression = state.as_ref().and_then(|state| state.regression.as_ref());
-        let range = regression.and_then(|it| it.last_good.as_ref().zip(it.first_bad.as_ref()));
-        let origin = if let Some(Bisected { why, commits, .. }) = bisected {
-            Some(Origin { why, commits })
-        } else if let Some((good, bad)) = range
-            // The clone may lack these commits.
-            && let Ok(ids) = project.repo.first_parents(Some(good), bad)
-        {
-            let why =
-                format!("It passed at {}, and has failed since {}.", good.short(), bad.short());
-            Some(Origin { why, commits: project.repo.commits(&ids)? })
-        } else {
-            None
-        };
+        let origin = board::origin(project, name, target, regression)?;
         let names = [name].into_iter().chain(instances);
         let all = names
             .map(|it| Ok(project.store.get(records::diagnosis(target, it))?))

@@ -18,6 +18,7 @@ use std::{collections::BTreeSet, thread};
 
 use unskip_model::{Branch, Flag};
 
+pub(crate) use self::regressions::{Origin, origin};
 pub use self::{
     detail::detail,
     filter::Filter,

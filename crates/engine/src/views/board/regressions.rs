@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 use ts_rs::TS;
-use unskip_model::{Commit, Lane};
+use unskip_model::{Commit, CommitId, Lane, Target, TestName, diagnosis::Bisected};
 use unskip_store::records;
+use unskip_triage::states::Break;
 
 use crate::{Project, Result, project::upstream, views::results::TestRow};
 
@@ -25,7 +26,11 @@ pub struct Suspect {
 pub fn regressions(project: &Project, lanes: &[TestRow]) -> Result<Vec<Regression>> {
     let mut found = Vec::<Regression>::new();
     for row in lanes.iter().filter(|row| row.state.is_failing()) {
-        let Some((why, commits)) = origin(project, row)? else { continue };
+        let Some(between) = row.regression.as_ref().filter(|it| ends_of(it).is_some()) else {
+            continue;
+        };
+        let origin = origin(project, &row.test.case().into(), &row.target, Some(between))?;
+        let Some(Origin { why, commits }) = origin else { continue };
         let suspect = |commit: Commit| Suspect {
             url: upstream::page(project, &format!("commit/{}", commit.id)),
             commit,
@@ -40,17 +45,40 @@ pub fn regressions(project: &Project, lanes: &[TestRow]) -> Result<Vec<Regressio
     Ok(found)
 }
 
+/// Where a test began to fail.
+#[derive(PartialEq)]
+pub(crate) struct Origin {
+    pub why: String,
+    /// Empty if the clone lacks them.
+    pub commits: Vec<Commit>,
+}
+
 /// What a bisection found, or else what lies between its last pass and its first failure.
-fn origin(project: &Project, row: &TestRow) -> Result<Option<(String, Vec<Commit>)>> {
-    let ends =
-        row.regression.as_ref().and_then(|it| it.last_good.as_ref().zip(it.first_bad.as_ref()));
-    let Some((good, bad)) = ends.filter(|(good, bad)| good != bad) else { return Ok(None) };
-    let ids = project.repo.first_parents(Some(good), bad).unwrap_or_default();
-    let bisected = project.store.get(records::bisection(&row.target, &row.test.case().into()))?;
+pub(crate) fn origin(
+    project: &Project,
+    test: &TestName,
+    target: &Target,
+    regression: Option<&Break>,
+) -> Result<Option<Origin>> {
+    let ends = regression.and_then(ends_of);
+    let ids = ends.and_then(|(good, bad)| project.repo.first_parents(Some(good), bad).ok());
     // One of an earlier regression names other commits.
-    if let Some(bisected) = bisected.filter(|it| it.commits.iter().any(|it| ids.contains(&it.id))) {
-        return Ok(Some((bisected.why, bisected.commits)));
+    let is_current = |bisected: &Bisected| match &ids {
+        Some(ids) => bisected.commits.iter().any(|it| ids.contains(&it.id)),
+        None => regression.is_none_or(|it| it.began_at <= bisected.at),
+    };
+    let bisected = project.store.get(records::bisection(target, test))?;
+    if let Some(Bisected { why, commits, .. }) =
+        bisected.filter(|it| !it.commits.is_empty() && is_current(it))
+    {
+        return Ok(Some(Origin { why, commits }));
     }
+    let Some((good, bad)) = ends else { return Ok(None) };
     let why = format!("It passed at {}, and has failed since {}.", good.short(), bad.short());
-    Ok(Some((why, project.repo.commits(&ids)?)))
+    Ok(Some(Origin { why, commits: project.repo.commits(&ids.unwrap_or_default())? }))
+}
+
+fn ends_of(regression: &Break) -> Option<(&CommitId, &CommitId)> {
+    let ends = regression.last_good.as_ref().zip(regression.first_bad.as_ref());
+    ends.filter(|(good, bad)| good != bad)
 }
