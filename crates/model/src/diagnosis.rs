@@ -23,7 +23,7 @@ pub enum Finding {
 /// What runs with a test.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Company {
+pub enum RunWith {
     Alone,
     /// These tests run first: in its process, unless each test has a process of its own.
     After(Vec<TestName>),

@@ -6,7 +6,7 @@ use regex::regex;
 use unskip_model::{Failure, Outcome};
 
 use crate::{
-    SkipMarkers, excerpt::Excerpt, limits::LINE_BYTES, signature, signs::OutputFacts, text::clip,
+    SkipMarkers, excerpt::Excerpt, facts::OutputFacts, limits::LINE_BYTES, signature, text::clip,
 };
 
 /// A test program's output, in bounded memory.
@@ -14,12 +14,12 @@ use crate::{
 pub struct Output {
     unterminated: String,
     excerpt: Excerpt,
-    signs: OutputFacts,
+    facts: OutputFacts,
 }
 
 impl Output {
     pub fn new(markers: &SkipMarkers) -> Self {
-        Self { signs: OutputFacts::new(markers), ..Self::default() }
+        Self { facts: OutputFacts::new(markers), ..Self::default() }
     }
 
     pub fn of(text: &str) -> Self {
@@ -47,43 +47,43 @@ impl Output {
 
     pub(crate) fn line(&mut self, line: &str) {
         for line in without_colour(line).trim_end().split('\r') {
-            self.signs.see(line.trim());
+            self.facts.see(line.trim());
             self.excerpt.push(line.trim_end());
         }
     }
 
     /// What really happened, given what the exit status or the test driver said.
     pub fn judge(&self, said: Outcome) -> Outcome {
-        self.ended().signs.judge(said)
+        self.ended().facts.judge(said)
     }
 
     /// The same for one case's output, given what its framework said.
     pub fn judge_case(&self, said: Outcome) -> Outcome {
-        self.ended().signs.judge_case(said)
+        self.ended().facts.judge_case(said)
     }
 
     /// A framework in it says that some case passed, and that none failed.
     pub(crate) fn shows_a_pass(&self) -> bool {
-        self.ended().signs.shows_a_pass()
+        self.ended().facts.shows_a_pass()
     }
 
     pub(crate) fn has_failed_assertion(&self) -> bool {
-        self.ended().signs.failed_assertion
+        self.ended().facts.failed_assertion
     }
 
     /// A sanitizer, the GPU driver or a shell reported a fault.
     pub fn has_fault(&self) -> bool {
-        self.ended().signs.fault.is_some()
+        self.ended().facts.fault.is_some()
     }
 
     /// The test printed a skip marker, or a sentence such as `Skipping test: one device`.
     pub fn says_skipped(&self) -> bool {
-        self.ended().signs.says_skipped()
+        self.ended().facts.says_skipped()
     }
 
     /// The test's own words for why it skipped.
     pub fn skip_reason(&self) -> Option<Failure> {
-        self.ended().signs.skip_reason().map(|reason| Self::default().failure(reason))
+        self.ended().facts.skip_reason().map(|reason| Self::default().failure(reason))
     }
 
     /// The excerpt and its signature. `status` stands in for them if nothing was printed.

@@ -9,7 +9,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
-use unskip_model::{Attempt, Target, TestName, diagnosis::Company};
+use unskip_model::{Attempt, Target, TestName, diagnosis::RunWith};
 
 use crate::{Error, Result, RunSettings, Scripts, Variables};
 
@@ -67,9 +67,9 @@ pub enum Source {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Probe {
     /// In a job that is in suite, the whole suite comes first whatever this says.
-    pub company: Company,
+    pub run_with: RunWith,
     /// Lowers a test's usual time limit. The request's own timeout outranks it.
-    pub patience: Duration,
+    pub hang_limit: Duration,
 }
 
 impl Source {

@@ -40,7 +40,7 @@ pub(crate) struct Transcript {
 #[derive(Clone, Default)]
 pub(crate) struct Printed {
     pub output: Output,
-    /// The first line with each sign.
+    /// The first line of each kind.
     lines: BTreeMap<LineKind, String>,
 }
 
@@ -53,12 +53,12 @@ impl Transcript {
             (LineKind::MissingModule, &vec![CANNOT_START.to_owned()]),
             (LineKind::Usage, &vec![GTEST_USAGE.to_owned()]),
         ];
-        for (sign, texts) in marks {
+        for (kind, texts) in marks {
             let texts = texts.iter().filter(|text| !text.is_empty());
             let any = texts.map(|text| regex::escape(text)).collect::<Vec<_>>().join("|");
             if !any.is_empty() {
                 let too_large = |error| Error::Limit(format!("the `run` settings: {error}"));
-                wanted.push((sign, Regex::new(&any).map_err(too_large)?));
+                wanted.push((kind, Regex::new(&any).map_err(too_large)?));
             }
         }
         let output = Output::new(&SkipMarkers::new(&settings.skip_markers));
@@ -86,28 +86,28 @@ impl Transcript {
 }
 
 impl Printed {
-    pub fn line(&self, sign: LineKind) -> Option<&str> {
-        self.lines.get(&sign).map(String::as_str)
+    pub fn line(&self, kind: LineKind) -> Option<&str> {
+        self.lines.get(&kind).map(String::as_str)
     }
 
-    pub fn has(&self, sign: LineKind) -> bool {
-        self.lines.contains_key(&sign)
+    pub fn has(&self, kind: LineKind) -> bool {
+        self.lines.contains_key(&kind)
     }
 
-    pub fn disregard(&mut self, sign: LineKind) {
-        self.lines.remove(&sign);
+    pub fn disregard(&mut self, kind: LineKind) {
+        self.lines.remove(&kind);
     }
 
     fn search(&mut self, wanted: &[(LineKind, Regex)], text: &[u8]) {
-        for (sign, pattern) in wanted {
-            if self.has(*sign) {
+        for (kind, pattern) in wanted {
+            if self.has(*kind) {
                 continue;
             }
             let is_telling =
-                |found: &Match| *sign != LineKind::Infrastructure || !is_hoped_for(text, found);
+                |found: &Match| *kind != LineKind::Infrastructure || !is_hoped_for(text, found);
             if let Some(found) = pattern.find_iter(text).find(is_telling) {
                 let (before, rest) = line_around(text, found.start());
-                self.lines.insert(*sign, format!("{before}{rest}").trim().to_owned());
+                self.lines.insert(*kind, format!("{before}{rest}").trim().to_owned());
             }
         }
     }

@@ -265,10 +265,10 @@ impl Listed {
 
     fn properties(&self) -> Result<Properties> {
         let mut patterns = Vec::new();
-        for (property, sign) in PATTERNS {
+        for (property, kind) in PATTERNS {
             for pattern in self.list(property) {
                 let regex = cmake::regex(&pattern);
-                patterns.push((sign, regex.map_err(|it| self.unusable(property, it.to_string()))?));
+                patterns.push((kind, regex.map_err(|it| self.unusable(property, it.to_string()))?));
             }
         }
         let seconds = self.property("TIMEOUT").as_f64().filter(|&seconds| seconds > 0.0);

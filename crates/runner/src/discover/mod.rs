@@ -85,8 +85,8 @@ pub(crate) struct Properties {
 }
 
 impl Properties {
-    pub fn looks_for(&self, sign: LineKind) -> bool {
-        self.patterns.iter().any(|(wanted, _)| *wanted == sign)
+    pub fn looks_for(&self, kind: LineKind) -> bool {
+        self.patterns.iter().any(|(wanted, _)| *wanted == kind)
     }
 }
 

@@ -75,8 +75,8 @@ impl Collection {
         let list = scratch.path().join("tests.json");
         let asking = invocation.with_args(&paths).with_args(framework.listing_to(&list));
         // Collecting imports every module, which can take minutes.
-        let patience = Duration::from_secs(context.settings.timeout_seconds.into());
-        let answer = asking.ask_within(patience.max(QUESTION_TIMEOUT), context).await?;
+        let time_allowed = Duration::from_secs(context.settings.timeout_seconds.into());
+        let answer = asking.ask_within(time_allowed.max(QUESTION_TIMEOUT), context).await?;
         let listed = fs::read(&list).ok().and_then(|it| serde_json::from_slice::<Listed>(&it).ok());
         let complaint = listed.is_none().then(|| complaint(&answer));
         let Listed { tests, broken } = listed.unwrap_or_default();

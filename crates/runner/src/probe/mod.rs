@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use tokio::time::sleep;
 use unskip_model::{
     Attempt, Outcome, TestName,
-    diagnosis::{Company, MissingLibrary},
+    diagnosis::{MissingLibrary, RunWith},
 };
 
 pub(crate) use self::libraries::unloadable;
@@ -51,7 +51,7 @@ pub(crate) struct Probing<'a> {
 }
 
 impl<'a> Probing<'a> {
-    /// Puts a test in its company.
+    /// Adds what is to run with a test.
     pub fn arrange<'s>(&'s self, setup: Setup<'s>) -> Setup<'s> {
         let (test, earlier) = (setup.test, self.asked_before());
         let peers = self.plan.peers.iter().filter(|peer| earlier.contains(&peer.name));
@@ -60,7 +60,7 @@ impl<'a> Probing<'a> {
         let setup = Setup {
             neighbours: if self.in_suite { setup.neighbours.clone() } else { chosen },
             prelude: peers.map(|peer| &peer.invocation).collect(),
-            timeout: setup.timeout.or(Some(setup.timeout().min(self.probe.patience))),
+            timeout: setup.timeout.or(Some(setup.timeout().min(self.probe.hang_limit))),
             keeps_stacks: true,
             ..setup
         };
@@ -123,9 +123,9 @@ impl<'a> Probing<'a> {
     }
 
     fn asked_before(&self) -> &'a [TestName] {
-        match &self.probe.company {
-            Company::After(tests) => tests,
-            Company::Alone | Company::Load => &[],
+        match &self.probe.run_with {
+            RunWith::After(tests) => tests,
+            RunWith::Alone | RunWith::Load => &[],
         }
     }
 
@@ -140,7 +140,7 @@ impl<'a> Probing<'a> {
 
     /// A copy of the test is sure to use the GPU. The others come from all over its suite.
     fn load(&self, test: &Test) -> Vec<Invocation> {
-        if self.probe.company != Company::Load {
+        if self.probe.run_with != RunWith::Load {
             return Vec::new();
         }
         let may_run =

@@ -143,19 +143,23 @@ impl Invocation {
         self.ask_within(QUESTION_TIMEOUT, context).await
     }
 
-    pub async fn ask_within(&self, patience: Duration, context: &Context<'_>) -> Result<Answer> {
+    pub async fn ask_within(
+        &self,
+        time_allowed: Duration,
+        context: &Context<'_>,
+    ) -> Result<Answer> {
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
         let keep = |stream, piece: &[u8]| match stream {
             Stream::Out if stdout.len() <= MAX_ANSWER_BYTES => stdout.extend(piece),
             Stream::Err if stderr.len() <= MAX_COMPLAINT_BYTES => stderr.extend(piece),
             _ => {}
         };
-        let time_limit = TimeLimit::new(patience, Duration::ZERO);
+        let time_limit = TimeLimit::new(time_allowed, Duration::ZERO);
         let program = self.program.clone();
         let why = match self.run(Streams::Apart, &time_limit, &context.cancellation, keep).await {
             Err(source) => return Err(Error::Start { program, source }),
             Ok(Ending::Cancelled) => return Err(Error::Cancelled),
-            Ok(Ending::TimedOut) => format!("no answer in {} s", patience.as_secs()),
+            Ok(Ending::TimedOut) => format!("no answer in {} s", time_allowed.as_secs()),
             Ok(_) if stdout.len() > MAX_ANSWER_BYTES => {
                 format!("it printed over {} MiB", MAX_ANSWER_BYTES >> 20)
             }

@@ -2,7 +2,7 @@
 
 use unskip_model::{
     Failure, Outcome, TestName,
-    diagnosis::{Company, Finding},
+    diagnosis::{Finding, RunWith},
     wording::{count, list},
 };
 
@@ -13,8 +13,8 @@ use crate::states::Attempts;
 pub struct Conclusion {
     pub finding: Finding,
     /// The one that shows the finding best.
-    pub company: Company,
-    /// Those in that company.
+    pub run_with: RunWith,
+    /// Those that ran in that way.
     pub attempts: Attempts,
     /// The fewest earlier tests that were seen to break it.
     pub polluters: Vec<TestName>,
@@ -25,15 +25,15 @@ pub struct Conclusion {
 
 impl From<Notes> for Conclusion {
     fn from(notes: Notes) -> Self {
-        let (finding, company) = find(&notes);
-        let tally = notes.of(&company);
-        let mut sentences = vec![explain(finding, &company, &tally, &notes)];
+        let (finding, run_with) = find(&notes);
+        let tally = notes.of(&run_with);
+        let mut sentences = vec![explain(finding, &run_with, &tally, &notes)];
         if !matches!(finding, Finding::Hangs | Finding::Skips | Finding::CannotStart) {
-            sentences.extend(other_companies(finding, &company, &notes));
+            sentences.extend(other_ways(finding, &run_with, &notes));
         }
         sentences.extend(notes.out_of_time.then(|| "The budget ran out.".to_owned()));
-        let polluters = match &company {
-            Company::After(tests) if finding == Finding::OrderDependent => tests.clone(),
+        let polluters = match &run_with {
+            RunWith::After(tests) if finding == Finding::OrderDependent => tests.clone(),
             _ => Vec::new(),
         };
         Self {
@@ -42,15 +42,15 @@ impl From<Notes> for Conclusion {
             polluters,
             failure: tally.failure.or(tally.idle.and_then(|(_, words)| words)),
             why: sentences.join(" "),
-            company,
+            run_with,
         }
     }
 }
 
-fn find(notes: &Notes) -> (Finding, Company) {
-    let alone = notes.of(&Company::Alone);
+fn find(notes: &Notes) -> (Finding, RunWith) {
+    let alone = notes.of(&RunWith::Alone);
     if let Some(polluters) = &notes.polluters {
-        return (Finding::OrderDependent, Company::After(polluters.clone()));
+        return (Finding::OrderDependent, RunWith::After(polluters.clone()));
     }
     if notes.passes_before_damage.is_some() {
         return (Finding::OrderDependent, notes.suite());
@@ -64,23 +64,23 @@ fn find(notes: &Notes) -> (Finding, Company) {
         _ if notes.is_worse_than_alone(&notes.suite(), CONVINCING) => {
             return (Finding::OrderDependent, notes.suite());
         }
-        _ if notes.is_worse_than_alone(&Company::Load, CONVINCING) => {
-            return (Finding::FailsUnderLoad, Company::Load);
+        _ if notes.is_worse_than_alone(&RunWith::Load, CONVINCING) => {
+            return (Finding::FailsUnderLoad, RunWith::Load);
         }
         _ if notes.is_better_in_suite() => Finding::OrderDependent,
         _ if alone.ran.passed() == 0 => Finding::AlwaysFails,
         _ if alone.ran.failed > 0 => Finding::Flaky,
         _ => match notes.failing().max_by_key(|(_, tally)| tally.ran.failed) {
-            Some((company, _)) => return (Finding::Flaky, company.clone()),
+            Some((run_with, _)) => return (Finding::Flaky, run_with.clone()),
             None => Finding::Passes,
         },
     };
-    (finding, Company::Alone)
+    (finding, RunWith::Alone)
 }
 
-fn explain(finding: Finding, company: &Company, tally: &Tally, notes: &Notes) -> String {
+fn explain(finding: Finding, run_with: &RunWith, tally: &Tally, notes: &Notes) -> String {
     let rate = tally.ran.rate().map(|rate| format!(" ({rate})")).unwrap_or_default();
-    let (attempts, place) = (count(tally.ran.total, "attempt"), place(company, notes));
+    let (attempts, place) = (count(tally.ran.total, "attempt"), place(run_with, notes));
     let failed = format!("It failed {} of {attempts} {place}{rate}.", tally.ran.failed);
     match (finding, notes.passes_before_damage) {
         (Finding::Skips, _) => format!("It skips itself{}.", words(tally)),
@@ -94,7 +94,7 @@ fn explain(finding: Finding, company: &Company, tally: &Tally, notes: &Notes) ->
              something is left behind on the machine.",
             count(passes, "attempt")
         ),
-        (Finding::OrderDependent, _) if *company == Company::Alone => {
+        (Finding::OrderDependent, _) if *run_with == RunWith::Alone => {
             format!("{failed} It needs something that an earlier test sets up.")
         }
         (Finding::OrderDependent, _) if notes.polluters.is_none() => {
@@ -105,12 +105,12 @@ fn explain(finding: Finding, company: &Company, tally: &Tally, notes: &Notes) ->
 }
 
 /// What was not tried is said too, so that nobody takes it for a pass.
-fn other_companies(finding: Finding, shown: &Company, notes: &Notes) -> Vec<String> {
+fn other_ways(finding: Finding, shown: &RunWith, notes: &Notes) -> Vec<String> {
     let in_suite = (!notes.earlier.is_empty()).then(|| notes.suite());
-    let alone = notes.passes_before_damage.is_none().then_some(Company::Alone);
-    let all = alone.into_iter().chain(in_suite).chain([Company::Load]);
-    let tell = |company: Company| {
-        let (tally, place) = (notes.of(&company), place(&company, notes));
+    let alone = notes.passes_before_damage.is_none().then_some(RunWith::Alone);
+    let all = alone.into_iter().chain(in_suite).chain([RunWith::Load]);
+    let tell = |run_with: RunWith| {
+        let (tally, place) = (notes.of(&run_with), place(&run_with, notes));
         match tally.ran.total {
             0 if tally.idle.is_some() => Some(format!("It did not run {place}{}.", words(&tally))),
             0 if tally.jobs > 0 || finding == Finding::Passes => {
@@ -120,17 +120,17 @@ fn other_companies(finding: Finding, shown: &Company, notes: &Notes) -> Vec<Stri
             _ => Some(format!("It failed {} {place}.", tally.ran)),
         }
     };
-    all.filter(|company| company != shown).filter_map(tell).collect()
+    all.filter(|run_with| run_with != shown).filter_map(tell).collect()
 }
 
-fn place(company: &Company, notes: &Notes) -> String {
-    match company {
-        Company::Alone => "alone".to_owned(),
-        Company::Load => "beside other work".to_owned(),
-        Company::After(tests) if tests.len() == 1 || notes.polluters.as_ref() == Some(tests) => {
+fn place(run_with: &RunWith, notes: &Notes) -> String {
+    match run_with {
+        RunWith::Alone => "alone".to_owned(),
+        RunWith::Load => "beside other work".to_owned(),
+        RunWith::After(tests) if tests.len() == 1 || notes.polluters.as_ref() == Some(tests) => {
             format!("after {}", list(tests))
         }
-        Company::After(tests) => format!("after {}", count(tests.len(), "earlier test")),
+        RunWith::After(tests) => format!("after {}", count(tests.len(), "earlier test")),
     }
 }
 

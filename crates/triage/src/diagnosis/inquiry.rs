@@ -5,7 +5,7 @@
 
 use std::{slice, time::Duration};
 
-use unskip_model::{TestName, diagnosis::Company};
+use unskip_model::{TestName, diagnosis::RunWith};
 
 use super::{
     Experiment, Observed,
@@ -57,7 +57,7 @@ impl<'a> Inquiry<'a> {
     }
 
     pub fn investigate(&mut self) -> Result<()> {
-        self.top_up(&Company::Alone, 1)?;
+        self.top_up(&RunWith::Alone, 1)?;
         for round in ROUNDS {
             self.round(round)?;
         }
@@ -68,17 +68,17 @@ impl<'a> Inquiry<'a> {
     }
 
     fn round(&mut self, [alone, in_suite, under_load]: [u32; 3]) -> Result<()> {
-        self.top_up(&Company::Alone, alone)?;
+        self.top_up(&RunWith::Alone, alone)?;
         self.try_in_suite(in_suite)?;
         if self.notes.is_worse_than_alone(&self.notes.suite(), SUSPICIOUS) {
             self.find_polluters()?;
         }
         let alone = self.notes.alone();
         if alone.failed == 0 {
-            self.top_up(&Company::Load, under_load)?;
+            self.top_up(&RunWith::Load, under_load)?;
         }
         let always_fails = alone.passed() == 0 && alone.failed >= ENOUGH_FAILURES;
-        if always_fails || self.notes.is_worse_than_alone(&Company::Load, CONVINCING) {
+        if always_fails || self.notes.is_worse_than_alone(&RunWith::Load, CONVINCING) {
             return Err(Pause::Over);
         }
         Ok(())
@@ -133,10 +133,10 @@ impl<'a> Inquiry<'a> {
     /// If a file or a wedged GPU outlives the process, every set of tests seems guilty.
     fn rule_out_lasting_damage(&mut self, at_first: Attempts) -> Result<()> {
         const REPEATS: u32 = 5;
-        let fails = self.run(&Company::Alone, 1, false)?.0.failed > 0;
+        let fails = self.run(&RunWith::Alone, 1, false)?.0.failed > 0;
         if fails
             && at_first.failed == 0
-            && self.run(&Company::Alone, REPEATS, false)?.0.failed == REPEATS
+            && self.run(&RunWith::Alone, REPEATS, false)?.0.failed == REPEATS
         {
             self.notes.passes_before_damage = Some(at_first.total);
             return Err(Pause::Over);
@@ -145,14 +145,14 @@ impl<'a> Inquiry<'a> {
     }
 
     fn confirm(&mut self, polluters: Vec<TestName>, bar: Bar) -> Result<()> {
-        let company = Company::After(polluters.clone());
-        self.run(&company, 2 * bar.attempts, false)?;
+        let run_with = RunWith::After(polluters.clone());
+        self.run(&run_with, 2 * bar.attempts, false)?;
         let notes = &mut self.notes;
-        let mut with_them = notes.of(&company).ran;
+        let mut with_them = notes.of(&run_with).ran;
         if polluters != notes.earlier {
             with_them += notes.of(&notes.suite()).ran;
         }
-        if notes.is_worse_than_alone(&company, SUSPICIOUS)
+        if notes.is_worse_than_alone(&run_with, SUSPICIOUS)
             && with_them.chance_of_excess_over(notes.alone()) <= CONVINCING
         {
             notes.polluters = Some(polluters);
@@ -177,34 +177,34 @@ impl<'a> Inquiry<'a> {
     }
 
     fn breaks(&mut self, earlier: Vec<TestName>, bar: Bar) -> Result<bool> {
-        let (attempts, _) = self.run(&Company::After(earlier), bar.attempts, bar.failures == 1)?;
+        let (attempts, _) = self.run(&RunWith::After(earlier), bar.attempts, bar.failures == 1)?;
         Ok(attempts.failed >= bar.failures)
     }
 
     /// Gives the neighbour that kept the test from being reached, if one did.
-    fn top_up(&mut self, company: &Company, total: u32) -> Result<Option<&'a TestName>> {
-        let tally = self.notes.of(company);
+    fn top_up(&mut self, run_with: &RunWith, total: u32) -> Result<Option<&'a TestName>> {
+        let tally = self.notes.of(run_with);
         if tally.ran.total >= total || tally.is_dead_end() {
             return Ok(None);
         }
-        let (_, observed) = self.run(company, total - tally.ran.total, false)?;
+        let (_, observed) = self.run(run_with, total - tally.ran.total, false)?;
         Ok(observed.stopped_by.as_ref())
     }
 
     fn run(
         &mut self,
-        company: &Company,
+        run_with: &RunWith,
         repeat: u32,
         stop_on_failure: bool,
     ) -> Result<(Attempts, &'a Observed)> {
-        let Some(experiment) = self.within_budget(company, repeat, stop_on_failure) else {
+        let Some(experiment) = self.within_budget(run_with, repeat, stop_on_failure) else {
             self.notes.out_of_time = true;
             return Err(Pause::Over);
         };
         let observed = self.results.next().ok_or(Pause::Needs(experiment))?;
         self.left = self.left.saturating_sub(observed.took);
-        let attempts = self.notes.add(company, observed);
-        let alone = self.notes.of(&Company::Alone);
+        let attempts = self.notes.add(run_with, observed);
+        let alone = self.notes.of(&RunWith::Alone);
         if alone.is_dead_end() || alone.could_not_start() || alone.hangs > 0 {
             return Err(Pause::Over);
         }
@@ -214,24 +214,24 @@ impl<'a> Inquiry<'a> {
     /// No job takes more than half of what is left, so that the other companies get their turn.
     fn within_budget(
         &self,
-        company: &Company,
+        run_with: &RunWith,
         repeat: u32,
         stop_on_failure: bool,
     ) -> Option<Experiment> {
-        let alone = self.notes.of(&Company::Alone);
+        let alone = self.notes.of(&RunWith::Alone);
         if alone.jobs == 0 {
             return Some(Experiment::first(self.left));
         }
-        let pace = self.notes.of(company).pace().or(alone.pace());
+        let pace = self.notes.of(run_with).pace().or(alone.pace());
         if pace.is_some_and(|pace| pace >= self.left) {
             return None;
         }
         let half = self.left / 2;
         let affordable = pace.map_or(1.0, |pace| half.div_duration_f64(pace)).max(1.0);
         let hang_limit = (half / 2).max(alone.slowest_pass * HANG_FACTOR).max(MIN_HANG_LIMIT);
-        let is_open_ended = matches!(company, Company::After(_));
+        let is_open_ended = matches!(run_with, RunWith::After(_));
         Some(Experiment {
-            company: company.clone(),
+            run_with: run_with.clone(),
             repeat: repeat.min(affordable as u32),
             stop_on_failure,
             hang_limit,

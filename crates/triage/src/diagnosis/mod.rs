@@ -8,7 +8,7 @@ mod tests;
 
 use std::time::Duration;
 
-use unskip_model::{Attempt, TestName, diagnosis::Company};
+use unskip_model::{Attempt, TestName, diagnosis::RunWith};
 
 pub use self::conclusion::Conclusion;
 use self::inquiry::{Inquiry, Pause};
@@ -21,7 +21,7 @@ pub enum Step {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Experiment {
-    pub company: Company,
+    pub run_with: RunWith,
     pub repeat: u32,
     pub stop_on_failure: bool,
     /// An attempt that takes longer has hung, even if its usual limit is higher.
@@ -35,7 +35,7 @@ impl Experiment {
     pub fn first(budget: Duration) -> Self {
         let hang_limit = budget.max(inquiry::MIN_HANG_LIMIT);
         Self {
-            company: Company::Alone,
+            run_with: RunWith::Alone,
             repeat: 1,
             stop_on_failure: false,
             hang_limit,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use unskip_model::{Failure, Outcome, TestName, diagnosis::Company};
+use unskip_model::{Failure, Outcome, TestName, diagnosis::RunWith};
 
 use super::Observed;
 use crate::states::Attempts;
@@ -15,7 +15,7 @@ pub(super) const SUSPICIOUS: f64 = 0.03;
 
 #[derive(Default)]
 pub(super) struct Notes {
-    tallies: Vec<(Company, Tally)>,
+    tallies: Vec<(RunWith, Tally)>,
     /// Those that precede it, less any that end the process by themselves.
     pub earlier: Vec<TestName>,
     /// The fewest of them that break it, once that is confirmed.
@@ -25,7 +25,7 @@ pub(super) struct Notes {
     pub out_of_time: bool,
 }
 
-/// The attempts in one company.
+/// The attempts that ran in one way.
 #[derive(Clone, Default)]
 pub(super) struct Tally {
     pub ran: Attempts,
@@ -39,30 +39,30 @@ pub(super) struct Tally {
 }
 
 impl Notes {
-    pub fn add(&mut self, company: &Company, observed: &Observed) -> Attempts {
-        let known = self.tallies.iter().position(|(it, _)| it == company);
+    pub fn add(&mut self, run_with: &RunWith, observed: &Observed) -> Attempts {
+        let known = self.tallies.iter().position(|(it, _)| it == run_with);
         let at = known.unwrap_or_else(|| {
-            self.tallies.push((company.clone(), Tally::default()));
+            self.tallies.push((run_with.clone(), Tally::default()));
             self.tallies.len() - 1
         });
         self.tallies[at].1.add(observed)
     }
 
-    pub fn of(&self, company: &Company) -> Tally {
-        let found = self.tallies.iter().find(|(it, _)| it == company);
+    pub fn of(&self, run_with: &RunWith) -> Tally {
+        let found = self.tallies.iter().find(|(it, _)| it == run_with);
         found.map(|(_, tally)| tally.clone()).unwrap_or_default()
     }
 
     pub fn alone(&self) -> Attempts {
-        self.of(&Company::Alone).ran
+        self.of(&RunWith::Alone).ran
     }
 
-    pub fn suite(&self) -> Company {
-        Company::After(self.earlier.clone())
+    pub fn suite(&self) -> RunWith {
+        RunWith::After(self.earlier.clone())
     }
 
-    pub fn is_worse_than_alone(&self, company: &Company, by_luck: f64) -> bool {
-        self.of(company).ran.chance_of_excess_over(self.alone()) <= by_luck
+    pub fn is_worse_than_alone(&self, run_with: &RunWith, by_luck: f64) -> bool {
+        self.of(run_with).ran.chance_of_excess_over(self.alone()) <= by_luck
     }
 
     /// It needs what an earlier test sets up.
@@ -71,8 +71,8 @@ impl Notes {
         alone.passed() == 0 && alone.chance_of_excess_over(self.of(&self.suite()).ran) <= CONVINCING
     }
 
-    /// Each company in which it has failed.
-    pub fn failing(&self) -> impl Iterator<Item = &(Company, Tally)> {
+    /// Each way in which it has failed.
+    pub fn failing(&self) -> impl Iterator<Item = &(RunWith, Tally)> {
         self.tallies.iter().filter(|(_, tally)| tally.ran.failed > 0)
     }
 }
@@ -108,7 +108,7 @@ impl Tally {
         self.took.checked_div(self.ran.total)
     }
 
-    /// It was tried in this company, and never got to run.
+    /// It was tried in this way, and never got to run.
     pub fn is_dead_end(&self) -> bool {
         self.jobs > 0 && self.ran.total == 0
     }

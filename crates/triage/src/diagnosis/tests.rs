@@ -13,8 +13,8 @@ fn name(number: usize) -> TestName {
     format!("T{number}").into()
 }
 
-fn follows(company: &Company, number: usize) -> bool {
-    matches!(company, Company::After(tests) if tests.contains(&name(number)))
+fn follows(run_with: &RunWith, number: usize) -> bool {
+    matches!(run_with, RunWith::After(tests) if tests.contains(&name(number)))
 }
 
 fn fails_if(fails: bool) -> Outcome {
@@ -22,7 +22,7 @@ fn fails_if(fails: bool) -> Outcome {
 }
 
 /// The last of 200 tests, whose attempts take a second. Gives how many were made.
-fn diagnose(seconds: u64, mut test: impl FnMut(&Company) -> Outcome) -> (Conclusion, u32) {
+fn diagnose(seconds: u64, mut test: impl FnMut(&RunWith) -> Outcome) -> (Conclusion, u32) {
     let (mut results, mut runs) = (Vec::new(), 0);
     loop {
         let experiment = match next_step(Duration::from_secs(seconds), &results) {
@@ -31,11 +31,11 @@ fn diagnose(seconds: u64, mut test: impl FnMut(&Company) -> Outcome) -> (Conclus
         };
         let mut observed = Observed { earlier: (0..199).map(name).collect(), ..Default::default() };
         for _ in 0..experiment.repeat {
-            let outcome = test(&experiment.company);
+            let outcome = test(&experiment.run_with);
             observed.attempts.push(Attempt::new("Victim", outcome));
             observed.took += SECOND;
             runs += 1;
-            if outcome == NotRun && follows(&experiment.company, 0) {
+            if outcome == NotRun && follows(&experiment.run_with, 0) {
                 observed.stopped_by = Some(name(0));
             }
             if matches!(outcome, NotRun | Timeout)
@@ -50,13 +50,13 @@ fn diagnose(seconds: u64, mut test: impl FnMut(&Company) -> Outcome) -> (Conclus
 
 #[test]
 fn each_way_of_failing_has_its_finding() {
-    let finding = |test: fn(&Company) -> Outcome| diagnose(HOUR, test).0.finding;
+    let finding = |test: fn(&RunWith) -> Outcome| diagnose(HOUR, test).0.finding;
     assert_eq!(finding(|_| Pass), Finding::Passes);
     assert_eq!(finding(|_| Fail), Finding::AlwaysFails);
     assert_eq!(finding(|_| Timeout), Finding::Hangs);
     assert_eq!(finding(|_| Skip), Finding::Skips);
     assert_eq!(finding(|_| NotRun), Finding::CannotStart);
-    assert_eq!(finding(|it| fails_if(*it == Company::Load)), Finding::FailsUnderLoad);
+    assert_eq!(finding(|it| fails_if(*it == RunWith::Load)), Finding::FailsUnderLoad);
     assert_eq!(finding(|it| fails_if(!follows(it, 7))), Finding::OrderDependent);
 }
 
@@ -70,7 +70,7 @@ fn a_polluter_among_200_tests_takes_at_most_20_runs_wherever_it_stands() {
 
 #[test]
 fn polluters_are_found_in_pairs_before_a_cleaner_and_behind_a_crash() {
-    let polluters = |test: fn(&Company) -> Outcome| diagnose(HOUR, test).0.polluters;
+    let polluters = |test: fn(&RunWith) -> Outcome| diagnose(HOUR, test).0.polluters;
     assert_eq!(polluters(|it| fails_if(follows(it, 3) && follows(it, 150))), [3, 150].map(name));
     assert_eq!(
         polluters(|it| fails_if(follows(it, 120) || (follows(it, 9) && !follows(it, 40)))),
@@ -87,7 +87,7 @@ fn chance_seldom_misleads_it() {
     let hits = |alone: f64, polluted: f64, finding, polluters: &[TestName]| {
         let is_right = |seed: &u64| {
             let mut rng = ChaCha8Rng::seed_from_u64(*seed);
-            let rate = |it: &Company| if follows(it, 77) { polluted } else { alone };
+            let rate = |it: &RunWith| if follows(it, 77) { polluted } else { alone };
             let (found, _) = diagnose(HOUR, |it| fails_if(rng.random_bool(rate(it))));
             found.finding == finding && found.polluters == polluters
         };

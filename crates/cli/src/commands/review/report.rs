@@ -38,7 +38,7 @@ pub struct Review {
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// What makes several disables one decision. Those that lack it are grouped by commit
-    #[arg(long, value_name = "BOND", default_value = "ticket", ignore_case = true)]
+    #[arg(long, value_name = "WHAT", default_value = "ticket", ignore_case = true)]
     #[arg(value_parser = one_of::<Grouping>(&["ticket", "commit", "owner"]))]
     group_by: Grouping,
     /// List the changes since this day, instead of since the last review

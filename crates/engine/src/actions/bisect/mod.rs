@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use unskip_git::Repository;
 use unskip_model::{
     Attempt, CommitId, TestName,
-    diagnosis::{Bisected, Company},
+    diagnosis::{Bisected, RunWith},
 };
 use unskip_runner::Probe;
 use unskip_store::records;
@@ -165,7 +165,7 @@ impl Search<'_> {
         let request = &mut options.request;
         (request.repeat, request.stop_on_failure) = (repeat, true);
         request.source = self.folder.source();
-        request.probe = Some(Probe { company: Company::Alone, patience: Duration::MAX });
+        request.probe = Some(Probe { run_with: RunWith::Alone, hang_limit: Duration::MAX });
         let report = match &mut self.lab {
             Some(lab) => lab.run(&options),
             None => local_run::run(self.project, &options, self.task),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use unskip_model::diagnosis::Company;
+use unskip_model::diagnosis::RunWith;
 use unskip_runner::{Circumstances, Launch, Platform, Recipe};
 use unskip_triage::{diagnosis::Conclusion, states::Attempts};
 
@@ -26,7 +26,7 @@ pub(super) fn write(
         }
     }
     recipe.before.iter_mut().chain(&mut recipe.beside).for_each(shorten);
-    let repeats = repeats(conclusion.attempts, &conclusion.company);
+    let repeats = repeats(conclusion.attempts, &conclusion.run_with);
     match circumstances.host.platform {
         Platform::Windows => powershell(&recipe, repeats),
         _ => posix(&recipe, repeats),
@@ -43,8 +43,8 @@ fn shorten(Launch { dir, words, .. }: &mut Launch) {
 }
 
 /// Enough for the low end of its rate's interval.
-fn repeats(attempts: Attempts, company: &Company) -> u32 {
-    let is_certain = attempts.passed() == 0 && *company != Company::Load;
+fn repeats(attempts: Attempts, run_with: &RunWith) -> u32 {
+    let is_certain = attempts.passed() == 0 && *run_with != RunWith::Load;
     match attempts.rate().filter(|_| attempts.failed > 0 && !is_certain) {
         Some(rate) => (MISS.ln() / (1.0 - rate.low).ln()).ceil().clamp(10.0, MAX_REPEATS) as u32,
         None => 1,

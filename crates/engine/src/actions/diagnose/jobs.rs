@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use unskip_model::{
     TestName,
-    diagnosis::{Company, Diagnosed, Finding},
+    diagnosis::{Diagnosed, Finding, RunWith},
     wording::list,
 };
 use unskip_runner::{Clues, Probe};
@@ -25,7 +25,7 @@ pub(super) struct Diagnoser<'a> {
 
 #[derive(Clone)]
 struct Job {
-    company: Company,
+    run_with: RunWith,
     report: RunReport,
     took: Duration,
 }
@@ -49,7 +49,7 @@ impl Diagnoser<'_> {
 
     fn follow_up(&mut self, test: &TestName, first: Job, budget: Duration) -> Result<Diagnosed> {
         let observed = first.observed(test);
-        let suite = Company::After(observed.earlier.clone());
+        let suite = RunWith::After(observed.earlier.clone());
         let mut results = vec![observed];
         let mut jobs = vec![first];
         loop {
@@ -58,7 +58,7 @@ impl Diagnoser<'_> {
                 Step::Done(conclusion) => return Ok(self.tell(test, conclusion, &jobs)),
             };
             // After only a part of its suite, a pass is no pass in suite.
-            let in_suite = experiment.company == suite;
+            let in_suite = experiment.run_with == suite;
             let job = self.job(std::slice::from_ref(test), experiment, in_suite)?;
             results.push(job.observed(test));
             jobs.push(job);
@@ -66,21 +66,21 @@ impl Diagnoser<'_> {
     }
 
     fn job(&mut self, tests: &[TestName], experiment: Experiment, in_suite: bool) -> Result<Job> {
-        let Experiment { company, repeat, stop_on_failure, hang_limit, time_allowed } = experiment;
+        let Experiment { run_with, repeat, stop_on_failure, hang_limit, time_allowed } = experiment;
         let mut options = self.options.job.clone();
         let request = &mut options.request;
         (request.tests, request.in_suite) = (tests.to_vec(), in_suite);
         (request.repeat, request.stop_on_failure) = (repeat, stop_on_failure);
         // An attempt that has started runs on, since one that is cut off may be the hang.
         request.budget_seconds = time_allowed.map(|it| it.as_secs_f64());
-        request.probe = Some(Probe { company: company.clone(), patience: hang_limit });
+        request.probe = Some(Probe { run_with: run_with.clone(), hang_limit });
         let started = Instant::now();
         let report = (self.run)(&options)?.whole(self.task)?;
-        Ok(Job { company, report, took: started.elapsed() })
+        Ok(Job { run_with, report, took: started.elapsed() })
     }
 
     fn tell(&self, test: &TestName, conclusion: Conclusion, jobs: &[Job]) -> Diagnosed {
-        let showing = || jobs.iter().rev().filter(|job| job.company == conclusion.company);
+        let showing = || jobs.iter().rev().filter(|job| job.run_with == conclusion.run_with);
         let clues = || showing().filter_map(|job| job.clues(test));
         let circumstances = &showing().next().unwrap_or(&jobs[0]).report.circumstances;
         let recipe = clues().find_map(|clues| clues.recipe.as_ref());

@@ -223,7 +223,7 @@ impl Import<'_> {
             "{name} and {} name the same tests in two formats, so they count as one run",
             twin.name
         ));
-        twin.earlier.share_doubts(&project.store, job)?;
+        twin.earlier.share_run_facts(&project.store, job)?;
         twin.earlier.take_back_passes(project, &attempts)?;
         match twin.earlier.news_in(&attempts).as_slice() {
             [] => Ok(Recorded::Known),

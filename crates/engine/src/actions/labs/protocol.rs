@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Raise it with any change to these types or to the runner's `Request`.
-const PROTOCOL: u32 = 2;
+const PROTOCOL: u32 = 3;
 /// The hidden command that the agent answers to.
 pub(super) const AGENT: &str = "on-lab";
 /// Starts the line of a reply, since a login script may print others.

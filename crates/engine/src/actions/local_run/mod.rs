@@ -35,7 +35,7 @@ use crate::{
         settings::{self, Settings, SettingsFile},
     },
     sources::{
-        evidence_file::{EvidenceFile, Keeper, Place, Waiting, record_evidence},
+        evidence_file::{EvidenceFile, JobSaver, Place, Waiting, record_evidence},
         history::{self, refresh_history},
         suites::{Program, Suites},
         summaries,
@@ -184,18 +184,18 @@ pub fn run(project: &Project, options: &RunOptions, task: &Task) -> Result<RunRe
 
     let waiting = Waiting::new(project.database(), known.clone());
     let waiting = if evidence.is_some() { waiting.ok() } else { Some(waiting?) };
-    let mut keeper = Keeper::new(&planned.file, evidence, waiting);
-    let (mut report, file) = planned.run(&neighbours, &mut keeper)?;
+    let mut saver = JobSaver::new(&planned.file, evidence, waiting);
+    let (mut report, file) = planned.run(&neighbours, &mut saver)?;
     let tried = covering(&disables, &file.attempts);
     // A name that no program has listed may be a typo.
     if !any_started(&file) && tried.is_empty() {
         return Ok(report);
     }
 
-    let written = keeper.write_evidence(&file);
+    let written = saver.write_evidence(&file);
     let stored = record_evidence(project, &file, known.as_ref(), task);
-    let (job, _) = stored.map_err(|error| not_stored(error, keeper.postpone(&file), &written))?;
-    keeper.done();
+    let (job, _) = stored.map_err(|error| not_stored(error, saver.postpone(&file), &written))?;
+    saver.done();
     summaries::settle(project, &Task::silent())?;
     report.evidence_file = written?;
     report.proofs = evidence::explain(project, &tried)?;
@@ -241,11 +241,11 @@ fn run_in_lab(
     }
 
     let by_default = || Place::for_evidence(planned.file.default_name().as_ref());
-    let mut keeper =
-        Keeper::new(&planned.file, Some(evidence.map_or_else(by_default, Ok)?), waiting);
-    let (mut report, file) = planned.run(&Neighbours::default(), &mut keeper)?;
+    let mut saver =
+        JobSaver::new(&planned.file, Some(evidence.map_or_else(by_default, Ok)?), waiting);
+    let (mut report, file) = planned.run(&Neighbours::default(), &mut saver)?;
     if any_started(&file) || !file.clues.is_empty() {
-        report.evidence_file = keeper.write_evidence(&file)?;
+        report.evidence_file = saver.write_evidence(&file)?;
     }
     Ok(report)
 }

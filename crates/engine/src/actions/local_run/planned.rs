@@ -12,7 +12,7 @@ use super::{Bypass, RunReport, neighbours::Neighbours};
 use crate::{
     Environment, Result, Task,
     project::{settings::Settings, task::runtime},
-    sources::evidence_file::{BuildRecord, EvidenceFile, Keeper, WhyNoCommit},
+    sources::evidence_file::{BuildRecord, EvidenceFile, JobSaver, WhyNoCommit},
 };
 
 #[derive(Clone, Copy)]
@@ -98,12 +98,12 @@ impl<'a> Planned<'a> {
     pub fn run(
         self,
         neighbours: &Neighbours,
-        keeper: &mut Keeper,
+        saver: &mut JobSaver,
     ) -> Result<(RunReport, EvidenceFile)> {
         let Self { mut file, prepared, task, .. } = self;
-        let keeper = RefCell::new(keeper);
+        let saver = RefCell::new(saver);
         let on_failure = |attempt: &Attempt| {
-            if let Err(error) = keeper.borrow_mut().add_failure(attempt) {
+            if let Err(error) = saver.borrow_mut().add_failure(attempt) {
                 task.warn(format!("a failure is not saved yet: {error}"));
             }
         };

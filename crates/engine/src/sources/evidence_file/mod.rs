@@ -2,11 +2,11 @@
 
 mod build_record;
 mod file;
-mod keeper;
+mod saver;
 
 pub use self::file::{EvidenceFile, is_evidence, read_evidence};
 pub(crate) use self::{
     build_record::{BuildRecord, WhyNoCommit},
     file::record_evidence,
-    keeper::{Keeper, Place, Waiting, store_waiting_jobs},
+    saver::{JobSaver, Place, Waiting, store_waiting_jobs},
 };

@@ -49,11 +49,11 @@ impl Earlier {
     }
 
     /// What one file shows against the machine or the run holds for the other's job too.
-    pub fn share_doubts(&mut self, store: &Store, later: &mut Job) -> Result<()> {
+    pub fn share_run_facts(&mut self, store: &Store, later: &mut Job) -> Result<()> {
         for (job, _) in &mut self.jobs {
             let before = job.clone();
-            add_doubts(job, later);
-            add_doubts(later, job);
+            add_run_facts(job, later);
+            add_run_facts(later, job);
             if *job != before {
                 store.update_job(job)?;
             }
@@ -97,7 +97,7 @@ pub(crate) fn take_back_passes(earlier: &mut [Attempt], later: &[Attempt]) {
     }
 }
 
-fn add_doubts(job: &mut Job, other: &Job) {
+fn add_run_facts(job: &mut Job, other: &Job) {
     job.cancelled |= other.cancelled;
     job.disqualified = job.disqualified.take().or_else(|| other.disqualified.clone());
     if other.order == TestOrder::Alone {

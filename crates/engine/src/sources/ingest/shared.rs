@@ -43,7 +43,7 @@ impl Ingest<'_> {
         }
         if let Some(mut earlier) = earlier {
             earlier.take_back_passes(project, &account.attempts)?;
-            earlier.share_doubts(store, &mut account.job)?;
+            earlier.share_run_facts(store, &mut account.job)?;
             account.attempts = earlier.news_in(&account.attempts);
         }
         if ours.as_ref().map_or(account.attempts.is_empty(), |ours| *ours == account) {

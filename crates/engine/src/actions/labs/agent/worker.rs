@@ -20,7 +20,7 @@ use crate::{
         local_run::{self, Machine, Planned},
     },
     project::settings::{Rules, Settings},
-    sources::evidence_file::{EvidenceFile, Keeper, Place},
+    sources::evidence_file::{EvidenceFile, JobSaver, Place},
 };
 
 /// `is_inside` says that this is the lab's container already.
@@ -112,9 +112,10 @@ impl Worker<'_> {
         }
         let neighbours = run.kept_off.in_job(&planned.file.job_on(run.branch), rules);
         let place = Place::for_evidence(&self.execution.file(EVIDENCE))?;
-        let (mut keeper, started) = (Keeper::new(&planned.file, Some(place), None), Instant::now());
-        let (report, file) = planned.run(&neighbours, &mut keeper)?;
-        keeper.write_evidence(&file)?;
+        let (mut saver, started) =
+            (JobSaver::new(&planned.file, Some(place), None), Instant::now());
+        let (report, file) = planned.run(&neighbours, &mut saver)?;
+        saver.write_evidence(&file)?;
         // Tests on several GPUs take more than the clock shows, and one in suite more than its own time.
         let own: f64 = file.attempts.iter().filter_map(|it| it.duration_ms).map(f64::from).sum();
         let gpu_seconds = started.elapsed().as_secs_f64().max(own / 1000.0);

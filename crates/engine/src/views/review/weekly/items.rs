@@ -121,7 +121,7 @@ impl Group {
     }
 }
 
-/// The oldest of each test's disables that have no other bond. A test that was turned off on one
+/// The oldest of each test's disables that share no ticket or owner. A test that was turned off on one
 /// target after another is one decision, unless grouping by commit was asked for.
 fn origins<'r>(rows: &[&'r DisableRow], by: Grouping) -> HashMap<&'r TestName, &'r DisableRow> {
     let loose =

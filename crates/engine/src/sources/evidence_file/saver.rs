@@ -21,7 +21,7 @@ const RESERVE_BYTES: usize = 1 << 20;
 /// After this many, failures of a test that has failed already are saved at every doubling.
 const SAVED_ONE_BY_ONE: usize = 64;
 
-pub(crate) struct Keeper {
+pub(crate) struct JobSaver {
     /// With its failures only. A job that is killed earns nothing from its passes.
     so_far: EvidenceFile,
     failed: HashSet<TestName>,
@@ -46,7 +46,7 @@ struct WaitingJob<F> {
     file: F,
 }
 
-impl Keeper {
+impl JobSaver {
     pub fn new(file: &EvidenceFile, evidence: Option<Place>, waiting: Option<Waiting>) -> Self {
         let mut so_far = file.clone();
         so_far.circumstances.left_out.clear();
