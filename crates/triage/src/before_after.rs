@@ -1,6 +1,6 @@
 //! What a log from before a change, and one from after it, say about one test.
 
-use unskip_model::{Attempt, BeforeAndAfter, Outcome, Target, TestOrder, wording::count};
+use unskip_model::{Attempt, BeforeAndAfter, Outcome, Target, wording::count};
 
 use crate::{
     blame::{Blame, Judged},
@@ -37,7 +37,7 @@ pub fn compare(before: &Observation, after: &Observation, rules: &ProofRules) ->
     let (was, is) = (Side::of(before, rules), Side::of(after, rules));
     let (blame, why) = match &is.finding {
         Finding::Failed => failing(&was, is.attempts),
-        Finding::Passed => passing(&was, &is)?,
+        Finding::Passed => passing(&was, is.attempts)?,
         Finding::Nothing(_) => idle(&was, &is)?,
     };
     Some(Compared { blame, why, before: was.attempts, after: is.attempts })
@@ -61,8 +61,8 @@ fn failing(was: &Side, after: Attempts) -> Judged {
     (blame, format!("Failed {before} before, {after} after."))
 }
 
-fn passing(was: &Side, is: &Side) -> Option<Judged> {
-    let (before, after) = (was.attempts, is.attempts);
+fn passing(was: &Side, after: Attempts) -> Option<Judged> {
+    let before = was.attempts;
     if was.could_not_start() {
         let why = format!("It runs again, and passed {}.", count(after.total, "attempt"));
         return Some((Blame::Fixed, format!("{why} No result before: {}.", was.why_idle())));
@@ -73,11 +73,6 @@ fn passing(was: &Side, is: &Side) -> Option<Judged> {
         attempts_before: before.total,
         attempts_after: after.total,
     };
-    // Another test may have caused the failure, and then it would pass alone with no fix at all.
-    if (was.run.job.order, is.run.job.order) == (TestOrder::InSuite, TestOrder::Alone) {
-        let why = "But it failed after other tests, and has passed only alone. Run its suite too.";
-        return Some((Blame::Unknown, format!("{counts}. {why}")));
-    }
     let needed = (BY_LUCK.ln() / (1.0 - rate).ln()).ceil();
     Some(if f64::from(after.total) >= needed {
         (Blame::Fixed, format!("{counts}."))

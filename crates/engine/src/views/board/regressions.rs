@@ -62,10 +62,11 @@ pub(crate) fn origin(
 ) -> Result<Option<Origin>> {
     let ends = regression.and_then(ends_of);
     let ids = ends.and_then(|(good, bad)| project.repo.first_parents(Some(good), bad).ok());
-    // One of an earlier regression names other commits.
-    let is_current = |bisected: &Bisected| match &ids {
-        Some(ids) => bisected.commits.iter().any(|it| ids.contains(&it.id)),
-        None => regression.is_none_or(|it| it.began_at <= bisected.at),
+    let ids = ids.unwrap_or_default();
+    // One of an earlier regression is older, and names other commits.
+    let is_current = |bisected: &Bisected| {
+        regression.is_none_or(|it| it.began_at <= bisected.at)
+            || bisected.commits.iter().any(|it| ids.contains(&it.id))
     };
     let bisected = project.store.get(records::bisection(target, test))?;
     if let Some(Bisected { why, commits, .. }) =
@@ -75,7 +76,7 @@ pub(crate) fn origin(
     }
     let Some((good, bad)) = ends else { return Ok(None) };
     let why = format!("It passed at {}, and has failed since {}.", good.short(), bad.short());
-    Ok(Some(Origin { why, commits: project.repo.commits(&ids.unwrap_or_default())? }))
+    Ok(Some(Origin { why, commits: project.repo.commits(&ids)? }))
 }
 
 fn ends_of(regression: &Break) -> Option<(&CommitId, &CommitId)> {
