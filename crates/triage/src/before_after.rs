@@ -1,6 +1,8 @@
 //! What a log from before a change, and one from after it, say about one test.
 
-use unskip_model::{Attempt, BeforeAndAfter, Outcome, Target, wording::count};
+use std::{collections::BTreeSet, rc::Rc};
+
+use unskip_model::{Attempt, BeforeAndAfter, Outcome, Target, TestName, wording::count};
 
 use crate::{
     blame::{Blame, Judged},
@@ -20,6 +22,51 @@ pub struct Compared {
     pub after: Attempts,
 }
 
+/// What one log says of a test.
+pub struct Seen<'a> {
+    pub run: Observation<'a>,
+    /// One for each attempt.
+    pub neighbours: Vec<Neighbours>,
+}
+
+/// The tests that ran with an attempt. One of them may be what makes it fail.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Neighbours {
+    Suite,
+    /// All that were picked by name, itself included.
+    Picked(Rc<BTreeSet<TestName>>),
+}
+
+impl Neighbours {
+    pub fn none(test: &TestName) -> Self {
+        Self::Picked(Rc::new([test.clone()].into()))
+    }
+
+    fn are_none(&self) -> bool {
+        matches!(self, Self::Picked(tests) if tests.len() == 1)
+    }
+
+    /// Whether a pass with these tells anything about a failure with `those`.
+    fn stand_for(&self, those: &Self) -> bool {
+        self == those || (*self == Self::Suite && !those.are_none())
+    }
+
+    fn in_words(&self) -> &'static str {
+        match self {
+            Self::Suite => "in its suite",
+            _ if self.are_none() => "alone",
+            Self::Picked(_) => "with the same other tests",
+        }
+    }
+}
+
+impl<'a> Seen<'a> {
+    fn only(&self, is_wanted: impl Fn(&Neighbours) -> bool) -> Observation<'a> {
+        let wanted = self.run.attempts.iter().zip(&self.neighbours).filter(|it| is_wanted(it.1));
+        Observation { attempts: wanted.map(|it| it.0.clone()).collect(), ..self.run.clone() }
+    }
+}
+
 struct Side<'a> {
     run: Observation<'a>,
     finding: Finding,
@@ -28,7 +75,33 @@ struct Side<'a> {
 }
 
 /// Nothing for a test that is as well, or as idle, as it was.
-pub fn compare(before: &Observation, after: &Observation, rules: &ProofRules) -> Option<Compared> {
+pub fn compare(before: &Seen, after: &Seen, rules: &ProofRules) -> Option<Compared> {
+    let whole = compare_runs(&before.run, &after.run, rules)?;
+    if whole.blame != Blame::Fixed {
+        return Some(whole);
+    }
+    // A test that another one breaks passes alone with no fix at all.
+    let alike = |those: &Neighbours| {
+        let (was, is) = (before.only(|it| it == those), after.only(|it| it.stand_for(those)));
+        let part = compare_runs(&was, &is, rules).filter(|it| it.before.failed > 0)?;
+        let way = those.in_words();
+        Some(match part.blame {
+            Blame::Fixed => part,
+            Blame::Flaky => Compared { why: format!("{} Run it {way}.", part.why), ..part },
+            _ => {
+                let why = format!("It failed {} before, and has not run {way} since.", part.before);
+                Compared { blame: Blame::Unknown, why, ..whole.clone() }
+            }
+        })
+    };
+    // The rarest failure is the hardest to rule out.
+    let rate = |it: &Compared| f64::from(it.before.failed) / f64::from(it.before.total);
+    let parts = BTreeSet::from_iter(&before.neighbours).into_iter().filter_map(alike);
+    let weakest = parts.min_by(|a, b| a.blame.cmp(&b.blame).then(rate(a).total_cmp(&rate(b))));
+    weakest.or(Some(whole))
+}
+
+fn compare_runs(before: &Observation, after: &Observation, rules: &ProofRules) -> Option<Compared> {
     let is_expected =
         |run: &Observation| run.attempts.iter().any(|it| it.outcome == Outcome::Xfail);
     if is_expected(before) && is_expected(after) {

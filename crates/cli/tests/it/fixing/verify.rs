@@ -72,31 +72,46 @@ fn two_logs_tell_new_old_fixed_and_vanished_tests_apart() {
 }
 
 #[test]
-fn passes_alone_do_not_fix_a_failure_in_the_suite() {
+fn a_fix_needs_passes_with_the_tests_that_ran_when_it_failed() {
     let scene = Scene::new("");
-    let (home, alone) = (scene.unskip.home.path(), "Note: Google Test filter = Copy.Async\n");
-    let run = |heading: &str, result: &str| {
-        format!("{heading}[ RUN      ] Copy.Async\n[{result}] Copy.Async (1 ms)\n").repeat(20)
+    let case =
+        |name: &str, result: &str| format!("[ RUN      ] {name}\n[{result}] {name} (1 ms)\n");
+    let first = case("Copy.First", "       OK ");
+    let suite = &first;
+    let pair = &format!("Note: Google Test filter = Copy.First:Copy.Async\n{first}");
+    let alone = "Note: Google Test filter = Copy.Async\n";
+    let log = |heading: &str, failures: usize, passes: usize| {
+        let run = |result| format!("{heading}{}", case("Copy.Async", result));
+        run("  FAILED  ").repeat(failures) + &run("       OK ").repeat(passes)
     };
-    let (fails, passes, skips) = ("  FAILED  ", "       OK ", "  SKIPPED ");
-    let compare = |before: &[String], after: &[String]| {
+    let blame = |before: &[String], after: &[String]| {
         let [before, after] = [before, after].map(|logs| {
-            let folder = tempfile::tempdir_in(home).unwrap().keep();
+            let folder = tempfile::tempdir_in(scene.unskip.home.path()).unwrap().keep();
             for (number, log) in logs.iter().enumerate() {
                 fs::write(folder.join(format!("{number}.log")), log).unwrap();
             }
             folder.display().to_string()
         });
-        blames(scene.json(&["compare", "--before", &before, "--after", &after]))
+        let (_, rows) = scene.json(&["compare", "--before", &before, "--after", &after]);
+        rows.into_iter().find(|row| row["test"] == "Copy.Async").unwrap()["blame"].clone()
     };
-    let unknown = (1, json!([["Copy.Async", "unknown"]]));
-    let fixed = (0, json!([["Copy.Async", "fixed"]]));
 
-    assert_eq!(compare(&[run("", fails)], &[run(alone, passes)]), unknown);
-    assert_eq!(compare(&[run("", fails)], &[run("", skips), run(alone, passes)]), unknown);
-    assert_eq!(compare(&[run(alone, passes), run("", fails)], &[run(alone, passes)]), unknown);
-    assert_eq!(compare(&[run("", fails)], &[run(alone, passes), run("", passes)]), fixed);
-    assert_eq!(compare(&[run("", fails), run(alone, fails)], &[run(alone, passes)]), fixed);
+    let passes_alone = || log(alone, 0, 20);
+    for before in [
+        vec![log(suite, 20, 0)],
+        vec![log(pair, 20, 0)],
+        vec![log(suite, 1, 0) + &log(alone, 0, 1)],
+        vec![log(suite, 20, 0), log(alone, 1, 99)],
+    ] {
+        assert_eq!(blame(&before, &[passes_alone()]), "unknown", "{before:?}");
+    }
+    let skips = format!("{first}{}", case("Copy.Async", "  SKIPPED "));
+    assert_eq!(blame(&[log(suite, 4, 16)], &[passes_alone(), skips]), "unknown");
+    assert_eq!(blame(&[log(suite, 4, 16)], &[passes_alone(), log(suite, 0, 1)]), "flaky");
+    assert_eq!(blame(&[log(alone, 4, 16)], &[log(suite, 0, 20)]), "unknown");
+    for (before, after) in [(&**suite, &**suite), (pair, pair), (pair, suite), (alone, alone)] {
+        assert_eq!(blame(&[log(before, 4, 16)], &[log(after, 0, 20)]), "fixed", "{before}");
+    }
 }
 
 #[test]

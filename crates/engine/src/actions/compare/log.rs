@@ -1,10 +1,18 @@
 //! One side of a comparison, read as the job that it would be if it were imported.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::Path,
+    rc::Rc,
+};
 
-use unskip_model::{Attempt, Job, JobOrigin, Target, TestName, Time};
+use unskip_model::{Attempt, Job, JobOrigin, Outcome, Target, TestName, TestOrder, Time};
 use unskip_reports::System;
-use unskip_triage::{judgement::Observation, states::Excuser};
+use unskip_triage::{
+    before_after::{Neighbours, Seen},
+    judgement::Observation,
+    states::Excuser,
+};
 
 use crate::{
     Error, Result, Task,
@@ -15,7 +23,7 @@ use crate::{
 pub(super) struct Log {
     pub job: Job,
     pub system: Option<System>,
-    attempts: BTreeMap<TestName, Vec<Attempt>>,
+    attempts: BTreeMap<TestName, Vec<(Attempt, Neighbours)>>,
     /// The tests whose failures are the machine's, each with the reason.
     excused: BTreeMap<TestName, String>,
 }
@@ -32,9 +40,10 @@ impl Log {
         let at = file_time(path, now);
         let mut job = Job::new(format!("file:{name}"), JobOrigin::Import, "".into(), at);
         (job.name, job.lane) = (name, target.cloned().map(Into::into));
-        let (mut all, mut system) = (Vec::new(), None);
-        let keep = |it: InspectedAttempt| all.push(it.attempt.clone());
-        read_reports(path, settings, task, keep, |report| {
+        let (mut read, mut orders, mut system) = (Vec::new(), HashMap::new(), None);
+        let keep = |it: InspectedAttempt| read.push((it.file.to_owned(), it.attempt.clone()));
+        read_reports(path, settings, task, keep, |file, report, order| {
+            orders.insert(file.to_owned(), (order, report.picked_by_name));
             system = system.or(report.system);
             job.cancelled |= report.cancelled;
             job.started_at = report.started_at.unwrap_or(job.started_at);
@@ -44,9 +53,25 @@ impl Log {
         if let Some(why) = job.disqualified {
             return Err(Error::input(format!("{}: {why}", job.name)));
         }
-        let excused = excused(&all, &Excuser::new(&settings.results.infrastructure)?);
         let mut attempts = BTreeMap::<_, Vec<_>>::new();
-        all.into_iter().for_each(|it| attempts.entry(it.test.clone()).or_default().push(it));
+        for of_file in read.chunk_by(|one, other| one.0 == other.0) {
+            let ran = of_file.iter().filter(|(_, it)| it.outcome != Outcome::NotRun);
+            let picked = Neighbours::Picked(Rc::new(ran.map(|(_, it)| it.test.clone()).collect()));
+            for (file, attempt) in of_file {
+                let neighbours = match orders.get(file) {
+                    Some((TestOrder::InSuite, _)) => Neighbours::Suite,
+                    // `unskip run` gives each test a process of its own.
+                    Some((TestOrder::Alone, false)) => Neighbours::none(&attempt.test),
+                    _ => picked.clone(),
+                };
+                attempts
+                    .entry(attempt.test.clone())
+                    .or_default()
+                    .push((attempt.clone(), neighbours));
+            }
+        }
+        let all = Vec::from_iter(read.into_iter().map(|(_, attempt)| attempt));
+        let excused = excused(&all, &Excuser::new(&settings.results.infrastructure)?);
         Ok(Self { job, system, attempts, excused })
     }
 
@@ -54,11 +79,11 @@ impl Log {
         self.attempts.keys()
     }
 
-    pub fn observation(&self, test: &TestName) -> Observation<'_> {
-        let mut run =
-            Observation::new(&self.job, self.attempts.get(test).cloned().unwrap_or_default());
+    pub fn seen(&self, test: &TestName) -> Seen<'_> {
+        let (attempts, neighbours) = self.attempts.get(test).into_iter().flatten().cloned().unzip();
+        let mut run = Observation::new(&self.job, attempts);
         run.set_aside.extend(self.excused.get(test).map(|why| (test.clone(), why.clone())));
-        run
+        Seen { run, neighbours }
     }
 }
 

@@ -61,10 +61,10 @@ pub fn compare_logs(
     }
     let tests: BTreeSet<_> = before.tests().chain(after.tests()).collect();
     let change = |test: &TestName| {
-        let (was, is) = (before.observation(test), after.observation(test));
+        let (was, is) = (before.seen(test), after.seen(test));
         let compared = before_after::compare(&was, &is, &settings.rules.proof)?;
-        let mut failures =
-            is.attempts.iter().chain(&was.attempts).filter(|it| it.outcome != Outcome::Skip);
+        let attempts = is.run.attempts.iter().chain(&was.run.attempts);
+        let mut failures = attempts.filter(|it| it.outcome != Outcome::Skip);
         let row = PullFailure {
             test: test.clone(),
             whole_job: false,

@@ -33,16 +33,16 @@ pub fn inspect(
     task: &Task,
     each: impl FnMut(InspectedAttempt),
 ) -> Result<()> {
-    read_reports(path, settings, task, each, |_, _| {})
+    read_reports(path, settings, task, each, |_, _, _| {})
 }
 
-/// The same, with what each report says beside its attempts, once those have been handed over.
+/// The same, with each file's name, and what it says beside its attempts.
 pub(crate) fn read_reports(
     path: &Path,
     settings: &Settings,
     task: &Task,
     each: impl FnMut(InspectedAttempt),
-    mut on_report: impl FnMut(&Report, TestOrder),
+    mut on_report: impl FnMut(&str, &Report, TestOrder),
 ) -> Result<()> {
     let reader = Reader::default().skipping(SkipMarkers::new(&settings.run.skip_markers));
     let each = RefCell::new(each);
@@ -59,7 +59,7 @@ pub(crate) fn read_reports(
                     found_a_report = true;
                     evidence.attempts.iter().for_each(|attempt| show(attempt, &name));
                     let order = evidence.circumstances.order.unwrap_or(TestOrder::Alone);
-                    on_report(&as_report(&evidence), order);
+                    on_report(&name, &as_report(&evidence), order);
                 }
                 Err(error) if source.was_named => return Err(error),
                 Err(error) => task.warn(error.message),
@@ -75,7 +75,7 @@ pub(crate) fn read_reports(
                 Ok(report) => {
                     found_a_report |= report.format.is_some();
                     report.attempts.iter().for_each(|attempt| show(attempt, &name));
-                    on_report(&report, order_of(&report));
+                    on_report(&name, &report, order_of(&report));
                     files::warn(&name, &report, task);
                 }
                 Err(error) if was_named => return Err(files::unreadable(&name, &error)),
