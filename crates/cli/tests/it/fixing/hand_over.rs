@@ -184,11 +184,12 @@ fn the_bisection_of_an_earlier_regression_blames_nobody_for_a_new_one() {
     for (subject, result, days) in
         [("Mend copy", "Passed", 1..21), ("Break again", "***Failed", 21..25)]
     {
-        let commit = scene.repo.write("status", subject).commit("2027-01-31", subject);
         let log =
             scene.log("ci.log", &format!("echo '1/1 Test #1: Unit_Copy ....{result}  0.01 sec'"));
         for day in days {
-            let at = format!("--at=2027-02-{day:02}T00:00:00Z");
+            let date = format!("2027-02-{day:02}");
+            let commit = scene.repo.write("status", &date).commit(&date, subject);
+            let at = format!("--at={date}T23:00:00Z");
             scene.unskip.ok(&["import", &log, "--target=amd_linux", "--commit", &commit, &at]);
         }
     }
