@@ -9,7 +9,7 @@ use std::{
 use unskip_model::{Attempt, Job, JobOrigin, Outcome, Target, TestName, TestOrder, Time};
 use unskip_reports::System;
 use unskip_triage::{
-    before_after::{Neighbours, Seen},
+    before_after::{Seen, TestSet},
     judgement::Observation,
     states::Excuser,
 };
@@ -23,7 +23,7 @@ use crate::{
 pub(super) struct Log {
     pub job: Job,
     pub system: Option<System>,
-    attempts: BTreeMap<TestName, Vec<(Attempt, Neighbours)>>,
+    attempts: BTreeMap<TestName, Vec<(Attempt, TestSet)>>,
     /// The tests whose failures are the machine's, each with the reason.
     excused: BTreeMap<TestName, String>,
 }
@@ -56,18 +56,15 @@ impl Log {
         let mut attempts = BTreeMap::<_, Vec<_>>::new();
         for of_file in read.chunk_by(|one, other| one.0 == other.0) {
             let ran = of_file.iter().filter(|(_, it)| it.outcome != Outcome::NotRun);
-            let picked = Neighbours::Picked(Rc::new(ran.map(|(_, it)| it.test.clone()).collect()));
+            let picked = TestSet::Picked(Rc::new(ran.map(|(_, it)| it.test.clone()).collect()));
             for (file, attempt) in of_file {
-                let neighbours = match orders.get(file) {
-                    Some((TestOrder::InSuite, _)) => Neighbours::Suite,
+                let set = match orders.get(file) {
+                    Some((TestOrder::InSuite, _)) => TestSet::Suite,
                     // `unskip run` gives each test a process of its own.
-                    Some((TestOrder::Alone, false)) => Neighbours::none(&attempt.test),
+                    Some((TestOrder::Alone, false)) => TestSet::only(&attempt.test),
                     _ => picked.clone(),
                 };
-                attempts
-                    .entry(attempt.test.clone())
-                    .or_default()
-                    .push((attempt.clone(), neighbours));
+                attempts.entry(attempt.test.clone()).or_default().push((attempt.clone(), set));
             }
         }
         let all = Vec::from_iter(read.into_iter().map(|(_, attempt)| attempt));
@@ -80,10 +77,10 @@ impl Log {
     }
 
     pub fn seen(&self, test: &TestName) -> Seen<'_> {
-        let (attempts, neighbours) = self.attempts.get(test).into_iter().flatten().cloned().unzip();
+        let (attempts, sets) = self.attempts.get(test).into_iter().flatten().cloned().unzip();
         let mut run = Observation::new(&self.job, attempts);
         run.set_aside.extend(self.excused.get(test).map(|why| (test.clone(), why.clone())));
-        Seen { run, neighbours }
+        Seen { run, sets }
     }
 }
 

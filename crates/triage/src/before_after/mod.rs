@@ -1,9 +1,12 @@
 //! What a log from before a change, and one from after it, say about one test.
 
-use std::{collections::BTreeSet, rc::Rc};
+mod test_set;
 
-use unskip_model::{Attempt, BeforeAndAfter, Outcome, Target, TestName, wording::count};
+use std::collections::BTreeSet;
 
+use unskip_model::{Attempt, BeforeAndAfter, Outcome, Target, wording::count};
+
+pub use self::test_set::TestSet;
 use crate::{
     blame::{Blame, Judged},
     judgement::{Claim, Finding, Observation, Reason, judge},
@@ -26,43 +29,12 @@ pub struct Compared {
 pub struct Seen<'a> {
     pub run: Observation<'a>,
     /// One for each attempt.
-    pub neighbours: Vec<Neighbours>,
-}
-
-/// The tests that ran with an attempt. One of them may be what makes it fail.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Neighbours {
-    Suite,
-    /// All that were picked by name, itself included.
-    Picked(Rc<BTreeSet<TestName>>),
-}
-
-impl Neighbours {
-    pub fn none(test: &TestName) -> Self {
-        Self::Picked(Rc::new([test.clone()].into()))
-    }
-
-    fn are_none(&self) -> bool {
-        matches!(self, Self::Picked(tests) if tests.len() == 1)
-    }
-
-    /// Whether a pass with these tells anything about a failure with `those`.
-    fn stand_for(&self, those: &Self) -> bool {
-        self == those || (*self == Self::Suite && !those.are_none())
-    }
-
-    fn in_words(&self) -> &'static str {
-        match self {
-            Self::Suite => "in its suite",
-            _ if self.are_none() => "alone",
-            Self::Picked(_) => "with the same other tests",
-        }
-    }
+    pub sets: Vec<TestSet>,
 }
 
 impl<'a> Seen<'a> {
-    fn only(&self, is_wanted: impl Fn(&Neighbours) -> bool) -> Observation<'a> {
-        let wanted = self.run.attempts.iter().zip(&self.neighbours).filter(|it| is_wanted(it.1));
+    fn only(&self, is_wanted: impl Fn(&TestSet) -> bool) -> Observation<'a> {
+        let wanted = self.run.attempts.iter().zip(&self.sets).filter(|it| is_wanted(it.1));
         Observation { attempts: wanted.map(|it| it.0.clone()).collect(), ..self.run.clone() }
     }
 }
@@ -81,8 +53,8 @@ pub fn compare(before: &Seen, after: &Seen, rules: &ProofRules) -> Option<Compar
         return Some(whole);
     }
     // A test that another one breaks passes alone with no fix at all.
-    let alike = |those: &Neighbours| {
-        let (was, is) = (before.only(|it| it == those), after.only(|it| it.stand_for(those)));
+    let alike = |those: &TestSet| {
+        let (was, is) = (before.only(|it| it == those), after.only(|it| it.stands_for(those)));
         let part = compare_runs(&was, &is, rules).filter(|it| it.before.failed > 0)?;
         let way = those.in_words();
         Some(match part.blame {
@@ -96,7 +68,7 @@ pub fn compare(before: &Seen, after: &Seen, rules: &ProofRules) -> Option<Compar
     };
     // The rarest failure is the hardest to rule out.
     let rate = |it: &Compared| f64::from(it.before.failed) / f64::from(it.before.total);
-    let parts = BTreeSet::from_iter(&before.neighbours).into_iter().filter_map(alike);
+    let parts = BTreeSet::from_iter(&before.sets).into_iter().filter_map(alike);
     let weakest = parts.min_by(|a, b| a.blame.cmp(&b.blame).then(rate(a).total_cmp(&rate(b))));
     weakest.or(Some(whole))
 }
