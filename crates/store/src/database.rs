@@ -16,8 +16,6 @@ use crate::{Error, Result, copies, schema};
 pub(crate) const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
 /// Long enough for a command that only reads to finish.
 const CLOSING_TIMEOUT: Duration = Duration::from_secs(2);
-/// Enough for all that a view reads of a year of results. Pages are taken as they are needed.
-const CACHE_KIB: i32 = 32 << 10;
 
 /// One connection to a project's database.
 pub struct Store {
@@ -40,7 +38,6 @@ impl Store {
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         let is_new = schema::prepare(&mut db, path)? == 0;
         db.pragma_update(None, "foreign_keys", true)?;
-        db.pragma_update(None, "cache_size", -CACHE_KIB)?;
         db.set_prepared_statement_cache_capacity(64);
         Ok(Self { db, path: path.to_owned(), inode: inode(path), is_new })
     }
