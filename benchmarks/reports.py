@@ -77,6 +77,8 @@ def compare(unskip: str, flaky: str, work: Path, rounds: int) -> bool:
     reports, output = work / "reports", work / "output"
     write_junit(reports)
     subprocess.run(["git", "init", "-q", str(work)], check=True)
+    # Otherwise the first commits wait for the disk to take the files that this script wrote.
+    os.sync()
     options = "--grouping-option=runs --window-size=10 --window-count=5 --top-n=20".split()
     ours: list[Cost] = []
     theirs: list[Cost] = []
