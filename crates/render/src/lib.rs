@@ -4,6 +4,8 @@ mod charts;
 mod sheet;
 mod templates;
 
+use std::{borrow::Cow, collections::HashSet};
+
 use minijinja::{Value, context, value::Serde};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -39,13 +41,18 @@ pub fn issue(review: &Review) -> Result<String> {
 
 impl Document for Review {
     fn render(&self, format: Format) -> Result<String> {
-        let context = || {
+        let context = |review: &Self| {
             let charts = Value::from(Serde(Charts::of(&self.overview)));
-            Ok::<_, Error>(context! { report => data(self, format)?, charts })
+            Ok::<_, Error>(context! { report => data(review)?, charts })
         };
         match format {
-            Format::Md => templates::markdown("weekly.md", &context()?),
-            Format::Html => templates::html("weekly.html", &context()?),
+            Format::Md => {
+                // Only the page lists every disable, and they are much of the work.
+                let mut review = self.clone();
+                review.board.disables.clear();
+                templates::markdown("weekly.md", &context(&review)?)
+            }
+            Format::Html => templates::html("weekly.html", &context(self)?),
             Format::Csv => sheet::of_review(self),
             Format::Json => json(self),
         }
@@ -54,7 +61,7 @@ impl Document for Review {
 
 impl Document for ReleaseReport {
     fn render(&self, format: Format) -> Result<String> {
-        let context = || Ok::<_, Error>(context! { report => data(self, format)? });
+        let context = || Ok::<_, Error>(context! { report => data(self)? });
         match format {
             Format::Md => templates::markdown("release.md", &context()?),
             Format::Html => templates::html("release.html", &context()?),
@@ -71,21 +78,21 @@ fn json(report: &impl Serialize) -> Result<String> {
 }
 
 /// Its texts are made plain before a template cuts or escapes them, which would hide a secret.
-fn data(report: &impl Serialize, format: Format) -> Result<Value> {
-    fn make_plain(value: &mut Json) {
+fn data(report: &impl Serialize) -> Result<Value> {
+    /// Most texts come many times, and one that is `clean` stays so.
+    fn make_plain(value: &mut Json, clean: &mut HashSet<String>) {
         match value {
-            Json::String(text) => *text = plain::text(text).into_owned(),
-            Json::Array(items) => items.iter_mut().for_each(make_plain),
-            Json::Object(fields) => fields.values_mut().for_each(make_plain),
+            Json::String(text) if !clean.contains(text) => match plain::text(text) {
+                Cow::Owned(plain) => *text = plain,
+                Cow::Borrowed(text) => drop(clean.insert(text.to_owned())),
+            },
+            Json::Array(items) => items.iter_mut().for_each(|it| make_plain(it, clean)),
+            Json::Object(fields) => fields.values_mut().for_each(|it| make_plain(it, clean)),
             _ => {}
         }
     }
     let mut data = serde_json::to_value(report).map_err(failed)?;
-    // Only the page lists every disable, and they are most of the work.
-    if format != Format::Html {
-        data["disables"].take();
-    }
-    make_plain(&mut data);
+    make_plain(&mut data, &mut HashSet::new());
     Ok(Value::from(Serde(data)))
 }
 
