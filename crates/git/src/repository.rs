@@ -77,8 +77,8 @@ impl Repository {
         Self { offline: true, ..self }
     }
 
-    /// The same checkout, for work that is over in a moment. Git is asked for a ref or a setting
-    /// only once, so what another program changes meanwhile may go unseen.
+    /// The same checkout, for work that is over in a moment. Refs and settings are remembered
+    /// until git does other work, so what another program changes meanwhile may go unseen.
     #[must_use]
     pub fn remembering(self) -> Self {
         Self { answers: Some(Answers::default()), ..self }

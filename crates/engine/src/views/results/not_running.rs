@@ -8,7 +8,7 @@ use ts_rs::TS;
 use unskip_model::{Branch, Lane, State, TestName};
 use unskip_store::Store;
 
-use super::{TestFilter, states_on, tests};
+use super::{TestFilter, states::in_state, states_on, tests};
 use crate::{Project, Result, project::grouping::grouped, sources::summaries::read_settled};
 
 /// The tests of one lane that do not run, for one cause.
@@ -41,11 +41,10 @@ pub fn not_running(project: &Project, branch: &Branch) -> Result<Vec<NotRunning>
 }
 
 fn has_any(store: &Store, states: &[State]) -> Result<bool> {
-    for lane in store.result_lanes()? {
-        for &state in states {
-            if !store.tests_in_state(lane.id, state)?.is_empty() {
-                return Ok(true);
-            }
+    let lanes = store.result_lanes()?;
+    for &state in states {
+        if !in_state(store, &lanes, state)?.is_empty() {
+            return Ok(true);
         }
     }
     Ok(false)

@@ -143,7 +143,7 @@ pub fn lane_states(project: &Project, test: &TestName) -> Result<Vec<TestRow>> {
 }
 
 /// The tests that are in this state on any of these lanes.
-fn in_state(store: &Store, lanes: &[LaneRecord], state: State) -> Result<RoaringBitmap> {
+pub(super) fn in_state(store: &Store, lanes: &[LaneRecord], state: State) -> Result<RoaringBitmap> {
     let mut found = RoaringBitmap::new();
     for lane in lanes {
         found |= store.tests_in_state(lane.id, state)?;
