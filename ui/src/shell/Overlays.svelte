@@ -66,9 +66,10 @@
     color: inherit;
     width: clamp(352px, 29vw - 1rem, 33rem);
   }
-  /* A dialog's main button is at the bottom right. */
+  /* A dialog has its buttons in its corners. */
   .high {
-    inset: var(--space-4) var(--space-4) auto auto;
+    inset: var(--space-4) 0 auto;
+    margin-inline: auto;
   }
   .toast {
     border: 1px solid var(--line-strong);
