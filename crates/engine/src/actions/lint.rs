@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 use ts_rs::TS;
-use unskip_catalog::{Dialects, File, Policy, RULES, references::Linker};
+use unskip_catalog::{Dialects, File, Policy, RULES, history::renamed, references::Linker};
 pub use unskip_catalog::{Finding, Safety, Severity};
 use unskip_git::Repository;
 use unskip_model::{TestName, wording};
@@ -19,7 +19,7 @@ use crate::{
         settings::{Level, LintSettings},
         ticket_keys,
     },
-    sources::history,
+    sources::history::{self, Catalogs},
 };
 
 /// One fix can uncover or stand in the way of another, but never for long.
@@ -57,7 +57,7 @@ pub fn lint(project: &Project, options: &LintOptions) -> Result<LintReport> {
     }
     let mut linter = Linter::new(project, options.demand_tickets)?;
     if let Some(revision) = &options.since {
-        linter.note_old_faults(&project.repo, revision)?;
+        linter.note_old_faults(&project.repo, revision, &catalogs)?;
     }
     let (mut report, mut replacements) = (LintReport::default(), Vec::new());
     for originals in catalogs.values() {
@@ -100,16 +100,19 @@ impl<'a> Linter<'a> {
         Ok(Self { settings, dialects, policy, linker, old_faults, demands_tickets })
     }
 
-    fn note_old_faults(&mut self, repo: &Repository, revision: &str) -> Result<()> {
+    fn note_old_faults(&mut self, repo: &Repository, revision: &str, now: &Catalogs) -> Result<()> {
         let named = repo.resolve(revision)?.ok_or_else(|| {
             Error::input(format!("this checkout has no revision {revision}"))
                 .with_hint("Check the name. In a shallow clone, fetch that revision first.")
         })?;
         let parting = repo.resolve("HEAD")?.map(|head| repo.merge_base(&named, &head));
         let commit = parting.transpose()?.flatten().unwrap_or(named);
-        for files in history::catalogs_at(repo, self.dialects, &commit, &|_| true)?.values() {
-            let findings = self.dialects.lint(files, &self.policy, &self.linker);
-            self.old_faults.extend(findings.iter().flat_map(faults));
+        for (id, files) in history::catalogs_at(repo, self.dialects, &commit, &|_| true)? {
+            let renamed = renamed(self.dialects, &files, now.get(&id).map_or(&[], Vec::as_slice));
+            for mut finding in self.dialects.lint(&files, &self.policy, &self.linker) {
+                finding.test = finding.test.map(|old| renamed.get(&old).cloned().unwrap_or(old));
+                self.old_faults.extend(faults(&finding));
+            }
         }
         Ok(())
     }

@@ -17,8 +17,8 @@ use crate::{commands::Answer, output, session::Session};
 pub struct Lint {
     /// Report only faults that are new since this revision
     ///
-    /// Faults are compared by meaning, from where your branch parted from REV. A file that does not
-    /// parse is always reported.
+    /// Faults are compared by meaning, from where your branch parted from REV, so an old one stays
+    /// old if its test is renamed. A file that does not parse is always reported.
     #[arg(long, value_name = "REV")]
     since: Option<String>,
     /// As --since, and each new entry needs a real ticket

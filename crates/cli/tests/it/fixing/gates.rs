@@ -85,3 +85,22 @@ fn only_new_entries_need_a_real_ticket() {
         assert_eq!((code, rules), (rule.iter().len() as i32, Vec::from_iter(rule)), "{comment}");
     }
 }
+
+#[test]
+fn a_renamed_test_s_old_entry_needs_no_ticket() {
+    let entry =
+        |name: &str, targets: &str| format!("  {name}:\n    level: 2\n    disabled: [{targets}]\n");
+    let scene = Scene::new(&entry("Unit_Copy", "amd_linux"));
+    let start = scene.repo.read(CATALOG);
+    let faulty = |catalog: String| {
+        scene.repo.write(CATALOG, catalog);
+        let (_, rows) = scene.json(&["lint", "--base", "main"]);
+        Vec::from_iter(rows.iter().map(|row| text(&row["test"]).to_owned()))
+    };
+    let renamed = start.replace("Unit_Copy:", "Unit_Copy_Basic:");
+    assert_eq!(faulty(renamed.clone()), [""; 0]);
+    assert_eq!(faulty(start + &entry("Unit_Copy_Basic", "amd_linux")), ["Unit_Copy_Basic"]);
+    let wider = entry("Unit_Copy_Basic", "amd_linux, amd_windows");
+    let widened = renamed.replace(&entry("Unit_Copy_Basic", "amd_linux"), &wider);
+    assert_eq!(faulty(widened), ["Unit_Copy_Basic"]);
+}
