@@ -28,6 +28,8 @@ pub struct Report {
     pub job_errors: Vec<String>,
     /// A test program was told by name which tests to run, so they had no others before them.
     pub picked_by_name: bool,
+    /// Where a log shows a test program's run, how many attempts had come by the end of each.
+    pub process_ends: Vec<usize>,
     /// Identifies the text, however it was encoded or packed.
     pub digest: [u8; 32],
 }

@@ -96,6 +96,13 @@ impl<'a> Sink<'a> {
         }
     }
 
+    pub fn end_process(&mut self) {
+        let (ends, end) = (&mut self.report.process_ends, self.delivered.min(limits::ATTEMPTS));
+        if ends.last() != Some(&end) {
+            ends.push(end);
+        }
+    }
+
     /// An empty output that knows the project's skip markers.
     pub fn output(&self) -> Output {
         Output::new(&self.options.markers)

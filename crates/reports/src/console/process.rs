@@ -176,6 +176,7 @@ impl Process {
             withheld.into_iter().for_each(|test| sink.push(Attempt::new(test, Outcome::NotRun)));
             sink.step = step;
         }
+        sink.end_process();
     }
 
     /// An exit code counts against the passes only if no failure in the step explains it.

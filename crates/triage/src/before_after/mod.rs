@@ -33,8 +33,13 @@ pub struct Seen<'a> {
 }
 
 impl<'a> Seen<'a> {
-    fn only(&self, is_wanted: impl Fn(&TestSet) -> bool) -> Observation<'a> {
-        let wanted = self.run.attempts.iter().zip(&self.sets).filter(|it| is_wanted(it.1));
+    fn each(&self) -> impl Iterator<Item = (&Attempt, &TestSet)> {
+        self.run.attempts.iter().zip(&self.sets)
+    }
+
+    /// Only the attempts that tell about a failure with `those`.
+    fn like(&self, those: &TestSet) -> Observation<'a> {
+        let wanted = self.each().filter(|it| it.1.stands_for(those));
         Observation { attempts: wanted.map(|it| it.0.clone()).collect(), ..self.run.clone() }
     }
 }
@@ -54,7 +59,7 @@ pub fn compare(before: &Seen, after: &Seen, rules: &ProofRules) -> Option<Compar
     }
     // A test that another one breaks passes alone with no fix at all.
     let alike = |those: &TestSet| {
-        let (was, is) = (before.only(|it| it == those), after.only(|it| it.stands_for(those)));
+        let (was, is) = (before.like(those), after.like(those));
         let part = compare_runs(&was, &is, rules).filter(|it| it.before.failed > 0)?;
         let way = those.in_words();
         Some(match part.blame {
@@ -66,10 +71,11 @@ pub fn compare(before: &Seen, after: &Seen, rules: &ProofRules) -> Option<Compar
             }
         })
     };
+    let failed =
+        before.each().filter(|it| it.0.outcome.is_failure() || it.0.outcome == Outcome::Xfail);
+    let parts = BTreeSet::from_iter(failed.map(|it| it.1)).into_iter().filter_map(alike);
     // The rarest failure is the hardest to rule out.
-    let rate = |it: &Compared| f64::from(it.before.failed) / f64::from(it.before.total);
-    let parts = BTreeSet::from_iter(&before.sets).into_iter().filter_map(alike);
-    let weakest = parts.min_by(|a, b| a.blame.cmp(&b.blame).then(rate(a).total_cmp(&rate(b))));
+    let weakest = parts.min_by(|a, b| a.blame.cmp(&b.blame).then(a.before.cmp_rate(b.before)));
     weakest.or(Some(whole))
 }
 

@@ -22,7 +22,13 @@ impl TestSet {
 
     /// Whether a pass with these tells anything about a failure with `those`.
     pub(super) fn stands_for(&self, those: &Self) -> bool {
-        self == those || (*self == Self::Suite && !those.is_alone())
+        match (self, those) {
+            _ if those.is_alone() => self == those,
+            (Self::Suite, _) => true,
+            (Self::Picked(_), Self::Suite) => false,
+            // A crash keeps the later tests from running.
+            (Self::Picked(these), Self::Picked(those)) => these.is_superset(those),
+        }
     }
 
     pub(super) fn in_words(&self) -> &'static str {

@@ -1,6 +1,6 @@
 //! The little statistics that states need.
 
-use std::{fmt, ops::AddAssign};
+use std::{cmp::Ordering, fmt, ops::AddAssign};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -23,6 +23,11 @@ impl Attempts {
 
     pub fn rate(self) -> Option<Rate> {
         Rate::of(self.failed, self.total)
+    }
+
+    pub fn cmp_rate(self, other: Self) -> Ordering {
+        let scaled = |one: Self, by: Self| u64::from(one.failed) * u64::from(by.total);
+        scaled(self, other).cmp(&scaled(other, self))
     }
 
     /// The chance of failing this much more often than `other` by luck alone: Fisher's exact test.

@@ -76,12 +76,17 @@ fn a_fix_needs_passes_with_the_tests_that_ran_when_it_failed() {
     let scene = Scene::new("");
     let case =
         |name: &str, result: &str| format!("[ RUN      ] {name}\n[{result}] {name} (1 ms)\n");
-    let first = case("Copy.First", "       OK ");
-    let suite = &first;
-    let pair = &format!("Note: Google Test filter = Copy.First:Copy.Async\n{first}");
-    let alone = "Note: Google Test filter = Copy.Async\n";
-    let log = |heading: &str, failures: usize, passes: usize| {
-        let run = |result| format!("{heading}{}", case("Copy.Async", result));
+    let process = |filter: &str, cases: &str| {
+        let note = format!("Note: Google Test filter = {filter}\n");
+        let (note, rule) = (if filter.is_empty() { "" } else { &note }, "[==========]");
+        let tests = format!("{} tests from 1 test suite", cases.matches("[ RUN").count());
+        format!("{note}{rule} Running {tests}.\n{cases}{rule} {tests} ran. (2 ms total)\n")
+    };
+    let (first, last) = (case("Copy.First", "       OK "), case("Copy.Last", "       OK "));
+    let (suite, pair, alone) = ("", "Copy.First:Copy.Async", "Copy.Async");
+    let log = |filter: &str, failures: usize, passes: usize| {
+        let earlier = if filter == alone { "" } else { &first };
+        let run = |result| process(filter, &format!("{earlier}{}", case("Copy.Async", result)));
         run("  FAILED  ").repeat(failures) + &run("       OK ").repeat(passes)
     };
     let blame = |before: &[String], after: &[String]| {
@@ -109,7 +114,19 @@ fn a_fix_needs_passes_with_the_tests_that_ran_when_it_failed() {
     assert_eq!(blame(&[log(suite, 4, 16)], &[passes_alone(), skips]), "unknown");
     assert_eq!(blame(&[log(suite, 4, 16)], &[passes_alone(), log(suite, 0, 1)]), "flaky");
     assert_eq!(blame(&[log(alone, 4, 16)], &[log(suite, 0, 20)]), "unknown");
-    for (before, after) in [(&**suite, &**suite), (pair, pair), (pair, suite), (alone, alone)] {
+    let with_reruns = |failures, passes| [log(suite, failures, passes) + &passes_alone()];
+    assert_eq!(blame(&with_reruns(4, 16), &with_reruns(0, 1)), "flaky");
+    assert_eq!(blame(&with_reruns(4, 16), &with_reruns(0, 20)), "fixed");
+    assert_eq!(blame(&[log(pair, 2, 0), log(suite, 0, 18)], &[log(suite, 0, 1)]), "flaky");
+    let one_by_one = (process("Copy.First", &first) + &log(alone, 0, 1)).repeat(20);
+    assert_eq!(blame(&[log(pair, 4, 16)], &[one_by_one]), "unknown");
+    // A failure that ends the program keeps the last test from running.
+    let three = "Copy.First:Copy.Async:Copy.Last";
+    let whole = process(three, &format!("{first}{}{last}", case("Copy.Async", "       OK ")));
+    let before = [log(three, 4, 0) + &whole.repeat(16)];
+    assert_eq!(blame(&before, &[whole.repeat(2)]), "flaky");
+    assert_eq!(blame(&before, &[whole.repeat(20)]), "fixed");
+    for (before, after) in [(suite, suite), (pair, pair), (pair, suite), (alone, alone)] {
         assert_eq!(blame(&[log(before, 4, 16)], &[log(after, 0, 20)]), "fixed", "{before}");
     }
 }

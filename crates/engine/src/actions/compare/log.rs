@@ -40,10 +40,15 @@ impl Log {
         let at = file_time(path, now);
         let mut job = Job::new(format!("file:{name}"), JobOrigin::Import, "".into(), at);
         (job.name, job.lane) = (name, target.cloned().map(Into::into));
-        let (mut read, mut orders, mut system) = (Vec::new(), HashMap::new(), None);
+        let (mut read, mut groupings, mut system) = (Vec::new(), HashMap::new(), None);
         let keep = |it: InspectedAttempt| read.push((it.file.to_owned(), it.attempt.clone()));
         read_reports(path, settings, task, keep, |file, report, order| {
-            orders.insert(file.to_owned(), (order, report.picked_by_name));
+            let grouping = match order {
+                TestOrder::InSuite => Grouping::Suite,
+                TestOrder::Alone if !report.picked_by_name => Grouping::Alone,
+                TestOrder::Alone => Grouping::Picked(report.process_ends.clone()),
+            };
+            groupings.insert(file.to_owned(), grouping);
             system = system.or(report.system);
             job.cancelled |= report.cancelled;
             job.started_at = report.started_at.unwrap_or(job.started_at);
@@ -55,15 +60,9 @@ impl Log {
         }
         let mut attempts = BTreeMap::<_, Vec<_>>::new();
         for of_file in read.chunk_by(|one, other| one.0 == other.0) {
-            let ran = of_file.iter().filter(|(_, it)| it.outcome != Outcome::NotRun);
-            let picked = TestSet::Picked(Rc::new(ran.map(|(_, it)| it.test.clone()).collect()));
-            for (file, attempt) in of_file {
-                let set = match orders.get(file) {
-                    Some((TestOrder::InSuite, _)) => TestSet::Suite,
-                    // `unskip run` gives each test a process of its own.
-                    Some((TestOrder::Alone, false)) => TestSet::only(&attempt.test),
-                    _ => picked.clone(),
-                };
+            let grouping = groupings.get(&of_file[0].0).unwrap_or(&Grouping::Alone);
+            let of_file = Vec::from_iter(of_file.iter().map(|(_, attempt)| attempt));
+            for (&attempt, set) in of_file.iter().zip(grouping.sets(&of_file)) {
                 attempts.entry(attempt.test.clone()).or_default().push((attempt.clone(), set));
             }
         }
@@ -81,6 +80,32 @@ impl Log {
         let mut run = Observation::new(&self.job, attempts);
         run.set_aside.extend(self.excused.get(test).map(|why| (test.clone(), why.clone())));
         Seen { run, sets }
+    }
+}
+
+/// Which of one file's attempts ran together.
+enum Grouping {
+    Suite,
+    /// `unskip run` gives each test a process of its own.
+    Alone,
+    /// Where each process ends. One log may hold a suite, and then one of its tests alone.
+    Picked(Vec<usize>),
+}
+
+impl Grouping {
+    /// One for each attempt.
+    fn sets(&self, attempts: &[&Attempt]) -> Vec<TestSet> {
+        let ends = match self {
+            Self::Suite => return vec![TestSet::Suite; attempts.len()],
+            Self::Alone => return attempts.iter().map(|it| TestSet::only(&it.test)).collect(),
+            Self::Picked(ends) => ends.iter().copied().filter(|&end| end < attempts.len()),
+        };
+        let mut sets = Vec::new();
+        for end in ends.chain([attempts.len()]) {
+            let ran = attempts[sets.len()..end].iter().filter(|it| it.outcome != Outcome::NotRun);
+            sets.resize(end, TestSet::Picked(Rc::new(ran.map(|it| it.test.clone()).collect())));
+        }
+        sets
     }
 }
 

@@ -32,10 +32,8 @@ pub fn record_fixes(
             continue;
         }
         // The rarest failure is the hardest to rule out.
-        let rate =
-            |change: &&LogChange| f64::from(change.before.failed) / f64::from(change.before.total);
         let rarest =
-            own.filter(|it| it.before.failed > 0).min_by(|a, b| rate(a).total_cmp(&rate(b)));
+            own.filter(|it| it.before.failed > 0).min_by(|a, b| a.before.cmp_rate(b.before));
         let Some(LogChange { before, after, at, .. }) = rarest else { continue };
         if evidence.last_failure.is_some_and(|failed| failed.at > *at) {
             let test = &disable.entry.test;
