@@ -75,9 +75,14 @@ impl Trial {
 
     /// The disables that it may still re-enable.
     pub fn candidates(&self) -> impl Iterator<Item = &DisableKey> {
-        let may_pass =
-            |test: &&TrialTest| test.verdict.is_kept() || test.verdict == TrialVerdict::Waiting;
-        self.tests.iter().filter(may_pass).map(|test| &test.disable)
+        self.tests.iter().filter(|test| test.verdict.may_pass()).map(|test| &test.disable)
+    }
+
+    /// Whether it has run all its jobs for `prove`, and has no branch for anyone to finish.
+    pub fn is_used_up(&self) -> bool {
+        self.request.by_prove
+            && self.head.is_none()
+            && matches!(self.state, TrialState::Concluded | TrialState::Closed)
     }
 
     pub fn made(&self, commit: &CommitId) -> bool {

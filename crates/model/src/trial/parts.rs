@@ -23,6 +23,10 @@ pub struct TrialRequest {
     pub report_to: Option<String>,
     /// For a dispatch: inputs in place of those of the settings.
     pub inputs: BTreeMap<String, String>,
+    /// `prove` started it, and not a person.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[ts(skip)]
+    pub by_prove: bool,
 }
 
 keyword_type! { "kebab-case",
@@ -51,7 +55,7 @@ keyword_type! { "kebab-case",
         Finishing,
         InReview,
         Merged,
-        /// Someone closed its pull request, or it had nothing left to re-enable.
+        /// Someone closed its pull request, it had nothing left to re-enable, or `prove` took over.
         Closed,
         Cancelled,
     }
@@ -101,6 +105,10 @@ impl TrialVerdict {
     /// Whether finishing the trial re-enables it.
     pub fn is_kept(self) -> bool {
         matches!(self, Self::Passing | Self::Proven)
+    }
+
+    pub fn may_pass(self) -> bool {
+        self.is_kept() || self == Self::Waiting
     }
 }
 

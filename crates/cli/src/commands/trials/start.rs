@@ -68,6 +68,7 @@ impl Start {
             ticket: self.ticket,
             report_to: self.report_to,
             inputs: self.input.into_iter().collect(),
+            by_prove: false,
         };
         let plan = trials::plan(project, &request, &session.task)?;
         if self.dry_run {

@@ -4,6 +4,8 @@ mod mishaps;
 mod plan;
 mod prebuilt;
 #[cfg(target_os = "linux")]
+mod prove;
+#[cfg(target_os = "linux")]
 mod runners;
 pub mod scene;
 mod starting;

@@ -74,7 +74,7 @@ pub(super) fn try_step(
 }
 
 /// What one job of the workflow uploads, from a real test program.
-fn uploaded(scene: &Scene, test: &str, commit: &str) -> Artifact {
+pub(super) fn uploaded(scene: &Scene, test: &str, commit: &str) -> Artifact {
     let temp = TempDir::new().unwrap();
     fs::create_dir(temp.path().join("binaries")).unwrap();
     fs::copy(programs::catch2_v2(), temp.path().join("binaries/tests")).unwrap();
@@ -92,8 +92,10 @@ fn uploaded(scene: &Scene, test: &str, commit: &str) -> Artifact {
     let files = fs::read_dir(temp.path().join("evidence")).unwrap();
     let texts = files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap());
     let texts: Vec<_> = texts.map(|text| text.replace(test, "Unit_Mended")).collect();
-    let [alone, in_suite] = &texts[..] else { panic!("{texts:?}") };
-    Artifact::zipped("unskip-evidence-1-0", &[("1.json", alone), ("2.json", in_suite)])
+    // A test that fails alone is not run in suite.
+    assert_eq!(texts.len(), if test == PASSING { 2 } else { 1 }, "{texts:?}");
+    let members = ["1.json", "2.json"].into_iter().zip(texts.iter().map(String::as_str));
+    Artifact::zipped("unskip-evidence-1-0", &Vec::from_iter(members))
 }
 
 #[test]

@@ -43,8 +43,9 @@ pub(super) fn of(selection: &Selection) -> Result<(Vec<ProveRow>, Option<Time>)>
             }
         }
         let (result, why) = verdict(selection, selected, &offers, row.signature.as_deref());
-        next_at = offers.iter().filter_map(|offer| offer.rests_until).chain(next_at).min();
-        let is_on_ci = matches!(selected.ci, OnCi::Start(_) | OnCi::UnderWay { .. });
+        let on_ci_at = if let OnCi::Resting { until } = selected.ci { Some(until) } else { None };
+        next_at =
+            offers.iter().filter_map(|it| it.rests_until).chain(on_ci_at).chain(next_at).min();
         let timed = offers.iter().map(|it| it.candidate).find(|it| it.seconds.is_some());
         rows.push(ProveRow {
             disable: selected.disable.key(),
@@ -53,7 +54,7 @@ pub(super) fn of(selection: &Selection) -> Result<(Vec<ProveRow>, Option<Time>)>
             on: offers
                 .iter()
                 .map(|it| it.name)
-                .chain(is_on_ci.then_some(CI))
+                .chain(selected.ci.goes_on().then_some(CI))
                 .map(Into::into)
                 .collect(),
             proof: selected.assessment.proof.clone(),
@@ -92,9 +93,11 @@ fn verdict(
             (ProveResult::NeedsMore, next_on(offer))
         }
         (_, OnCi::UnderWay { why, .. }) => (ProveResult::NeedsMore, why.clone()),
+        (_, OnCi::Resting { until }) => (ProveResult::NeedsMore, rests("CI", *until)),
         (_, OnCi::Start(way)) => {
             (ProveResult::NeedsMore, format!("Next: a {way} trial on CI, if the budget has room."))
         }
+        (_, OnCi::Halted { why }) if past == Past::Failed => (ProveResult::Failed, why.clone()),
         _ if past == Past::Failed => (ProveResult::Failed, retry(selected)),
         (Some(offer), _) => (ProveResult::CannotTry, next_on(offer)),
         (None, OnCi::Halted { why }) => (ProveResult::CannotTry, why.clone()),
@@ -108,19 +111,18 @@ fn next_on(Offer { name, candidate, delay, rests_until }: &Offer) -> String {
         (Some(Delay::Down(why) | Delay::Interrupted(why) | Delay::Queued(why)), ..) => {
             return why.clone();
         }
-        (_, Some(at), _) => {
-            // Rounded up, since a job that starts early joins the last sitting.
-            return format!(
-                "More passes on {name} can count from {}.",
-                at.plus_seconds(59).minute()
-            );
-        }
+        (_, Some(at), _) => return rests(name, *at),
         (.., Past::Untried) => "a first attempt",
         (.., Past::Failed) => "another try",
         _ if candidate.progress.is_complete() => "a pass in CI's test order",
         _ => "repeats",
     };
     format!("Next: {next} on {name}, if the budget has room.")
+}
+
+fn rests(name: &str, until: Time) -> String {
+    // Rounded up, since a job that starts early joins the last sitting.
+    format!("More passes on {name} can count from {}.", until.plus_seconds(59).minute())
 }
 
 fn retry(selected: &Selected) -> String {

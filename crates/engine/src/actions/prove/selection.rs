@@ -200,8 +200,7 @@ impl Selected {
     }
 
     fn can_be_tried(&self) -> bool {
-        self.on_labs.iter().any(|on_lab| matches!(on_lab, OnLab::Try { .. }))
-            || matches!(self.ci, OnCi::Start(_) | OnCi::UnderWay { .. })
+        self.on_labs.iter().any(|on_lab| matches!(on_lab, OnLab::Try { .. })) || self.ci.goes_on()
     }
 
     pub fn past(&self) -> Past {

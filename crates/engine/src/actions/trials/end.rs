@@ -79,6 +79,19 @@ pub fn cancel(project: &Project, id: u32, cleanup: Cleanup, task: &Task) -> Resu
     Ok(driver.trial.into())
 }
 
+/// Left open, they would keep their tests out of the next trial.
+pub(crate) fn close_used_up(project: &Project, task: &Task) -> Result<()> {
+    const WHY: &str = "Its jobs are over, and `prove` goes on from their results.";
+    let _lock = lock(&project.store, task)?;
+    for mut trial in project.store.trials()? {
+        if trial.is_used_up() && trial.state.is_open() {
+            trial.set_state(TrialState::Closed, WHY, project.now());
+            project.store.save_trial(&trial)?;
+        }
+    }
+    Ok(())
+}
+
 fn is_kept(test: &TrialTest) -> bool {
     test.verdict.is_kept()
 }

@@ -25,6 +25,7 @@ use unskip_model::{
     trial::{Trial, TrialRequest, TrialWay},
 };
 
+pub(crate) use self::end::close_used_up;
 pub use self::{
     advance::{advance, advance_own},
     end::{Cleanup, TrialEnding, cancel, finish, preview_finish},
