@@ -82,9 +82,11 @@ pub fn cancel(project: &Project, id: u32, cleanup: Cleanup, task: &Task) -> Resu
 /// Left open, they would keep their tests out of the next trial.
 pub(crate) fn close_used_up(project: &Project, task: &Task) -> Result<()> {
     const WHY: &str = "Its jobs are over, and `prove` goes on from their results.";
-    let _lock = lock(&project.store, task)?;
-    for mut trial in project.store.trials()? {
-        if trial.is_used_up() && trial.state.is_open() {
+    let is_due = |trial: &Trial| trial.is_used_up() && trial.state.is_open();
+    // A turn that uses only labs does not wait for a sync's lock.
+    if project.store.trials()?.iter().any(is_due) {
+        let _lock = lock(&project.store, task)?;
+        for mut trial in project.store.trials()?.into_iter().filter(is_due) {
             trial.set_state(TrialState::Closed, WHY, project.now());
             project.store.save_trial(&trial)?;
         }
