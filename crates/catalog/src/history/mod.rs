@@ -11,7 +11,7 @@ mod tracker;
 
 pub use self::{
     continuity::Reach,
-    renames::renamed,
     replay::Replay,
     sequels::{is_undone_by, sequels},
+    tracker::renamed,
 };

@@ -1,32 +1,15 @@
 //! Tells which tests one commit renamed. In doubt it says none: a new disable that is given an
 //! old one's age misleads more than an old one that looks new.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
-use crate::{Dialects, Evaluation, File, text::file_name};
+use crate::{File, text::file_name};
 use unskip_model::{Entry, Kind, Target, TestName};
 
 use super::moves;
 
 /// The share of their letters that two names have in common if they look alike.
 const LOOKS_ALIKE: f64 = 0.7;
-
-/// The new name of each disabled test that two versions of a catalog name differently.
-pub fn renamed(dialects: &Dialects, old: &[File], new: &[File]) -> HashMap<TestName, TestName> {
-    let files_only_in = |one: &[File], other: &[File]| {
-        let paths: HashSet<_> = other.iter().map(File::path).collect();
-        Vec::from_iter(one.iter().filter(|file| !paths.contains(file.path())).cloned())
-    };
-    let (before, after) = (dialects.evaluate(old), dialects.evaluate(new));
-    let (gone, come) = (entries_only_in(&before, &after), entries_only_in(&after, &before));
-    find(gone, come, &files_only_in(old, new), &files_only_in(new, old))
-}
-
-/// None in a format that names only the tests that are off, since the others may still exist.
-fn entries_only_in<'a>(one: &'a Evaluation, other: &Evaluation) -> Vec<&'a Entry> {
-    let [own, others] = [one, other].map(|it| it.tests().collect::<HashSet<_>>());
-    one.entries().filter(|it| own.contains(&it.test) && !others.contains(&it.test)).collect()
-}
 
 /// The new name of each renamed test. `gone` are the entries of tests that the commit removed,
 /// and `new` those of tests that it added.

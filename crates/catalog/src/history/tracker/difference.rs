@@ -1,11 +1,29 @@
 //! The parts in which two versions differ. Nothing else has to be looked at.
 
-use std::{borrow::Cow, cell::OnceCell, collections::HashSet, ops::Deref, sync::Arc};
+use std::{
+    borrow::Cow,
+    cell::OnceCell,
+    collections::{HashMap, HashSet},
+    ops::Deref,
+    sync::Arc,
+};
 
-use crate::{Evaluation, Part};
+use crate::{Dialects, Evaluation, File, Part, history::renames};
 use unskip_model::{Entry, TestName};
 
 use super::Key;
+
+/// The new name of each disabled test that two versions of a catalog name differently.
+pub fn renamed(dialects: &Dialects, old: &[File], new: &[File]) -> HashMap<TestName, TestName> {
+    let files_only_in = |one: &[File], other: &[File]| {
+        let paths: HashSet<_> = other.iter().map(File::path).collect();
+        Vec::from_iter(one.iter().filter(|file| !paths.contains(file.path())).cloned())
+    };
+    let (before, after) = (dialects.evaluate(old), dialects.evaluate(new));
+    let difference = Difference::between(&before, &after);
+    let begun = Vec::from_iter(difference.new_entries());
+    difference.renamed(before.entries(), &begun, &files_only_in(old, new), &files_only_in(new, old))
+}
 
 pub(super) struct Difference<'a> {
     after: &'a Evaluation,
@@ -36,6 +54,19 @@ impl<'a> Difference<'a> {
         self.new_parts.iter().flat_map(|&part| {
             (0..part.entries.len()).map(|index| EntryRef { part: Arc::clone(part), index })
         })
+    }
+
+    /// Pairs those of the old entries whose test is gone with those of the new whose test is new.
+    pub fn renamed<'e>(
+        &self,
+        old: impl Iterator<Item = &'e Entry>,
+        new: &'e [EntryRef],
+        removed_files: &[File],
+        added_files: &[File],
+    ) -> HashMap<TestName, TestName> {
+        let gone = old.filter(|e| self.named(&e.test) && !self.names(&e.test));
+        let new = new.iter().map(|entry| &**entry).filter(|e| !self.named(&e.test));
+        renames::find(gone.collect(), new.collect(), removed_files, added_files)
     }
 
     /// Whether a part that changed named this test before.

@@ -13,13 +13,13 @@ use unskip_model::{
     history::{CatalogHistory, StretchRecord, StretchState},
 };
 
+pub use self::difference::renamed;
 pub(super) use self::wipes::is_soon_after;
 use self::{
     difference::{Difference, EntryRef},
     open::Open,
     unreadable::UnreadableFiles,
 };
-use super::renames;
 use crate::{Dialect, EVERYWHERE, Evaluation, File};
 
 type Key = (TestName, Target);
@@ -183,9 +183,7 @@ impl<'d> Tracker<'d> {
         vanished: Vec<Open>,
     ) {
         let gone = vanished.iter().map(|open| &*open.entry);
-        let gone = gone.filter(|e| difference.named(&e.test) && !difference.names(&e.test));
-        let new = begun.iter().map(|entry| &**entry).filter(|e| !difference.named(&e.test));
-        let renamed = renames::find(gone.collect(), new.collect(), &step.removed, &step.added);
+        let renamed = difference.renamed(gone, begun, &step.removed, &step.added);
         let begun_targets = begun.iter().map(|it| (it.test.as_str(), &it.target)).into_group_map();
 
         let emptied = wipes::emptied_files(step, difference, &vanished);

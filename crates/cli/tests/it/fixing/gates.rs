@@ -104,3 +104,16 @@ fn a_renamed_test_s_old_entry_needs_no_ticket() {
     let widened = renamed.replace(&entry("Unit_Copy_Basic", "amd_linux"), &wider);
     assert_eq!(faulty(widened), ["Unit_Copy_Basic"]);
 }
+
+#[test]
+fn turning_one_test_on_and_its_neighbour_off_is_no_rename() {
+    let source = |small: &str, large: &str| {
+        format!("TEST(Copy, {small}AsyncSmall) {{}}\nTEST(Copy, {large}AsyncLarge) {{}}\n")
+    };
+    let scene = Scene::new("");
+    scene.repo.write("test/copy_test.cpp", source("DISABLED_", "")).commit("2026-06-02", "Add");
+    scene.repo.write("test/copy_test.cpp", source("", "DISABLED_"));
+    let (code, rows) = scene.json(&["lint", "--base", "HEAD"]);
+    assert_eq!((code, rows.len()), (1, 1), "{rows:?}");
+    assert_has(text(&rows[0]["test"]), &["AsyncLarge"]);
+}
