@@ -17,8 +17,8 @@ impl Repository {
     /// What the team has on a branch: `origin`'s copy as last fetched, else the local branch,
     /// else the tag or commit of that name.
     pub fn branch_head(&self, branch: &Branch) -> Result<Option<CommitId>> {
-        // `rev-list` would take the second for a range.
-        if *branch == "HEAD" || branch.contains("..") {
+        // `rev-list` would take `a..b` for a range, and fail on a prefixed `a@{upstream}`.
+        if *branch == "HEAD" || branch.contains("..") || branch.contains("@{") {
             return self.resolve(branch);
         }
         let [theirs, ours, any] = [&format!("refs/remotes/{ORIGIN}/"), "refs/heads/", ""]

@@ -47,7 +47,10 @@ fn a_branch_means_origins_copy_then_the_local_one_then_a_tag() {
     repo.git(&["tag", "--annotate", "v1", "--message", "v1"]);
 
     let head = |name: &str| open(&repo).branch_head(&name.into()).unwrap();
-    assert_eq!(head("main"), Some(pushed.into()));
+    repo.git(&["branch", "--set-upstream-to=origin/main", "mine"]);
+    for name in ["main", "mine@{upstream}"] {
+        assert_eq!(head(name), Some(pushed.as_str().into()), "{name}");
+    }
     for name in ["mine", "v1", "HEAD"] {
         assert_eq!(head(name), Some(local.as_str().into()), "{name}");
     }
