@@ -1,7 +1,5 @@
 //! What each category selects, and the categories that were made to select nothing.
 
-use unskip_model::SourceLines;
-
 use super::flavour::Flavour;
 use super::layout::{Layout, PATTERNS, texts};
 use crate::page::Comment;
@@ -87,7 +85,6 @@ impl<'a> Layout<'a> {
     }
 
     fn remark(&self, first_line: u32, line: u32, reason: String) -> Remark {
-        let text = self.page.lines.slice(first_line, line).to_owned();
-        Remark { reason, heading: None, line, source: SourceLines { first_line, text } }
+        Remark { reason, heading: None, line, source: self.page.lines.excerpt(first_line, line) }
     }
 }

@@ -61,9 +61,8 @@ impl Page<'_> {
     fn remark(&self, member: &Range<usize>, above: &[&Comment]) -> Remark {
         let (line, last) = (self.line_at(member.start), self.line_at(member.end));
         let first_line = above.first().map_or(line, |comment| comment.line);
-        let text = self.lines.slice(first_line, last);
-        let source = match text.len() <= MAX_EXCERPT_BYTES {
-            true => SourceLines { first_line, text: text.to_owned() },
+        let source = match self.lines.slice(first_line, last).len() <= MAX_EXCERPT_BYTES {
+            true => self.lines.excerpt(first_line, last),
             false => SourceLines { first_line: line, text: self.text[member.clone()].to_owned() },
         };
         let reason = joined(above.iter().copied().chain(self.comment_after(last)));

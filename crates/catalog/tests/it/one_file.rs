@@ -35,11 +35,13 @@ pub fn refusal(file: &File, edits: &Edits) -> String {
     edit(std::slice::from_ref(file), edits).unwrap_err().to_string()
 }
 
-/// The lines that an edit takes out and puts in. It must do the same to the file in CRLF.
+/// The lines that an edit takes out and puts in. The file in CRLF must give the same.
 pub fn diff(file: &File, edits: &Edits) -> Vec<String> {
     let new = edited(file, edits).files.remove(0);
     let windows = File::new(file.path(), text(file).replace('\n', "\r\n"));
     assert_eq!(text(&edited(&windows, edits).files[0]), text(&new).replace('\n', "\r\n"));
+    let excerpts = |file| Vec::from_iter(evaluate([file]).entries().map(|it| it.source.clone()));
+    assert_eq!(excerpts(&windows), excerpts(file));
     changed_lines(file, &new)
 }
 
