@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use unskip_testkit::{
     github,
     jira::{self, Issue, Jira, Kind},
@@ -6,6 +8,8 @@ use unskip_testkit::{
 use super::*;
 
 const HAND_OVER: [&str; 4] = ["ticket", "hand-over", "Unit_Copy", "--target=amd_linux"];
+const PASSED: &str = "Passed";
+const FAILED: &str = "***Failed";
 
 fn off(ticket: &str) -> String {
     format!("  Unit_Copy:\n    level: 2\n    # {ticket}\n    disabled: [amd_linux]\n")
@@ -25,6 +29,23 @@ fn investigate(scene: &Scene) {
     scene
         .unskip
         .ok(&[&["bisect", "--bad=HEAD", "--good", &good, "--build", build], &test[..]].concat());
+}
+
+fn import(scene: &Scene, commit: &str, at: &str, result: &str) {
+    let log = scene.log("ci.log", &format!("echo '1/1 Test #1: Unit_Copy ....{result}  0.01 sec'"));
+    scene.unskip.ok(&["import", &log, "--target=amd_linux", "--commit", commit, "--at", at]);
+}
+
+/// A commit on each of these days, with a CI job for each result.
+fn february(scene: &Scene, days: Range<u32>, subject: &str, results: &[&str]) {
+    for day in days {
+        let date = format!("2027-02-{day:02}");
+        let commit = scene.repo.write("status", &date).commit(&date, subject);
+        for (hour, result) in (20..).zip(results) {
+            import(scene, &commit, &format!("{date}T{hour}:00:00Z"), result);
+        }
+    }
+    scene.unskip.ok(&["sync"]);
 }
 
 fn with_jira(scene: Scene, jira: &Jira) -> Scene {
@@ -181,21 +202,35 @@ fn the_bisection_of_an_earlier_regression_blames_nobody_for_a_new_one() {
     let mut scene = with_jira(Scene::new(&off("GPU-12")), &jira);
     investigate(&scene);
     scene.unskip = scene.unskip.with_variable("UNSKIP_NOW", "2027-03-01T00:00:00Z");
-    for (subject, result, days) in
-        [("Mend copy", "Passed", 1..21), ("Break again", "***Failed", 21..25)]
-    {
-        let log =
-            scene.log("ci.log", &format!("echo '1/1 Test #1: Unit_Copy ....{result}  0.01 sec'"));
-        for day in days {
-            let date = format!("2027-02-{day:02}");
-            let commit = scene.repo.write("status", &date).commit(&date, subject);
-            let at = format!("--at={date}T23:00:00Z");
-            scene.unskip.ok(&["import", &log, "--target=amd_linux", "--commit", &commit, &at]);
-        }
-    }
-    scene.unskip.ok(&["sync"]);
+    february(&scene, 1..21, "Mend copy", &[PASSED]);
+    february(&scene, 21..25, "Break again", &[FAILED]);
 
     let preview = scene.unskip.ok(&HAND_OVER);
     assert_has(&preview, &["Where it began", "Break again"]);
     assert!(!preview.contains("Copy faster"), "{preview}");
+}
+
+#[test]
+fn the_bisection_of_a_fixed_break_blames_nobody_for_a_later_flake() {
+    let jira = Jira::start(Kind::Cloud);
+    jira.add("GPU-12", Issue::open("Copy hangs"));
+    let mut scene = with_jira(Scene::new(&off("GPU-12")), &jira);
+    investigate(&scene);
+    // The guilty commit arrives inside a merge.
+    scene.repo.git(&["reset", "--hard", "HEAD^"]);
+    scene.repo.git(&["merge", "--no-ff", "-m", "Merge", "ORIG_HEAD"]);
+    import(&scene, "HEAD^", "2026-11-20", PASSED);
+    import(&scene, "HEAD", "2026-11-21", FAILED);
+    scene.unskip = scene.unskip.with_variable("UNSKIP_NOW", "2027-03-01T00:00:00Z");
+    february(&scene, 1..8, "Other work", &[FAILED]);
+    assert_has(&scene.unskip.ok(&HAND_OVER), &["Copy faster", "Bisected on 2026-12-01."]);
+
+    february(&scene, 8..24, "Mend copy", &[PASSED]);
+    february(&scene, 24..27, "Add a race", &[FAILED, PASSED]);
+    assert_eq!(scene.unskip.rows(&["tests"])[0]["state"], "flaky");
+    let preview = scene.unskip.ok(&HAND_OVER);
+    assert!(!preview.contains("Where it began"), "{preview}");
+
+    investigate(&scene);
+    assert_has(&scene.unskip.ok(&HAND_OVER), &["Where it began", "Bisected on 2027-03-01."]);
 }

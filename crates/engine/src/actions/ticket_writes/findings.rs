@@ -218,8 +218,8 @@ impl<'a> Tested<'a> {
     ) -> Result<Self> {
         let state =
             results::lane_states(project, name)?.into_iter().find(|it| it.target == *target);
-        let regression = state.as_ref().and_then(|state| state.regression.as_ref());
-        let origin = board::origin(project, name, target, regression)?;
+        let last_break = state.as_ref().and_then(|state| state.last_break.as_ref());
+        let origin = board::origin(project, name, target, last_break)?;
         let names = [name].into_iter().chain(instances);
         let all = names
             .map(|it| Ok(project.store.get(records::diagnosis(target, it))?))

@@ -58,25 +58,30 @@ pub(crate) fn origin(
     project: &Project,
     test: &TestName,
     target: &Target,
-    regression: Option<&Break>,
+    last_break: Option<&Break>,
 ) -> Result<Option<Origin>> {
-    let ends = regression.and_then(ends_of);
-    let ids = ends.and_then(|(good, bad)| project.repo.first_parents(Some(good), bad).ok());
-    let ids = ids.unwrap_or_default();
-    // One of an earlier regression is older, and names other commits.
-    let is_current = |bisected: &Bisected| {
-        regression.is_none_or(|it| it.began_at <= bisected.at)
-            || bisected.commits.iter().any(|it| ids.contains(&it.id))
-    };
     let bisected = project.store.get(records::bisection(target, test))?;
-    if let Some(Bisected { why, commits, .. }) =
-        bisected.filter(|it| !it.commits.is_empty() && is_current(it))
-    {
-        return Ok(Some(Origin { why, commits }));
+    let is_current = |bisected: &Bisected| {
+        !bisected.commits.is_empty()
+            && last_break.is_none_or(|it| still_holds(project, bisected, it))
+    };
+    if let Some(Bisected { why, commits, at, .. }) = bisected.filter(is_current) {
+        return Ok(Some(Origin { why: format!("{why} Bisected on {}.", at.date()), commits }));
     }
+    let ends = last_break.filter(|it| it.ongoing).and_then(ends_of);
     let Some((good, bad)) = ends else { return Ok(None) };
     let why = format!("It passed at {}, and has failed since {}.", good.short(), bad.short());
+    let ids = project.repo.first_parents(Some(good), bad).unwrap_or_default();
     Ok(Some(Origin { why, commits: project.repo.commits(&ids)? }))
+}
+
+/// Whether a bisection is of today's failures, and not of a break that was fixed.
+fn still_holds(project: &Project, bisected: &Bisected, last_break: &Break) -> bool {
+    let suspects =
+        ends_of(last_break).and_then(|(good, bad)| project.repo.graph(Some(good), bad).ok());
+    let is_of_it = suspects.iter().flatten().any(|(id, _)| bisected.range.contains(id));
+    let is_later = last_break.began_at <= bisected.at;
+    if last_break.ongoing { is_later || is_of_it } else { is_later && !is_of_it }
 }
 
 fn ends_of(regression: &Break) -> Option<(&CommitId, &CommitId)> {

@@ -64,6 +64,9 @@ pub struct TestRow {
     pub signature: Option<String>,
     /// The break that is going on, with its commit range.
     pub regression: Option<Break>,
+    /// The same, or the last one that has ended if it now fails in another way.
+    #[serde(skip)]
+    pub(crate) last_break: Option<Break>,
     pub follows: Option<MachineBias>,
     /// The catalog turns it off on this target.
     pub disabled: bool,
@@ -202,6 +205,7 @@ fn row(
         lull.words = summaries::last_words(&project.store, lull.job, summary.test)?;
     }
     let (finding, attempts) = (&verdict.finding, verdict.attempts());
+    let last_break = finding.last_break.clone().filter(|_| verdict.state.is_failing());
     let mut row = TestRow {
         test,
         target: lane.lane.target.clone(),
@@ -220,10 +224,8 @@ fn row(
         stopped: finding.stopped.is_some(),
         cause: finding.lull.as_ref().and_then(Lull::cause),
         signature: summaries::signature(&project.store, summary)?,
-        regression: finding
-            .last_break
-            .clone()
-            .filter(|it| it.ongoing && verdict.state.is_failing()),
+        regression: last_break.clone().filter(|it| it.ongoing),
+        last_break,
         follows: finding.follows.clone(),
         disabled: false,
         still_running: false,
